@@ -1,0 +1,1 @@
+"""Group documents by what they mean, name the groups, and see why."""

@@ -1,0 +1,32 @@
+"""One family of exceptions. Each message names the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class PurportError(Exception):
+    """Something that the user can put right. The command line prints it and exits 2."""
+
+
+class InputError(PurportError, ValueError):
+    """A text, file or option that Purport cannot use."""
+
+
+class LimitError(InputError):
+    """An input past a stated limit of size or nesting, or a job too large for memory."""
+
+
+class ModelError(PurportError):
+    """A model that cannot be fetched or loaded."""
+
+
+class CollectionError(PurportError):
+    """A saved collection that cannot be opened or changed."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not one of a short list."""
+    choices = list(known)
+    close = get_close_matches(str(name), choices, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return InputError(f"There is no {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")

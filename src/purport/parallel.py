@@ -1,0 +1,61 @@
+"""Use every core without letting their number change a result.
+
+Work is cut into blocks whose bounds depend on the data alone, and each block runs on one thread.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_lock = threading.Lock()
+_limits = ExitStack()
+_holders = 0
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    """Consecutive slices of at most `size` that cover `range(count)`."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`map` on all cores, for work that releases the GIL (NumPy, SciPy, ONNX Runtime)."""
+    items = list(items)
+    if len(items) < 2 or cores() == 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(cores()) as pool:
+        return list(pool.map(work, items))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Hold BLAS to one thread, since it rounds differently with more.
+
+    The limit is the whole process's, so the last caller to leave is the one that lifts it.
+    """
+    from threadpoolctl import threadpool_limits
+
+    global _holders
+    with _lock:
+        if _holders == 0:
+            _limits.enter_context(threadpool_limits(1, user_api="blas"))
+        _holders += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders -= 1
+            if _holders == 0:
+                _limits.close()
