@@ -1,0 +1,59 @@
+"""A batch of texts as tokens, sentences and documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport.arrays import Ints, bounds_of, owners
+from purport.text.sentences import find_sentences
+from purport.text.words import code_points, find_words, intern_forms
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of a batch of texts, in order."""
+
+    forms: list[str]  # the distinct tokens as written, in NFC
+    form: Ints  # each token's index in `forms`
+    start: Ints  # each token's character offsets in its own text
+    end: Ints
+    sentences: Ints  # token bounds; no sentence is empty
+    documents: Ints  # sentence bounds; a blank text has no sentence
+
+
+def tokenize(texts: Sequence[str]) -> Tokens:
+    """Cut texts into sentences and tokens. A text's tokens depend on that text alone."""
+    joined = "\n".join(texts)
+    points = code_points(joined)
+    offsets = bounds_of([len(text) + 1 for text in texts])
+    forms, form, start, end = find_words(joined, points)
+    document = owners(np.searchsorted(start, offsets))
+    keep, opens = find_sentences(points, forms, form, start, end, document)
+    if not keep.all():
+        form, start, end, document = form[keep], start[keep], end[keep], document[keep]
+        used = np.bincount(form, minlength=len(forms)) > 0
+        forms = [forms[index] for index in np.flatnonzero(used).tolist()]
+        form = (np.cumsum(used, dtype=np.int32) - 1)[form]
+    first = np.flatnonzero(opens)
+    origin = offsets[document]
+    return Tokens(
+        forms=forms,
+        form=form,
+        start=(start - origin).astype(np.int32),
+        end=(end - origin).astype(np.int32),
+        sentences=np.append(first, len(form)),
+        documents=np.searchsorted(document[first], np.arange(len(texts) + 1)),
+    )
+
+
+def from_words(sentences: Sequence[Sequence[str]]) -> Tokens:
+    """Given words as one document, whose text is all the words joined by spaces.
+
+    A sentence without words is left out.
+    """
+    words = [word for sentence in sentences for word in sentence]
+    forms, form = intern_forms(words)
+    offsets = bounds_of([len(word) + 1 for word in words]).astype(np.int32)
+    bounds = bounds_of([len(sentence) for sentence in sentences if len(sentence)])
+    return Tokens(forms, form, offsets[:-1], offsets[1:] - 1, bounds, bounds_of([len(bounds) - 1]))
