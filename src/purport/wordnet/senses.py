@@ -1,0 +1,107 @@
+"""Synsets: their names, words, definitions and hypernyms."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+import numpy as np
+
+from purport.arrays import bounds_of
+from purport.errors import InputError
+from purport.wordnet.database import Rows, column, rows, texts
+from purport.wordnet.forms import first_senses, lowered, readings, root
+
+# Loose about the letter, so that "car.x.01" is a mistaken synset and not an unknown word.
+_NAME = re.compile(r"(.+)\.([a-z])\.([0-9]{1,4})")
+# Where a gloss's definition ends and its quoted examples begin.
+_EXAMPLES = re.compile(r'[;:,]\s*"')
+
+
+def synsets(word: str, pos: str | None = None) -> list[str]:
+    """The names of a word's synsets, such as "car.n.01", the commonest reading first."""
+    return [name_of(synset) for synset in senses_of([word], pos).row(0)]
+
+
+def synonyms(word_or_synset: str, pos: str | None = None) -> list[str]:
+    """The other words of a word's first sense, or all the words of a synset."""
+    synset = _first_sense(word_or_synset, pos)
+    if synset is None:
+        return []
+    itself = root(word_or_synset, pos)
+    return [word for word in words_of(synset) if word != itself]
+
+
+def hypernyms(word_or_synset: str, pos: str | None = None) -> list[str]:
+    """The words of the synsets directly above a synset, or above a word's first sense."""
+    synset = _first_sense(word_or_synset, pos)
+    parents = [] if synset is None else rows("parents").row(synset)
+    return list(dict.fromkeys(word for parent in parents for word in words_of(parent)))
+
+
+def definition(synset: str) -> str:
+    """A synset's gloss, without its examples."""
+    name = lowered([synset])[0]
+    if not _NAME.fullmatch(name):
+        raise _no_synset(name, name)
+    return _EXAMPLES.split(texts("glosses", [_number_of(name)])[0])[0].strip()
+
+
+def words_of(synset: int) -> list[str]:
+    return texts("lemmas", rows("members").row(synset))
+
+
+def name_of(synset: int) -> str:
+    """Its first word, its type, and its place among that word's senses."""
+    entry = rows("members").row(synset)[0]
+    lemma = texts("lemmas", [entry])[0].replace(" ", "_")
+    place = rows("senses").row(entry).index(synset) + 1
+    return f"{lemma}.{chr(column('synset_types')[synset])}.{place:02d}"
+
+
+def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
+    """A row of synsets for each item: all of a word's, or the one that a name names."""
+    items = lowered(words_or_synsets)
+    word, entry = readings(items, pos)
+    owner, places = rows("senses").places(entry)
+    word, synset = word[owner], rows("senses").items[places]
+    named = [at for at, item in enumerate(items) if _NAME.fullmatch(item)]
+    word = np.append(word, np.array(named, np.int64))
+    synset = np.append(synset, np.array([_number_of(items[at]) for at in named], np.int32))
+    # Two readings may share a synset ("dice" and "die"); keep its first place.
+    keep = np.unique(word << 32 | synset, return_index=True)[1]
+    keep = keep[np.lexsort((keep, word[keep]))]
+    return Rows(synset[keep], bounds_of(np.bincount(word[keep], minlength=len(items))))
+
+
+def _first_sense(word_or_synset: str, pos: str | None) -> int | None:
+    item = lowered([word_or_synset])[0]
+    synset = _number_of(item) if _NAME.fullmatch(item) else int(first_senses([item], pos)[0])
+    return synset if synset >= 0 else None
+
+
+def _number_of(name: str) -> int:
+    lemma, letter, place = name.rsplit(".", 2)
+    if letter in "nvasr":
+        entries = readings([lemma], letter.replace("s", "a"))[1]
+        for entry, text in zip(entries.tolist(), texts("lemmas", entries), strict=True):
+            senses = rows("senses").row(entry)
+            if text == lemma.replace("_", " ") and 1 <= int(place) <= len(senses):
+                return senses[int(place) - 1]
+    raise _no_synset(name, lemma)
+
+
+def _no_synset(name: str, word: str) -> InputError:
+    word = word.replace("_", " ")
+    if first_senses([word])[0] < 0:
+        lemmas = column("lemmas").tobytes().decode("ascii").splitlines()
+        alike = {text for text in lemmas if text[0] == word[:1] and abs(len(text) - len(word)) < 3}
+        close = get_close_matches(word, sorted(alike), n=1)
+        if not close:
+            return InputError(
+                f"There is no synset {name!r}, and WordNet has no word {word!r}. "
+                "A synset's name looks like 'car.n.01'; synsets(word) lists a word's."
+            )
+        word = close[0]
+    return InputError(
+        f"There is no synset {name!r}. Those of {word!r} are: {', '.join(synsets(word))}."
+    )
