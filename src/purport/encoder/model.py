@@ -1,0 +1,173 @@
+"""Run an ONNX sentence model so that a text's vector depends on that text alone."""
+
+import hashlib
+import mmap
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from purport.arrays import Floats, Ints, unit
+from purport.encoder.pieces import Splitter, bundled_splitter
+from purport.encoder.pooling import Pooling, read_pooling
+from purport.encoder.sources import BUNDLED, BUNDLED_FOLDER, Source, locate, settings, unusable
+from purport.errors import InputError, ModelError
+from purport.parallel import blocks, thread_map
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+
+# Pieces in one run of the network: enough to hide the cost of a call, few enough to stay in cache.
+BATCH_PIECES = 512
+# Texts cut into pieces at a time, which bounds the memory that the tokenizer's lists take.
+BLOCK_TEXTS = 8192
+# The length that BERT and its kin can read, for a model that states none.
+USUAL_LIMIT = 512
+
+# How to fill each input that a network may ask for, given a batch of pieces with no padding.
+INPUTS = {
+    "input_ids": lambda ids: ids,
+    "attention_mask": np.ones_like,
+    "token_type_ids": np.zeros_like,
+    "position_ids": lambda ids: np.zeros_like(ids) + np.arange(ids.shape[1]),
+}
+
+
+class Encoder:
+    """A sentence model. Get one from `load`."""
+
+    def __init__(self, name: str, source: Source) -> None:
+        self.name = name
+        self._network = source.network
+        self._splitter = _splitter(name, source)
+        self._limit = _limit(source)
+        self._lower = settings(source.pooling / "sentence_bert_config.json").get("do_lower_case")
+        self._session = _session(source.network)
+        self._inputs = {
+            each.name: np.int32 if "int32" in each.type else np.int64
+            for each in self._session.get_inputs()
+        }
+        if strange := set(self._inputs) - set(INPUTS):
+            raise ValueError(f"its network asks for {min(strange)!r}, as no sentence model does")
+        self._output, pooled = _output(self._session)
+        self._pooling = None if pooled else read_pooling(source.pooling)
+        self._alone = name != BUNDLED and _quantises_by_batch(source.network)
+        self.dimensions: int = self._run(np.array(self._splitter.texts(["a"], 1, 8))).shape[1]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Identifies the weights and the pooling, wherever they were loaded from."""
+        pooling = self._pooling or Pooling(modes=())
+        digest = hashlib.sha256(" ".join(pooling.modes).encode())
+        beside = self._network.with_name(f"{self._network.name}_data")
+        for path in filter(Path.is_file, (self._network, beside, *pooling.weights)):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:16]
+
+    def encode(self, texts: Sequence[str], pieces: int = 128) -> Floats:
+        """A unit float32 row for each text, from its first `pieces` word pieces."""
+        if pieces < 1:
+            raise InputError(f"An encoder reads at least 1 piece of a text, not {pieces}.")
+        vectors = np.zeros((len(texts), self.dimensions), np.float32)
+        for block in blocks(len(texts), BLOCK_TEXTS):
+            part = [text.lower() for text in texts[block]] if self._lower else texts[block]
+            batches = self._batches(self._splitter.texts(part, pieces, self._limit))
+            results = thread_map(self._run, (ids for _, ids in batches))
+            for (rows, _), result in zip(batches, results, strict=True):
+                vectors[block][rows] = result
+        return vectors
+
+    def _batches(self, texts: list[list[int]]) -> list[tuple[list[int], Ints]]:
+        """Rows and their pieces, in batches of one length: padding would change the rounding."""
+        by_length = defaultdict(list)
+        for row, ids in enumerate(texts):
+            if ids:  # Only a tokenizer without markers leaves nothing; that row stays zero.
+                by_length[len(ids)].append(row)
+        return [
+            (rows[block], np.array([texts[row] for row in rows[block]]))
+            for length, rows in by_length.items()
+            for block in blocks(len(rows), 1 if self._alone else max(1, BATCH_PIECES // length))
+        ]
+
+    def _run(self, ids: Ints) -> Floats:
+        feed = {name: INPUTS[name](ids).astype(kind) for name, kind in self._inputs.items()}
+        try:
+            result = self._session.run([self._output], feed)[0].astype(np.float32, copy=False)
+        except Exception as error:  # ONNX Runtime's errors share no narrower class.
+            raise unusable(self.name, error) from error
+        return unit(self._pooling(result) if self._pooling else result)
+
+
+def load(name: str | os.PathLike[str]) -> Encoder:
+    """The encoder with this bundled name, in this folder, or with this name on the hub."""
+    if name != BUNDLED and name != "" and Path(name).expanduser().is_dir():
+        return _load(str(Path(name).expanduser().resolve()))
+    if not isinstance(name, str):
+        raise unusable(os.fspath(name), "there is no such folder")
+    return _load(name)
+
+
+@lru_cache(maxsize=4)
+def _load(name: str) -> Encoder:
+    try:
+        return Encoder(name, locate(name))
+    except ModelError:
+        raise
+    except Exception as error:  # The hub, the tokenizer and ONNX Runtime each raise their own.
+        raise unusable(name, error) from error
+
+
+def _splitter(name: str, source: Source) -> Splitter:
+    if name == BUNDLED:
+        return bundled_splitter(BUNDLED_FOLDER)
+    if (source.folder / "tokenizer.json").is_file():
+        return Splitter(source.folder / "tokenizer.json")
+    raise FileNotFoundError("it has no tokenizer.json")
+
+
+def _limit(source: Source) -> int:
+    """The most pieces that the model reads, markers included."""
+    config = settings(source.folder / "config.json")
+    positions = config.get("max_position_embeddings")
+    if positions and any(kin in config.get("model_type", "") for kin in ("roberta", "mpnet")):
+        positions -= 2  # These count their positions from 2.
+    stated = (
+        settings(source.pooling / "sentence_bert_config.json").get("max_seq_length"),
+        settings(source.folder / "tokenizer_config.json").get("model_max_length"),
+        positions,
+    )
+    # A tokenizer with no limit states an enormous one.
+    return int(min((each for each in stated if each and each < 1e9), default=USUAL_LIMIT))
+
+
+def _session(network: Path) -> Any:
+    """A session that runs on its caller's thread, so that the cores cannot change a result."""
+    # ONNX Runtime reports to its maker from the moment it is imported, unless this is set.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+
+
+def _output(session: Any) -> tuple[str, bool]:
+    """The output to read, and whether it is pooled already."""
+    ranks = {each.name: len(each.shape) for each in session.get_outputs()}
+    if "sentence_embedding" in ranks:
+        return "sentence_embedding", True
+    # Beside the pieces' vectors, a flat output is BERT's pooler, which sentence models ignore.
+    by_piece = [name for name, rank in ranks.items() if rank != 2]
+    return (by_piece[0], False) if by_piece else (next(iter(ranks)), True)
+
+
+def _quantises_by_batch(network: Path) -> bool:
+    """Whether the graph scales its activations by the range of a whole batch."""
+    with network.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return data.find(b"DynamicQuantize") >= 0

@@ -1,0 +1,54 @@
+"""Cut texts into a model's word pieces."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+# A word longer than this is a code or a script without spaces, and fills several pieces.
+LONGEST_WORD = 200
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Splitter:
+    """A model's tokenizer, safe for any string and for use from several threads."""
+
+    def __init__(self, path: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(path)).compile()
+        self._markers = len(self._tokenizer.encode("", padding=None, truncation=None))
+
+    def words(self, words: Sequence[str]) -> list[list[int]]:
+        """The pieces of each word, with no markers around them."""
+        encodings = self._tokenizer.encode_batch(
+            [_SURROGATE.sub(" ", word[:LONGEST_WORD]) for word in words],
+            add_special_tokens=False,
+            encode_special_tokens=True,
+            padding=None,
+            truncation=None,
+        )
+        return [encoding.ids for encoding in encodings]
+
+    def texts(self, texts: Sequence[str], pieces: int, limit: int) -> list[list[int]]:
+        """Each text's first `pieces` pieces between the model's markers: `limit` at most in all."""
+        from tokenizers import Truncation
+
+        length = min(pieces + self._markers, limit)
+        # A word is at least one piece, so the rest of a long text need not be read.
+        opening = re.compile(rf"(?:\s*+\S{{1,{LONGEST_WORD}}}+){{1,{length}}}+")
+        found = (opening.match(text) for text in texts)
+        encodings = self._tokenizer.encode_batch(
+            [_SURROGATE.sub(" ", match[0]) if match else "" for match in found],
+            encode_special_tokens=True,  # "[SEP]" in a user's text is only text.
+            padding=None,
+            truncation=Truncation(length),
+        )
+        return [encoding.ids for encoding in encodings]
+
+
+@cache
+def bundled_splitter(folder: Path) -> Splitter:
+    """The tokenizer that the bundled encoder and the word vectors share."""
+    return Splitter(folder / "tokenizer.json")

@@ -1,0 +1,142 @@
+"""Find a model's files: in the package, in a folder, or on the Hugging Face hub."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from purport.errors import ModelError
+
+BUNDLED = "purport-small"
+BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "encoder"
+
+# Float files first: the quantised ones must read one text at a time.
+NETWORKS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_SETTINGS = re.compile(r"(tokenizer_)?config\.json|tokenizer\.json")
+_POOLING = re.compile(
+    r"modules\.json|sentence_bert_config\.json|[1-9]_\w+/(config\.json|model\.safetensors)"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a model's parts are."""
+
+    folder: Path
+    network: Path
+    # The folder that says how pieces are pooled. A mirror leaves that with the model it copies.
+    pooling: Path
+
+
+def unusable(name: str, cause: object) -> ModelError:
+    """The error for an encoder that cannot be had."""
+    reason = " ".join(str(cause).split()).rstrip(".")
+    return ModelError(
+        f"Cannot use the encoder {name!r}: {reason}. Give --encoder the hub name or folder of an "
+        f"ONNX sentence model, or {BUNDLED}, which needs no download; or run with --encoder none "
+        "(in Python, encoder=None)."
+    )
+
+
+def settings(path: Path) -> Any:
+    """What a model's JSON file holds: nothing, if there is no such file."""
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
+def locate(name: str) -> Source:
+    """The files of the bundled model, a folder or a hub model, fetched if they are not cached."""
+    if name == BUNDLED or Path(name).is_absolute():
+        folder = BUNDLED_FOLDER if name == BUNDLED else Path(name)
+        if folder.is_dir():
+            return Source(folder, folder / _network(_networks_in(folder)), folder)
+    elif _HUB_NAME.fullmatch(name):
+        return _cached(name) or _fetch(name)
+    raise FileNotFoundError("it is neither a folder nor a hub name such as owner/model")
+
+
+def _networks_in(folder: Path) -> list[str]:
+    return [file for file in NETWORKS if (folder / file).is_file()]
+
+
+def _network(files: list[str]) -> str:
+    for file in NETWORKS:
+        if file in files:
+            return file
+    raise FileNotFoundError(f"it holds none of {', '.join(NETWORKS)}")
+
+
+def _declares_pooling(folder: Path) -> bool:
+    return (folder / "1_Pooling" / "config.json").is_file()
+
+
+def _original(folder: Path) -> str | None:
+    """The hub model that a mirror was exported from, if the mirror declares no pooling itself."""
+    name = str(settings(folder / "config.json").get("_name_or_path"))
+    return name if _HUB_NAME.fullmatch(name) and not _declares_pooling(folder) else None
+
+
+def _no_pooling_note(name: str) -> Path:
+    """An empty file that records that the hub was asked, and has no pooling for this model."""
+    from huggingface_hub import constants
+
+    return Path(constants.HF_ASSETS_CACHE, "purport", "no-pooling", name)
+
+
+def _cached(name: str) -> Source | None:
+    """The model as the hub's cache holds it, unless a part may be missing. Makes no request."""
+    from huggingface_hub import try_to_load_from_cache
+
+    def snapshot(model: str | None, file: str) -> Path | None:
+        path = model and try_to_load_from_cache(model, file)
+        return Path(path).parent if isinstance(path, str) else None
+
+    folder = snapshot(name, "tokenizer.json")
+    if not folder or not _networks_in(folder):
+        return None
+    pooling = snapshot(_original(folder), "modules.json") or folder
+    if not _declares_pooling(pooling) and not _no_pooling_note(name).exists():
+        return None
+    return Source(folder, folder / _network(_networks_in(folder)), pooling)
+
+
+def _fetch(name: str) -> Source:
+    """Download a model. The network comes last, so that a broken download is never `_cached`."""
+    from huggingface_hub import list_repo_files
+    from huggingface_hub.errors import HfHubHTTPError
+
+    files = list_repo_files(name)
+    network = _network(files)
+    small = [file for file in files if _SETTINGS.fullmatch(file) or _POOLING.fullmatch(file)]
+    if "tokenizer.json" not in small:
+        raise FileNotFoundError("it has no tokenizer.json")
+    folder = pooling = _download(name, small)
+    if original := _original(folder):
+        try:
+            if described := list(filter(_POOLING.fullmatch, list_repo_files(original))):
+                pooling = _download(original, described)
+        except HfHubHTTPError as error:
+            # The name may be that of a folder on the exporter's machine, or of a private model.
+            if error.response.status_code not in (401, 403, 404):
+                raise
+    # Weights past 2 GB lie beside the graph.
+    _download(name, [file for file in (f"{network}_data", network) if file in files])
+    if not _declares_pooling(pooling):
+        _no_pooling_note(name).parent.mkdir(parents=True, exist_ok=True)
+        _no_pooling_note(name).touch()
+    return Source(folder, folder / network, pooling)
+
+
+def _download(name: str, files: list[str]) -> Path:
+    """Fetch these files in order, with no progress bar, and give the folder that holds them."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import tqdm
+
+    class Silent(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})
+
+    paths = [hf_hub_download(name, file, tqdm_class=Silent) for file in files]
+    return Path(paths[0]).parents[files[0].count("/")]

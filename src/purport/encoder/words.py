@@ -1,0 +1,42 @@
+"""Static word vectors: a word's vector is the sum of the rows of its pieces."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from purport.arrays import Floats, Ints, bounds_of
+from purport.encoder.pieces import bundled_splitter
+from purport.encoder.sources import BUNDLED_FOLDER
+
+# The start of the SHA-256 of words.npy. Saved collections record it.
+WORD_VECTORS = "provisional"
+
+
+@cache
+def _table() -> tuple[Ints, Floats]:
+    """Each piece's int8 row, and its scale: 0 for a marker or a piece in another script."""
+    rows = np.load(BUNDLED_FOLDER / "words.npy", mmap_mode="r")
+    return np.asarray(rows), np.load(BUNDLED_FOLDER / "word_scales.npy")
+
+
+def word_vectors(words: Sequence[str]) -> Floats:
+    """A float32 row for each word. The more a word tells of a text's subject, the longer it is.
+
+    A word with a piece that the table does not know, as in any script but Latin, gets zeros.
+    """
+    rows, scales = _table()
+    split = bundled_splitter(BUNDLED_FOLDER).words(words)
+    lengths = np.fromiter(map(len, split), np.int64, len(split))
+    pieces = np.fromiter(chain.from_iterable(split), np.int64)
+    starts = bounds_of(lengths)[:-1]
+    vectors = np.zeros((len(split), rows.shape[1]), np.float32)
+    known = np.ones(len(split), bool)
+    for place in range(lengths.max(initial=0)):
+        longer = np.flatnonzero(lengths > place)
+        piece = pieces[starts[longer] + place]
+        vectors[longer] += rows[piece] * scales[piece, None]
+        known[longer] &= scales[piece] > 0
+    vectors[~known] = 0
+    return vectors
