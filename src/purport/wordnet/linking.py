@@ -10,12 +10,13 @@ from purport.wordnet.database import column, rows, texts
 from purport.wordnet.forms import lowered, readings
 from purport.wordnet.senses import name_of, words_of
 
-# A sense is common when it takes this share of its word's smoothed tagged counts. It is low
-# enough for a never-tagged word with five senses, such as "lamb", to keep them all.
-COMMON_SHARE = 0.15
-SMOOTHING = 0.5
-# Steps up from one word, and from both together. Further off, a link stops being evident.
-MOST_STEPS, MOST_STEPS_TOGETHER = 3, 3
+# A later sense is common when it takes this share of its word's tagged counts, each plus one.
+# That keeps the meat of "lamb", which was never tagged, and drops the tractor of "cat".
+COMMON_SHARE = 0.1
+# The least product of the two senses' shares: two unusual senses that meet are a coincidence.
+LEAST_JOINT_SHARE = 0.03
+# Steps up from both words together. Further off, a link stops being evident.
+MOST_STEPS = 3
 # A noun synset is vague with more synsets than this below it ("meat" has about 200, "device"
 # 2,800), or when it stands nearer the top than this ("state", "group").
 MOST_BREADTH, LEAST_DEPTH = 400, 6
@@ -54,7 +55,7 @@ class _Way:
     word: int
     lemma: str
     steps: int
-    rarity: float
+    share: float
 
 
 def link(word_a: str, word_b: str) -> Link | None:
@@ -74,9 +75,9 @@ def links(words_a: Iterable[str], words_b: Iterable[str]) -> list[Link]:
     best: dict[tuple[int, int], tuple[float, int, Link]] = {}
     for synset, up in _ways_up(a):
         for down in reached.get(synset, ()):
-            if up.lemma == down.lemma or not _is_telling(synset, up.steps, down.steps):
+            if up.lemma == down.lemma or not _is_telling(synset, up, down):
                 continue
-            cost = up.steps + down.steps + (up.rarity + down.rarity)
+            cost = up.steps + down.steps - math.log(up.share * down.share)
             pair = up.word, down.word
             if pair not in best or (cost, synset) < best[pair][:2]:
                 best[pair] = cost, synset, _link(a[up.word], b[down.word], synset, up, down)
@@ -93,25 +94,28 @@ def _ways_up(words: list[str]) -> Iterator[tuple[int, _Way]]:
         if word == previous:  # only a word's commonest reading
             continue
         previous = word
-        counts = column("sense_counts")[senses.span(entry)] + SMOOTHING
+        counts = column("sense_counts")[senses.span(entry)] + 1.0
         shares = (counts / counts.sum()).tolist()
         for place, (sense, share) in enumerate(zip(senses.row(entry), shares, strict=True)):
             if place > 0 and share < COMMON_SHARE:
                 continue
             level = [sense]
             for steps in range(MOST_STEPS + 1):
-                yield from ((at, _Way(word, lemma, steps, -math.log(share))) for at in level)
+                yield from ((at, _Way(word, lemma, steps, share)) for at in level)
                 level = [parent for at in level for parent in parents.row(at)]
 
 
-def _is_telling(synset: int, steps_a: int, steps_b: int) -> bool:
-    if steps_a == steps_b == 0:
+def _is_telling(synset: int, up: _Way, down: _Way) -> bool:
+    steps = up.steps + down.steps
+    if up.share * down.share < LEAST_JOINT_SHARE:
+        return False
+    if steps == 0:
         return True
     if column("breadths")[synset] > MOST_BREADTH:
         return False
     if column("synset_types")[synset] == ord("v"):
-        return steps_a + steps_b == 1
-    return steps_a + steps_b <= MOST_STEPS_TOGETHER and column("depths")[synset] >= LEAST_DEPTH
+        return steps == 1
+    return steps <= MOST_STEPS and column("depths")[synset] >= LEAST_DEPTH
 
 
 def _link(first: str, second: str, synset: int, up: _Way, down: _Way) -> Link:
