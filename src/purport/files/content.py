@@ -1,0 +1,79 @@
+"""A file's bytes, within the limits, and its text."""
+
+import codecs
+import gzip
+import io
+import zlib
+from pathlib import Path
+from typing import BinaryIO
+
+from purport.errors import InputError
+from purport.files import limits
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def load(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    """The file's bytes, unpacked if it is gzipped."""
+    limits.check_file_size(path.stat().st_size, limit)
+    with path.open("rb") as stream:
+        return drain(stream, limit)
+
+
+def drain(stream: BinaryIO, limit: int = limits.FILE_BYTES) -> bytes:
+    """All of a stream, which may be a pipe of unknown length, unpacked if it is gzipped."""
+    whole = io.BytesIO()
+    while block := stream.read(limits.MB):
+        whole.write(block)
+        limits.check_file_size(whole.tell(), limit)
+    data = whole.getvalue()
+    return _gunzip(data, limit) if data.startswith(_GZIP_MAGIC) else data
+
+
+def _gunzip(data: bytes, limit: int) -> bytes:
+    packed, whole = io.BytesIO(data), io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=packed) as stream:
+            while block := stream.read(limits.MB):
+                whole.write(block)
+                # Measured against what has been read so far, so a large bomb is caught early.
+                limits.check_expansion(packed.tell(), whole.tell())
+                limits.check_file_size(whole.tell(), limit)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError("The gzip file is damaged or cut short. Get a fresh copy.") from error
+    return whole.getvalue()
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text from UTF-8, UTF-16 or UTF-32 with a byte-order mark, Windows-1252, or `encoding`."""
+    from charset_normalizer import from_bytes
+
+    # With a sample of one character no candidate looks messier than another, so the first that
+    # decodes every byte wins. Left to weigh them, the library misreads short files.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=[encoding] if encoding else _ENCODINGS,
+        preemptive_behaviour=False,
+        enable_fallback=False,
+    ).best()
+    if match is None:
+        raise InputError(
+            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            "Save it as UTF-8, or name its encoding with --encoding."
+        )
+    return str(match)
+
+
+def check_encoding(name: str) -> str:
+    """Python's own name for an encoding."""
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name.removesuffix("-sig")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding {name!r}. Try one such as utf-8, utf-16-le, cp1251 or shift_jis."
+        ) from None

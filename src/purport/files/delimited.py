@@ -1,0 +1,216 @@
+"""CSV, TSV and lines of text, read and written by the standard library's csv module."""
+
+import csv
+import io
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
+
+from purport.errors import InputError
+from purport.files import grid, limits
+from purport.files.grid import Row
+from purport.files.parts import TEXT, Options, Part, counted
+from purport.files.table import Table
+from purport.files.values import Value, cell_text, is_blank
+
+DELIMITERS = ",;\t|"
+# The share of rows that must fit a header found under title rows. Commas in one column of prose
+# split its rows into any number of cells, and so fail this.
+AGREEMENT = 0.9
+# A noncharacter, which no text holds: as the delimiter, it leaves each line one cell.
+_NO_DELIMITER = "\uffff"
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_FORMULA = re.compile(r"[\t\r]|\s*=|[+\-@].", re.DOTALL)
+_NUMBER = re.compile(r"[+-](?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?%?")
+
+_cell_limit_lock = threading.RLock()
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """Lift the csv module's limit on a cell, which is the whole process's, and put it back."""
+    with _cell_limit_lock:
+        before = csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(before)
+
+
+def read_table(text: str, options: Options, usual: str = ",") -> Part:
+    """The table in delimited text. `usual` is the delimiter that the file's name suggests."""
+    data, declared = _prepare(text)
+    delimiter = options.delimiter or declared or _find_delimiter(data, options, usual)
+    rows = _read_rows(data, delimiter, options)
+    part = grid.to_part(rows, options, empty="")
+    if rows:
+        start, _ = grid.find_header(rows, options)
+        width = max(grid.filled(rows[start].cells)) + 1
+        if short := [row.number for row in rows[start:] if len(row.cells) < width]:
+            part.notes.append(
+                f"{counted(len(short), 'row')} had fewer cells than the header, first at line "
+                f"{short[0]}. The missing cells were read as empty."
+            )
+    return part
+
+
+def plain_table(text: str, options: Options) -> Part | None:
+    """The table in a file of no stated format, if it plainly is one."""
+    data, declared = _prepare(text)
+    if declared or options.delimiter or options.header_row is not None:
+        return read_table(text, options, "\t")
+    delimiter = _find_delimiter(data, options, "\t")
+    rows = _sample(data, delimiter)
+    if not rows:
+        return None
+    start, headed = grid.find_header(rows, options)
+    if grid.names_wanted(rows[start], options) and (start == 0 or delimiter != _NO_DELIMITER):
+        return read_table(text, options, "\t")
+    header, body = rows[start].cells, rows[start + 1 :]
+    even = len(body) > 1 and all(len(row.cells) == len(header) > 1 for row in body)
+    # In prose a space follows each comma, and what stands between commas is longer than a name.
+    named = headed and all(
+        not cell.startswith(" ") and len(cell.split()) < grid.SENTENCE_WORDS
+        for cell in map(cell_text, header)
+    )
+    if even and (named or (delimiter == "\t" and not headed)):
+        with suppress(InputError):
+            return read_table(text, options, "\t")
+    return None
+
+
+def read_lines(text: str) -> Part:
+    """A document a line."""
+    lines = enumerate(([line.rstrip("\r\n")] for line in _lines(text.encode())), 1)
+    texts = [row.cells[0] for row in grid.filled_rows(lines)]
+    limits.check_shape(len(texts), 1)
+    return Part(Table({TEXT: texts}))
+
+
+def _prepare(text: str) -> tuple[bytes, str | None]:
+    """The text with its `sep=` line blanked, and the delimiter which that line declares."""
+    # The end-of-file mark of old DOS programs is no row.
+    if text.endswith(("\n\x1a", "\r\x1a")):
+        text = text[:-1]
+    line = _SEP_LINE.match(text)
+    return (text[line.end() :].encode(), line[1]) if line else (text.encode(), None)
+
+
+def _lines(data: bytes) -> io.TextIOWrapper:
+    # A StringIO would hold four bytes for each character.
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+
+
+def _parse(data: bytes, delimiter: str, most: int = limits.ROWS + 2, **style: Any) -> list[Row]:
+    reader = csv.reader(_lines(data), delimiter=delimiter, **style)
+    line = 1
+
+    def numbered() -> Iterator[tuple[int, Sequence[Value]]]:
+        nonlocal line
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+
+    try:
+        with _long_cells():
+            return grid.filled_rows(numbered(), most)
+    except csv.Error as error:
+        if "field limit" in str(error):
+            limits.check_document(limits.DOCUMENT_CHARACTERS + 1, f"A cell at line {line}")
+        raise InputError(
+            f"The row at line {line} has a quote that is never closed, or a stray one. Put the "
+            'whole cell in quotes, and double each quote inside it ("").'
+        ) from error
+
+
+def _sample(data: bytes, delimiter: str) -> list[Row]:
+    # Cut short, so that the wrong delimiter or a hostile line costs little.
+    head = data[: 4 * limits.MB].decode(errors="ignore").encode()
+    rows = _parse(head, delimiter, grid.SAMPLE_ROWS)
+    limits.check_shape(0, len(rows[0].cells) if rows and delimiter != "," else 0)
+    return rows[:-1] if len(head) < len(data) and len(rows) > 2 else rows
+
+
+def _find_delimiter(data: bytes, options: Options, usual: str) -> str:
+    """The delimiter under which the rows best fit a header."""
+    best, best_fit = _NO_DELIMITER, (False, 0.0, 0)
+    for delimiter in dict.fromkeys(usual + DELIMITERS):
+        rows = _sample(data, delimiter)
+        try:
+            start, headed = grid.find_header(rows, options) if rows else (0, False)
+        except InputError:
+            continue
+        if not rows or (width := len(rows[start].cells)) == 1:
+            if rows and grid.names_wanted(rows[start], options):
+                best, best_fit = max(
+                    (best, best_fit), (_NO_DELIMITER, (True, 0.0, 1)), key=lambda pair: pair[1]
+                )
+            continue
+        body = rows[start + 1 :]
+        share = sum(len(row.cells) == width for row in body) / len(body) if body else 1.0
+        named = headed and grid.names_wanted(rows[start], options)
+        spaced = all(cell_text(cell).startswith(" ") for cell in rows[start].cells[1:])
+        if not named and (start or not headed or spaced) and share < AGREEMENT:
+            continue
+        fit = (named, share, width)
+        if fit > best_fit:
+            best, best_fit = delimiter, fit
+    return best
+
+
+def _read_rows(data: bytes, delimiter: str, options: Options) -> list[Row]:
+    """The rows under standard quoting, or else under another style that fits every one of them."""
+    try:
+        rows = _parse(data, delimiter, strict=True)
+        _check_widths(rows, options)
+    except InputError:
+        styles: list[dict[str, Any]] = [{"skipinitialspace": True}, {"escapechar": "\\"}]
+        if delimiter in ("\t", _NO_DELIMITER):
+            styles.insert(0, {"quoting": csv.QUOTE_NONE})
+        for style in styles:
+            with suppress(InputError):
+                rows = _parse(data, delimiter, strict=True, **style)
+                start, _ = grid.find_header(rows, options)
+                if len({len(row.cells) for row in rows[start:]}) == 1:
+                    return rows
+        raise
+    return rows
+
+
+def _check_widths(rows: Sequence[Row], options: Options) -> None:
+    """Refuse a row with cells past the header's end: they would stand under the wrong names."""
+    if not rows:
+        return
+    start, _ = grid.find_header(rows, options)
+    width = len(rows[start].cells)
+    for number, cells in rows[start:]:
+        if len(cells) > width and not all(map(is_blank, cells[width:])):
+            raise InputError(
+                f"Line {number} has {len(cells)} cells, but line {rows[start].number} has "
+                f"{width}. Put quotes round a cell that holds the delimiter, or say how the "
+                "file is laid out with --delimiter or --header-row."
+            )
+
+
+def _inert(value: Value) -> str:
+    """A cell's text, behind an apostrophe if a spreadsheet would run it."""
+    if not isinstance(value, str):
+        return cell_text(value)
+    return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+
+
+def write_table(table: Table, stream: BinaryIO, delimiter: str) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    # In one column, a bare comma or semicolon would look like a delimiter.
+    quoting = csv.QUOTE_ALL if len(table.columns) == 1 else csv.QUOTE_MINIMAL
+    writer = csv.writer(text, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
+    try:
+        writer.writerow(map(_inert, table.header_row()))
+        writer.writerows(
+            zip(*(map(_inert, cells) for cells in table.columns.values()), strict=True)
+        )
+    finally:
+        text.detach()

@@ -1,0 +1,157 @@
+"""The formats that can be read: each is one function and one line in a table."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from purport.errors import InputError, LimitError
+from purport.files import content, delimited, limits, records
+from purport.files.parts import Options, OwnOutputError, Part, document
+from purport.files.terminal import printable
+
+Reader = Callable[[bytes, Options], Part]
+
+# Four bytes a character is the most that any encoding takes.
+_TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
+_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Reader
+    # Documents are read from folders; tables are read when they are asked for.
+    is_table: bool = False
+    # Parsed by native code or slowly, and so in a process of its own.
+    isolated: bool = False
+    most_bytes: int = limits.FILE_BYTES
+
+
+def text_of(data: bytes, options: Options) -> str:
+    """The text in a file that should hold nothing else."""
+    text = content.decode(data, options.encoding)
+    head = text[:4096]
+    # Random bytes are 7% such controls, and UTF-16 read byte by byte is half.
+    if len(_CONTROLS.findall(head)) > max(8, len(head) // 20):
+        raise InputError(
+            "It holds binary data, not text. Check its extension, or name its encoding with "
+            "--encoding (utf-16-le, if it is UTF-16 with no byte-order mark)."
+        )
+    return text
+
+
+def _csv(data: bytes, options: Options) -> Part:
+    return delimited.read_table(text_of(data, options), options, ",")
+
+
+def _tsv(data: bytes, options: Options) -> Part:
+    return delimited.read_table(text_of(data, options), options, "\t")
+
+
+def _json(data: bytes, options: Options) -> Part:
+    return records.read_table(text_of(data, options), options)
+
+
+def _text(data: bytes, options: Options) -> Part:
+    return document(text_of(data, options))
+
+
+def _table_in(text: str, options: Options) -> Part | None:
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        with suppress(InputError):
+            return records.read_table(text, options)
+    return delimited.plain_table(text, options)
+
+
+def _table_or_lines(data: bytes, options: Options) -> Part:
+    text = text_of(data, options)
+    table = None if options.lines else _table_in(text, options)
+    return table or delimited.read_lines(text)
+
+
+def _table_or_text(data: bytes, options: Options) -> Part:
+    text = text_of(data, options)
+    return _table_in(text, options) or document(text)
+
+
+def _late(module: str, function: str) -> Reader:
+    """A reader whose module, and so whose library, is imported when it is first called."""
+    return lambda data, options: getattr(import_module(f"purport.files.{module}"), function)(
+        data, options
+    )
+
+
+FORMATS = {
+    "csv": Format(_csv, is_table=True),
+    "tsv": Format(_tsv, is_table=True),
+    "json": Format(_json, is_table=True),
+    "text": Format(_text, most_bytes=_TEXT_BYTES),
+    "markdown": Format(_text, most_bytes=_TEXT_BYTES),
+    "table or lines": Format(_table_or_lines, is_table=True),
+    "table or text": Format(_table_or_text),
+}
+EXTENSIONS = {
+    extension: name
+    for name, extensions in {
+        "csv": "csv",
+        "tsv": "tsv tab",
+        "json": "json jsonl ndjson",
+        "text": "txt text rst",
+        "markdown": "md markdown",
+    }.items()
+    for extension in extensions.split()
+}
+
+
+def extension(path: Path) -> str:
+    """The extension in lower case, without its dot, stray spaces or a closing .gz."""
+    name = path.name.lower().strip().removesuffix(".gz")
+    return Path(name).suffix[1:].strip()
+
+
+def format_of(path: Path) -> str:
+    """The name of the file's format. A file with no extension, or a number for one, is text."""
+    found = extension(path)
+    if found.startswith("purport"):
+        raise OwnOutputError("It is a saved collection, not documents. Open it with purport show.")
+    if not found or found.isdigit():
+        return "text"
+    if found not in EXTENSIONS:
+        raise InputError(
+            f"Purport does not read .{printable(found)} files. "
+            f"Save it as one of: {', '.join(EXTENSIONS)}."
+        )
+    return EXTENSIONS[found]
+
+
+def read_file(path: Path, name: str, options: Options) -> Part:
+    """One file in the named format, read in this process."""
+    kind = FORMATS[name]
+    with explained():
+        return kind.read(content.load(path, kind.most_bytes), options)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn the system's refusals into errors that say what to do."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError("There is no such file or folder. Check the path.") from None
+    except OSError as error:
+        raise InputError(
+            f"It cannot be read: {error.strerror or error}. Check its path and permissions."
+        ) from error
+    except MemoryError:
+        raise LimitError("It is too large for the memory at hand. Split it into parts.") from None
+
+
+@contextmanager
+def naming(path: object) -> Iterator[None]:
+    """Put the file's name before any error about it."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{printable(str(path))}: {error}") from error.__cause__

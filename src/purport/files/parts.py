@@ -1,0 +1,63 @@
+"""What every reader is given and what it gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from purport.errors import InputError
+from purport.files import limits
+from purport.files.table import Table
+
+TEXT = "text"
+PATH = "path"
+
+
+@dataclass(frozen=True)
+class Options:
+    """The user's choices, each named as on the command line."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    sheet: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    encoding: str | None = None
+    lines: bool = False
+
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        """The text columns that a header is expected to name."""
+        return self.text or (TEXT,)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file's rows.
+
+    `prose` names the text columns where the format settles them, as it does for documents.
+    """
+
+    table: Table
+    notes: list[str] = field(default_factory=list)
+    prose: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file in a folder that was not read, and why."""
+
+    path: Path
+    reason: str
+
+
+class OwnOutputError(InputError):
+    """A report or collection that Purport wrote, which is no document."""
+
+
+def document(text: str) -> Part:
+    """The part for a file that is one document."""
+    limits.check_document(len(text))
+    return Part(Table({TEXT: [text]}), prose=(TEXT,))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

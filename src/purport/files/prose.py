@@ -1,0 +1,79 @@
+"""Which column holds the prose, and the texts made from it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from purport.files import limits
+from purport.files.parts import TEXT
+from purport.files.table import Table, fold
+from purport.files.values import Value, cell_text
+
+# Rows, spread over the table, that are enough to tell prose from names and codes.
+SAMPLE_ROWS = 1000
+# Names, cities and categories have one or two words.
+PROSE_WORDS = 2.5
+# A body has several times the words of its subject; two answers to a survey have about as many.
+LEAD = 2.0
+
+# A run of letters between spaces and punctuation (so no code or address), or two characters of a
+# script that is written without spaces.
+_WORD = re.compile(
+    r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}"
+    r"""|(?<!\S)["'(¿¡“‘«]?[^\W\d_][^\s\d_/@=\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]*(?!\S)"""
+)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def suggest(table: Table) -> str | None:
+    """The column named `text`, or else the one that plainly holds the prose, if there is one."""
+    named = [name for name in table.columns if fold(table.headers.get(name, name)) == TEXT]
+    if len(named) == 1:
+        return named[0]
+    if len(table.columns) == 1:
+        return next(iter(table.columns))
+    words = {name: _words(table.columns[name]) for name in named or table.columns}
+    ranked = sorted((name for name in words if words[name]), key=lambda name: -sum(words[name]))
+    if len(ranked) < 2:
+        return ranked[0] if ranked else None
+    best, second = words[ranked[0]], words[ranked[1]]
+    rivals = [words[name] for name in ranked[1:] if _is_prose(words[name])]
+    lead = LEAD * sum(rivals[0]) if rivals else sum(second)
+    return ranked[0] if _is_prose(best) and sum(best) > lead else None
+
+
+def _is_prose(words: Sequence[int]) -> bool:
+    return sum(words) >= PROSE_WORDS * len(words)
+
+
+def _words(values: Sequence[Value]) -> list[int]:
+    """The words in each distinct text of a sample, so that a long category counts only once."""
+    sample = values[:: max(1, len(values) // SAMPLE_ROWS)]
+    distinct = {value[:2000] for value in sample if isinstance(value, str)}
+    return [count for text in distinct if (count := len(_WORD.findall(text)))]
+
+
+def texts(table: Table, columns: Sequence[str]) -> list[str | None]:
+    """Each row's text: the columns as paragraphs, with composed accents and plain line ends."""
+    cells = zip(*(map(_text, table.columns[name]) for name in columns), strict=True)
+    joined = ["\n\n".join(filter(None, row)) for row in cells]
+    if joined:
+        longest = max(range(len(joined)), key=lambda row: len(joined[row]))
+        limits.check_document(len(joined[longest]), f"The text of row {longest + 1:,}")
+    return [clean(text) or None for text in joined]
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return "\n\n".join(filter(None, map(_text, items)))
+    # NaN is how pandas saves a missing text.
+    return "" if value != value else cell_text(value)
+
+
+def clean(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() else unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))

@@ -1,0 +1,161 @@
+"""The one way out: tables to files, whole or not at all."""
+
+import gzip
+import io
+import os
+import shutil
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from purport.errors import InputError, unknown
+from purport.files import delimited, formats, records
+from purport.files.folders import walk
+from purport.files.isolation import read_files
+from purport.files.parts import Options, OwnOutputError, Part
+from purport.files.table import Table
+
+_WRITERS: dict[str, Callable[[Table, BinaryIO], None]] = {
+    "csv": partial(delimited.write_table, delimiter=","),
+    "tsv": partial(delimited.write_table, delimiter="\t"),
+    "json": records.write_array,
+    "jsonl": records.write_lines,
+}
+OUTPUT_FORMATS = tuple(_WRITERS)
+_GZIPPED = ("csv", "tsv", "json", "jsonl")
+
+
+def check_output(
+    path: str | Path,
+    inputs: Iterable[str | Path] = (),
+    *,
+    extensions: Collection[str] | None = OUTPUT_FORMATS,
+    table: Table | None = None,
+) -> None:
+    """Refuse now, before the long work, an output that could not be written after it.
+
+    For a file that is no table, give its `extensions` (such as ["html"]), or None for any.
+    With `table`, also refuse what the format could not hold.
+    """
+    path = Path(path)
+    with formats.naming(path), _explained():
+        target = Path(os.path.realpath(path))
+        if target.is_dir():
+            raise InputError("It is a folder. Give the name of a file.")
+        if extensions is not None:
+            _format(path, extensions)
+        if not target.parent.is_dir():
+            raise InputError("Its folder does not exist. Create it, or choose another.")
+        if target.exists():
+            if any(_is_input(target, Path(item)) for item in inputs if item != "-"):
+                raise InputError(
+                    "It is one of the inputs, which are never overwritten. Choose another name."
+                )
+            _check_replaceable(target)
+        _draft(target).unlink()
+
+
+def write(table: Table, path: str | Path) -> None:
+    """Write the table in the format that the extension names."""
+    path = Path(path)
+    with formats.naming(path):
+        name = _format(path, OUTPUT_FORMATS)
+    with replacing(path) as draft, formats.naming(path), draft.open("wb") as stream:
+        if _is_gzipped(path):
+            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+                _write(table, name, cast(BinaryIO, packed))
+        else:
+            _write(table, name, stream)
+
+
+def to_bytes(table: Table, format: str) -> bytes:
+    """The file that `write` would make, for a download. `format` is one of OUTPUT_FORMATS."""
+    name = format.lower().lstrip(".")
+    if name not in _WRITERS:
+        raise unknown("format", format, _WRITERS)
+    stream = io.BytesIO()
+    _write(table, name, stream)
+    return stream.getvalue()
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield an empty hidden file, of the same extension, that takes the path's place on success."""
+    target = Path(os.path.realpath(path))
+    with formats.naming(path), _explained():
+        if target.exists():
+            _check_replaceable(target)
+        draft = _draft(target)
+    try:
+        try:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            with draft.open("r+b") as stream:
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        except OSError:
+            with formats.naming(path), _explained():
+                raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _write(table: Table, name: str, stream: BinaryIO) -> None:
+    _WRITERS[name](table, stream)
+
+
+def _is_gzipped(path: Path) -> bool:
+    return path.name.lower().strip().endswith(".gz")
+
+
+def _format(path: Path, extensions: Collection[str]) -> str:
+    known = [extension.lstrip(".") for extension in extensions]
+    name = formats.extension(path)
+    if name not in known or (_is_gzipped(path) and name not in _GZIPPED):
+        choices = ", ".join(f".{extension}" for extension in known)
+        raise InputError(f"Its extension names no format that fits. End it in one of: {choices}.")
+    return name
+
+
+def _draft(target: Path) -> Path:
+    draft = target.with_name(f".purport-{os.urandom(6).hex()}{target.suffix}")
+    draft.touch(exist_ok=False)
+    return draft
+
+
+def _check_replaceable(target: Path) -> None:
+    if not target.is_file():
+        raise InputError("It is a folder, pipe or device. Give the name of an ordinary file.")
+    if not os.access(target, os.W_OK):
+        raise InputError("It is read-only. Choose another name, or make it writable.")
+
+
+def _is_input(target: Path, source: Path) -> bool:
+    """Whether the target is this input, or a file in this folder that Purport did not write."""
+    if not source.is_dir():
+        return source.exists() and target.samefile(source)
+    if not any(target.samefile(path) for path in walk(source)[0]):
+        return False
+    try:
+        files = {target: formats.format_of(target)}
+    except InputError:  # of a kind that is never read
+        return False
+    result = read_files(files, Options(), lambda done, total: None)[target]
+    if isinstance(result, Part):
+        return not result.table.is_result()
+    return not isinstance(result, OwnOutputError)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"It cannot be written: {error.strerror or error}. Close it if another program has "
+            "it open, or choose another place."
+        ) from error
