@@ -1,5 +1,6 @@
 """Read Princeton's text files. They have CRLF line ends here, so an offset is only a name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # The digit after the % of a sense key; 5 is an adjective satellite.
 SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+# Where a gloss's definition ends and its quoted examples begin.
+_EXAMPLES = re.compile(r'[;:,]\s*"')
 
 
 @dataclass(slots=True)
@@ -98,7 +101,8 @@ def _synset(
         (fields[at], numbers[fields[at + 1] + fields[at + 2]])
         for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
     ]
-    return Synset(fields[2], [by_lemma[word, pos] for word in words], pointers, gloss.strip())
+    definition = _EXAMPLES.split(gloss, maxsplit=1)[0].strip(" ;")
+    return Synset(fields[2], [by_lemma[word, pos] for word in words], pointers, definition)
 
 
 def _counts(path: Path, numbers: dict[str, int]) -> list[int]:

@@ -8,18 +8,25 @@ Rows (with a `_bounds` array beside them):
     lemmas      entry -> its text
     senses      entry -> its synsets, in WordNet's order (`sense_counts`: times tagged)
     members     synset -> its entries
-    glosses     synset -> its definition and examples
+    glosses     synset -> its definition
+    gloss_words synset -> its definition's words, as numbers
     parents     synset -> its hypernyms and instance hypernyms
-    pointers    synset -> the synsets that it links to (`pointer_kinds`: how)
+    pointers    synset -> the synsets that it links to (`pointer_kinds`: how; `pointer_compounds`:
+                whether a word of one holds a word of the other)
+    ancestors   synset -> itself and all above it (`ancestor_steps`: the shortest way up;
+                `ancestor_distances`: the shortest path, which may go up and then down)
 
 Columns:
     form_keys, form_shares    the sorted hashes, and the dominance of each form's first sense
     entry_pos, synset_types   a letter each; a synset's may be "s", an adjective satellite
-    depths                    the synsets on the longest way up, itself and the top included
+    depths, least_depths      the synsets on the longest and the shortest way to the top
     breadths                  the synsets at or below it
-    counts_brown, counts_semcor   occurrences of a synset and of all below it
+    information_CORPUS        its information content
+
+The last three lines of columns have one more item, for the verbs' virtual root.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,10 +35,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from purport.arrays import Ints, ranges
+from purport.arrays import Bools, Ints, bounds_of, ranges
 from purport.errors import ModelError
+from purport.parallel import blocks
+from purport.wordnet.encoding import POINTERS
 
 FOLDER = Path(__file__).parents[1] / "data" / "wordnet"
+
+# The size of the rows that `greatest` works on at a time, so that they stay in the CPU's cache.
+_CACHED_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,28 @@ class Rows:
         starts, ends = self.bounds[rows], self.bounds[rows + 1]
         return np.repeat(np.arange(len(rows)), ends - starts), ranges(starts, ends)
 
+    def take(self, rows: Ints) -> "Rows":
+        return Rows(self.items[self.places(rows)[1]], bounds_of(np.diff(self.bounds)[rows]))
+
+
+def greatest(fetch: Callable[[Ints], np.ndarray], lengths: Ints, out: np.ndarray) -> np.ndarray:
+    """Set each row of `out` to the elementwise maximum of a run of rows, unless the run is empty.
+
+    The runs follow one another and have these lengths; `fetch` gives a copy of the rows asked for.
+    It is `np.maximum.reduceat` without gathering all the rows at once, and several times quicker.
+    """
+    starts = bounds_of(lengths)
+    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    for block in blocks(len(order), max(1, _CACHED_BYTES // out[0].nbytes)):
+        runs = order[block]
+        firsts, shortness = starts[runs], -lengths[runs]
+        best = fetch(firsts)
+        longer = np.searchsorted(shortness, -np.arange(1, -shortness[0]))
+        for step, count in enumerate(longer.tolist(), 1):
+            np.maximum(best[:count], fetch(firsts[:count] + step), out=best[:count])
+        out[runs] = best
+    return out
+
 
 @cache
 def column(name: str) -> NDArray[Any]:
@@ -70,6 +104,11 @@ def column(name: str) -> NDArray[Any]:
 @cache
 def rows(name: str) -> Rows:
     return Rows(column(name), column(f"{name}_bounds"))
+
+
+def pointer_mask(kinds: Iterable[str]) -> Bools:
+    """For each value of `pointer_kinds`, whether it is one of these."""
+    return np.isin(list(POINTERS), list(kinds))
 
 
 def texts(name: str, numbers: Ints | list[int]) -> list[str]:

@@ -24,6 +24,18 @@ POINTERS = {
     "pertainym": "\\",
 }
 
+# The words that `lesk` does not count by themselves. They take the lowest word numbers.
+GLOSS_STOP_WORDS = """
+    a about above after again against all also am among an and another any are as at be because
+    been before being below between both but by can could did do does doing down during e each
+    either especially etc for from g get gets had has have having he her hers him his how i if in
+    into is it its itself made make makes may me might more most much must my neither no nor not of
+    off often on one only onto or other others our out over own s same shall she should so some
+    somebody someone something such t than that the their them themselves then there these they
+    this those through to too under until up upon us usually very was we were what when where
+    whether which while who whom whose why will with within without would you your
+""".split()  # noqa: SIM905
+
 # Past WordNet's longest lemma (71 characters), so cutting a text here changes no answer.
 _LONGEST = 100
 

@@ -6,15 +6,13 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from purport.arrays import bounds_of
+from purport.arrays import Ints, bounds_of
 from purport.errors import InputError
 from purport.wordnet.database import Rows, column, rows, texts
 from purport.wordnet.forms import first_senses, lowered, readings, root
 
 # Loose about the letter, so that "car.x.01" is a mistaken synset and not an unknown word.
 _NAME = re.compile(r"(.+)\.([a-z])\.([0-9]{1,4})")
-# Where a gloss's definition ends and its quoted examples begin.
-_EXAMPLES = re.compile(r'[;:,]\s*"')
 
 
 def synsets(word: str, pos: str | None = None) -> list[str]:
@@ -43,7 +41,7 @@ def definition(synset: str) -> str:
     name = lowered([synset])[0]
     if not _NAME.fullmatch(name):
         raise _no_synset(name, name)
-    return _EXAMPLES.split(texts("glosses", [_number_of(name)])[0])[0].strip()
+    return texts("glosses", _numbers_of([name]))[0]
 
 
 def words_of(synset: int) -> list[str]:
@@ -65,8 +63,9 @@ def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
     owner, places = rows("senses").places(entry)
     word, synset = word[owner], rows("senses").items[places]
     named = [at for at, item in enumerate(items) if _NAME.fullmatch(item)]
-    word = np.append(word, np.array(named, np.int64))
-    synset = np.append(synset, np.array([_number_of(items[at]) for at in named], np.int32))
+    if named:
+        word = np.append(word, named)
+        synset = np.append(synset, _numbers_of([items[at] for at in named]))
     # Two readings may share a synset ("dice" and "die"); keep its first place.
     keep = np.unique(word << 32 | synset, return_index=True)[1]
     keep = keep[np.lexsort((keep, word[keep]))]
@@ -75,19 +74,26 @@ def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
 
 def _first_sense(word_or_synset: str, pos: str | None) -> int | None:
     item = lowered([word_or_synset])[0]
-    synset = _number_of(item) if _NAME.fullmatch(item) else int(first_senses([item], pos)[0])
-    return synset if synset >= 0 else None
+    synset = _numbers_of([item]) if _NAME.fullmatch(item) else first_senses([item], pos)
+    return int(synset[0]) if synset[0] >= 0 else None
 
 
-def _number_of(name: str) -> int:
-    lemma, letter, place = name.rsplit(".", 2)
-    if letter in "nvasr":
-        entries = readings([lemma], letter.replace("s", "a"))[1]
-        for entry, text in zip(entries.tolist(), texts("lemmas", entries), strict=True):
-            senses = rows("senses").row(entry)
-            if text == lemma.replace("_", " ") and 1 <= int(place) <= len(senses):
-                return senses[int(place) - 1]
-    raise _no_synset(name, lemma)
+def _numbers_of(names: list[str]) -> Ints:
+    """The synsets with these names."""
+    lemmas, letters, places = zip(*(name.rsplit(".", 2) for name in names), strict=True)
+    spaced = [lemma.replace("_", " ") for lemma in lemmas]
+    name, entry = readings(spaced, None)
+    wanted = np.frombuffer("".join(letters).replace("s", "a").encode(), np.uint8)
+    as_written = zip(name.tolist(), texts("lemmas", entry), strict=True)
+    match = np.array([spaced[at] == lemma for at, lemma in as_written], np.bool_)
+    match &= column("entry_pos")[entry] == wanted[name]
+    senses, place = rows("senses"), np.array(list(map(int, places)))[name] - 1
+    match &= (place >= 0) & (senses.bounds[entry] + place < senses.bounds[entry + 1])
+    numbers = np.full(len(names), -1, np.int32)
+    numbers[name[match]] = senses.items[senses.bounds[entry[match]] + place[match]]
+    if numbers.min() < 0:
+        raise _no_synset(names[numbers.argmin()], lemmas[numbers.argmin()])
+    return numbers
 
 
 def _no_synset(name: str, word: str) -> InputError:

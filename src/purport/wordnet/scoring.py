@@ -1,0 +1,151 @@
+"""Similarity of words and synsets. Two words score as their best pair of senses."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from purport.arrays import Floats, Ints, bounds_of, owners
+from purport.errors import InputError, LimitError
+from purport.parallel import thread_map
+from purport.wordnet.database import Rows, column, greatest
+from purport.wordnet.encoding import keys_of
+from purport.wordnet.forms import lowered, roots
+from purport.wordnet.measures import Measure, Score, measure_named
+from purport.wordnet.senses import senses_of
+
+# 2 GB of scores.
+MOST_CELLS = 250_000_000
+# Senses in a block of columns: enough that NumPy's loop over a row outweighs starting it.
+_BLOCK_SENSES = 512
+
+
+def similarity(
+    a: str, b: str, measure: str = "wup", *, pos: str | None = None, counts: str = "brown"
+) -> float:
+    """The similarity of two words, or of synsets such as "car.n.01".
+
+    `measure` is path, lch, wup, res, jcn, lin, lesk or hso. `pos` keeps only the words' senses in
+    one part of speech. `counts` ("brown" or "semcor") gives res, jcn and lin their information
+    content. A word that WordNet lacks scores 0.
+    """
+    return float(similarities([a], [b], measure, pos=pos, counts=counts)[0, 0])
+
+
+def similarities(
+    words_a: Iterable[str],
+    words_b: Iterable[str],
+    measure: str = "wup",
+    *,
+    pos: str | None = None,
+    counts: str = "brown",
+) -> NDArray[np.float64]:
+    """`similarity` of each of `words_a` (the rows) with each of `words_b` (the columns)."""
+    chosen, score = measure_named(measure, counts)
+    if not isinstance(pos, str | None):
+        raise InputError('pos is one letter for all the words: "n", "v", "a" or "r".')
+    a, b = senses_of(words_a, pos), senses_of(words_b, pos)
+    if len(a) * len(b) > MOST_CELLS:
+        raise LimitError(
+            f"A matrix of {len(a):,} by {len(b):,} words would take {len(a) * len(b) * 8e-9:.1f} "
+            f"GB; the limit is {MOST_CELLS:,} pairs. Ask for it in parts, or use relatedness()."
+        )
+    matrix = np.zeros((len(a), len(b)))
+    # Every measure is symmetric, and quicker with the shorter list as its columns.
+    many, few, view = (a, b, matrix) if len(a.items) >= len(b.items) else (b, a, matrix.T)
+
+    def fill(block: Ints) -> None:
+        view[:, block[0] : block[-1] + 1] = _best_senses(chosen, score, many, few.take(block))
+
+    thread_map(fill, _blocks(few, np.arange(len(few))))
+    return matrix
+
+
+def relatedness(
+    words: Iterable[str], first: ArrayLike, second: ArrayLike, measure: str
+) -> NDArray[np.float32]:
+    """For each `i`, the similarity of `words[first[i]]` and `words[second[i]]`, scaled to 0..1.
+
+    This is for millions of pairs from one vocabulary. It uses the Brown counts.
+    """
+    chosen, score = measure_named(measure, "brown")
+    words = lowered(words)
+    senses = senses_of(words)
+    one, other = _positions(first, len(senses)), _positions(second, len(senses))
+    if len(one) != len(other):
+        raise InputError(f"first has {len(one)} positions and second {len(other)}. Match them.")
+    scaled = chosen.scaling(score, np.unique(senses.items))
+
+    # Each pair goes to the block of its rarer word, so a block meets only the commoner words.
+    # The forms of one root share their senses, so they stay together.
+    degrees = np.bincount(one, minlength=len(senses)) + np.bincount(other, minlength=len(senses))
+    family = np.unique(keys_of(roots(words)), return_inverse=True)[1]
+    ranked = np.lexsort((family, np.bincount(family, degrees)[family]))
+    ranks = np.argsort(ranked).astype(np.int32)
+    senses, one, other = senses.take(ranked), ranks[one], ranks[other]
+    rarer, commoner = np.minimum(one, other), np.maximum(one, other)
+    order = np.argsort(rarer.astype(np.min_scalar_type(len(senses))), kind="stable")
+    bounds = bounds_of(np.bincount(rarer, minlength=len(senses)))
+    found = np.zeros(len(order), np.float32)
+
+    def fill(block: Ints) -> None:
+        pairs = order[bounds[block[0]] : bounds[block[-1] + 1]]
+        met = np.bincount(commoner[pairs], minlength=len(senses)) > 0
+        tile = _best_senses(chosen, scaled, senses.take(np.flatnonzero(met)), senses.take(block))
+        rows = (np.cumsum(met) - 1)[commoner[pairs]]
+        found[pairs] = tile[rows, np.searchsorted(block, rarer[pairs])]
+
+    thread_map(fill, _blocks(senses, np.flatnonzero(np.diff(bounds))))
+    return found
+
+
+def _positions(values: ArrayLike, count: int) -> Ints:
+    positions = np.asarray(values)
+    if positions.size == 0:
+        return np.zeros(0, np.int64)
+    if positions.ndim != 1 or positions.dtype.kind not in "iu":
+        raise InputError("first and second must be flat lists of positions in words.")
+    if positions.min() < 0 or positions.max() >= count:
+        raise InputError(f"A position is outside the list of {count} words. They count from 0.")
+    return positions.astype(np.int64, copy=False)
+
+
+def _blocks(senses: Rows, words: Ints) -> list[Ints]:
+    """These words, cut into runs with about the same number of senses."""
+    block = np.cumsum(np.diff(senses.bounds)[words].clip(1)) // _BLOCK_SENSES
+    return np.split(words, np.flatnonzero(np.diff(block)) + 1) if len(words) else []
+
+
+def _best_senses(measure: Measure, score: Score, a: Rows, b: Rows) -> Floats:
+    """The score of the best pair of senses, for each row of `a` with each row of `b`."""
+    best = np.zeros((len(a), len(b)))
+    kinds_a, kinds_b = (_kinds(measure, side.items) for side in (a, b))
+    for kind in set(kinds_b.tolist()):
+        words_a, lengths_a, synsets_a, slots_a = _restricted(a, kinds_a == kind)
+        words_b, lengths_b, synsets_b, slots_b = _restricted(b, kinds_b == kind)
+        if len(synsets_a):
+            by_word = _best_rows(score(synsets_a, synsets_b), slots_a, lengths_a)
+            tile = np.ix_(words_a, words_b)
+            best[tile] = np.maximum(best[tile], _best_rows(by_word.T, slots_b, lengths_b).T)
+    return best
+
+
+def _kinds(measure: Measure, synsets: Ints) -> Ints:
+    """Only synsets of one kind can be related."""
+    if measure.crosses_pos:
+        return np.zeros(len(synsets), np.uint8)
+    return column("synset_types")[synsets]
+
+
+def _restricted(senses: Rows, keep: np.ndarray) -> tuple[Ints, Ints, Ints, Ints]:
+    """The words with kept senses, how many each has, their distinct synsets, and which is which."""
+    lengths = np.bincount(owners(senses.bounds)[keep])
+    words = np.flatnonzero(lengths)
+    synsets, slots = np.unique(senses.items[keep], return_inverse=True)
+    return words, lengths[words], synsets, slots
+
+
+def _best_rows(scores: Floats, slots: Ints, lengths: Ints) -> Floats:
+    scores = np.ascontiguousarray(scores)
+    best = np.zeros((len(lengths), scores.shape[1]), scores.dtype)
+    return greatest(lambda at: scores[slots[at]], lengths, best)
