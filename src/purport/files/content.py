@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +12,10 @@ from purport.errors import InputError
 from purport.files import limits
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+ZIP_MAGIC = b"PK"
+OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
 
 
 def load(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -56,16 +60,62 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         steps=1,
         chunk_size=1,
         threshold=100,
-        cp_isolation=[encoding] if encoding else _ENCODINGS,
+        cp_isolation=[encoding] if encoding else [*_UNICODE, "cp1252"],
         preemptive_behaviour=False,
         enable_fallback=False,
     ).best()
     if match is None:
         raise InputError(
-            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Save it as UTF-8, or name its encoding with --encoding."
+            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Check its "
+            "extension, save it as UTF-8, or name its encoding with --encoding."
         )
     return str(match)
+
+
+def is_binary(text: str) -> bool:
+    head = text[:4096]
+    # Random bytes are 7% such controls, and UTF-16 read byte by byte is half.
+    return len(_CONTROLS.findall(head)) > max(8, len(head) // 20)
+
+
+def text_of(data: bytes, encoding: str | None = None) -> str:
+    """The text in a file that should hold nothing else."""
+    text = decode(data, encoding)
+    if is_binary(text):
+        raise InputError(
+            "It holds binary data, not text. Check its extension, or name its encoding with "
+            "--encoding (utf-16-le, if it is UTF-16 with no byte-order mark)."
+        )
+    limits.check_lines(max(text.count("\n"), text.count("\r")))
+    return text
+
+
+def declared_encoding(label: str | None) -> str | None:
+    """The encoding that a page or message says it has, unless `decode` reads that unaided."""
+    try:
+        name = check_encoding(label or "utf-8")
+    except InputError:
+        return None
+    # Labels for the usual encodings are often wrong, and browsers read Latin-1 as Windows-1252.
+    if name in ("ascii", "utf-8", "utf-16", "iso8859-1", "cp1252"):
+        return None
+    return "gb18030" if name in ("gb2312", "gbk") else name
+
+
+def check_zip(data: bytes) -> None:
+    """Refuse an Office file whose parts would expand too far, before any is unpacked."""
+    import zipfile
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_expansion(len(data), sum(item.file_size for item in archive.infolist()))
+
+
+def is_locked_office_file(data: bytes) -> bool:
+    return data.startswith(OFFICE_MAGIC) and "EncryptedPackage".encode("utf-16-le") in data
+
+
+def locked() -> InputError:
+    return InputError("It is locked with a password. Save a copy without one.")
 
 
 def check_encoding(name: str) -> str:

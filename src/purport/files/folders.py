@@ -24,7 +24,7 @@ def _is_litter(name: str) -> bool:
 
 
 def walk(folder: Path) -> tuple[list[Path], list[Skipped]]:
-    """Every file under the folder, in order of path. Links are followed, but nothing is met twice."""
+    """Every file under the folder, by path. Links are followed, but nothing is met twice."""
     files, skipped = [], []
     seen: dict[str, Path] = {}
     # Links wait until last, so that a file is known by its own path where it has one.

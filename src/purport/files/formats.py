@@ -16,7 +16,8 @@ Reader = Callable[[bytes, Options], Part]
 
 # Four bytes a character is the most that any encoding takes.
 _TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
-_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
+# A saved page or a message carries its pictures with it.
+_PAGE_BYTES = 100 * limits.MB
 
 
 @dataclass(frozen=True)
@@ -29,33 +30,20 @@ class Format:
     most_bytes: int = limits.FILE_BYTES
 
 
-def text_of(data: bytes, options: Options) -> str:
-    """The text in a file that should hold nothing else."""
-    text = content.decode(data, options.encoding)
-    head = text[:4096]
-    # Random bytes are 7% such controls, and UTF-16 read byte by byte is half.
-    if len(_CONTROLS.findall(head)) > max(8, len(head) // 20):
-        raise InputError(
-            "It holds binary data, not text. Check its extension, or name its encoding with "
-            "--encoding (utf-16-le, if it is UTF-16 with no byte-order mark)."
-        )
-    return text
-
-
 def _csv(data: bytes, options: Options) -> Part:
-    return delimited.read_table(text_of(data, options), options, ",")
+    return delimited.read_table(content.text_of(data, options.encoding), options, ",")
 
 
 def _tsv(data: bytes, options: Options) -> Part:
-    return delimited.read_table(text_of(data, options), options, "\t")
+    return delimited.read_table(content.text_of(data, options.encoding), options, "\t")
 
 
 def _json(data: bytes, options: Options) -> Part:
-    return records.read_table(text_of(data, options), options)
+    return records.read_table(content.text_of(data, options.encoding), options)
 
 
 def _text(data: bytes, options: Options) -> Part:
-    return document(text_of(data, options))
+    return document(content.text_of(data, options.encoding))
 
 
 def _table_in(text: str, options: Options) -> Part | None:
@@ -66,13 +54,13 @@ def _table_in(text: str, options: Options) -> Part | None:
 
 
 def _table_or_lines(data: bytes, options: Options) -> Part:
-    text = text_of(data, options)
+    text = content.text_of(data, options.encoding)
     table = None if options.lines else _table_in(text, options)
     return table or delimited.read_lines(text)
 
 
 def _table_or_text(data: bytes, options: Options) -> Part:
-    text = text_of(data, options)
+    text = content.text_of(data, options.encoding)
     return _table_in(text, options) or document(text)
 
 
@@ -88,7 +76,15 @@ FORMATS = {
     "tsv": Format(_tsv, is_table=True),
     "json": Format(_json, is_table=True),
     "text": Format(_text, most_bytes=_TEXT_BYTES),
-    "markdown": Format(_text, most_bytes=_TEXT_BYTES),
+    "workbook": Format(_late("workbooks", "read_table"), is_table=True, isolated=True),
+    "Parquet": Format(_late("parquet", "read_table"), is_table=True, isolated=True),
+    "Markdown": Format(_late("markup", "read_markdown"), isolated=True, most_bytes=_TEXT_BYTES),
+    "HTML": Format(_late("markup", "read_html"), isolated=True, most_bytes=_PAGE_BYTES),
+    "XML": Format(_late("markup", "read_search_results"), isolated=True),
+    "PDF": Format(_late("documents", "read_pdf"), isolated=True),
+    "Word": Format(_late("documents", "read_docx"), isolated=True),
+    "mail": Format(_late("mail", "read_message"), isolated=True, most_bytes=_PAGE_BYTES),
+    "mailbox": Format(_late("mail", "read_mailbox"), isolated=True),
     "table or lines": Format(_table_or_lines, is_table=True),
     "table or text": Format(_table_or_text),
 }
@@ -99,7 +95,15 @@ EXTENSIONS = {
         "tsv": "tsv tab",
         "json": "json jsonl ndjson",
         "text": "txt text rst",
-        "markdown": "md markdown",
+        "workbook": "xlsx xlsm xlsb xls ods",
+        "Parquet": "parquet",
+        "Markdown": "md markdown",
+        "HTML": "html htm xhtml",
+        "XML": "xml",
+        "PDF": "pdf",
+        "Word": "docx",
+        "mail": "eml",
+        "mailbox": "mbox",
     }.items()
     for extension in extensions.split()
 }

@@ -94,7 +94,7 @@ def _is_short_name(row: Row) -> bool:
 
 
 def _is_header(row: Row, below: Sequence[Row], named: bool) -> bool:
-    """Whether a row that is not the first holds names: no figures, sentences or values seen below."""
+    """Whether a later row holds names: no figures, no sentences, no values seen below."""
     cells = filled(row.cells)
     if named:
         return True

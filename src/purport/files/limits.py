@@ -16,6 +16,8 @@ FREE_EXPANSION_BYTES = 64 * MB
 NESTING = 100
 # Five full Excel sheets.
 ROWS = 5_000_000
+# Counted before any is parsed, so that a file of nothing but line ends is refused at once.
+LINES = 20_000_000
 # Excel's own limit.
 COLUMNS = 16_384
 # Empty cells count, since each costs a pointer: 400 MB in all.
@@ -34,6 +36,21 @@ def check_expansion(packed: int, unpacked: int) -> None:
 def check_file_size(size: int, limit: int = FILE_BYTES) -> None:
     if size > limit:
         raise LimitError(f"It is over the limit of {limit // MB:,} MB. Split it into parts.")
+
+
+def check_lines(count: int) -> None:
+    if count > LINES:
+        raise LimitError(f"It is over the limit of {LINES:,} lines. Split it into parts.")
+
+
+def parser_bytes(size: int) -> int:
+    """The memory that a parser may use on a file: its own start, and the cells of a dense sheet."""
+    return 768 * MB + 300 * size
+
+
+def parser_seconds(size: int) -> float:
+    """The time that a parser may take on a file: many times what the slowest needs."""
+    return 60 + 20 * size / MB
 
 
 def check_document(characters: int, what: str = "It") -> None:

@@ -42,6 +42,10 @@ def suggest(table: Table) -> str | None:
     return ranked[0] if _is_prose(best) and sum(best) > lead else None
 
 
+def has_prose(table: Table) -> bool:
+    return any(words and _is_prose(words) for words in map(_words, table.columns.values()))
+
+
 def _is_prose(words: Sequence[int]) -> bool:
     return sum(words) >= PROSE_WORDS * len(words)
 

@@ -100,7 +100,7 @@ def preview(
 def read_words(path: str | Path) -> list[str]:
     """The words of a stop-word file, parted by lines, spaces or commas. `#` starts a comment."""
     with formats.naming(path), formats.explained():
-        text = prose.clean(formats.text_of(content.load(Path(path)), Options()))
+        text = prose.clean(content.text_of(content.load(Path(path))))
     kept = " ".join(line.partition("#")[0] for line in text.split("\n"))
     words = (word.strip('"') for word in kept.replace(",", " ").replace(";", " ").split())
     return list(dict.fromkeys(filter(None, words)))

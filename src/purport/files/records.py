@@ -51,7 +51,7 @@ def read_table(text: str, options: Options) -> Part:
     rows = [value if isinstance(value, dict) else {TEXT: value} for value in values]
     if any(isinstance(value, list) for value in values):
         raise InputError(
-            'Its rows are lists, with no names. Save each row as an object, such as {"text": "..."}.'
+            'Its rows are lists, with no names. Save each as an object, such as {"text": "..."}.'
         )
     return Part(Table.from_rows(row for row in rows if not all(map(is_blank, row.values()))), notes)
 
@@ -77,14 +77,14 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _check_depth(values: list[Any]) -> None:
-    level = [values]
+    level: list[Any] = [values]
     for _ in range(limits.NESTING + 1):
         level = [
             item
             for value in level
             for item in (value.values() if isinstance(value, dict) else value)
             if isinstance(item, dict | list)
-        ]  # type: ignore[misc]
+        ]
         if not level:
             return
     raise limits.too_deep()

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,17 +12,29 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from purport.errors import InputError, unknown
-from purport.files import delimited, formats, records
+from purport.files import delimited, formats, records, workbooks
 from purport.files.folders import walk
 from purport.files.isolation import read_files
 from purport.files.parts import Options, OwnOutputError, Part
 from purport.files.table import Table
+from purport.files.values import cell_text
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def _write_parquet(table: Table, stream: BinaryIO) -> None:
+    from purport.files import parquet
+
+    parquet.write_table(table, stream)
+
 
 _WRITERS: dict[str, Callable[[Table, BinaryIO], None]] = {
     "csv": partial(delimited.write_table, delimiter=","),
     "tsv": partial(delimited.write_table, delimiter="\t"),
+    "xlsx": workbooks.write_table,
     "json": records.write_array,
     "jsonl": records.write_lines,
+    "parquet": _write_parquet,
 }
 OUTPUT_FORMATS = tuple(_WRITERS)
 _GZIPPED = ("csv", "tsv", "json", "jsonl")
@@ -45,7 +58,9 @@ def check_output(
         if target.is_dir():
             raise InputError("It is a folder. Give the name of a file.")
         if extensions is not None:
-            _format(path, extensions)
+            name = _format(path, extensions)
+            if table is not None:
+                _check_holds(table, name)
         if not target.parent.is_dir():
             raise InputError("Its folder does not exist. Create it, or choose another.")
         if target.exists():
@@ -105,7 +120,22 @@ def replacing(path: str | Path) -> Iterator[Path]:
 
 
 def _write(table: Table, name: str, stream: BinaryIO) -> None:
+    _check_holds(table, name)
     _WRITERS[name](table, stream)
+
+
+def _check_holds(table: Table, name: str) -> None:
+    if name == "xlsx":
+        workbooks.check_holds(table)
+    if name in ("json", "jsonl"):
+        return
+    for column, values in table.columns.items():
+        for row, text in enumerate(map(cell_text, [column, *values])):
+            if not text.isascii() and _SURROGATE.search(text):
+                raise InputError(
+                    f"Row {row:,} of {column[:80]!r} holds half of a character (a lone surrogate, "
+                    "as when an emoji is cut), which only JSON can hold. Write .jsonl instead."
+                )
 
 
 def _is_gzipped(path: Path) -> bool:

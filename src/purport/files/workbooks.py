@@ -1,0 +1,200 @@
+"""Excel and OpenDocument workbooks: read by calamine, written by XlsxWriter."""
+
+import io
+import math
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any, BinaryIO
+
+from purport.errors import InputError, LimitError
+from purport.files import content, delimited, grid, limits, prose
+from purport.files.parts import Options, Part
+from purport.files.table import Table, find, matching
+from purport.files.values import Value, cell_text
+
+# Excel's limits. It counts characters in UTF-16, so an emoji is two.
+EXCEL_ROWS = 1_048_576
+EXCEL_CHARACTERS = 32_767
+EXCEL_DIGITS = 15
+# Before this day Excel's calendar is wrong, and before 1900 it has none.
+FIRST_DAY = date(1900, 3, 1)
+
+_DATE_FORMATS = {
+    date: "yyyy-mm-dd",
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
+_WIDEST_COLUMN = 60
+
+
+def read_table(data: bytes, options: Options) -> Part:
+    """The table on the sheet that --sheet names, or on the only one that holds text."""
+    import python_calamine as calamine
+
+    if data.startswith(content.ZIP_MAGIC):
+        content.check_zip(data)
+    elif not data.startswith(content.OFFICE_MAGIC):
+        return _misnamed(data, options)
+    try:
+        book = calamine.load_workbook(io.BytesIO(data))
+    except calamine.CalamineError as error:
+        if isinstance(error, calamine.PasswordError) or content.is_locked_office_file(data):
+            raise content.locked() from None
+        raise
+    sheets = [
+        sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+    ]
+    names = [sheet.name for sheet in sheets]
+    if options.sheet is not None:
+        numbered = {str(number): name for number, name in enumerate(names, 1)}
+        if options.sheet in numbered and options.sheet not in names:
+            return _sheet(book, numbered[options.sheet], options)
+        return _sheet(book, find(options.sheet, names, "sheet"), options)
+    shown = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
+    parts, errors = {}, []
+    for name in shown or names:
+        try:
+            parts[name] = _sheet(book, name, options)
+        except LimitError:
+            raise
+        except InputError as error:  # such as --header-row on an empty row of a cover sheet
+            errors.append(error)
+    parts = {name: part for name, part in parts.items() if len(part.table)}
+    if not parts and errors:
+        raise errors[0]
+    return _only_sheet(parts, options) if parts else Part(Table({}))
+
+
+def _misnamed(data: bytes, options: Options) -> Part:
+    """Many systems export delimited text, or a web page, under Excel's extension."""
+    text = content.decode(data, options.encoding)
+    if text.lstrip().startswith("<"):
+        raise InputError("It is HTML or XML under a workbook's name. Save it from Excel as .xlsx.")
+    part = None if content.is_binary(text) else delimited.plain_table(text, options)
+    if part is None:
+        raise InputError("It is damaged, or is not a workbook. Save or export it again.")
+    return part
+
+
+def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
+    if len(parts) == 1:
+        return next(iter(parts.values()))
+    tables = {name: part.table for name, part in parts.items()}
+    named = [
+        name
+        for name, table in tables.items()
+        if all(matching(column, table.columns) for column in options.wanted)
+    ]
+    likely = named or [name for name, table in tables.items() if prose.has_prose(table)]
+    if len(likely) != 1:
+        raise InputError(
+            f"It has several sheets: {', '.join(map(repr, parts))}. Choose one with --sheet."
+        )
+    others = ", ".join(repr(name) for name in parts if name not in likely)
+    part = parts[likely[0]]
+    part.notes.append(f"The sheet {likely[0]!r} was read, not {others}. Choose with --sheet.")
+    return part
+
+
+def _sheet(book: Any, name: str, options: Options) -> Part:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    if sheet.start is None:
+        return Part(Table({}))
+    limits.check_shape(sheet.height, sheet.width)
+    cells = sheet.to_python(preserve_errors=True, empty_as_none=True)
+    rows = grid.filled_rows(enumerate(([*map(_value, row)] for row in cells), sheet.start[0] + 1))
+    part = grid.to_part(rows, options, empty=None)
+    for values in part.table.columns.values():
+        # A workbook does not tell a day from its midnight, so the rest of the column does.
+        if {date, datetime} <= set(map(type, values)):
+            values[:] = [datetime.combine(v, time()) if type(v) is date else v for v in values]
+    return part
+
+
+def _value(cell: Any) -> Value:
+    if isinstance(cell, float):
+        # A workbook stores every number as a float, and shows a whole one with no point.
+        return int(cell) if cell.is_integer() and abs(cell) <= 2**53 else cell
+    return getattr(cell, "value", cell)  # an error, such as #N/A, as it is shown
+
+
+def check_holds(table: Table) -> None:
+    """Refuse what Excel would cut off."""
+    fix = "Write .csv, .jsonl or .parquet instead."
+    if len(table) >= EXCEL_ROWS or len(table.columns) > limits.COLUMNS:
+        raise LimitError(
+            f"Excel holds {EXCEL_ROWS - 1:,} rows under a header and {limits.COLUMNS:,} columns, "
+            f"and this table has {len(table):,} and {len(table.columns):,}. {fix}"
+        )
+    for name, values in table.columns.items():
+        for row, text in enumerate(map(cell_text, [name, *values])):
+            if 2 * len(text) > EXCEL_CHARACTERS:
+                length = len(text.encode("utf-16-le", "surrogatepass")) // 2
+                if length > EXCEL_CHARACTERS:
+                    raise LimitError(
+                        f"Excel holds {EXCEL_CHARACTERS:,} characters in a cell, and row "
+                        f"{row:,} of {name[:80]!r} has {length:,}. {fix}"
+                    )
+
+
+class _EveryDigit(float):
+    """XlsxWriter spells a number with 16 digits, and some floats need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return float.__repr__(self)
+
+
+def write_table(table: Table, stream: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    # Built in memory, so that a full disk is met here as an OSError and no text lands in /tmp.
+    built = io.BytesIO()
+    book = Workbook(built, {"in_memory": True, "use_zip64": True})
+    sheet = book.add_worksheet()
+    formats = {kind: book.add_format({"num_format": code}) for kind, code in _DATE_FORMATS.items()}
+    whole = book.add_format({"num_format": "0"})
+    for column, (header, values) in enumerate(
+        zip(table.header_row(), table.columns.values(), strict=True)
+    ):
+        widest = max(len(cell_text(value)) for value in [header, *values[: grid.SAMPLE_ROWS]])
+        sheet.set_column(column, column, min(widest, _WIDEST_COLUMN) + 2)
+        for row, value in enumerate([header, *values]):
+            if isinstance(value, bool):
+                sheet.write_boolean(row, column, value)
+            elif isinstance(value, int) and abs(value) < 10**EXCEL_DIGITS:
+                # The general format would show a long id as 1.23457E+11.
+                sheet.write_number(row, column, value, whole)
+            elif isinstance(value, float | Decimal) and _is_number(value):
+                sheet.write_number(row, column, _EveryDigit(value))
+            elif type(value) in formats and _is_moment(value):
+                sheet.write_datetime(row, column, value, formats[type(value)])
+            elif text := cell_text(value):
+                _write_text(sheet, row, column, text)
+    sheet.freeze_panes(1, 0)
+    book.close()
+    stream.write(built.getbuffer())
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would paste such a string into the file as its own markup.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    else:
+        sheet.write_string(row, column, text)
+
+
+def _is_number(value: float | Decimal) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    short = value.is_finite() and len(value.as_tuple().digits) <= EXCEL_DIGITS
+    return short and Decimal(repr(float(value))) == value
+
+
+def _is_moment(value: Value) -> bool:
+    """Whether Excel holds this date or time exactly. It has no zones, and counts milliseconds."""
+    if isinstance(value, timedelta):
+        return timedelta(0) <= value < timedelta(days=36_500) and value.microseconds % 1000 == 0
+    if isinstance(value, datetime | time) and (value.tzinfo or value.microsecond % 1000):
+        return False
+    return not isinstance(value, date) or value.toordinal() >= FIRST_DAY.toordinal()
