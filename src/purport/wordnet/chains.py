@@ -43,7 +43,7 @@ def _graph() -> tuple[Rows, np.ndarray]:
     """The links by synset and move, and which of them are strong relations."""
     pointers, kinds = rows("pointers"), column("pointer_kinds")
     sources, targets = owners(pointers.bounds), pointers.items.astype(np.int64)
-    moves = sum(move * pointer_mask(DIRECTIONS[way]) for move, way in enumerate("UDH"))[kinds]
+    moves = np.argmax([pointer_mask(DIRECTIONS[way]) for way in "UDH"], axis=0)[kinds]
     strong = column("pointer_compounds") | (moves == _MOVES.index("H"))
     row = np.append(sources * len(_MOVES) + moves, targets * len(_MOVES) + moves + 3)
     # Sorting packed numbers is several times quicker than sorting by index.

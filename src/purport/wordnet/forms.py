@@ -98,7 +98,7 @@ def _first_entries(words: list[str], pos: Pos) -> Ints:
 def _letters(pos: str | Sequence[str], count: int) -> Ints:
     """The code of the letter that each word asks for, or 0 for any."""
     each = list(pos) if isinstance(pos, Iterable) and not isinstance(pos, str) else None
-    for letter in {pos} if each is None else set(each):
+    for letter in [pos] if each is None else set(map(str, each)):
         if letter != "" and letter not in PARTS_OF_SPEECH:
             raise unknown("part of speech", letter, PARTS_OF_SPEECH)
     if each is not None and len(each) != count:

@@ -20,6 +20,10 @@ MOST_STEPS = 3
 # A noun synset is vague with more synsets than this below it ("meat" has about 200, "device"
 # 2,800), or when it stands nearer the top than this ("state", "group").
 MOST_BREADTH, LEAST_DEPTH = 400, 6
+# A synset may be broader when it is one of the two words: "a dog is a kind of animal" (4,000).
+MOST_NAMED_BREADTH = 4500
+# Verbs turn vague sooner ("be", "act", "move"), and only a direct hypernym is telling.
+MOST_VERB_BREADTH = 100
 
 
 @dataclass(frozen=True)
@@ -111,11 +115,12 @@ def _is_telling(synset: int, up: _Way, down: _Way) -> bool:
         return False
     if steps == 0:
         return True
-    if column("breadths")[synset] > MOST_BREADTH:
-        return False
+    breadth, depth = column("breadths")[synset], column("depths")[synset]
     if column("synset_types")[synset] == ord("v"):
-        return steps == 1
-    return steps <= MOST_STEPS and column("depths")[synset] >= LEAST_DEPTH
+        return steps == 1 and breadth <= MOST_VERB_BREADTH
+    if not (up.steps and down.steps):
+        return depth >= LEAST_DEPTH and breadth <= MOST_NAMED_BREADTH
+    return steps <= MOST_STEPS and depth >= LEAST_DEPTH and breadth <= MOST_BREADTH
 
 
 def _link(first: str, second: str, synset: int, up: _Way, down: _Way) -> Link:

@@ -13,7 +13,8 @@ from purport.wordnet.loops import suited
 RELATED = tuple(kind for kind in POINTERS if kind not in ("entailment", "cause", "antonym"))
 
 _STOP_WORDS = len(GLOSS_STOP_WORDS)
-_WORDS = 1 << 16
+_WORDS = 1 << 16  # words are numbered in 16 bits
+_LONGEST = 128  # the longest definition has 82 words
 # Synsets scored against themselves at a time: few, since only the diagonal is kept.
 _DIAGONAL_BLOCK = 64
 
@@ -70,6 +71,7 @@ def _sum_overlaps(
     side_b: tuple[Ints, Ints],
     scores: Floats,
 ) -> None:
+    """One function with no calls, so that `suited` can run it with or without Numba."""
     words, starts = text
     held, slots, bounds_a = side_a
     posting_bounds, posting_slots, posting_places = inverted
@@ -80,7 +82,8 @@ def _sum_overlaps(
     latest = np.full(len(held), -1, np.int32)
     touched = np.empty(len(held), np.int32)
     chain = np.empty((1024, 3), np.int32)
-    used_here, used_there = np.zeros(256, np.int64), np.zeros(256, np.int64)
+    # A word is used up while it holds the current pair's stamp.
+    used_here, used_there = np.zeros(_LONGEST, np.int64), np.zeros(_LONGEST, np.int64)
     stamp = 0
 
     for synset in range(len(bounds_b) - 1):
@@ -114,7 +117,7 @@ def _sum_overlaps(
                     best = best_i = best_j = best_order = choices = 0
                     link = latest[slot]
                     while link >= 0:
-                        i, j = chain[link, 0] + 0, chain[link, 1] - first
+                        i, j = int(chain[link, 0]), chain[link, 1] - first
                         link = chain[link, 2]
                         if used_here[i] == stamp or used_there[j] == stamp:
                             continue
@@ -138,7 +141,7 @@ def _sum_overlaps(
                             run += 1
                         # A tie goes to the run that comes first in the lower-numbered gloss,
                         # so that the order of the two makes no difference.
-                        order = i * 256 + j if start <= first else j * 256 + i
+                        order = i * _LONGEST + j if start <= first else j * _LONGEST + i
                         if run > best or (run == best and order < best_order):
                             best, best_i, best_j, best_order = run, i, j, order
                     totals[slot] += best * best

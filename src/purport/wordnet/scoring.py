@@ -55,7 +55,8 @@ def similarities(
     many, few, view = (a, b, matrix) if len(a.items) >= len(b.items) else (b, a, matrix.T)
 
     def fill(block: Ints) -> None:
-        view[:, block[0] : block[-1] + 1] = _best_senses(chosen, score, many, few.take(block))
+        tile = _best_senses(chosen, score, many, few.take(block), np.float64)
+        view[:, block[0] : block[-1] + 1] = tile
 
     thread_map(fill, _blocks(few, np.arange(len(few))))
     return matrix
@@ -91,7 +92,8 @@ def relatedness(
     def fill(block: Ints) -> None:
         pairs = order[bounds[block[0]] : bounds[block[-1] + 1]]
         met = np.bincount(commoner[pairs], minlength=len(senses)) > 0
-        tile = _best_senses(chosen, scaled, senses.take(np.flatnonzero(met)), senses.take(block))
+        partners = senses.take(np.flatnonzero(met))
+        tile = _best_senses(chosen, scaled, partners, senses.take(block), np.float32)
         rows = (np.cumsum(met) - 1)[commoner[pairs]]
         found[pairs] = tile[rows, np.searchsorted(block, rarer[pairs])]
 
@@ -116,17 +118,18 @@ def _blocks(senses: Rows, words: Ints) -> list[Ints]:
     return np.split(words, np.flatnonzero(np.diff(block)) + 1) if len(words) else []
 
 
-def _best_senses(measure: Measure, score: Score, a: Rows, b: Rows) -> Floats:
+def _best_senses(measure: Measure, score: Score, a: Rows, b: Rows, dtype: type) -> Floats:
     """The score of the best pair of senses, for each row of `a` with each row of `b`."""
-    best = np.zeros((len(a), len(b)))
+    best: Floats = np.zeros((len(a), len(b)), dtype)
     kinds_a, kinds_b = (_kinds(measure, side.items) for side in (a, b))
     for kind in set(kinds_b.tolist()):
         words_a, lengths_a, synsets_a, slots_a = _restricted(a, kinds_a == kind)
         words_b, lengths_b, synsets_b, slots_b = _restricted(b, kinds_b == kind)
         if len(synsets_a):
-            by_word = _best_rows(score(synsets_a, synsets_b), slots_a, lengths_a)
+            scores: Floats = np.ascontiguousarray(score(synsets_a, synsets_b), dtype)
+            by_word = np.ascontiguousarray(_best_rows(scores, slots_a, lengths_a).T)
             tile = np.ix_(words_a, words_b)
-            best[tile] = np.maximum(best[tile], _best_rows(by_word.T, slots_b, lengths_b).T)
+            best[tile] = np.maximum(best[tile], _best_rows(by_word, slots_b, lengths_b).T)
     return best
 
 
@@ -146,6 +149,5 @@ def _restricted(senses: Rows, keep: np.ndarray) -> tuple[Ints, Ints, Ints, Ints]
 
 
 def _best_rows(scores: Floats, slots: Ints, lengths: Ints) -> Floats:
-    scores = np.ascontiguousarray(scores)
     best = np.zeros((len(lengths), scores.shape[1]), scores.dtype)
     return greatest(lambda at: scores[slots[at]], lengths, best)

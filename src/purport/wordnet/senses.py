@@ -9,7 +9,7 @@ import numpy as np
 from purport.arrays import Ints, bounds_of
 from purport.errors import InputError
 from purport.wordnet.database import Rows, column, rows, texts
-from purport.wordnet.forms import first_senses, lowered, readings, root
+from purport.wordnet.forms import first_senses, lowered, readings, root, usual_pos
 
 # Loose about the letter, so that "car.x.01" is a mistaken synset and not an unknown word.
 _NAME = re.compile(r"(.+)\.([a-z])\.([0-9]{1,4})")
@@ -49,11 +49,17 @@ def words_of(synset: int) -> list[str]:
 
 
 def name_of(synset: int) -> str:
-    """Its first word, its type, and its place among that word's senses."""
+    """Its first word, its type, and its place among that word's senses.
+
+    As in NLTK, an adjective satellite ("s") is counted among the satellites alone.
+    """
     entry = rows("members").row(synset)[0]
     lemma = texts("lemmas", [entry])[0].replace(" ", "_")
-    place = rows("senses").row(entry).index(synset) + 1
-    return f"{lemma}.{chr(column('synset_types')[synset])}.{place:02d}"
+    types, senses = column("synset_types"), rows("senses").row(entry)
+    letter = chr(types[synset])
+    if letter == "s":
+        senses = [sense for sense in senses if types[sense] == types[synset]]
+    return f"{lemma}.{letter}.{senses.index(synset) + 1:02d}"
 
 
 def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
@@ -83,14 +89,20 @@ def _numbers_of(names: list[str]) -> Ints:
     lemmas, letters, places = zip(*(name.rsplit(".", 2) for name in names), strict=True)
     spaced = [lemma.replace("_", " ") for lemma in lemmas]
     name, entry = readings(spaced, None)
-    wanted = np.frombuffer("".join(letters).replace("s", "a").encode(), np.uint8)
     as_written = zip(name.tolist(), texts("lemmas", entry), strict=True)
     match = np.array([spaced[at] == lemma for at, lemma in as_written], np.bool_)
-    match &= column("entry_pos")[entry] == wanted[name]
-    senses, place = rows("senses"), np.array(list(map(int, places)))[name] - 1
-    match &= (place >= 0) & (senses.bounds[entry] + place < senses.bounds[entry + 1])
+    name, entry = name[match], entry[match]
+    owner, at = rows("senses").places(entry)
+    name, synset = name[owner], rows("senses").items[at]
+    wanted = np.frombuffer("".join(letters).encode(), np.uint8)[name]
+    match = (column("entry_pos")[entry[owner]] == wanted) | (
+        column("synset_types")[synset] == wanted
+    )
+    name, synset = name[match], synset[match]
+    place = np.arange(len(name)) - np.searchsorted(name, name) + 1
+    match = place == np.array(list(map(int, places)))[name]
     numbers = np.full(len(names), -1, np.int32)
-    numbers[name[match]] = senses.items[senses.bounds[entry[match]] + place[match]]
+    numbers[name[match]] = synset[match]
     if numbers.min() < 0:
         raise _no_synset(names[numbers.argmin()], lemmas[numbers.argmin()])
     return numbers
@@ -101,7 +113,9 @@ def _no_synset(name: str, word: str) -> InputError:
     if first_senses([word])[0] < 0:
         lemmas = column("lemmas").tobytes().decode("ascii").splitlines()
         alike = {text for text in lemmas if text[0] == word[:1] and abs(len(text) - len(word)) < 3}
-        close = get_close_matches(word, sorted(alike), n=1)
+        close = get_close_matches(word, sorted(alike))
+        pos = name.rsplit(".", 2)[1] if _NAME.fullmatch(name) else None
+        close.sort(key=lambda text: usual_pos([text]) != [pos])
         if not close:
             return InputError(
                 f"There is no synset {name!r}, and WordNet has no word {word!r}. "
