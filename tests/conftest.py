@@ -1,3 +1,7 @@
+import csv
+import subprocess
+import sys
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -14,3 +18,35 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("needs the public collections in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tickets_file():
+    return Path(str(files("purport") / "data" / "tickets.csv"))
+
+
+@pytest.fixture(scope="session")
+def tickets(tickets_file):
+    """The texts of the bundled example."""
+    with tickets_file.open(encoding="utf-8", newline="") as file:
+        return [row["text"] for row in csv.DictReader(file)]
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the command in a process of its own, in the test's folder, and check its exit code."""
+
+    def run(*arguments, code=0, stdin="", **options):
+        result = subprocess.run(
+            [sys.executable, "-m", "purport", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            **options,
+        )
+        assert result.returncode == code, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run

@@ -9,7 +9,7 @@ Bools = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 
 
-def bounds_of(lengths: Ints | list[int]) -> Ints:
+def bounds_of(lengths: Ints | Bools | list[int]) -> Ints:
     """Where runs of these lengths start, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=bounds[1:])
@@ -31,3 +31,25 @@ def unit(vectors: Floats) -> Floats:
     """Each row at length 1. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return vectors / np.maximum(lengths, 1e-12)
+
+
+def lookup(known: Keys, keys: Keys) -> Ints:
+    """Where each key is among the sorted `known` ones, or -1."""
+    places = np.full(len(keys), -1)
+    # Most keys are absent as a rule, and their low bits show that quicker than a search does.
+    mask = np.uint64((8 << len(known).bit_length()) - 1)
+    possible = np.zeros(int(mask) + 1, bool)
+    possible[known & mask] = True
+    tried = np.flatnonzero(possible[keys & mask])
+    found = np.minimum(np.searchsorted(known, keys[tried]), len(known) - 1)
+    places[tried] = np.where(known[found] == keys[tried], found, -1)
+    return places
+
+
+def snapped(vectors: Floats) -> Floats:
+    """Unit vectors rounded to multiples of 2^-11, which float16 holds exactly.
+
+    Their dot products are then exact in float32, so no order of adding can change one: a
+    similarity is the same alone or in a batch, on any number of cores.
+    """
+    return (np.rint(unit(vectors) * 2048) / 2048).astype(np.float32, copy=False)

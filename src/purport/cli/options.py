@@ -1,0 +1,96 @@
+"""The arguments and options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from purport.cli.output import note, progress_shown
+
+if TYPE_CHECKING:
+    from purport.files import Source
+
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Output = Annotated[
+    Path | None,
+    Option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="Write every row with its result: csv, tsv, xlsx, jsonl, json or parquet.",
+    ),
+]
+Encoder = Annotated[
+    str, Option(metavar="NAME|PATH|none", help="The sentence model: a hub name, a folder or none.")
+]
+Seed = Annotated[int, Option(metavar="N", help="The seed of the random steps.")]
+StopWords = Annotated[
+    Path | None, Option(metavar="FILE", help="More words to ignore, one on each line.")
+]
+Match = Annotated[
+    str, Option(metavar="exact|partial", help="How phrases match in the published methods.")
+]
+
+
+@dataclass(frozen=True)
+class Input:
+    """What to read, and how. The fields are those of `files.read`."""
+
+    inputs: Annotated[
+        list[str],
+        Argument(
+            metavar="INPUT...", help="Tables, documents, folders, or - for lines on standard input."
+        ),
+    ]
+    text: Annotated[
+        list[str] | None, Option(metavar="COL", help="The column of text; repeat to join several.")
+    ] = None
+    id: Annotated[str | None, Option(metavar="COL", help="The column of document ids.")] = None
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
+    delimiter: Annotated[
+        str | None, Option(metavar="CHAR", help="What separates a text table's columns.")
+    ] = None
+    header_row: Annotated[
+        int | None, Option(metavar="N", help="The row of the column names, from 1; 0 for none.")
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The encoding of text files, such as cp1251.")
+    ] = None
+    lines: Annotated[
+        bool, Option("--lines", help="Take each line of a text file as a document.")
+    ] = False
+
+    def read(self) -> "Source":
+        """Read it, and tell the user of anything skipped or assumed."""
+        from purport import files
+
+        with progress_shown() as progress:
+            source = files.read(**asdict(self) | {"text": self.text or ()}, progress=progress)
+        for skipped in source.skipped:
+            note(f"Skipped {skipped.path}: {skipped.reason}")
+        for line in source.notes:
+            note(line)
+        return source
+
+
+def takes_input(command: Callable[..., None]) -> Callable[..., None]:
+    """Put the fields of `Input` on the command line in place of the parameter `given`."""
+    fields = inspect.signature(Input).parameters
+    own = inspect.signature(command).parameters.values()
+    parameters = [
+        field.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for parameter in own
+        for field in (fields.values() if parameter.name == "given" else [parameter])
+    ]
+
+    @functools.wraps(command)
+    def with_input(**options: Any) -> None:
+        command(given=Input(**{name: options.pop(name) for name in fields}), **options)
+
+    with_input.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_input.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_input

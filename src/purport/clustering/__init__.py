@@ -1,0 +1,1 @@
+"""Algorithms: from a method's vectors and similarities to clusters."""

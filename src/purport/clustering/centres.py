@@ -1,0 +1,42 @@
+"""Clusters as centres: how well a document fits its own, and where a new document belongs."""
+
+import numpy as np
+from scipy import sparse
+
+from purport.arrays import Floats, Ints, unit
+from purport.clustering.neighbours import nearest
+
+# A new document goes where its nearest known ones are, so clusters of any shape, and a user's
+# edits, are followed. Votes fall off so steeply that a near copy outvotes all the others.
+VOTERS = 12
+VOTE_SHARPNESS = 10.0
+
+
+def sums_of(vectors: Floats, labels: Ints) -> Floats:
+    """The sum of each cluster's vectors, with a row for every label up to the highest."""
+    members = sparse.csc_array(
+        (np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)),
+        shape=(int(labels.max()) + 1, len(labels)),
+    )
+    return members @ vectors
+
+
+def fits(vectors: Floats, labels: Ints, centres: Floats) -> Floats:
+    """Each document's score: its cosine to its cluster's centre, from 0 to 1."""
+    return np.einsum("ij,ij->i", vectors, unit(centres)[labels]).clip(0, 1)
+
+
+def place(vectors: Floats, known: Floats, labels: Ints) -> Ints:
+    """The cluster of each vector, given the `known` vectors and their `labels`."""
+    if not len(vectors):
+        return labels[:0]
+    shape = (len(vectors), len(known))
+    neighbours, similarity = nearest(lambda rows: vectors[rows] @ known.T, shape, VOTERS)
+    return vote(labels[neighbours], similarity)
+
+
+def vote(labels: Ints, similarity: Floats) -> Ints:
+    """Each row's winning label, from its neighbours' labels and similarities, nearest first."""
+    votes = np.exp(VOTE_SHARPNESS * similarity)
+    totals = ((labels[:, :, None] == labels[:, None, :]) * votes[:, None, :]).sum(axis=2)
+    return labels[np.arange(len(labels)), totals.argmax(axis=1)]

@@ -1,0 +1,82 @@
+"""Clusterings of every size, from many small clusters down to few, and the choice among them."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from purport.arrays import Floats, Ints, unit
+from purport.clustering.centres import sums_of
+
+# The clusters that the ladder starts from. With this many, the random start leaves no mark.
+TOP_RUNG = 400
+# The share of the clusters merged at each rung, and the passes that tidy it.
+MERGED_SHARE = 0.08
+TIDY_PASSES = 3
+LAST_PASSES = 30
+
+
+def rungs(points: Floats, fewest: int, seed: int) -> Iterator[Ints]:
+    """Ever coarser clusterings of unit vectors, the last with exactly `fewest` clusters.
+
+    Each merges the pairs that cost least by Ward's measure, then moves points to their nearest
+    centre. That finds better clusters than k-means from a random start, and the same each time.
+    """
+    count = min(len(points), max(min(TOP_RUNG, len(points) // 4), 60, 2 * fewest))
+    starts = np.random.default_rng(seed).choice(len(points), count, replace=False)
+    labels = (points @ points[starts].T).argmax(axis=1)
+    labels[starts] = np.arange(count)
+    while True:
+        labels = tidy(points, labels, TIDY_PASSES)
+        yield labels
+        if count == fewest:
+            return
+        labels = _merge(points, labels, min(count - fewest, max(1, int(MERGED_SHARE * count))))
+        count = int(labels.max()) + 1
+
+
+def tidy(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
+    """Move points to their nearest centre, as k-means does, but leave no cluster empty."""
+    count = labels.max() + 1
+    for _ in range(passes):
+        moved = (points @ unit(sums_of(points, labels)).T).argmax(axis=1)
+        while not (filled := np.bincount(moved, minlength=count) > 0).all():
+            moved = np.where(filled[labels], moved, labels)
+        if (moved == labels).all():
+            break
+        labels = moved
+    return labels
+
+
+def choose(points: Floats, clusterings: Iterable[Ints]) -> Ints:
+    """The clustering whose clusters stand most clearly apart, for their number."""
+    candidates = [each for each in clusterings if each.max() < max(2, len(points) // 3)]
+    return max(candidates, key=lambda labels: _merit(points, labels))
+
+
+def _merit(points: Floats, labels: Ints) -> float:
+    sizes = np.bincount(labels)
+    rows = np.arange(len(points))
+    total = points @ sums_of(points, labels).T
+    distance = 1 - total / sizes
+    own = 1 - (total[rows, labels] - 1) / np.maximum(sizes[labels] - 1, 1)
+    distance[rows, labels] = np.inf
+    other = distance.min(axis=1)
+    silhouette = (other - own) / np.maximum(np.maximum(own, other), 1e-6) * (sizes[labels] > 1)
+    shares = sizes / len(points)
+    return float(silhouette.mean() + 0.02 * (shares * np.log(shares)).sum())
+
+
+def _merge(points: Floats, labels: Ints, merges: int) -> Ints:
+    """Join up to this many pairs of clusters, each of which is the other's cheapest partner."""
+    sizes = np.bincount(labels)
+    means = sums_of(points, labels).astype(np.float64) / sizes[:, None]
+    products = means @ means.T
+    squares = products.diagonal()
+    cost = (squares[:, None] + squares - 2 * products) / (1 / sizes[:, None] + 1 / sizes)
+    cost = np.maximum(cost, cost.T)
+    np.fill_diagonal(cost, np.inf)
+    cluster, partner = np.arange(len(sizes)), cost.argmin(axis=1)
+    mutual = np.flatnonzero((partner[partner] == cluster) & (cluster < partner))
+    cheapest = mutual[np.argsort(cost[mutual, partner[mutual]], kind="stable")[:merges]]
+    cluster[partner[cheapest]] = cheapest
+    return np.unique(cluster, return_inverse=True)[1][labels]

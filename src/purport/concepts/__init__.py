@@ -1,0 +1,1 @@
+"""From texts to concepts, with their ctf, tf and df."""

@@ -1,0 +1,48 @@
+"""The options of a clustering, as one value that passes between the layers."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is a keyword of `purport.cluster` and an option of `purport cluster`."""
+
+    method: str = "meaning"
+    algorithm: str = "graph"
+    encoder: str | None = DEFAULT_ENCODER
+    seed: int = 0
+    stop_words: tuple[str, ...] = ()
+    match: str = "partial"
+    top_terms: float | None = None
+    threshold: float | None = None
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        algorithm: str | None = None,
+        encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+        stop_words: Iterable[str] | os.PathLike[str] | None = None,
+        **others: Any,
+    ) -> "Settings":
+        """From the keywords as users give them: `stop_words` may be words or a file of them."""
+        if isinstance(stop_words, str | os.PathLike):
+            from purport.files import read_words
+
+            stop_words = read_words(os.fspath(stop_words))
+        return cls(
+            algorithm=algorithm or cls.algorithm,
+            encoder=encoder_name(encoder),
+            stop_words=tuple(sorted(set(() if stop_words is None else stop_words))),
+            **others,
+        )
+
+
+def encoder_name(encoder: str | os.PathLike[str] | None) -> str | None:
+    """The encoder that a user means. The command line spells None as "none"."""
+    return None if encoder is None or str(encoder).lower() == "none" else os.fspath(encoder)

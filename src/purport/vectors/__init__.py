@@ -1,0 +1,1 @@
+"""Methods: from concepts and the encoder to vectors and similarities."""

@@ -1,0 +1,47 @@
+"""Spend the labeller's and the encoder's budgets on each document's most telling sentences."""
+
+import numpy as np
+
+from purport.arrays import Bools, Floats, Ints, bounds_of, owners
+from purport.concepts.analysis import Analysis
+
+# A sentence is ranked by its words' weight over its length plus this many tokens, so that a
+# fragment of one rare word does not come first.
+LENGTH_PRIOR = 8
+# Titles and opening sentences state the subject more often than later ones.
+OPENING_BONUS = 1.0
+
+
+def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
+    """Each document's weightiest sentences, best first, until they hold `budget` tokens.
+
+    `weight` has one entry for each word. Sentences without weight are left out.
+    """
+    words = analysis.words
+    length = np.diff(analysis.tokens.sentences)
+    document = owners(words.documents)
+    total = np.bincount(words.sentence, weight, len(length))
+    telling = np.flatnonzero(total > 0)
+    document, length = document[telling], length[telling]
+    first = np.searchsorted(document, document)
+    place = np.arange(len(telling)) - first
+    merit = total[telling] / (length + LENGTH_PRIOR) * (1 + OPENING_BONUS / (1 + place))
+    order = np.lexsort([-merit, document])
+    spent = bounds_of(length[order])[:-1]
+    return telling[order[spent - spent[first] < budget]]
+
+
+def passages(analysis: Analysis, sentences: Ints, boilerplate: Bools) -> list[str]:
+    """For each document, the text of its `sentences` in the order given, less boilerplate."""
+    words, tokens = analysis.words, analysis.tokens
+    own = np.flatnonzero(~boilerplate)
+    opening, closing = words.sentences[sentences], words.sentences[sentences + 1] - 1
+    first = words.token[own[np.searchsorted(own, opening)]]
+    last = words.token[own[np.searchsorted(own, closing, "right") - 1]]
+    start = tokens.start[np.where(boilerplate[opening], first, tokens.sentences[sentences])]
+    end = tokens.end[np.where(boilerplate[closing], last, tokens.sentences[sentences + 1] - 1)]
+    parts: list[list[str]] = [[] for _ in analysis.texts]
+    spans = zip(words.document[opening].tolist(), start.tolist(), end.tolist(), strict=True)
+    for document, left, right in spans:
+        parts[document].append(analysis.texts[document][left:right])
+    return [" ".join(part) for part in parts]

@@ -1,0 +1,56 @@
+"""Cut a sparse matrix of weights down to its main directions."""
+
+import numpy as np
+from scipy import sparse
+
+from purport.arrays import Floats
+from purport.parallel import blocks, thread_map
+
+# Up to this many documents, factoring their similarities exactly is as quick as sampling.
+EXACT_DOCUMENTS = 400
+# Spare directions and passes of the randomised method; more of either changed no cluster score.
+SPARE_DIRECTIONS = 20
+PASSES = 3
+# Columns multiplied at a time, on one thread.
+BLOCK_COLUMNS = 64
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Each row at length 1. An empty row stays empty."""
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    data = matrix.data / np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr))
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def main_directions(weights: sparse.csr_array, dimensions: int, seed: int) -> Floats:
+    """The leading right singular vectors, as columns (Halko, Martinsson and Tropp, 2011)."""
+    documents = weights.shape[0]
+    if documents <= EXACT_DOCUMENTS:
+        basis = np.eye(documents, dtype=np.float32)
+        gram = (weights @ weights.T).toarray()
+    else:
+        random = np.random.default_rng(seed)
+        basis = random.standard_normal((documents, dimensions + SPARE_DIRECTIONS), np.float32)
+        for _ in range(PASSES):
+            basis = _orthonormal(_through(weights, basis))
+        gram = basis.T @ _through(weights, basis)
+    strengths, axes = _leading(gram, dimensions)
+    return weights.T @ (basis @ (axes / np.sqrt(strengths)).astype(np.float32))
+
+
+def _through(weights: sparse.csr_array, basis: Floats) -> Floats:
+    parts = blocks(basis.shape[1], BLOCK_COLUMNS)
+    return np.hstack(thread_map(lambda part: weights @ (weights.T @ basis[:, part]), parts))
+
+
+def _orthonormal(basis: Floats) -> Floats:
+    wide = basis.astype(np.float64)
+    strengths, axes = _leading(wide.T @ wide, basis.shape[1], 1e-12)
+    return (wide @ (axes / np.sqrt(strengths))).astype(np.float32)
+
+
+def _leading(gram: Floats, count: int, noise: float = 1e-5) -> tuple[Floats, Floats]:
+    """The largest eigenvalues and their vectors, without those that are only rounding."""
+    strengths, axes = np.linalg.eigh(gram.astype(np.float64))
+    kept = np.flatnonzero(strengths > noise * strengths.max(initial=0))[::-1][:count]
+    return strengths[kept], axes[:, kept]
