@@ -18,6 +18,7 @@ from purport.progress import Progress, silent
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
 from purport.vectors.methods import METHODS
+from purport.work import Work
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def group(
     with one_blas_thread():
         progress("Reading sentences", 0, 1)
         analysis = analyse(corpus.texts, settings.stop_words)
-        space, embedding = METHODS[settings.method](analysis, settings, progress)
+        space, embedding = METHODS[settings.method](analysis, settings, Work(progress))
         progress("Clustering", 0, 1)
         labels = _largest_first(ALGORITHMS[settings.algorithm](embedding, k, settings), corpus)
         scores = fits(embedding.vectors, labels, sums_of(embedding.vectors, labels))

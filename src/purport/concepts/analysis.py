@@ -2,13 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 
 import numpy as np
 
 from purport.arrays import Bools, Ints, bounds_of, ranges
 from purport.concepts.words import Words, words_of
+from purport.parallel import blocks
 from purport.roles import Frames, label
 from purport.text import Tokens, tokenize
+from purport.work import QUIET, Work
+
+# About a second's work for the labeller.
+BATCH_SENTENCES = 12_000
 
 
 @dataclass(frozen=True)
@@ -25,12 +31,15 @@ class Analysis:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def with_roles(self, sentences: Bools | None = None) -> "Analysis":
+    def with_roles(self, sentences: Bools | None = None, work: Work = QUIET) -> "Analysis":
         """The analysis with these sentences labelled, or all. None is labelled twice."""
         wanted = ~self.labelled if sentences is None else sentences & ~self.labelled
         if not wanted.any():
             return self
-        frames = _joined(self.frames, label(self.tokens, np.flatnonzero(wanted)))
+        chosen = np.flatnonzero(wanted)
+        batches = [chosen[block] for block in blocks(len(chosen), BATCH_SENTENCES)]
+        found = work.map("Finding roles", partial(label, self.tokens), batches)
+        frames = reduce(_joined, found, self.frames)
         return replace(self, frames=frames, labelled=self.labelled | wanted)
 
     def take(self, documents: Ints) -> "Analysis":

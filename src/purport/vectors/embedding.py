@@ -8,7 +8,7 @@ from scipy import sparse
 from purport.arrays import Bools, Floats
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
-from purport.progress import Progress, silent
+from purport.work import QUIET, Work
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,16 @@ class Embedding:
         return self.vectors[rows] @ self.vectors.T
 
 
+@dataclass(frozen=True)
+class Credit:
+    """Where the product of a document's vector with another vector comes from."""
+
+    views: dict[str, float]
+    """Each view's part. They add up to the product."""
+    concepts: Floats
+    """The part of each of `Embedding.concepts.keys`. They add up to all views but the encoder."""
+
+
 class Space(Protocol):
     """What a method learned from a corpus.
 
@@ -37,5 +47,8 @@ class Space(Protocol):
     stored without pickle. It holds keys of concepts, never their text.
     """
 
-    def embed(self, analysis: Analysis, progress: Progress = silent) -> Embedding:
+    def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         """Place documents. A document's vector does not depend on the others in the batch."""
+
+    def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
+        """Split `embedding.vectors[document] @ target` among the views and the concepts."""

@@ -1,6 +1,7 @@
 """The default method: concepts, word vectors and the encoder, as three views of each document."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -13,11 +14,12 @@ from purport.concepts.counts import Concepts, count, single_words, tally
 from purport.concepts.phrases import find_phrases, running_keys, short_terms
 from purport.concepts.terms import terms_of
 from purport.concepts.words import Words, keys_of, stems
-from purport.progress import Progress, silent
+from purport.parallel import blocks
 from purport.settings import Settings
-from purport.vectors.embedding import Embedding
+from purport.vectors.embedding import Credit, Embedding
 from purport.vectors.passages import best_sentences, passages
 from purport.vectors.projection import main_directions, unit_rows
+from purport.work import QUIET, Work
 
 VIEWS = ("concepts", "word vectors", "encoder")
 VIEW_WEIGHTS = (0.7, 0.5, 1.0)
@@ -27,6 +29,7 @@ CONCEPT_DIMENSIONS = 100
 # Tokens of each document that the labeller reads, and word pieces that the encoder reads.
 LABELLER_BUDGET = 60
 ENCODER_BUDGET = 48
+BATCH_PASSAGES = 2000
 # A phrase's words are counted too, so at full weight it would count them twice.
 PHRASE_WEIGHT = 0.5
 NUMBER_WEIGHT = 0.3
@@ -60,12 +63,44 @@ class Meaning:
     """The dimensions of each view."""
     view_weights: Floats
 
-    def embed(self, analysis: Analysis, progress: Progress = silent) -> Embedding:
-        reading = _read(analysis, self.boilerplate, self.vocabulary, progress)
-        return self._join(reading, _views(reading, self.directions, self.encoder, progress))
+    def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
+        reading = _read(analysis, self.boilerplate, self.vocabulary, work)
+        return self._join(reading, _views(reading, self.directions, self.encoder, work))
+
+    def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
+        concepts, words = embedding.concepts, embedding.analysis.words
+        found = concepts.occurrences
+        own = np.flatnonzero(words.document[found.start] == document)
+        weight = (embedding.weights.data / concepts.tf.data)[concepts.entry[own]]
+        row = lookup(self.vocabulary.keys, found.key[own])
+        directions = np.zeros((len(own), self.widths[0]), np.float32)
+        directions[row >= 0] = self.directions[row[row >= 0]]
+        meanings = encoder.word_vectors(
+            [words.forms[form] for form in words.form[found.start[own]]]
+        )
+        meanings[found.end[own] - found.start[own] > 1] = 0
+
+        vectors, targets = self._split(embedding.vectors[document]), self._split(target)
+        totals = [float(vector @ aim) for vector, aim in zip(vectors, targets, strict=True)]
+        parts = np.zeros(len(own))
+        for view, (rows, centre) in enumerate(
+            zip((directions, meanings), self._split(self.centre))
+        ):
+            counted = weight * rows.any(axis=1)
+            if counted.any():
+                whole = weight @ rows
+                scale = np.linalg.norm(vectors[view]) / np.linalg.norm(unit(whole) - centre)
+                pull = scale * weight * (rows @ targets[view]) / np.linalg.norm(whole)
+                # What is left is the corpus's mean, which all the words share by weight.
+                parts += pull + (totals[view] - pull.sum()) * counted / counted.sum()
+        by_concept = np.bincount(concepts.concept[own], parts, len(concepts.keys))
+        return Credit(dict(zip(VIEWS, totals, strict=False)), by_concept)
+
+    def _split(self, vector: Floats) -> list[Floats]:
+        return np.split(vector, np.cumsum(self.widths)[:-1])
 
     def _join(self, reading: "_Reading", views: list[Floats]) -> Embedding:
-        centres = np.split(self.centre, np.cumsum(self.widths)[:-1])
+        centres = self._split(self.centre)
         joined = [
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
             for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
@@ -79,12 +114,12 @@ class Meaning:
         )
 
 
-def fit(analysis: Analysis, settings: Settings, progress: Progress) -> tuple[Meaning, Embedding]:
+def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
     boilerplate = find_boilerplate(analysis.words)
-    reading = _read(analysis, boilerplate, None, progress)
+    reading = _read(analysis, boilerplate, None, work)
     directions = main_directions(_known(reading), CONCEPT_DIMENSIONS, settings.seed)
     directions = directions.astype(np.float16)
-    views = _views(reading, directions, settings.encoder, progress)
+    views = _views(reading, directions, settings.encoder, work)
     ample = min(1.0, np.sqrt(np.median(np.diff(reading.weights.indptr)) / AMPLE_WORDS))
     weights = np.multiply(VIEW_WEIGHTS, [max(ample, 0.1), max(ample, 0.1), 1], dtype=np.float32)
     space = Meaning(
@@ -102,8 +137,7 @@ def fit(analysis: Analysis, settings: Settings, progress: Progress) -> tuple[Mea
 
 def word_keys(forms: list[str]) -> Keys:
     """Each word's concept: its sense where WordNet leaves little doubt, or its root's stem."""
-    keys = keys_of(stems(wordnet.roots(forms)))
-    return keys
+    return keys_of(stems(wordnet.roots(forms)))
 
 
 @dataclass(frozen=True)
@@ -120,7 +154,7 @@ class _Reading:
 
 
 def _read(
-    analysis: Analysis, boilerplate: Boilerplate, vocabulary: Vocabulary | None, progress: Progress
+    analysis: Analysis, boilerplate: Boilerplate, vocabulary: Vocabulary | None, work: Work
 ) -> _Reading:
     """Count and weigh the concepts, by a known vocabulary or by the batch's own."""
     words = analysis.words
@@ -129,9 +163,7 @@ def _read(
     telling = best_sentences(analysis, _salience(words, keys, skipped, vocabulary), LABELLER_BUDGET)
     labelled = np.zeros_like(analysis.labelled)
     labelled[telling] = True
-    progress("Finding roles", 0, 1)
-    analysis = analysis.with_roles(labelled)
-    progress("Finding roles", 1, 1)
+    analysis = analysis.with_roles(labelled, work)
 
     terms = terms_of(analysis, labelled)
     sums = running_keys(words, keys)
@@ -189,9 +221,7 @@ def _known(reading: _Reading) -> sparse.csr_array:
     return sparse.csr_array((cells.data[known], (cells.row[known], column[known])), shape=shape)
 
 
-def _views(
-    reading: _Reading, directions: Floats, model: str | None, progress: Progress
-) -> list[Floats]:
+def _views(reading: _Reading, directions: Floats, model: str | None, work: Work) -> list[Floats]:
     analysis, words = reading.analysis, reading.analysis.words
     by_word = sparse.csr_array(
         (reading.word_weights, words.form, words.sentences[words.documents]),
@@ -202,8 +232,11 @@ def _views(
         by_word @ encoder.word_vectors(words.forms),
     ]
     if model is not None:
-        progress("Encoding", 0, 1)
         texts = passages(analysis, reading.telling, reading.boilerplate)
-        views.append(encoder.load(model).encode(texts, ENCODER_BUDGET))
-        progress("Encoding", 1, 1)
+        batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
+        views.append(np.vstack(list(work.map("Encoding", partial(_encode, model), batches))))
     return [unit(view) for view in views]
+
+
+def _encode(model: str, texts: list[str]) -> Floats:
+    return encoder.load(model).encode(texts, ENCODER_BUDGET)
