@@ -1,7 +1,9 @@
 """The main job, from texts to named clusters."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -28,16 +30,33 @@ class Grouping:
     settings: Settings
     distinct: Distinct
     space: Space
-    embedding: Embedding
+    vectors: Floats
+    """`snapped` rows. Those of a large corpus are float16, and may lie on disk."""
     labels: Ints
     """Clusters are numbered from 0, the largest first."""
     scores: Floats
     descriptions: list[Description]
+    batches: Iterable[Embedding]
+
+    def embeddings(self) -> Iterator[Embedding]:
+        """An embedding for each consecutive batch of the distinct texts, from memory or disk."""
+        return iter(self.batches)
+
+    @property
+    def embedding(self) -> Embedding:
+        """The first batch."""
+        return next(self.embeddings())
 
 
 def group(
-    texts: list[str | None], k: int | None, settings: Settings, progress: Progress = silent
+    texts: Iterable[str | None],
+    k: int | None,
+    settings: Settings,
+    progress: Progress = silent,
+    workers: int | None = None,
+    scheduler: Any = None,
 ) -> Grouping:
+    """Cluster and name the texts. `scheduler` is the address of a Dask cluster, or its `Client`."""
     corpus = distinct(texts)
     _check(corpus, k, settings)
     with one_blas_thread():
@@ -49,7 +68,9 @@ def group(
         scores = fits(embedding.vectors, labels, sums_of(embedding.vectors, labels))
         progress("Naming", 0, 1)
         descriptions = describe(embedding.analysis, labels, embedding.boilerplate)
-    return Grouping(settings, corpus, space, embedding, labels, scores, descriptions)
+    return Grouping(
+        settings, corpus, space, embedding.vectors, labels, scores, descriptions, [embedding]
+    )
 
 
 def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
