@@ -49,8 +49,8 @@ def _gunzip(data: bytes, limit: int) -> bytes:
     return whole.getvalue()
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Text from UTF-8, UTF-16 or UTF-32 with a byte-order mark, Windows-1252, or `encoding`."""
+def decode(data: bytes, encoding: str | None = None, legacy: str | None = None) -> str:
+    """Text from `encoding`, or from UTF-8, UTF-16 or UTF-32 with a byte-order mark, or `legacy`."""
     from charset_normalizer import from_bytes
 
     # With a sample of one character no candidate looks messier than another, so the first that
@@ -60,7 +60,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         steps=1,
         chunk_size=1,
         threshold=100,
-        cp_isolation=[encoding] if encoding else [*_UNICODE, "cp1252"],
+        cp_isolation=[encoding] if encoding else [*_UNICODE, legacy or "cp1252"],
         preemptive_behaviour=False,
         enable_fallback=False,
     ).best()
@@ -78,9 +78,9 @@ def is_binary(text: str) -> bool:
     return len(_CONTROLS.findall(head)) > max(8, len(head) // 20)
 
 
-def text_of(data: bytes, encoding: str | None = None) -> str:
+def text_of(data: bytes, encoding: str | None = None, legacy: str | None = None) -> str:
     """The text in a file that should hold nothing else."""
-    text = decode(data, encoding)
+    text = decode(data, encoding, legacy)
     if is_binary(text):
         raise InputError(
             "It holds binary data, not text. Check its extension, or name its encoding with "

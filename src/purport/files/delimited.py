@@ -6,7 +6,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from purport.errors import InputError
 from purport.files import grid, limits
@@ -129,35 +129,49 @@ def _sample(data: bytes, delimiter: str) -> list[Row]:
     # Cut short, so that the wrong delimiter or a hostile line costs little.
     head = data[: 4 * limits.MB].decode(errors="ignore").encode()
     rows = _parse(head, delimiter, grid.SAMPLE_ROWS)
-    limits.check_shape(0, len(rows[0].cells) if rows and delimiter != "," else 0)
     return rows[:-1] if len(head) < len(data) and len(rows) > 2 else rows
 
 
 def _find_delimiter(data: bytes, options: Options, usual: str) -> str:
     """The delimiter under which the rows best fit a header."""
-    best, best_fit = _NO_DELIMITER, (False, 0.0, 0)
-    for delimiter in dict.fromkeys(usual + DELIMITERS):
-        rows = _sample(data, delimiter)
-        try:
-            start, headed = grid.find_header(rows, options) if rows else (0, False)
-        except InputError:
-            continue
-        if not rows or (width := len(rows[start].cells)) == 1:
-            if rows and grid.names_wanted(rows[start], options):
-                best, best_fit = max(
-                    (best, best_fit), (_NO_DELIMITER, (True, 0.0, 1)), key=lambda pair: pair[1]
-                )
-            continue
-        body = rows[start + 1 :]
-        share = sum(len(row.cells) == width for row in body) / len(body) if body else 1.0
-        named = headed and grid.names_wanted(rows[start], options)
-        spaced = all(cell_text(cell).startswith(" ") for cell in rows[start].cells[1:])
-        if not named and (start or not headed or spaced) and share < AGREEMENT:
-            continue
-        fit = (named, share, width)
-        if fit > best_fit:
-            best, best_fit = delimiter, fit
-    return best
+    fits = {
+        delimiter: fit
+        for delimiter in dict.fromkeys(usual + DELIMITERS)
+        if (fit := _fit(_sample(data, delimiter), options)) is not None
+    }
+    best = max(fits, key=fits.__getitem__, default=None)
+    return _NO_DELIMITER if best is None or fits[best].width == 1 else best
+
+
+class _Fit(NamedTuple):
+    named: bool  # the header names the text column
+    split: bool
+    share: float  # of rows as wide as the header
+    width: int
+
+
+def _fit(rows: Sequence[Row], options: Options) -> _Fit | None:
+    """How well rows split by some delimiter make a table, or None if they make none."""
+    if not rows:
+        return None
+    try:
+        start, headed = grid.find_header(rows, options)
+    except InputError:
+        return None
+    header, body = rows[start].cells, rows[start + 1 :]
+    named = headed and grid.names_wanted(rows[start], options)
+    share = sum(len(row.cells) == len(header) for row in body) / len(body) if body else 1.0
+    if not named:
+        # In prose a space follows each comma.
+        spaced = all(cell_text(cell).startswith(" ") for cell in header[1:])
+        doubtful = start or not headed
+        if (
+            len(header) == 1
+            or (spaced and doubtful)
+            or ((spaced or doubtful) and share < AGREEMENT)
+        ):
+            return None
+    return _Fit(named, len(header) > 1, share, len(header))
 
 
 def _read_rows(data: bytes, delimiter: str, options: Options) -> list[Row]:

@@ -16,15 +16,25 @@ from purport.files.values import Value, cell_text, is_blank
 TITLE_ROWS = 30
 # Enough rows to show what each column holds.
 SAMPLE_ROWS = 200
+# Enough columns to tell a header from a title, however wide the table.
+SAMPLE_COLUMNS = 256
 # From this many words a cell reads as a sentence more than as a name.
 SENTENCE_WORDS = 4
 
+_DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"[\s$€£#(+-]*\d[\d\s.,:/%TZ)+-]*")
 
 
 class Row(NamedTuple):
     number: int  # as an editor or a spreadsheet shows it
     cells: Sequence[Value]
+
+
+class _Seen(NamedTuple):
+    """A row as the search for a header sees it."""
+
+    number: int
+    texts: dict[int, str]
 
 
 def filled_rows(
@@ -36,8 +46,9 @@ def filled_rows(
 
 
 def filled(cells: Sequence[Value]) -> dict[int, str]:
-    """The text of the cells that have any, by column."""
-    return {at: cell_text(cell).strip() for at, cell in enumerate(cells) if not is_blank(cell)}
+    """The text of the first cells that have any, by column."""
+    kept = ((at, cell_text(cell).strip()) for at, cell in enumerate(cells) if not is_blank(cell))
+    return dict(islice(kept, SAMPLE_COLUMNS))
 
 
 def names_wanted(row: Row, options: Options) -> bool:
@@ -55,84 +66,102 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
             if row.number == options.header_row:
                 return at, True
         raise InputError(f"Row {options.header_row} is empty. Give --header-row the header's row.")
-    sample = rows[:SAMPLE_ROWS]
+    if names_wanted(rows[0], options):
+        return 0, True
+    sample = [_Seen(row.number, filled(row.cells)) for row in rows[:SAMPLE_ROWS]]
     start = 0
-    for at, row in enumerate(sample[:TITLE_ROWS]):
-        if at and not _are_titles(sample[start:at], row):
-            continue
-        if names_wanted(row, options) and (at == 0 or _is_header(row, sample[at + 1 :], True)):
-            return at, True
-        if at and _is_header(row, sample[at + 1 :], False):
-            start = at
+    for at in range(1, min(TITLE_ROWS + 1, len(sample))):
+        if _are_titles(sample[start:at], sample[at]):
+            if names_wanted(rows[at], options):
+                return at, True
+            if _is_header(sample[at], sample[at + 1 :]):
+                start = at
     return start, start > 0 or not _is_data(sample[0], sample[1:])
 
 
-def _are_titles(above: Sequence[Row], row: Row) -> bool:
+def _are_titles(above: Sequence[_Seen], row: _Seen) -> bool:
     """Whether each row above is too narrow, or too unlike a header, to head this one."""
-    width = len(filled(row.cells))
-    gap = row.number - above[0].number > len(above) and row.number - above[-1].number > 1
+    width = len(row.texts)
+    gap = row.number - above[-1].number > 1
     for title in above:
-        cells = filled(title.cells)
-        texts = list(cells.values())
-        labelled = texts[0].endswith(":") or texts[0].startswith("#")
-        dated = len(texts) == 2 and _FIGURE.fullmatch(texts[1]) is not None
-        if len(cells) == 1:
-            # A lone cell over a lone cell is a one-column table, unless a gap sets it apart.
-            fits = width > 1 or (gap and len(above) <= 3 and _is_short_name(row))
+        first, *others = title.texts.values()
+        count = len(title.texts)
+        if count == width == 1:
+            # One column, unless a gap sets a line or two apart from it.
+            fits = gap and len(above) <= 3
+        elif count == 1:
+            # pandas leaves the first header of two empty.
+            fits = gap or width > 2 or min(title.texts) <= min(row.texts)
         else:
-            fits = 2 * len(cells) <= width or (
-                len(cells) <= width and (labelled or (dated and gap))
+            labelled = first.endswith(":") or (first.startswith("#") and count < width)
+            dated = count == 2 and _is_figure(others[0]) and not _is_figure(first)
+            fits = (
+                (2 * count <= width and min(title.texts) <= min(row.texts) and count <= 3)
+                or (count < width and (gap or dated or labelled))
+                or (count == width and gap and (dated or labelled))
             )
-            fits = fits or (len(cells) < width and (gap or dated))
         if not fits:
             return False
     return True
 
 
-def _is_short_name(row: Row) -> bool:
-    return all(len(text.split()) == 1 for text in filled(row.cells).values())
-
-
-def _is_header(row: Row, below: Sequence[Row], named: bool) -> bool:
-    """Whether a later row holds names: no figures, no sentences, no values seen below."""
-    cells = filled(row.cells)
-    if named:
+def _is_header(row: _Seen, below: Sequence[_Seen]) -> bool:
+    """Whether a row that is not the first holds names, and not values like those below it."""
+    texts = list(row.texts.values())
+    if len(texts) == 1 or not below or _is_figure(texts[0]):
+        return False
+    columns = _columns(row, below)
+    if any(not _DIGIT.search(text) and all(map(_DIGIT.search, rest)) for text, rest in columns):
         return True
-    if len(cells) == 1 or not below:
+    if any(map(_is_sentence, texts)) or _is_data(row, below):
         return False
-    figures = sum(_FIGURE.fullmatch(text) is not None for text in cells.values())
-    if figures and (_FIGURE.fullmatch(next(iter(cells.values()))) or _is_data(row, below)):
-        return False
-    if any(_is_sentence(text) for text in cells.values()):
-        return False
-    others = [filled(other.cells) for other in below]
-    return not any(other != cells and other.items() & cells.items() for other in others)
+    return not any(
+        text in rest or (_is_code(text) and all(map(_is_code, rest))) for text, rest in columns
+    )
+
+
+def _is_data(first: _Seen, below: Sequence[_Seen]) -> bool:
+    """Whether the first row is plainly one more like those below, so that there is no header."""
+    alike = prose_alike = value_alike = False
+    for place, (text, rest) in enumerate(_columns(first, below)):
+        figures = all(map(_is_figure, rest))
+        prose = median(map(_words, rest)) >= SENTENCE_WORDS
+        asks = text.endswith(":") or (
+            text.endswith("?") and not any("?" in other for other in rest)
+        )
+        if (figures and not _is_figure(text)) or (prose and (_words(text) <= 2 or asks)):
+            return False
+        alike |= figures and place == 0
+        alike |= _is_sentence(text) and 2 * sum(map(_is_sentence, rest)) >= len(rest)
+        prose_alike |= prose
+        value_alike |= figures or text in rest
+    return alike or (prose_alike and value_alike)
+
+
+def _columns(row: _Seen, below: Sequence[_Seen]) -> list[tuple[str, list[str]]]:
+    """Each cell that has others under it, with those. A repeat of the whole row is left out."""
+    others = [other.texts for other in below if other.texts != row.texts]
+    pairs = (
+        (text, [cells[at] for cells in others if at in cells]) for at, text in row.texts.items()
+    )
+    return [(text, rest) for text, rest in pairs if rest]
+
+
+def _is_figure(text: str) -> bool:
+    return _FIGURE.fullmatch(text) is not None
+
+
+def _is_code(text: str) -> bool:
+    """Such as T-104 or 2025-01-02, but not a year, which may well be a header."""
+    return _words(text) == 1 and not text.isdigit() and _DIGIT.search(text) is not None
+
+
+def _words(text: str) -> int:
+    return len(text.split(maxsplit=SENTENCE_WORDS))
 
 
 def _is_sentence(text: str) -> bool:
-    return text.endswith((".", "!")) and len(text.split(maxsplit=SENTENCE_WORDS)) >= SENTENCE_WORDS
-
-
-def _is_data(first: Row, below: Sequence[Row]) -> bool:
-    """Whether the first row is plainly one more like those below, so that there is no header."""
-    alike = False
-    others = [filled(row.cells) for row in below]
-    cells = filled(first.cells)
-    for at, text in cells.items():
-        column = [other[at] for other in others if at in other]
-        if not column:
-            continue
-        figure = _FIGURE.fullmatch(text) is not None
-        figures = all(_FIGURE.fullmatch(other) for other in column)
-        words = len(text.split(maxsplit=SENTENCE_WORDS))
-        prose = (
-            median(len(other.split(maxsplit=SENTENCE_WORDS)) for other in column) >= SENTENCE_WORDS
-        )
-        if (figures and not figure) or (prose and (words <= 2 or text.endswith(("?", ":")))):
-            return False
-        alike |= figure and figures
-        alike |= _is_sentence(text) and 2 * sum(map(_is_sentence, column)) >= len(column)
-    return alike
+    return text.endswith((".", "!")) and _words(text) >= SENTENCE_WORDS
 
 
 def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
@@ -161,6 +190,6 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
             )
         elif not headed:
             notes.append("The first row reads as data. If it is a header, pass --header-row 1.")
-        elif len(names) == 1 and len(names[0].split()) >= SENTENCE_WORDS:
+        elif len(names) == 1 and _words(names[0]) >= SENTENCE_WORDS:
             notes.append("The first row was taken as a header. If it is not, pass --header-row 0.")
     return Part(Table(columns, headers if headed else {}), notes)

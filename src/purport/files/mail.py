@@ -1,5 +1,6 @@
 """Mail, one message (eml) or many (mbox), read by the standard library's email package."""
 
+import codecs
 import email
 import email.policy
 import re
@@ -13,21 +14,26 @@ from purport.files.values import Value
 
 _HEADERS = ("subject", "from", "to", "date")
 # A message starts at a "From " line that a header follows; mail programs do not all escape others.
-_MESSAGE_START = re.compile(rb"^(?:\xef\xbb\xbf)?From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
+_MESSAGE_START = re.compile(rb"^From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
 def read_message(data: bytes, options: Options) -> Part:
-    return _part([data.removeprefix(b"\xef\xbb\xbf").lstrip()], options)
+    return _part([_with_line_feeds(data)], options)
 
 
 def read_mailbox(data: bytes, options: Options) -> Part:
-    before, *messages = _MESSAGE_START.split(data)
+    before, *messages = _MESSAGE_START.split(_with_line_feeds(data))
     if before.strip():
         raise InputError(
             'It is not an mbox file, which starts with a "From " line. Export it again.'
         )
     return _part([_ESCAPED_FROM.sub(rb"\1", message) for message in messages], options)
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _part(messages: list[bytes], options: Options) -> Part:

@@ -48,7 +48,7 @@ _SPACES = re.compile(r"\s+")
 def read_html(data: bytes, options: Options) -> Part:
     meta = _CHARSET.search(data, 0, 1024)
     declared = content.declared_encoding(meta[1].decode()) if meta else None
-    root = _parse_html(content.text_of(data, options.encoding or declared))
+    root = _parse_html(content.text_of(data, options.encoding, declared))
     for node in root.iter("meta"):
         if node.get("name") == "generator" and node.get("content", "").lower().startswith(
             "purport"
@@ -163,6 +163,8 @@ def read_search_results(data: bytes, options: Options) -> Part:
                 rows.append(_fields(node))
                 node.clear()
     except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            raise limits.too_deep() from None
         raise InputError(
             f"It is not well-formed XML: {printable(error.msg)}. Mend it, or export it again."
         ) from error

@@ -22,6 +22,8 @@ _WORD = re.compile(
     r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}"
     r"""|(?<!\S)["'(¿¡“‘«]?[^\W\d_][^\s\d_/@=\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]*(?!\S)"""
 )
+# The colour codes of pasted logs, and the NULs that fill out fixed-width exports.
+_PADDING = re.compile(r"\x1b\[[0-9;]*m|\0")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -33,21 +35,17 @@ def suggest(table: Table) -> str | None:
     if len(table.columns) == 1:
         return next(iter(table.columns))
     words = {name: _words(table.columns[name]) for name in named or table.columns}
-    ranked = sorted((name for name in words if words[name]), key=lambda name: -sum(words[name]))
-    if len(ranked) < 2:
-        return ranked[0] if ranked else None
-    best, second = words[ranked[0]], words[ranked[1]]
-    rivals = [words[name] for name in ranked[1:] if _is_prose(words[name])]
-    lead = LEAD * sum(rivals[0]) if rivals else sum(second)
-    return ranked[0] if _is_prose(best) and sum(best) > lead else None
+    totals = {name: sum(counts) for name, counts in words.items() if _is_prose(counts)}
+    second, first = sorted([0, 0, *totals.values()])[-2:]
+    return max(totals, key=totals.__getitem__) if first > LEAD * second else None
 
 
 def has_prose(table: Table) -> bool:
-    return any(words and _is_prose(words) for words in map(_words, table.columns.values()))
+    return any(_is_prose(_words(values)) for values in table.columns.values())
 
 
 def _is_prose(words: Sequence[int]) -> bool:
-    return sum(words) >= PROSE_WORDS * len(words)
+    return bool(words) and sum(words) >= PROSE_WORDS * len(words)
 
 
 def _words(values: Sequence[Value]) -> list[int]:
@@ -69,7 +67,8 @@ def texts(table: Table, columns: Sequence[str]) -> list[str | None]:
 
 def _text(value: Value) -> str:
     if isinstance(value, str):
-        return value.strip()
+        marked = "\x1b" in value or "\0" in value
+        return (_PADDING.sub("", value) if marked else value).strip()
     if isinstance(value, list | dict):
         items = value.values() if isinstance(value, dict) else value
         return "\n\n".join(filter(None, map(_text, items)))

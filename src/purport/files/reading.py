@@ -16,6 +16,7 @@ from purport.files.values import Value, cell_text
 Progress = Callable[[str, int, int], None]
 
 STAGE = "Reading files"
+_WRONG_INPUT = "Check that it is the input you meant."
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
@@ -78,6 +79,8 @@ def read(
     notes = summed_notes(found)
     empty = texts.count(None)
     if empty == len(texts):
+        if all(item.part.prose for item in found) and not text:
+            raise InputError(f"There is no text in {found[0].label}. {_WRONG_INPUT}")
         raise InputError(
             f"There is no text in {' or '.join(map(repr, text_columns))}. "
             f"Name another column with --text. The columns are: {_listed(table)}."
@@ -151,7 +154,7 @@ def _check_any(found: list[Found], skipped: list[Skipped], inputs: Sequence[str 
     if not skipped:
         raise InputError(
             f"There is no text in {printable(names)}: no documents, and no rows under a header. "
-            "Check that it is the input you meant."
+            + _WRONG_INPUT
         )
     raise InputError(
         f"There is no text in {printable(names)}: {counted(len(skipped), 'file')} could not be "

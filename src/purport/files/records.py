@@ -106,7 +106,10 @@ def _records(value: Any, options: Options) -> tuple[list[Any], str]:
     if options.sheet is not None:
         key = find(options.sheet, lists, "list")
         return lists[key], key
-    tables = {key: rows for key, rows in lists.items() if isinstance(rows[0], dict)} or lists
+    tables = {key: rows for key, rows in lists.items() if isinstance(rows[0], dict)}
+    # Beside a text, a list of plain values is one record's tags, and no table.
+    if not tables and not any(isinstance(item, str) and " " in item for item in value.values()):
+        tables = lists
     named = {
         key: rows
         for key, rows in tables.items()
@@ -138,7 +141,7 @@ def _from_columns(value: dict[str, Any], named: bool) -> list[dict[str, Any]] | 
     if columns and all(isinstance(column, dict) for column in columns):
         keys = columns[0].keys()
         if all(column.keys() == keys for column in columns) and (
-            named or all(map(str.isdigit, keys))
+            named or (keys and all(map(str.isdigit, keys)))
         ):
             return [{name: column[key] for name, column in value.items()} for key in keys]
     flat = all(

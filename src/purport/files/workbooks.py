@@ -87,6 +87,7 @@ def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
         if all(matching(column, table.columns) for column in options.wanted)
     ]
     likely = named or [name for name, table in tables.items() if prose.has_prose(table)]
+    likely = [name for name in likely if not _is_cover(tables[name])] or likely
     if len(likely) != 1:
         raise InputError(
             f"It has several sheets: {', '.join(map(repr, parts))}. Choose one with --sheet."
@@ -95,6 +96,11 @@ def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
     part = parts[likely[0]]
     part.notes.append(f"The sheet {likely[0]!r} was read, not {others}. Choose with --sheet.")
     return part
+
+
+def _is_cover(table: Table) -> bool:
+    """A few lines in one column, as on a "Read me" sheet."""
+    return len(table.columns) == 1 and len(table) < grid.TITLE_ROWS
 
 
 def _sheet(book: Any, name: str, options: Options) -> Part:

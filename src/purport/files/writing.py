@@ -5,6 +5,7 @@ import io
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,6 +15,7 @@ from typing import BinaryIO, cast
 from purport.errors import InputError, unknown
 from purport.files import delimited, formats, records, workbooks
 from purport.files.folders import walk
+from purport.files.inputs import STANDARD_INPUT
 from purport.files.isolation import read_files
 from purport.files.parts import Options, OwnOutputError, Part
 from purport.files.table import Table
@@ -64,7 +66,7 @@ def check_output(
         if not target.parent.is_dir():
             raise InputError("Its folder does not exist. Create it, or choose another.")
         if target.exists():
-            if any(_is_input(target, Path(item)) for item in inputs if item != "-"):
+            if any(_is_input(target, item) for item in inputs):
                 raise InputError(
                     "It is one of the inputs, which are never overwritten. Choose another name."
                 )
@@ -164,8 +166,13 @@ def _check_replaceable(target: Path) -> None:
         raise InputError("It is read-only. Choose another name, or make it writable.")
 
 
-def _is_input(target: Path, source: Path) -> bool:
+def _is_input(target: Path, item: str | Path) -> bool:
     """Whether the target is this input, or a file in this folder that Purport did not write."""
+    if item == STANDARD_INPUT:
+        with suppress(AttributeError, OSError, ValueError):  # closed, or not a real file
+            return os.path.samestat(target.stat(), os.fstat(sys.stdin.fileno()))
+        return False
+    source = Path(item)
     if not source.is_dir():
         return source.exists() and target.samefile(source)
     if not any(target.samefile(path) for path in walk(source)[0]):
