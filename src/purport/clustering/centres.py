@@ -18,7 +18,8 @@ def sums_of(vectors: Floats, labels: Ints) -> Floats:
         (np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)),
         shape=(int(labels.max()) + 1, len(labels)),
     )
-    return members @ vectors
+    sums = members @ vectors
+    return sums.toarray() if sparse.issparse(sums) else sums
 
 
 def fits(vectors: Floats, labels: Ints, centres: Floats) -> Floats:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
 from scipy import sparse
 
-from purport.arrays import Bools, Floats
+from purport.arrays import Bools, Floats, Ints
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
+from purport.concepts.wording import wordings
 from purport.work import QUIET, Work
 
 
@@ -24,10 +26,25 @@ class Embedding:
     """Documents by `concepts.keys`."""
     vectors: Floats
     """`snapped` rows, whose dot products are, or come close to, the method's similarities."""
+    order: Ints | None = None
+    """Its rows in the order in which they first appear in the input, where that is known."""
 
-    def similarities(self, rows: slice) -> Floats:
+    def similarities(self, rows: slice | Ints) -> Floats:
         """The method's similarity of these documents to all, as a new array."""
         return self.vectors[rows] @ self.vectors.T
+
+    def unit_vectors(self) -> Floats | sparse.csr_array:
+        """The unit vectors whose products come closest to the similarities, however wide."""
+        return self.vectors
+
+    def wordings(self, columns: Ints) -> list[str]:
+        """Each of these concepts as the documents write it."""
+        return wordings(self.analysis, self.concepts, columns)
+
+
+def wording(embedding: Embedding, column: int) -> str:
+    """A concept as the documents write it. `Embedding.wordings` is quicker for many."""
+    return embedding.wordings(np.array([column]))[0]
 
 
 @dataclass(frozen=True)
