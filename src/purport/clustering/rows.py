@@ -19,7 +19,7 @@ def row_blocks(documents: int) -> list[slice]:
 
 
 def in_order(embedding: Embedding) -> Iterator[tuple[int, Ints, Floats]]:
-    """Each document in the input's order: its row, the earlier rows, and its similarity to those."""
+    """Each document in the input's order: its row, the earlier rows, and how like them it is."""
     order = np.arange(len(embedding.vectors)) if embedding.order is None else embedding.order
     for block in row_blocks(len(order)):
         for place, similarity in enumerate(embedding.similarities(order[block]), block.start):

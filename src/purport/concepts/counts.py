@@ -50,6 +50,10 @@ class Concepts:
         """The documents that hold each concept."""
         return np.bincount(self.tf.indices, minlength=len(self.keys))
 
+    def entries(self, documents: Ints, keys: Keys) -> Ints:
+        """Where in `tf.data` these documents have these concepts, which they must hold."""
+        return _entries(self.tf, documents, np.searchsorted(self.keys, keys))
+
 
 def single_words(words: Words, keys: Keys) -> Occurrences:
     """Every word as a concept, given the key of each of `words.forms`."""

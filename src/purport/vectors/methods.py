@@ -1,13 +1,15 @@
 """The table of methods, which the command line, `compare`, the web app and the tests read."""
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 
 from purport.concepts.analysis import Analysis
 from purport.errors import InputError, unknown
 from purport.settings import Settings
-from purport.vectors import meaning
+from purport.vectors import concept_model, expanded, meaning, merged_synonyms, related, tfidf
 from purport.vectors.embedding import Embedding, Space
+from purport.wordnet import MEASURES
 from purport.work import Work
 
 Method = Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
@@ -15,6 +17,17 @@ Method = Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
 
 METHODS: dict[str, Method] = {
     "meaning": meaning.fit,
+    "tfidf": tfidf.fit,
+    "concepts": partial(concept_model.fit, tf=True, ctf=True, df=True),
+    "concepts-tf": partial(concept_model.fit, tf=True),
+    "concepts-ctf": partial(concept_model.fit, ctf=True),
+    "concepts-df": partial(concept_model.fit, df=True),
+    "concepts-tf-ctf": partial(concept_model.fit, tf=True, ctf=True),
+    "synonyms": partial(expanded.fit, synonyms=True),
+    "hypernyms": partial(expanded.fit, hypernyms=True),
+    "synonyms-hypernyms": partial(expanded.fit, synonyms=True, hypernyms=True),
+    "merged-synonyms": merged_synonyms.fit,
+    **{f"related-{name}": partial(related.fit, measure=name) for name in MEASURES},
 }
 
 MATCHES = ("exact", "partial")
