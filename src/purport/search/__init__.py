@@ -1,6 +1,7 @@
 """Search by words and meaning together, and search results in named groups."""
 
 from purport.search.corpus import Corpus, Match, index_entries
+from purport.search.groups import Group, group_results
 from purport.search.ranking import search, similar
 
-__all__ = ["Corpus", "Match", "index_entries", "search", "similar"]
+__all__ = ["Corpus", "Group", "Match", "group_results", "index_entries", "search", "similar"]

@@ -1,20 +1,32 @@
 """What a query can match: the root of each word, and each code or address as a whole."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import regex
 from scipy import sparse
 
 from purport import wordnet
-from purport.arrays import Keys
+from purport.arrays import Ints, Keys, bounds_of, owners
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import tally
-from purport.concepts.words import keys_of, stems
+from purport.concepts.words import keys_of, split_token, stems
 
 # Letters and digits joined by signs, as in ORD-2291/7, ERR_TIMED_OUT or ann@example.com.
-_JOINED = regex.compile(r"(?<![^\W_])[^\W_]++(?:[-_.:/\\@+=?&%#~]{1,3}+[^\W_]++)++")
-_PLAIN = regex.compile(r"[\p{L}\p{M}-]+")
+JOINED = regex.compile(r"[\p{L}\p{M}\p{N}]++(?:[-_.:/\\@+=?&%#~]{1,3}+[\p{L}\p{M}\p{N}]++)*+")
+_ADDRESS_JOINTS = regex.compile(r"^\w+://(?:www\.)?|^www\.|[/@:?=&#]+")
+# Room for a long address or a SHA-512 in hex. Anything longer is encoded data.
+LONGEST_CODE = 300
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """The words and codes of a batch, one entry for each time that one is used."""
+
+    forms: list[str]
+    form: Ints
+    document: Ints
 
 
 def root_keys(forms: list[str]) -> Keys:
@@ -22,18 +34,35 @@ def root_keys(forms: list[str]) -> Keys:
     return keys_of(stems(wordnet.roots(forms)))
 
 
-def codes(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each code or address in a text, in lower case, with its start and end."""
-    for match in _JOINED.finditer(text):
-        if not _PLAIN.fullmatch(match[0]):
-            yield match[0].lower(), match.start(), match.end()
+def codes(text: str) -> list[str]:
+    """In lower case, what a text's words do not cover: codes, hashes, addresses and their parts."""
+    odd = [chunk for chunk in text.split() if not chunk[:-1].isalpha()]
+    found = []
+    for code in JOINED.findall(" ".join(odd).lower()):
+        if len(code) > LONGEST_CODE or code.replace("-", "").isalpha():
+            continue
+        if code.isalnum():
+            found += [] if split_token(code) else [code]
+        elif "@" in code or "://" in code or code.startswith("www."):
+            parts = filter(None, _ADDRESS_JOINTS.split(code))
+            found += [code, *(part for part in parts if split_token(part))]
+        elif split_token(code) != [code]:
+            found.append(code)
+    return found
+
+
+def spellings(analysis: Analysis) -> Spellings:
+    words = analysis.words
+    found = [codes(text) for text in analysis.texts]
+    bounds = bounds_of([len(each) for each in found])
+    return Spellings(
+        forms=[*words.forms, *chain.from_iterable(found)],
+        form=np.append(words.form, len(words.forms) + np.arange(bounds[-1])),
+        document=np.append(words.document, owners(bounds)),
+    )
 
 
 def count_keys(analysis: Analysis) -> tuple[Keys, sparse.csr_array]:
-    words = analysis.words
-    found = [[code for code, _, _ in codes(text)] for text in analysis.texts]
-    code_keys = keys_of(f" {code}" for each in found for code in each)
-    keys, column = np.unique(np.append(root_keys(words.forms), code_keys), return_inverse=True)
-    rows = np.append(words.document, np.repeat(np.arange(len(found)), list(map(len, found))))
-    columns = np.append(column[words.form], column[len(words.forms) :])
-    return keys, tally(rows, columns, (len(analysis), len(keys)))
+    used = spellings(analysis)
+    keys, column = np.unique(root_keys(used.forms), return_inverse=True)
+    return keys, tally(used.document, column[used.form], (len(analysis), len(keys)))

@@ -1,0 +1,80 @@
+"""Put one page of search results into named groups, with no collection."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from purport.arrays import Floats, Ints
+from purport.clustering.centres import fits, sums_of
+from purport.clustering.graph import cluster_vectors
+from purport.concepts.analysis import analyse
+from purport.concepts.distinct import checked, distinct
+from purport.errors import InputError
+from purport.naming import describe
+from purport.parallel import one_blas_thread
+from purport.settings import DEFAULT_ENCODER, Settings
+from purport.vectors import meaning
+from purport.work import QUIET
+
+# A result counts half as much toward its group's score at this rank as at the first.
+HALF_RANK = 30
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: tuple[int, ...]
+    """Positions among the texts given, in their order."""
+    score: float
+    """How useful the group is, from 0 to 1: large, closely knit and high on the page."""
+    concepts: tuple[str, ...]
+
+
+def group_results(
+    texts: Iterable[str | None],
+    query: str | None = None,
+    *,
+    k: int | None = None,
+    encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+    stop_words: Iterable[str] | os.PathLike[str] | None = (),
+) -> list[Group]:
+    """Group results by sense, the most useful group first. Each result with text is in one group.
+
+    The query's words neither shape a group nor name one. With `k`, there are that many groups, or
+    one for each distinct text if those are fewer.
+    """
+    if not isinstance(query, str | None):
+        raise InputError(f"A query is one string, not {type(query).__name__}.")
+    if k is not None and (isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1):
+        raise InputError(
+            f"k must be a whole number from 1 up, not {k!r}. Leave it out to have it chosen."
+        )
+    settings = Settings.of(encoder=encoder, stop_words=stop_words)
+    results = distinct(checked(texts))
+    if not results.texts:
+        return []
+    with one_blas_thread():
+        asked = analyse([query]).words.forms if query else []
+        analysis = analyse(results.texts, [*settings.stop_words, *asked])
+        # Results are titles and broken sentences, whose roles would cost time and tell nothing.
+        analysis = replace(analysis, labelled=np.ones_like(analysis.labelled))
+        _, embedding = meaning.fit(analysis, settings, QUIET)
+        labels = cluster_vectors(embedding.vectors, k and min(k, len(analysis)))
+        descriptions = describe(embedding.analysis, labels, embedding.boilerplate)
+    vectors = embedding.vectors
+    label = results.spread(labels, -1)
+    scores = _usefulness(label, results.spread(fits(vectors, labels, sums_of(vectors, labels)), 0))
+    groups = [
+        Group(each.name, tuple(np.flatnonzero(label == at).tolist()), scores[at], each.concepts)
+        for at, each in enumerate(descriptions)
+    ]
+    return sorted(groups, key=lambda group: (-group.score, group.members))
+
+
+def _usefulness(label: Ints, fit: Floats) -> list[float]:
+    """Each group's share of the page, with each result counted by its rank and its fit."""
+    ranks = np.flatnonzero(label >= 0)
+    worth = 1 / (1 + ranks / HALF_RANK)
+    return (np.bincount(label[ranks], worth * fit[ranks]) / worth.sum()).tolist()

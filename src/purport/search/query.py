@@ -1,0 +1,54 @@
+"""A query, or a document used as one, as a few weighted keys."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport.arrays import Floats, Ints, Keys
+from purport.concepts.analysis import Analysis
+from purport.search.corpus import Corpus
+from purport.search.keys import root_keys, spellings
+
+# The weightiest keys that are looked up. A query of a page ranks no better with more.
+MOST_KEYS = 48
+# How soon a word's repeats in the query stop adding weight (BM25's k3).
+REPEAT_SATURATION = 8.0
+# A code that few texts hold is what the user is after, whatever words stand around it.
+SHORTEST_CODE = 4
+RARE_TEXTS = 5
+RARE_CODE_WEIGHT = 4.0
+
+
+@dataclass(frozen=True)
+class Query:
+    keys: Keys
+    """Sorted. Some text of the corpus holds each."""
+    weights: Floats
+    """Each key's share of the query. Words that no text holds take the rest."""
+    forms: list[str]
+    """The query's words and codes, in lower case."""
+    key: Ints
+    """The place of each form in `keys`, or -1."""
+
+
+def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
+    """The query that the one text of this analysis makes."""
+    used = spellings(analysis)
+    keys, key = np.unique(root_keys(used.forms), return_inverse=True)
+    df = corpus.df(keys)
+    repeats = np.bincount(key[used.form], minlength=len(keys))
+    weights = np.log((corpus.totals()[0] + 1) / (df + 0.5))
+    weights *= repeats / (repeats + REPEAT_SATURATION)
+    coded = key[[at for at, form in enumerate(used.forms) if _is_code(form)]]
+    weights[coded[(df[coded] > 0) & (df[coded] <= RARE_TEXTS)]] *= RARE_CODE_WEIGHT
+
+    kept = np.sort(np.argsort(-weights * (df > 0), kind="stable")[:most])
+    total = weights[kept].sum()
+    kept = kept[df[kept] > 0]
+    place = np.full(len(keys), -1)
+    place[kept] = np.arange(len(kept))
+    return Query(keys[kept], weights[kept] / total, used.forms, place[key])
+
+
+def _is_code(form: str) -> bool:
+    return len(form) >= SHORTEST_CODE and any(each.isdigit() or each in "_@/" for each in form)
