@@ -4,7 +4,7 @@ import hashlib
 import mmap
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ BLOCK_TEXTS = 8192
 USUAL_LIMIT = 512
 
 # How to fill each input that a network may ask for, given a batch of pieces with no padding.
-INPUTS = {
+INPUTS: dict[str, Callable[[Ints], Ints]] = {
     "input_ids": lambda ids: ids,
     "attention_mask": np.ones_like,
     "token_type_ids": np.zeros_like,

@@ -10,7 +10,7 @@ from purport.arrays import Floats, Ints, bounds_of
 from purport.encoder.pieces import bundled_splitter
 from purport.encoder.sources import BUNDLED_FOLDER
 
-# The start of the SHA-256 of words.npy. Saved collections record it.
+# The start of the SHA-256 of the rows and their scales. Saved collections record it.
 WORD_VECTORS = "provisional"
 
 
