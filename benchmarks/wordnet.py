@@ -77,7 +77,7 @@ def account_for(ours, measure, a, b, counts, floored):
     if math.isnan(theirs) and a == b and ours == 1:
         return "division by zero"
     if theirs == NLTK_INFINITY and ours == math.inf:
-        return "1e300 for infinity"
+        return "infinity"
     if measure == "jcn" and "entity.n.01" in (a.name(), b.name()):
         other = b if a.name() == "entity.n.01" else a
         if same(ours, 1 / nltk_score("res", other, other, floored)):
@@ -144,7 +144,9 @@ def speed(options):
         names = [[synset.name() for synset in side] for side in (left, right)]
 
         def with_nltk(measure):
-            return [[nltk_score(measure, a, b, counts) for b in right] for a in left]
+            method = getattr(type(left[0]), f"{measure}_similarity")
+            extra = (counts,) if wordnet.MEASURES[measure].uses_counts else ()
+            return [[method(a, b, *extra) for b in right] for a in left]
 
         print(f"{options.side} x {options.side} nouns: NLTK s, Purport s, ratio, ratio of CPU time")
         for measure in SHARED:

@@ -1,4 +1,4 @@
-"""WordNet 3.0: root forms, synonyms, hypernyms, links between words, and eight similarity measures."""
+"""WordNet 3.0: root forms, synonyms, hypernyms, links between words, and similarity."""
 
 from purport.wordnet.forms import first_senses, root, roots, sense_shares, usual_pos
 from purport.wordnet.linking import Link, link, links

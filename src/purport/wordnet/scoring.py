@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from purport.arrays import Floats, Ints, bounds_of, owners
+from purport.arrays import Bools, Floats, Ints, bounds_of, owners
 from purport.errors import InputError, LimitError
 from purport.parallel import thread_map
 from purport.wordnet.database import Rows, column, greatest
@@ -123,13 +123,13 @@ def _best_senses(measure: Measure, score: Score, a: Rows, b: Rows, dtype: type) 
     best: Floats = np.zeros((len(a), len(b)), dtype)
     kinds_a, kinds_b = (_kinds(measure, side.items) for side in (a, b))
     for kind in set(kinds_b.tolist()):
-        words_a, lengths_a, synsets_a, slots_a = _restricted(a, kinds_a == kind)
-        words_b, lengths_b, synsets_b, slots_b = _restricted(b, kinds_b == kind)
+        lengths_a, synsets_a, slots_a = _restricted(a, kinds_a == kind)
+        lengths_b, synsets_b, slots_b = _restricted(b, kinds_b == kind)
         if len(synsets_a):
+            held = np.flatnonzero(lengths_a)
             scores: Floats = np.ascontiguousarray(score(synsets_a, synsets_b), dtype)
-            by_word = np.ascontiguousarray(_best_rows(scores, slots_a, lengths_a).T)
-            tile = np.ix_(words_a, words_b)
-            best[tile] = np.maximum(best[tile], _best_rows(by_word, slots_b, lengths_b).T)
+            by_word = np.ascontiguousarray(_best_rows(scores, slots_a, lengths_a[held]).T)
+            best[held] = np.maximum(best[held], _best_rows(by_word, slots_b, lengths_b).T)
     return best
 
 
@@ -140,12 +140,10 @@ def _kinds(measure: Measure, synsets: Ints) -> Ints:
     return column("synset_types")[synsets]
 
 
-def _restricted(senses: Rows, keep: np.ndarray) -> tuple[Ints, Ints, Ints, Ints]:
-    """The words with kept senses, how many each has, their distinct synsets, and which is which."""
-    lengths = np.bincount(owners(senses.bounds)[keep])
-    words = np.flatnonzero(lengths)
-    synsets, slots = np.unique(senses.items[keep], return_inverse=True)
-    return words, lengths[words], synsets, slots
+def _restricted(senses: Rows, keep: Bools) -> tuple[Ints, Ints, Ints]:
+    """How many senses each word keeps, their distinct synsets, and each sense's place in those."""
+    lengths = np.bincount(owners(senses.bounds)[keep], minlength=len(senses))
+    return lengths, *np.unique(senses.items[keep], return_inverse=True)
 
 
 def _best_rows(scores: Floats, slots: Ints, lengths: Ints) -> Floats:

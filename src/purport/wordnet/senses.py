@@ -65,10 +65,12 @@ def name_of(synset: int) -> str:
 def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
     """A row of synsets for each item: all of a word's, or the one that a name names."""
     items = lowered(words_or_synsets)
+    named = [at for at, item in enumerate(items) if _NAME.fullmatch(item)]
+    if pos is None and 0 < len(named) == len(items):
+        return Rows(_numbers_of(items), np.arange(len(items) + 1))
     word, entry = readings(items, pos)
     owner, places = rows("senses").places(entry)
     word, synset = word[owner], rows("senses").items[places]
-    named = [at for at, item in enumerate(items) if _NAME.fullmatch(item)]
     if named:
         word = np.append(word, named)
         synset = np.append(synset, _numbers_of([items[at] for at in named]))
