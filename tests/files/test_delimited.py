@@ -110,6 +110,12 @@ def test_a_cell_of_a_megabyte_leaves_the_csv_module_as_it_was(save):
         ("My export\n\ntext\nlate\nlost\n", {"text": ["late", "lost"]}),
         ("note\n\nlate\nlost\n", {"note": ["late", "lost"]}),
         ("note\nemail\ntext\nphone\n", {"note": ["email", "text", "phone"]}),
+        ("May survey\n\nNote\nit came very late\n", {"Note": ["it came very late"]}),
+        ("Run by,desk,\nid,note,to\n1,a,b\n", {"id": ["1"], "note": ["a"], "to": ["b"]}),
+        (
+            "note,\nit came very late,a\nok,b\n",
+            {"note": ["it came very late", "ok"], "column_2": ["a", "b"]},
+        ),
         # pandas leaves its index unnamed.
         (",body\n0,late\n1,lost\n", {"column_1": ["0", "1"], "body": ["late", "lost"]}),
         (",body\na,late\nb,lost\n", {"column_1": ["a", "b"], "body": ["late", "lost"]}),
@@ -129,10 +135,10 @@ def test_a_cell_of_a_megabyte_leaves_the_csv_module_as_it_was(save):
         ),
         ("Price, net;Note\n1,5;ok\n2;fine\n", {"Price, net": ["1,5", "2"], "Note": ["ok", "fine"]}),
         (
-            "Survey\nWho,Tell us what you think.\nx1,It was late and cold\nx2,It was all very good\n",
+            "Survey\nWho,Tell us what you think.\nx1,It was very late\nx2,It was all good\n",
             {
                 "Who": ["x1", "x2"],
-                "Tell us what you think.": ["It was late and cold", "It was all very good"],
+                "Tell us what you think.": ["It was very late", "It was all good"],
             },
         ),
     ],

@@ -221,7 +221,7 @@ def test_each_unreadable_file_gives_its_reason(save, pdf, tmp_path):
         "not.mbox": ("just words", "not an mbox"),
         "empty.html": ("", "no text"),
         "picture.png": (b"\x89PNG", "does not read .png"),
-        "binary.txt": (bytes(range(128)), "binary"),
+        "binary.txt": (bytes(range(128)) * 20, "binary"),
     }
     for name, (content, _) in cases.items():
         save(name, content)

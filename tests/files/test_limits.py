@@ -65,8 +65,8 @@ CASES = {
     "bomb.csv.gz": (lambda: gzip.compress(b"a\n" * (4 * MB)) * 500, "100 times its size"),
     "bomb.xlsx": (zip_bomb, "100 times its size"),
     "bomb.docx": (zip_bomb, "100 times its size"),
-    "corner.xlsx": (lambda: sheet([(0, 0, "text"), (1_048_575, 16_383, "a")]), "limit"),
-    "shared.xlsx": (lambda: sheet((row, 0, "a" * 32_000) for row in range(25_000)), "limit"),
+    "corner.xlsx": (lambda: sheet([(0, 0, "text"), (1_048_575, 16_383, "a")]), "cells"),
+    "shared.xlsx": (lambda: sheet((row, 0, "a" * 32_000) for row in range(25_000)), "memory"),
     "rows.parquet": (lambda: parquet(True, 6_000_000), "5,000,000 rows"),
     "repeats.parquet": (lambda: parquet("a" * 100_000, 10_000), "100 times its size"),
     "deep.json": (lambda: "[" * 1_000_000, "100 deep"),
@@ -79,6 +79,7 @@ CASES = {
     "line.txt": (lambda: "a" * (11 * MB), "10,000,000 characters"),
     "long.md": (lambda: "a " * (6 * MB), "10,000,000 characters"),
     "wide.csv": (lambda: "a," * MB + "text\n1\n", "16,384 columns"),
+    "rows.csv": (lambda: "a\n" * 6_000_000, "5,000,000 rows"),
     "lines.csv": (lambda: "text" + "\n" * (30 * MB), "20,000,000 lines"),
 }
 

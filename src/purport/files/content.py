@@ -74,8 +74,9 @@ def decode(data: bytes, encoding: str | None = None, legacy: str | None = None) 
 
 def is_binary(text: str) -> bool:
     head = text[:4096]
-    # Random bytes are 7% such controls, and UTF-16 read byte by byte is half.
-    return len(_CONTROLS.findall(head)) > max(8, len(head) // 20)
+    # UTF-16 read byte by byte is half NULs, and random bytes are 7% such controls.
+    wide = head.count("\0") > max(8, len(head) // 3)
+    return wide or len(_CONTROLS.findall(head)) > max(64, len(head) // 20)
 
 
 def text_of(data: bytes, encoding: str | None = None, legacy: str | None = None) -> str:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from purport.errors import InputError
 from purport.files import grid, limits
-from purport.files.grid import Row
+from purport.files.header import SAMPLE_ROWS, SENTENCE_WORDS, Row, filled, find_header, names_wanted
 from purport.files.parts import TEXT, Options, Part, counted
 from purport.files.table import Table
 from purport.files.values import Value, cell_text, is_blank
@@ -42,12 +42,14 @@ def _long_cells() -> Iterator[None]:
 def read_table(text: str, options: Options, usual: str = ",") -> Part:
     """The table in delimited text. `usual` is the delimiter that the file's name suggests."""
     data, declared = _prepare(text)
+    if b'"' not in data:
+        _check_rows(data)
     delimiter = options.delimiter or declared or _find_delimiter(data, options, usual)
     rows = _read_rows(data, delimiter, options)
     part = grid.to_part(rows, options, empty="")
     if rows:
-        start, _ = grid.find_header(rows, options)
-        width = max(grid.filled(rows[start].cells)) + 1
+        start, _ = find_header(rows, options)
+        width = max(filled(rows[start].cells)) + 1
         if short := [row.number for row in rows[start:] if len(row.cells) < width]:
             part.notes.append(
                 f"{counted(len(short), 'row')} had fewer cells than the header, first at line "
@@ -65,14 +67,14 @@ def plain_table(text: str, options: Options) -> Part | None:
     rows = _sample(data, delimiter)
     if not rows:
         return None
-    start, headed = grid.find_header(rows, options)
-    if grid.names_wanted(rows[start], options) and (start == 0 or delimiter != _NO_DELIMITER):
+    start, headed = find_header(rows, options)
+    if names_wanted(rows[start], options) and (start == 0 or delimiter != _NO_DELIMITER):
         return read_table(text, options, "\t")
     header, body = rows[start].cells, rows[start + 1 :]
     even = len(body) > 1 and all(len(row.cells) == len(header) > 1 for row in body)
     # In prose a space follows each comma, and what stands between commas is longer than a name.
     named = headed and all(
-        not cell.startswith(" ") and len(cell.split()) < grid.SENTENCE_WORDS
+        not cell.startswith(" ") and len(cell.split()) < SENTENCE_WORDS
         for cell in map(cell_text, header)
     )
     if even and (named or (delimiter == "\t" and not headed)):
@@ -83,7 +85,9 @@ def plain_table(text: str, options: Options) -> Part | None:
 
 def read_lines(text: str) -> Part:
     """A document a line."""
-    lines = enumerate(([line.rstrip("\r\n")] for line in _lines(text.encode())), 1)
+    data = text.encode()
+    _check_rows(data)
+    lines = enumerate(([line.rstrip("\r\n")] for line in _lines(data)), 1)
     texts = [row.cells[0] for row in grid.filled_rows(lines)]
     limits.check_shape(len(texts), 1)
     return Part(Table({TEXT: texts}))
@@ -96,6 +100,11 @@ def _prepare(text: str) -> tuple[bytes, str | None]:
         text = text[:-1]
     line = _SEP_LINE.match(text)
     return (text[line.end() :].encode(), line[1]) if line else (text.encode(), None)
+
+
+def _check_rows(data: bytes) -> None:
+    """Where each line is a row, refuse too many at once, without parsing them."""
+    limits.check_shape(data.count(b"\n") - 1, 1)
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:
@@ -128,7 +137,7 @@ def _parse(data: bytes, delimiter: str, most: int = limits.ROWS + 2, **style: An
 def _sample(data: bytes, delimiter: str) -> list[Row]:
     # Cut short, so that the wrong delimiter or a hostile line costs little.
     head = data[: 4 * limits.MB].decode(errors="ignore").encode()
-    rows = _parse(head, delimiter, grid.SAMPLE_ROWS)
+    rows = _parse(head, delimiter, SAMPLE_ROWS)
     return rows[:-1] if len(head) < len(data) and len(rows) > 2 else rows
 
 
@@ -155,11 +164,11 @@ def _fit(rows: Sequence[Row], options: Options) -> _Fit | None:
     if not rows:
         return None
     try:
-        start, headed = grid.find_header(rows, options)
+        start, headed = find_header(rows, options)
     except InputError:
         return None
     header, body = rows[start].cells, rows[start + 1 :]
-    named = headed and grid.names_wanted(rows[start], options)
+    named = headed and names_wanted(rows[start], options)
     share = sum(len(row.cells) == len(header) for row in body) / len(body) if body else 1.0
     if not named:
         # In prose a space follows each comma.
@@ -186,7 +195,7 @@ def _read_rows(data: bytes, delimiter: str, options: Options) -> list[Row]:
         for style in styles:
             with suppress(InputError):
                 rows = _parse(data, delimiter, strict=True, **style)
-                start, _ = grid.find_header(rows, options)
+                start, _ = find_header(rows, options)
                 if len({len(row.cells) for row in rows[start:]}) == 1:
                     return rows
         raise
@@ -197,7 +206,7 @@ def _check_widths(rows: Sequence[Row], options: Options) -> None:
     """Refuse a row with cells past the header's end: they would stand under the wrong names."""
     if not rows:
         return
-    start, _ = grid.find_header(rows, options)
+    start, _ = find_header(rows, options)
     width = len(rows[start].cells)
     for number, cells in rows[start:]:
         if len(cells) > width and not all(map(is_blank, cells[width:])):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from purport.errors import InputError, LimitError
+from purport.errors import InputError
 from purport.files import content, delimited, limits, records
 from purport.files.parts import Options, OwnOutputError, Part, document
 from purport.files.terminal import printable
@@ -149,7 +149,7 @@ def explained() -> Iterator[None]:
             f"It cannot be read: {error.strerror or error}. Check its path and permissions."
         ) from error
     except MemoryError:
-        raise LimitError("It is too large for the memory at hand. Split it into parts.") from None
+        raise limits.out_of_memory() from None
 
 
 @contextmanager

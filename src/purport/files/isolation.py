@@ -31,7 +31,9 @@ _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from purport.files.isolation import serve; serve()"
 )
 # Each worker is one core's worth, and idle threads' stacks would count against its memory.
-_ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+# Rust can hang if it is asked for a backtrace when the memory has run out.
+_ENVIRONMENT["RUST_BACKTRACE"] = "0"
 
 
 def read_files(
@@ -94,7 +96,8 @@ class _Worker:
             size = path.stat().st_size
             process = self._started()
             assert process.stdin and process.stdout
-            request = [str(path), name, asdict(options), limits.parser_bytes(size)]
+            memory = limits.parser_bytes(size, formats.FORMATS[name].is_table)
+            request = [str(path), name, asdict(options), memory]
             seconds = limits.parser_seconds(size)
             timer = threading.Timer(seconds, process.kill)
             timer.daemon = True
@@ -138,7 +141,7 @@ class _Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | _ONE_THREAD,
+                env=os.environ | _ENVIRONMENT,
             )
             return self._process
 
@@ -189,6 +192,8 @@ def _answer(path: Path, name: str, options: Options) -> str:
             f"It is damaged, or is not the {name} file that its name says ({detail}). "
             "Save or export it again."
         )
+        if "PyObject pointer is null" in detail:  # how Rust's bindings say MemoryError
+            problem = limits.out_of_memory()
     return json.dumps({"error": type(problem).__name__, "message": str(problem)})
 
 

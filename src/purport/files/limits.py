@@ -43,9 +43,9 @@ def check_lines(count: int) -> None:
         raise LimitError(f"It is over the limit of {LINES:,} lines. Split it into parts.")
 
 
-def parser_bytes(size: int) -> int:
-    """The memory that a parser may use on a file: its own start, and the cells of a dense sheet."""
-    return 768 * MB + 300 * size
+def parser_bytes(size: int, is_table: bool) -> int:
+    """The memory that a parser may use on a file. A table's packed cells each become an object."""
+    return 768 * MB + (300 if is_table else 40) * size
 
 
 def parser_seconds(size: int) -> float:
@@ -71,6 +71,10 @@ def check_shape(rows: int, columns: int) -> None:
             raise LimitError(
                 f"It is over the limit of {limit:,} {what}. Keep only the part that you need."
             )
+
+
+def out_of_memory() -> LimitError:
+    return LimitError("It is too large for the memory that it may use. Split it into parts.")
 
 
 def too_deep() -> LimitError:

@@ -42,6 +42,7 @@ _FURNITURE_NAME = re.compile(
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:.*?\n---[ \t]*(\r?\n|$)", re.DOTALL)
 _CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.I)
+_ENTITIES = "It declares XML entities, which are never expanded. Write them out."
 _SPACES = re.compile(r"\s+")
 
 
@@ -165,6 +166,8 @@ def read_search_results(data: bytes, options: Options) -> Part:
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise limits.too_deep() from None
+        if "amplification" in error.msg:
+            raise InputError(_ENTITIES) from None
         raise InputError(
             f"It is not well-formed XML: {printable(error.msg)}. Mend it, or export it again."
         ) from error
@@ -180,7 +183,7 @@ def _name(node: Any) -> str:
 def _check_root(root: Any) -> None:
     declared = root.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():
-        raise InputError("It declares XML entities, which are never expanded. Write them out.")
+        raise InputError(_ENTITIES)
     if _name(root) != "searchresult":
         raise InputError(
             "The only XML that Purport reads is Carrot2's <searchresult>, and this is "

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from purport.errors import InputError, LimitError
 from purport.files import content, delimited, grid, limits, prose
+from purport.files.header import SAMPLE_ROWS, TITLE_ROWS
 from purport.files.parts import Options, Part
 from purport.files.table import Table, find, matching
 from purport.files.values import Value, cell_text
@@ -100,11 +101,19 @@ def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
 
 def _is_cover(table: Table) -> bool:
     """A few lines in one column, as on a "Read me" sheet."""
-    return len(table.columns) == 1 and len(table) < grid.TITLE_ROWS
+    return len(table.columns) == 1 and len(table) < TITLE_ROWS
 
 
 def _sheet(book: Any, name: str, options: Options) -> Part:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    except Exception as error:
+        if "limit exceeded" in str(error):
+            raise LimitError(
+                f"The sheet {name!r} spans more than the limit of {limits.CELLS:,} cells. "
+                "Delete the stray cells far from the table."
+            ) from None
+        raise
     if sheet.start is None:
         return Part(Table({}))
     limits.check_shape(sheet.height, sheet.width)
@@ -163,7 +172,7 @@ def write_table(table: Table, stream: BinaryIO) -> None:
     for column, (header, values) in enumerate(
         zip(table.header_row(), table.columns.values(), strict=True)
     ):
-        widest = max(len(cell_text(value)) for value in [header, *values[: grid.SAMPLE_ROWS]])
+        widest = max(len(cell_text(value)) for value in [header, *values[:SAMPLE_ROWS]])
         sheet.set_column(column, column, min(widest, _WIDEST_COLUMN) + 2)
         for row, value in enumerate([header, *values]):
             if isinstance(value, bool):
