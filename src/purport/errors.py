@@ -24,6 +24,10 @@ class CollectionError(PurportError):
     """A saved collection that cannot be opened or changed."""
 
 
+class WorkerError(PurportError):
+    """A Dask cluster that cannot be reached or used."""
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not one of a short list."""
     choices = list(known)

@@ -1,26 +1,33 @@
 """The main job, from texts to named clusters."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from purport import encoder
+from purport import encoder, large
 from purport.arrays import Floats, Ints
-from purport.clustering.algorithms import ALGORITHMS
-from purport.clustering.centres import fits, sums_of
-from purport.concepts.analysis import analyse
+from purport.clustering import algorithms, sampled
 from purport.concepts.distinct import Distinct, distinct
-from purport.errors import InputError, unknown
+from purport.encoder.sources import BUNDLED
+from purport.errors import InputError, LimitError
 from purport.naming import Description, describe
 from purport.parallel import one_blas_thread
 from purport.progress import Progress, silent
 from purport.settings import Settings
+from purport.vectors import methods
 from purport.vectors.embedding import Embedding, Space
-from purport.vectors.methods import METHODS
 from purport.work import Work
+
+# A run past either of these takes long enough to be worth a checkpoint.
+LONG_DOCUMENTS = 20_000
+LONG_CHARACTERS = 20_000_000
+# The published methods and algorithms hold every document's analysis at once: several GB here.
+MOST_WHOLE_DOCUMENTS = 200_000
+MOST_WHOLE_CHARACTERS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class Grouping:
     distinct: Distinct
     space: Space
     vectors: Floats
-    """`snapped` rows. Those of a large corpus are float16, and may lie on disk."""
+    """`snapped` rows. Those of a large corpus are float16, and lie on disk."""
     labels: Ints
     """Clusters are numbered from 0, the largest first."""
     scores: Floats
@@ -59,26 +66,89 @@ def group(
     """Cluster and name the texts. `scheduler` is the address of a Dask cluster, or its `Client`."""
     corpus = distinct(texts)
     _check(corpus, k, settings)
-    with one_blas_thread():
-        progress("Reading sentences", 0, 1)
-        analysis = analyse(corpus.texts, settings.stop_words)
-        space, embedding = METHODS[settings.method](analysis, settings, Work(progress))
-        progress("Clustering", 0, 1)
-        labels = _largest_first(ALGORITHMS[settings.algorithm](embedding, k, settings), corpus)
-        scores = fits(embedding.vectors, labels, sums_of(embedding.vectors, labels))
-        progress("Naming", 0, 1)
-        descriptions = describe(embedding.analysis, labels, embedding.boilerplate)
-    return Grouping(
-        settings, corpus, space, embedding.vectors, labels, scores, descriptions, [embedding]
-    )
+    k = None if k is None else int(k)
+    slices = large.batches_of(corpus.texts) if _is_default(settings) else []
+    in_batches = len(slices) > 1
+    with _work(corpus, k, settings, in_batches, workers, scheduler) as work, one_blas_thread():
+        if work.checkpoint and slices:
+            progress = large.overall(progress, corpus.texts, slices[0], settings, workers or 1)
+        work = replace(work, progress=progress)
+        if in_batches:
+            return _group_in_batches(corpus, slices, k, settings, work)
+        return _group_whole(corpus, k, settings, work)
+
+
+def _group_whole(corpus: Distinct, k: int | None, settings: Settings, work: Work) -> Grouping:
+    space, embedding = large.fit(corpus.texts, settings, work)
+    vectors = embedding.vectors
+    if _is_default(settings) and len(vectors) > sampled.FEW_DOCUMENTS:
+        labels = sampled.cluster(vectors, k, settings.seed, work)
+    else:
+        work.progress(sampled.CLUSTERING, 0, 1)
+        order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1])
+        algorithm = algorithms.ALGORITHMS[settings.algorithm]
+        labels = algorithm(replace(embedding, order=order), k, settings)
+    labels = _largest_first(labels, corpus)
+    work.progress("Naming", 0, 1)
+    names = describe(embedding.analysis, labels, embedding.boilerplate)
+    scores = large.scores_of(vectors, labels)
+    return Grouping(settings, corpus, space, vectors, labels, scores, names, [embedding])
+
+
+def _group_in_batches(
+    corpus: Distinct, slices: list[slice], k: int | None, settings: Settings, work: Work
+) -> Grouping:
+    space, first = large.fit_sample(corpus.texts[slices[0]], settings, work)
+    batches, vectors = large.embed_rest(corpus.texts, slices, space, first, settings, work)
+    labels = _largest_first(sampled.cluster(vectors, k, settings.seed, work), corpus)
+    work.progress("Naming", 0, 1)
+    names = describe(*batches.to_name(labels))
+    scores = large.scores_of(vectors, labels)
+    return Grouping(settings, corpus, space, vectors, labels, scores, names, batches)
+
+
+def _is_default(settings: Settings) -> bool:
+    """Whether sampling is allowed. A published method or algorithm sees every document."""
+    return settings.method == "meaning" and settings.algorithm == "graph"
+
+
+@contextmanager
+def _work(
+    corpus: Distinct,
+    k: int | None,
+    settings: Settings,
+    in_batches: bool,
+    workers: int | None,
+    scheduler: Any,
+) -> Iterator[Work]:
+    """Where the job runs. A short one in this process imports nothing for that."""
+    work = Work()
+    model = settings.encoder if settings.method == "meaning" else None
+    loaded = None if model is None else encoder.load(model)
+    with ExitStack() as stack:
+        if workers is not None or scheduler is not None:
+            from purport.encoder.parcel import Parcel
+            from purport.work.remote import connected
+
+            setting = nullcontext if model in (None, BUNDLED) else Parcel.of(model).standing_in
+            work = Work(runner=stack.enter_context(connected(workers, scheduler, setting)))
+        if in_batches or len(corpus.texts) > LONG_DOCUMENTS or _size(corpus) > LONG_CHARACTERS:
+            from purport.roles import LABELLER
+            from purport.work.checkpoint import opened
+
+            models = (LABELLER, encoder.WORD_VECTORS, loaded and loaded.fingerprint)
+            job = [corpus.keys.tobytes(), repr((k, settings, models)).encode()]
+            work = replace(work, checkpoint=stack.enter_context(opened(job)))
+        yield work
+
+
+def _size(corpus: Distinct) -> int:
+    return sum(map(len, corpus.texts))
 
 
 def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
     """Refuse what cannot work, before the long steps."""
-    if settings.method not in METHODS:
-        raise unknown("method", settings.method, METHODS)
-    if settings.algorithm not in ALGORITHMS:
-        raise unknown("algorithm", settings.algorithm, ALGORITHMS)
+    methods.check(settings)
     if not isinstance(settings.seed, Integral) or settings.seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {settings.seed!r}.")
     if not corpus.texts:
@@ -90,13 +160,21 @@ def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
         raise InputError(
             f"k must be a whole number from 1 up, not {k!r}. Leave it out to have it chosen."
         )
+    algorithms.check(settings, k, len(corpus.texts))
     if k is not None and k > len(corpus.texts):
         raise InputError(
             f"k is {k}, but the number of distinct texts is {len(corpus.texts):,}. "
             "Ask for at most that many clusters, or leave k out to have it chosen."
         )
-    if settings.method == "meaning" and settings.encoder is not None:
-        encoder.load(settings.encoder)
+    if not _is_default(settings) and (
+        len(corpus.texts) > MOST_WHOLE_DOCUMENTS or _size(corpus) > MOST_WHOLE_CHARACTERS
+    ):
+        raise LimitError(
+            f"The {settings.method} method with the {settings.algorithm} algorithm holds all "
+            f"documents at once, and takes at most {MOST_WHOLE_DOCUMENTS:,} distinct texts and "
+            f"{MOST_WHOLE_CHARACTERS:,} characters, not {len(corpus.texts):,} and "
+            f"{_size(corpus):,}. Use the default method and algorithm, or a sample."
+        )
 
 
 def _largest_first(labels: Ints, corpus: Distinct) -> Ints:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -16,13 +17,26 @@ Result = TypeVar("Result")
 _lock = threading.Lock()
 _limits = ExitStack()
 _holders = 0
+_alone = ContextVar("alone", default=False)
 
 
 def cores() -> int:
     """The cores that this process may use."""
+    if _alone.get():
+        return 1
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Keep this thread's work on this thread, as others have the other cores."""
+    token = _alone.set(True)
+    try:
+        yield
+    finally:
+        _alone.reset(token)
 
 
 def blocks(count: int, size: int) -> list[slice]:

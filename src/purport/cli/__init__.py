@@ -45,5 +45,5 @@ def main() -> None:
     try:
         app(prog_name="purport")
     except PurportError as error:
-        note(f"Error: {error}")
+        note(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
         sys.exit(2)

@@ -48,17 +48,19 @@ def progress_shown() -> Iterator[Progress]:
     with ExitStack() as stack:
         shown = time.monotonic()
         bar = None
-        current = ("", shown)
+        began, first, last = shown, 0, (0, 0)
 
         def report(stage: str, done: int, total: int) -> None:
-            nonlocal bar, current, shown
+            nonlocal bar, began, first, last, shown
             now = time.monotonic()
-            if stage != current[0]:
-                current = (stage, now)
-            left = f"{(now - current[1]) * (total - done) / done:.0f} s left" if done else ""
+            # A long run keeps one count through all its stages, and may resume part-way.
+            if total != last[1] or done < last[0] or not done:
+                began, first = now, done
+            last = (done, total)
+            left = _left((now - began) * (total - done) / (done - first)) if done > first else ""
             if not sys.stderr.isatty():
                 if now - shown > LOG_SECONDS and done < total:
-                    note(f"{stage}: {done:,} of {total:,}, {left}" if done else f"{stage}...")
+                    note(f"{stage}: {done / total:.0%}, {left}" if left else f"{stage}...")
                     shown = now
             elif now - shown > QUIET_SECONDS:
                 bar = bar or stack.enter_context(_bar())
@@ -66,7 +68,16 @@ def progress_shown() -> Iterator[Progress]:
                     bar.task_ids[0], description=stage, completed=done, total=total, left=left
                 )
 
-        yield report
+        try:
+            yield report
+        except KeyboardInterrupt as stop:
+            stack.close()
+            note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
+            raise
+
+
+def _left(seconds: float) -> str:
+    return f"{seconds:.0f} s left" if seconds < 100 else f"{seconds / 60:.0f} min left"
 
 
 def _bar() -> Any:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from purport.arrays import Floats, Ints, snapped, unit
 from purport.clustering.ladder import choose, rungs, tidy
-from purport.clustering.neighbours import nearest
+from purport.clustering.neighbours import nearest, neighbours_among
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 
@@ -40,19 +40,25 @@ def cluster_vectors(
 
 def averaged(vectors: Floats, similarities: Callable[[slice], Floats] | None = None) -> Floats:
     """The vectors in the directions that neighbours agree on, averaged with their neighbours'."""
-    links = _links(similarities or (lambda rows: vectors[rows] @ vectors.T), len(vectors))
+    links = _links(vectors, similarities)
     points = snapped(_agreed(vectors, links))
-    links = _links(lambda rows: points[rows] @ points.T, len(points))
+    links = _links(points)
     mean = points
     for _ in range(AVERAGING_PASSES):
         mean = links @ mean
     return unit(mean)
 
 
-def _links(similarities: Callable[[slice], Floats], documents: int) -> sparse.csr_array:
+def _links(
+    vectors: Floats, similarities: Callable[[slice], Floats] | None = None
+) -> sparse.csr_array:
     """Links both ways to each document's nearest, weaker with rank. Each row sums to 1."""
+    documents = len(vectors)
     count = min(NEIGHBOURS, max(2, int(np.sqrt(documents))))
-    neighbours, _ = nearest(similarities, (documents, documents), count)
+    if similarities is None:
+        neighbours = neighbours_among(vectors, count)
+    else:
+        neighbours, _ = nearest(similarities, (documents, documents), count)
     weights = np.tile(1 / (np.arange(count, dtype=np.float32) + RANK_OFFSET), documents)
     links = sparse.csr_array(
         (weights, neighbours.ravel(), np.arange(documents + 1) * count), (documents, documents)

@@ -1,29 +1,124 @@
-"""Each document's nearest others."""
+"""Each document's nearest others: exact among few, and from a search graph among many."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
+from purport.arrays import Floats, Ints, bounds_of
 from purport.parallel import blocks, thread_map
 
 # Similarities held at a time on each thread: 16 MB, whatever the number of documents.
 BLOCK_CELLS = 4_000_000
+# Up to here, comparing every pair is as quick as building a search graph.
+EXACT_DOCUMENTS = 12_000
+# Groups of columns for each neighbour wanted. With this many, few groups hold two of the best.
+GROUPS_PER_NEIGHBOUR = 6
+
+# The search graph's links for each document, and the candidates kept to build it and to search it.
+LINKS = 16
+BUILD_BREADTH = 64
+SEARCH_BREADTH = 48
+# Vectors in one call to the search graph: a fraction of a second, so that Ctrl-C is heard.
+BLOCK_VECTORS = 2048
+# It holds whole numbers up to this, whose products are quick, and exact on every processor.
+_SCALE = 127
 
 
 def best(similarities: Floats, count: int) -> tuple[Ints, Floats]:
-    """The columns and values of each row's `count` highest, the highest first."""
-    count = min(count, similarities.shape[1])
-    columns = np.sort(np.argpartition(similarities, -count, axis=1)[:, -count:], axis=1)
-    values = np.take_along_axis(similarities, columns, axis=1)
-    order = np.argsort(-values, axis=1, kind="stable")
-    return np.take_along_axis(columns, order, axis=1), np.take_along_axis(values, order, axis=1)
+    """The columns and values of each row's `count` highest, highest first; of equals, leftmost."""
+    height, width = similarities.shape
+    count = min(count, width)
+    if not height or not count:
+        return np.zeros((height, count), np.int64), similarities[:, :count]
+    row, column = np.divmod(np.flatnonzero(_contenders(similarities, count)), width)
+    lengths = np.bincount(row, minlength=height)
+    starts = bounds_of(lengths)[:-1]
+    lined_up = np.full((height, lengths.max()), np.inf, similarities.dtype)
+    lined_up[row, np.arange(len(row)) - starts[row]] = -similarities[row, column]
+    columns = column[starts[:, None] + np.argsort(lined_up, axis=1, kind="stable")[:, :count]]
+    return columns, np.take_along_axis(similarities, columns, axis=1)
+
+
+def _contenders(similarities: Floats, count: int) -> np.ndarray:
+    """A mask of each row's `count` highest and a few more, for far less than a partition costs."""
+    height, width = similarities.shape
+    groups = min(width, max(128, GROUPS_PER_NEIGHBOUR * count))
+    peaks = similarities[:, : width - width % groups].reshape(height, -1, groups).max(axis=1)
+    # At least `count` values reach the lowest of the `count` highest peaks.
+    floor = np.sort(peaks, axis=1)[:, -count, None]
+    kept = similarities >= floor
+    # Where much of a row is level with that, as zeros are in sparse data, the first few will do.
+    flat = np.flatnonzero((peaks == floor).sum(axis=1) > count)
+    level = similarities[flat] == floor[flat]
+    kept[flat] &= ~level | (np.cumsum(level, axis=1, dtype=np.int32) <= count)
+    return kept
 
 
 def nearest(
     similarities: Callable[[slice], Floats], shape: tuple[int, int], count: int
 ) -> tuple[Ints, Floats]:
     """`best` of a matrix of this shape, which is computed a block of rows at a time."""
-    rows = blocks(shape[0], max(16, min(512, BLOCK_CELLS // shape[1])))
-    found = thread_map(lambda block: best(similarities(block), count), rows)
+    rows = blocks(shape[0], max(16, min(256, BLOCK_CELLS // shape[1])))
+    return _stacked(thread_map(lambda block: best(similarities(block), count), rows))
+
+
+def neighbours_among(vectors: Floats, count: int) -> Ints:
+    """Each unit vector's nearest, itself included, in time that grows with their number alone."""
+    if len(vectors) > EXACT_DOCUMENTS:
+        return SearchGraph.of(vectors).nearest(vectors, count)[0]
+    return nearest(lambda rows: vectors[rows] @ vectors.T, (len(vectors),) * 2, count)[0]
+
+
+@dataclass(frozen=True)
+class SearchGraph:
+    """Finds most of the nearest among many unit vectors (HNSW; Malkov and Yashunin, 2018)."""
+
+    saved: bytes
+
+    @classmethod
+    def of(cls, vectors: Floats) -> "SearchGraph":
+        index = _index(vectors.shape[1])
+        for block in blocks(len(vectors), BLOCK_VECTORS):
+            # On one thread: with more, the links would depend on which ran first.
+            index.add(np.arange(block.start, block.stop), _whole(vectors[block]), threads=1)
+        return cls(bytes(index.save()))
+
+    def nearest(self, vectors: Floats, count: int) -> tuple[Ints, Floats]:
+        """As `best`, of the products with these vectors. A row does not depend on the others."""
+
+        def search(block: slice) -> tuple[Ints, Floats]:
+            index = _index(vectors.shape[1])
+            index.view(self.saved)
+            index.expansion_search = SEARCH_BREADTH
+            found = index.search(_whole(vectors[block]), count, threads=1)
+            keys, distances = np.atleast_2d(found.keys), np.atleast_2d(found.distances)
+            # Among many equal vectors a search may come back short. Its last find then repeats.
+            counts = np.reshape(getattr(found, "counts", keys.shape[1]), (-1, 1))
+            places = np.minimum(np.arange(count), counts.astype(np.int64) - 1)
+            products = (1 - np.take_along_axis(distances, places, axis=1)) / _SCALE**2
+            return np.take_along_axis(keys, places, axis=1).astype(np.int64), products
+
+        return _stacked(thread_map(search, blocks(len(vectors), BLOCK_VECTORS)))
+
+
+def _index(dimensions: int) -> Any:
+    from usearch.index import Index
+
+    return Index(
+        ndim=dimensions,
+        metric="ip",
+        dtype="i8",
+        connectivity=LINKS,
+        expansion_add=BUILD_BREADTH,
+        enable_key_lookups=False,
+    )
+
+
+def _whole(vectors: Floats) -> Ints:
+    return np.rint(np.asarray(vectors, np.float32) * _SCALE).astype(np.int8)
+
+
+def _stacked(found: list[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
     return np.vstack([each for each, _ in found]), np.vstack([each for _, each in found])

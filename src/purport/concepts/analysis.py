@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
 
 import numpy as np
 
@@ -38,8 +37,15 @@ class Analysis:
             return self
         chosen = np.flatnonzero(wanted)
         batches = [chosen[block] for block in blocks(len(chosen), BATCH_SENTENCES)]
-        found = work.map("Finding roles", partial(label, self.tokens), batches)
-        frames = reduce(_joined, found, self.frames)
+        found = work.map("Finding roles", label, [_alone(self.tokens, each) for each in batches])
+        parts, pos = [self.frames], self.frames.pos.copy()
+        for frames, batch in zip(found, batches, strict=True):
+            token = _tokens_in(self.tokens, batch)
+            pos[token] = frames.pos
+            shift = token[frames.predicate] - frames.predicate
+            parts.append(_picked(frames, np.arange(len(shift)), shift))
+        frames = _together(parts, [0] * len(parts), pos)
+        frames = _picked(frames, np.argsort(frames.predicate), np.zeros_like(frames.predicate))
         return replace(self, frames=frames, labelled=self.labelled | wanted)
 
     def take(self, documents: Ints) -> "Analysis":
@@ -98,9 +104,74 @@ def analyse(texts: Sequence[str], stop_words: Collection[str] = ()) -> Analysis:
     return Analysis(texts, tokens, words_of(tokens, stop_words), frames, labelled)
 
 
+def joined(analyses: Sequence[Analysis]) -> Analysis:
+    """The analysis of several batches' texts, one batch after another."""
+    if len(analyses) == 1:
+        return analyses[0]
+    tokens, words = [each.tokens for each in analyses], [each.words for each in analyses]
+    shifts = bounds_of([len(each.form) for each in tokens])[:-1].tolist()
+    documents = _chained([each.documents for each in tokens])
+    pos = np.concatenate([each.frames.pos for each in analyses])
+    return Analysis(
+        texts=[text for each in analyses for text in each.texts],
+        tokens=Tokens(
+            *_merged(tokens),
+            start=np.concatenate([each.start for each in tokens]),
+            end=np.concatenate([each.end for each in tokens]),
+            sentences=_chained([each.sentences for each in tokens]),
+            documents=documents,
+        ),
+        words=Words(
+            *_merged(words),
+            token=_shifted([each.token for each in words], shifts),
+            sentences=_chained([each.sentences for each in words]),
+            documents=documents,
+        ),
+        frames=_together([each.frames for each in analyses], shifts, pos),
+        labelled=np.concatenate([each.labelled for each in analyses]),
+    )
+
+
+def _tokens_in(tokens: Tokens, sentences: Ints) -> Ints:
+    return ranges(tokens.sentences[sentences], tokens.sentences[sentences + 1])
+
+
+def _alone(tokens: Tokens, sentences: Ints) -> Tokens:
+    """These sentences as one document: all that a worker needs to label them."""
+    token = _tokens_in(tokens, sentences)
+    return Tokens(
+        *_used(tokens.forms, tokens.form[token]),
+        start=tokens.start[token],
+        end=tokens.end[token],
+        sentences=bounds_of(tokens.sentences[sentences + 1] - tokens.sentences[sentences]),
+        documents=bounds_of([len(sentences)]),
+    )
+
+
 def _used(forms: list[str], form: Ints) -> tuple[list[str], Ints]:
-    used, renumbered = np.unique(form, return_inverse=True)
-    return [forms[number] for number in used.tolist()], renumbered.astype(np.int32)
+    used = np.zeros(len(forms), bool)
+    used[form] = True
+    numbers = np.cumsum(used, dtype=np.int32) - 1
+    return [forms[number] for number in np.flatnonzero(used).tolist()], numbers[form]
+
+
+def _merged(parts: Sequence[Tokens | Words]) -> tuple[list[str], Ints]:
+    numbers: dict[str, int] = {}
+    renumbered = [
+        np.array([numbers.setdefault(each, len(numbers)) for each in part.forms], np.int32)[
+            part.form
+        ]
+        for part in parts
+    ]
+    return list(numbers), np.concatenate(renumbered)
+
+
+def _chained(bounds: list[Ints]) -> Ints:
+    return bounds_of(np.concatenate([np.diff(each) for each in bounds]))
+
+
+def _shifted(positions: list[Ints], shifts: list[int]) -> Ints:
+    return np.concatenate([each + shift for each, shift in zip(positions, shifts, strict=True)])
 
 
 def _picked(frames: Frames, rows: Ints, shift: Ints) -> Frames:
@@ -117,14 +188,13 @@ def _picked(frames: Frames, rows: Ints, shift: Ints) -> Frames:
     )
 
 
-def _joined(old: Frames, new: Frames) -> Frames:
-    """The frames of two sets of sentences of one batch."""
-    both = Frames(
-        predicate=np.concatenate([old.predicate, new.predicate]),
-        spans=np.concatenate([old.spans, old.spans[-1] + new.spans[1:]]),
-        role=np.concatenate([old.role, new.role]),
-        start=np.concatenate([old.start, new.start]),
-        end=np.concatenate([old.end, new.end]),
-        pos=np.maximum(old.pos, new.pos),
+def _together(parts: list[Frames], shifts: list[int], pos: Ints) -> Frames:
+    """Several sets of frames as one, each set moved along by its own number of tokens."""
+    return Frames(
+        predicate=_shifted([each.predicate for each in parts], shifts),
+        spans=_chained([each.spans for each in parts]),
+        role=np.concatenate([each.role for each in parts]),
+        start=_shifted([each.start for each in parts], shifts),
+        end=_shifted([each.end for each in parts], shifts),
+        pos=pos,
     )
-    return _picked(both, np.argsort(both.predicate), np.zeros_like(both.predicate))

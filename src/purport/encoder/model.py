@@ -5,6 +5,7 @@ import mmap
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -102,8 +103,14 @@ class Encoder:
         return unit(self._pooling(result) if self._pooling else result)
 
 
+# On a worker, the encoder that came with the batch.
+SENT: ContextVar[Encoder | None] = ContextVar("sent", default=None)
+
+
 def load(name: str | os.PathLike[str]) -> Encoder:
     """The encoder with this bundled name, in this folder, or with this name on the hub."""
+    if (sent := SENT.get()) and sent.name == name:
+        return sent
     if name != BUNDLED and name != "" and Path(name).expanduser().is_dir():
         return _load(str(Path(name).expanduser().resolve()))
     if not isinstance(name, str):

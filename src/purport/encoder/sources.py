@@ -15,8 +15,8 @@ BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "encoder"
 NETWORKS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_SETTINGS = re.compile(r"(tokenizer_)?config\.json|tokenizer\.json")
-_POOLING = re.compile(
+SETTINGS_FILES = re.compile(r"(tokenizer_)?config\.json|tokenizer\.json")
+POOLING_FILES = re.compile(
     r"modules\.json|sentence_bert_config\.json|[1-9]_\w+/(config\.json|model\.safetensors)"
 )
 
@@ -109,13 +109,15 @@ def _fetch(name: str) -> Source:
 
     files = list_repo_files(name)
     network = _network(files)
-    small = [file for file in files if _SETTINGS.fullmatch(file) or _POOLING.fullmatch(file)]
+    small = [
+        file for file in files if SETTINGS_FILES.fullmatch(file) or POOLING_FILES.fullmatch(file)
+    ]
     if "tokenizer.json" not in small:
         raise FileNotFoundError("it has no tokenizer.json")
     folder = pooling = _download(name, small)
     if original := _original(folder):
         try:
-            if described := list(filter(_POOLING.fullmatch, list_repo_files(original))):
+            if described := list(filter(POOLING_FILES.fullmatch, list_repo_files(original))):
                 pooling = _download(original, described)
         except HfHubHTTPError as error:
             # The name may be that of a folder on the exporter's machine, or of a private model.
