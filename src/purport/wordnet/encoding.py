@@ -34,7 +34,7 @@ GLOSS_STOP_WORDS = """
     somebody someone something such t than that the their them themselves then there these they
     this those through to too under until up upon us usually very was we were what when where
     whether which while who whom whose why will with within without would you your
-""".split()  # noqa: SIM905
+""".split()
 
 # Past WordNet's longest lemma (71 characters), so cutting a text here changes no answer.
 _LONGEST = 100
