@@ -1,87 +1,324 @@
 """A thin front over the layers."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace as changed
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
-from purport.arrays import Ints, lookup
-from purport.clustering.centres import place
-from purport.concepts.analysis import analyse
-from purport.concepts.distinct import checked, distinct
-from purport.grouping import Grouping, group
+from purport.arrays import Floats, Ints
+from purport.collection import (
+    adding,
+    browsing,
+    building,
+    dividing,
+    editing,
+    explaining,
+    finding,
+    layout,
+    marking,
+    placing,
+    removing,
+    saving,
+)
+from purport.collection.browsing import Cluster, ConceptCount, Points
+from purport.collection.rows import Texts, checked_id, listed_ids, rows_of, with_first, with_results
+from purport.concepts.distinct import distinct
+from purport.errors import PurportError
+from purport.files import Table
+from purport.files.table import fold, free_name
+from purport.grouping import Grouping
 from purport.progress import Progress, silent
-from purport.settings import DEFAULT_ENCODER, Settings
+from purport.settings import Settings, encoder_name
+from purport.store import clusters, documents, spaces, texts
+from purport.store.clusters import Edit
+from purport.store.database import Database
+from purport.store.documents import Document, Id
 
-EXAMPLES = 3
-
-
-@dataclass(frozen=True)
-class Cluster:
-    id: int
-    name: str
-    size: int
-    concepts: tuple[str, ...]
-    examples: tuple[str, ...]
-    """The texts of its most typical documents."""
-    parent: int | None
+ClusterRef = int | str | Cluster
+"""A cluster's id, its name, or the cluster itself."""
+_SAME: Any = object()
 
 
 class Collection:
-    def __init__(self, grouping: Grouping) -> None:
-        self._grouping = grouping
-        corpus = grouping.distinct
-        self.labels = corpus.spread(grouping.labels, -1)
-        self.scores = corpus.spread(grouping.scores, np.nan)
-        sizes = np.bincount(self.labels[self.labels >= 0])
-        typical = np.argsort(-grouping.scores, kind="stable")
-        self.clusters = [
-            Cluster(
-                label,
-                each.name,
-                int(sizes[label]),
-                each.concepts,
-                tuple(corpus.texts[at] for at in typical[grouping.labels[typical] == label][:3]),
-                None,
+    """Documents in named clusters. Get one from `purport.cluster` or `purport.open`.
+
+    Each change is one transaction, and an opened collection writes it to its file at once.
+    Threads may share a collection.
+    """
+
+    def __init__(self, source: building.Fresh | Database) -> None:
+        self._source = source
+        self._unindexed: Grouping | None = None
+        self._lock = threading.RLock()
+        self._saved: set[str] = set()
+
+    def _store(self, indexed: bool = False) -> Database:
+        """The store, built on first use, and its inverted lists on theirs."""
+        if isinstance(self._source, Database) and not (indexed and self._unindexed):
+            return self._source
+        with self._lock:
+            if isinstance(fresh := self._source, building.Fresh):
+                db = building.build(fresh)
+                self._unindexed = fresh.grouping
+                self._source = db
+            assert isinstance(self._source, Database)
+            if indexed and self._unindexed:
+                building.build_index(self._source, self._unindexed)
+                self._unindexed = None
+            return self._source
+
+    def _reading(self, indexed: bool = False) -> AbstractContextManager[Database]:
+        return self._store(indexed).reading()
+
+    @contextmanager
+    def unchanged(self) -> Iterator[Self]:
+        """Hold off other threads' and processes' changes, so that several answers agree."""
+        with self._reading(indexed=True):
+            yield self
+
+    def __len__(self) -> int:
+        if isinstance(fresh := self._source, building.Fresh):
+            return len(fresh.labels)
+        with self._reading() as db:
+            return documents.total(db)
+
+    def __repr__(self) -> str:
+        return f"<Collection of {len(self):,} documents in {len(self.clusters):,} clusters>"
+
+    def _repr_html_(self) -> str:
+        return import_module("purport.report").summary_html(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file. Nothing is lost if this is never called."""
+        if isinstance(self._source, Database):
+            self._source.close()
+
+    @property
+    def path(self) -> Path | None:
+        """The file that it was opened from."""
+        return self._source.path if isinstance(self._source, Database) else None
+
+    @property
+    def labels(self) -> Ints:
+        """Each document's cluster, or -1 if it has no text."""
+        if isinstance(fresh := self._source, building.Fresh):
+            return fresh.labels.copy()
+        with self._reading() as db:
+            return browsing.places(db)["cluster"].copy()
+
+    @property
+    def scores(self) -> Floats:
+        """How well each document fits its cluster, from 0 to 1, or NaN if it has no text."""
+        if isinstance(fresh := self._source, building.Fresh):
+            return fresh.grouping.distinct.spread(fresh.grouping.scores, np.nan)
+        with self._reading() as db:
+            found = browsing.places(db)
+        return np.where(found["number"] < 0, np.nan, found["score"].astype(float))
+
+    @property
+    def ids(self) -> list[Id]:
+        if isinstance(fresh := self._source, building.Fresh):
+            return list(fresh.rows.ids or ())
+        with self._reading() as db:
+            return list(browsing.ids(db))
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        """In order of id. At first that is by size; after an edit, ids may have gaps."""
+        if isinstance(fresh := self._source, building.Fresh):
+            return list(fresh.clusters)
+        with self._reading() as db:
+            return browsing.listing(db, themes=False)
+
+    @property
+    def themes(self) -> list[Cluster]:
+        """The clusters' parents. There are none where the clusters are few."""
+        with self._reading() as db:
+            return browsing.listing(db, themes=True)
+
+    @property
+    def columns(self) -> list[str]:
+        with self._reading() as db:
+            return layout.read(db).columns
+
+    @property
+    def text_columns(self) -> list[str]:
+        with self._reading() as db:
+            return layout.read(db).text_columns
+
+    @property
+    def settings(self) -> Settings:
+        with self._reading() as db:
+            return spaces.settings(db)
+
+    @property
+    def history(self) -> list[Edit]:
+        """The edits that can be undone. `undo` takes back the last."""
+        with self._reading() as db:
+            return clusters.history(db)
+
+    @property
+    def revision(self) -> str:
+        """A mark that differs after every change, whoever made it."""
+        with self._reading() as db:
+            return db.get("revision")
+
+    def assign(self, texts: Texts) -> Ints:
+        """The cluster that each text belongs in. Nothing is changed."""
+        return self.place(texts)[0]
+
+    def place(self, texts: Texts, *, progress: Progress = silent) -> tuple[Ints, Floats]:
+        """`assign`, with each text's score too."""
+        return placing.assign(self._store(), distinct(rows_of(texts).texts), progress)
+
+    def add(
+        self,
+        texts: Texts,
+        ids: Iterable[Id] | None = None,
+        replace: bool = False,
+        *,
+        table: Any = None,
+        progress: Progress = silent,
+    ) -> adding.Added:
+        """Place documents and keep them. Those of a new theme become a new cluster."""
+        return adding.add(self._store(replace), rows_of(texts, ids, table), replace, progress)
+
+    def remove(self, ids: Id | Iterable[Id]) -> int:
+        """Remove documents for good, and say how many. Earlier edits can no longer be undone."""
+        return removing.remove(self._store(indexed=True), listed_ids(ids))
+
+    def rename(self, cluster: ClusterRef, name: str) -> None:
+        editing.rename(self._store(), cluster, name)
+
+    def merge(self, clusters: Iterable[ClusterRef], name: str | None = None) -> int:
+        """Join clusters under the id of the first, which is returned."""
+        several = isinstance(clusters, Iterable) and not isinstance(clusters, str)
+        return editing.merge(self._store(), list(clusters) if several else [clusters], name)
+
+    def split(self, cluster: ClusterRef, k: int | None = None) -> list[int]:
+        """Divide a cluster, and give the ids of its parts. The largest keeps its id."""
+        return dividing.split(self._store(), cluster, k)
+
+    def move(self, ids: Id | Iterable[Id], cluster: ClusterRef) -> int:
+        """Move documents, each with any copies of its text, and say how many moved."""
+        return editing.move(self._store(), listed_ids(ids), cluster)
+
+    def recluster(self, k: int | None = None) -> list[int]:
+        """Cluster all the documents again, from their stored vectors. It can be undone."""
+        return dividing.recluster(self._store(), k)
+
+    def undo(self) -> Edit:
+        return editing.undo(self._store())
+
+    def refresh(
+        self, encoder: str | os.PathLike[str] | None = _SAME, *, progress: Progress = silent
+    ) -> None:
+        """Analyse every text again with today's models, and keep the clusters and edits."""
+        settings = self.settings
+        if encoder is not _SAME:
+            settings = changed(settings, encoder=encoder_name(encoder))
+        building.refresh(self._store(indexed=True), settings, progress)
+
+    def search(
+        self, query: str, n: int = 10, cluster: ClusterRef | None = None
+    ) -> list[finding.Hit]:
+        with self._reading(indexed=True) as db:
+            return finding.search(db, query, n, cluster)
+
+    def similar(self, id: Id, n: int = 10) -> list[finding.Hit]:
+        with self._reading(indexed=True) as db:
+            return finding.similar(db, checked_id(id), n)
+
+    def matches(self, text: str, n: int | None = None) -> list[finding.Match]:
+        """The match list: the documents that share concepts with a text, and which, best first."""
+        with self._reading(indexed=True) as db:
+            return finding.matches(db, text, n)
+
+    def explain(self, id: Id, other: Id | None = None) -> explaining.Explanation:
+        """Why a document is in its cluster, or what it shares with another. It can be printed."""
+        with self._reading(indexed=True) as db:
+            return explaining.explain(
+                db, checked_id(id), None if other is None else checked_id(other)
             )
-            for label, each in enumerate(grouping.descriptions)
-        ]
 
-    def assign(self, texts: Iterable[str | None]) -> Ints:
-        grouping, new = self._grouping, distinct(checked(texts))
-        known = lookup(grouping.distinct.keys, new.keys)
-        labels, unknown = grouping.labels[known], np.flatnonzero(known < 0)
-        if len(unknown):
-            analysis = analyse([new.texts[at] for at in unknown], grouping.settings.stop_words)
-            vectors = grouping.space.embed(analysis).vectors
-            labels[unknown] = place(vectors, grouping.embedding.vectors, grouping.labels)
-        return new.spread(labels, -1)
+    def cluster(self, cluster: ClusterRef) -> Cluster:
+        """One cluster or theme."""
+        with self._reading() as db:
+            node = clusters.find(clusters.read(db), cluster, themes=True)
+            return browsing.summaries(db, [node.id])[0]
 
+    def documents(
+        self, cluster: ClusterRef | None = None, start: int = 0, n: int | None = None
+    ) -> list[Document]:
+        """Those of a cluster or theme, typical first, or else all, in order."""
+        with self._reading() as db:
+            return browsing.page(db, cluster, start, n)
 
-def cluster(
-    texts: Iterable[str | None],
-    k: int | None = None,
-    *,
-    method: str = "meaning",
-    algorithm: str | None = None,
-    encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
-    seed: int = 0,
-    stop_words: Iterable[str] | os.PathLike[str] | None = None,
-    match: str = "partial",
-    top_terms: float | None = None,
-    threshold: float | None = None,
-    progress: Progress = silent,
-) -> Collection:
-    """Group texts by what they mean, and name the groups."""
-    settings = Settings.of(
-        method=method,
-        algorithm=algorithm,
-        encoder=encoder,
-        seed=seed,
-        stop_words=stop_words,
-        match=match,
-        top_terms=top_terms,
-        threshold=threshold,
-    )
-    return Collection(group(checked(texts), k, settings, progress))
+    def document(self, id: Id) -> Document:
+        with self._reading() as db:
+            return documents.at(db, documents.require(db, [checked_id(id)])[0])[0]
+
+    def marks(self, id: Id) -> marking.Marks:
+        """A document's sentences, roles and concepts, as places in its text."""
+        with self._reading(indexed=True) as db:
+            contents = texts.contents(db, np.array([finding.text_of(db, checked_id(id))]))
+            return marking.marks(db, placing.embedded(db, contents))
+
+    def concepts(self, cluster: ClusterRef) -> list[ConceptCount]:
+        """A cluster's or theme's key concepts with the documents that hold each, the most first."""
+        with self._reading(indexed=True) as db:
+            return browsing.concept_counts(db, cluster)
+
+    def breakdown(self, column: str, cluster: ClusterRef | None = None) -> dict[str, int]:
+        """The documents with each value of a column, the most first. An empty cell is ""."""
+        with self._reading() as db:
+            return browsing.breakdown(db, column, cluster)
+
+    def points(self, most: int | None = None) -> Points:
+        """The documents' vectors, ids and labels: all, or a fixed random sample of `most`."""
+        with self._reading() as db:
+            return browsing.points(db, most)
+
+    def to_table(self, ids: bool = False) -> Table:
+        """Every row as it came, with `cluster`, `cluster_name`, `score`, and if asked, its id."""
+        if isinstance(fresh := self._source, building.Fresh):
+            return self._with_results(fresh.rows.table, ids)
+        with self._reading() as db:
+            return self._with_results(layout.table(db), ids)
+
+    def _with_results(self, table: Table, ids: bool) -> Table:
+        if ids:
+            name = free_name("document_id", set(map(fold, table.columns)))
+            table = with_first(table, name, self.ids)
+        names = {each.id: each.name for each in self.clusters}
+        return with_results(table, self.labels, self.scores, names)
+
+    def to_frame(self) -> Any:
+        """`to_table` as a pandas data frame."""
+        try:
+            pandas = import_module("pandas")
+        except ImportError as error:
+            raise PurportError("to_frame needs pandas: `pip install pandas`.") from error
+        columns = self.to_table().columns
+        cluster = list(columns)[-3]
+        return pandas.DataFrame(columns).astype({cluster: "Int64"})
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write one HTML file with the themes, charts, map and examples."""
+        import_module("purport.report").write(self, path)
+
+    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+        """Write a copy to one file. Without `force`, it overwrites only its own earlier copy."""
+        saving.save(self._store(indexed=True), Path(path), force, self._saved)

@@ -1,0 +1,185 @@
+"""Add documents to a collection. Old documents stay where they are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from purport.arrays import Bools, Floats, Ints, unit
+from purport.clustering.novelty import new_themes
+from purport.collection import browsing, layout, placing, removing
+from purport.collection.browsing import Cluster
+from purport.collection.describing import described, rest
+from purport.collection.rows import Rows
+from purport.concepts.distinct import Distinct, distinct
+from purport.errors import InputError
+from purport.files import Value, cell_text
+from purport.parallel import blocks
+from purport.progress import Progress
+from purport.store import clusters, documents, index, spaces, texts, vectors
+from purport.store.clusters import Node
+from purport.store.database import Database
+from purport.store.documents import Id
+from purport.vectors.embedding import Embedding
+
+# This many different rows in the order in which the collection has them are no coincidence.
+REPEATED_RUN = 3
+
+
+@dataclass(frozen=True)
+class Added:
+    """What `add` did. `ids`, `labels` and `scores` have an item for each document given."""
+
+    ids: list[Id]
+    labels: Ints
+    scores: Floats
+    added: int
+    replaced: int
+    skipped: int
+    """The documents that were there already."""
+    new_clusters: list[Cluster]
+
+
+def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
+    corpus = distinct(rows.texts)
+    with db.writing():
+        shape = layout.read(db)
+        rows = layout.conformed(rows, shape)
+        numbers = texts.find(db, corpus.keys)
+        if rows.ids is None:
+            rows = replace(rows, ids=_serials(db, rows, shape.columns, corpus, numbers))
+        ids = rows.ids or []
+        positions, held = documents.look_up(db, ids)
+        wanted = corpus.spread(np.where(numbers < 0, -2, numbers), -1)
+        changed = (positions >= 0) & (held != wanted)
+        if changed.any() and not replacing:
+            raise InputError(
+                f"The id {ids[int(changed.argmax())]!r} is already in the collection with other "
+                f"text ({np.count_nonzero(changed):,} such in all). To update such documents, use "
+                "--replace (in Python, replace=True); otherwise give the new ones other ids."
+            )
+        if replacing:
+            changed |= _other_columns(db, rows, positions)
+        kept = np.flatnonzero(changed | (positions < 0))
+
+        founded = _add_texts(db, corpus, numbers, progress)
+        some = replace(rows, ids=[ids[at] for at in kept], table=rows.table.take(kept))
+        layout.write(db, shape, some, corpus.texts, corpus.row[kept], numbers, positions[kept])
+        places = texts.places(db, numbers)
+        labels = corpus.spread(places["cluster"], -1)
+        joined = labels[kept][labels[kept] >= 0]
+        clusters.count(db, joined, np.ones_like(joined))
+        removing.release(db, held[changed])
+        result = Added(
+            ids=ids,
+            labels=labels,
+            scores=corpus.spread(places["score"], np.nan),
+            added=int(np.count_nonzero(positions < 0)),
+            replaced=int(np.count_nonzero(changed)),
+            skipped=len(ids) - len(kept),
+            new_clusters=browsing.summaries(db, founded),
+        )
+    db.scrub()
+    return result
+
+
+def _add_texts(db: Database, corpus: Distinct, numbers: Ints, progress: Progress) -> list[int]:
+    """Keep the texts whose number is -1, and fill that in. Gives the clusters that they found."""
+    new = np.flatnonzero(numbers < 0)
+    if not len(new):
+        return []
+    contents = [corpus.texts[at] for at in new.tolist()]
+    own = numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
+    held = np.empty((len(new), db.get("dimensions")), np.float32)
+
+    def batches() -> Iterator[tuple[Ints, Embedding]]:
+        parts = blocks(len(new), placing.BATCH_TEXTS)
+        for done, rows in enumerate(parts):
+            progress("Adding", done, len(parts))
+            embedding = placing.embedded(db, contents[rows])
+            held[rows] = embedding.vectors
+            yield own[rows], embedding
+
+    index.add(db, batches())
+    labels, similarity = placing.voted(db, held)
+    founded = _found_clusters(db, contents, held, similarity, labels)
+    clusters.count(db, labels, np.zeros_like(labels), held)
+    places = texts.placed(own, labels, placing.scored(db, held, labels))
+    texts.insert(db, own, corpus.keys[new], contents, places, np.zeros_like(own))
+    vectors.add(db, own, held)
+    return founded
+
+
+def _found_clusters(
+    db: Database, contents: list[str], held: Floats, similarity: Floats, labels: Ints
+) -> list[int]:
+    """Make a named cluster of each new theme among these texts, and change `labels` to suit."""
+    settings, filled = spaces.settings(db), list(clusters.sizes(db))
+    centres = unit(clusters.sums(db, filled))
+    theme = new_themes(held, similarity, centres, db.get("texts"), settings.seed)
+    if theme.max() < 0:
+        return []
+    others = rest(db)
+    sample = np.concatenate([np.full(len(others), -1), theme])
+    names = described(others + contents, sample, settings, clusters.names(db))
+    first = db.take("next_cluster", len(names))
+    nodes = [Node(id, each.name, False, each.concepts) for id, each in enumerate(names, first)]
+    clusters.write(db, nodes)
+    labels[theme >= 0] = first + theme[theme >= 0]
+    return [node.id for node in nodes]
+
+
+def _serials(
+    db: Database, rows: Rows, columns: list[str], corpus: Distinct, numbers: Ints
+) -> list[Id]:
+    """Ids for rows that have none: that of the document each repeats, or else a new one.
+
+    Two people may give the same answer, so equal rows count as repeats only if the batch as a
+    whole overlaps the collection: mostly, or in a run of rows.
+    """
+    shared = [name for name in rows.table.columns if name in columns]
+    shared = [name for name in shared if name not in rows.text_columns]
+
+    def signature(number: int, row: dict[str, Value]) -> tuple[object, ...]:
+        return (number, *(cell_text(row.get(name)) for name in shared))
+
+    number = corpus.spread(np.where(numbers < 0, -2 - np.arange(len(numbers)), numbers), -1)
+    signatures = [signature(*pair) for pair in zip(number.tolist(), rows.table.rows(), strict=True)]
+    waiting: dict[tuple[object, ...], list[tuple[int, Id]]] = {}
+    for known in np.unique(number[number >= -1]).tolist():
+        positions = documents.holding(db, known)[::-1]
+        for position, document in zip(positions, documents.at(db, positions), strict=True):
+            twins = waiting.setdefault(signature(known, document.columns), [])
+            twins.append((position, document.id))
+    kinds = set(signatures)
+    mostly = 2 * len(kinds & waiting.keys()) > min(len(kinds), db.get("texts"))
+    found = [waiting[each].pop() if waiting.get(each) else None for each in signatures]
+    if not mostly and not _has_run(found, number):
+        found = [None] * len(found)
+    fresh = found.count(None)
+    serials = iter(range(first := db.take("next_id", fresh), first + fresh))
+    return [next(serials) if twin is None else twin[1] for twin in found]
+
+
+def _has_run(found: list[tuple[int, Id] | None], number: Ints) -> bool:
+    run: set[int] = set()
+    previous = -1
+    for twin, text in zip(found, number.tolist(), strict=True):
+        position = -1 if twin is None else twin[0]
+        if position != previous + 1:
+            run.clear()
+        run.add(text)
+        previous = position
+        if len(run) >= REPEATED_RUN:
+            return True
+    return False
+
+
+def _other_columns(db: Database, rows: Rows, positions: Ints) -> Bools:
+    """Which rows differ from the documents at their positions in any of their columns."""
+    differs = np.zeros(len(positions), bool)
+    there = np.flatnonzero(positions >= 0)
+    for at, document in zip(there.tolist(), documents.at(db, positions[there]), strict=True):
+        row = rows.table.row(at)
+        differs[at] = any(cell_text(document.columns.get(n)) != cell_text(row[n]) for n in row)
+    return differs

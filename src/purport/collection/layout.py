@@ -1,0 +1,107 @@
+"""The columns of a collection's table, and documents written under them."""
+
+from dataclasses import asdict, dataclass, replace
+
+from purport.arrays import Ints
+from purport.collection.rows import Rows, with_first, with_ids
+from purport.files import Table, cell_text
+from purport.files.table import fold, free_name, matching
+from purport.store import documents
+from purport.store.database import Database
+from purport.store.documents import Id
+
+# An id of more digits than this is no serial number.
+SERIAL_DIGITS = 18
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: list[str]
+    headers: dict[str, str]
+    text_columns: list[str]
+    id_column: str | None
+
+
+def first_rows(rows: Rows) -> tuple[Rows, Layout]:
+    """The first documents of a collection, each with an id and with its text in a column.
+
+    Serial ids count a file's rows from 1, as people do, and a list's texts from 0, as Python does.
+    """
+    rows, id_column = rows.with_text("text"), rows.id_column()
+    first = int(rows.from_file)
+    ids: list[Id] = rows.ids or list(range(first, first + len(rows.texts)))
+    table = rows.table
+    if id_column is None and not rows.from_file:
+        id_column = free_name("id", set(map(fold, table.columns)))
+        table = with_first(table, id_column, ids)
+    layout = Layout(list(table.columns), table.headers, list(rows.text_columns), id_column)
+    return replace(rows, ids=ids, table=table), layout
+
+
+def read(db: Database) -> Layout:
+    with db.decoding():
+        return Layout(**db.get("layout"))
+
+
+def conformed(rows: Rows, layout: Layout) -> Rows:
+    """Later documents, with their columns spelled as the collection's, and ids from its column."""
+    names: dict[str, str] = {}
+    for name in rows.table.columns:
+        known = next(iter(matching(name, layout.columns)), name)
+        names[name] = name if known in rows.table.columns or known in names.values() else known
+    table = Table(
+        {names[name]: values for name, values in rows.table.columns.items()},
+        {names[name]: header for name, header in rows.table.headers.items()},
+    )
+    rows = replace(rows, table=table, text_columns=tuple(map(names.__getitem__, rows.text_columns)))
+    if rows.ids is None and layout.id_column in table.columns and layout.id_column:
+        rows = with_ids(rows, map(cell_text, table.columns[layout.id_column]))
+    return rows.with_text(layout.text_columns[0])
+
+
+def write(
+    db: Database,
+    layout: Layout,
+    rows: Rows,
+    texts: list[str],
+    text: Ints,
+    numbers: Ints,
+    positions: Ints,
+) -> None:
+    """Keep rows that have ids. `text` is each one's place in `texts` and `numbers`, or -1.
+
+    A row with a position of -1 goes at the end, and any other replaces the document there.
+    """
+    ids, table = rows.ids or [], rows.table
+    if layout.id_column is not None and layout.id_column not in table.columns:
+        table = with_first(table, layout.id_column, ids)
+    columns = list(dict.fromkeys([*layout.columns, *table.columns]))
+    headers = {name: was for name, was in table.headers.items() if name not in layout.columns}
+    serials = (int(id) for id in map(str, ids) if id.isdecimal() and len(id) <= SERIAL_DIGITS)
+    db.set(
+        layout=asdict(replace(layout, columns=columns, headers=layout.headers | headers)),
+        next_id=max(db.get("next_id"), max(serials, default=-1) + 1),
+    )
+    number = numbers.tolist()
+    stored = (
+        (
+            position if position >= 0 else None,
+            id,
+            *((number[at], texts[at]) if at >= 0 else (-1, None)),
+            row,
+        )
+        for position, id, at, row in zip(
+            positions.tolist(), ids, text.tolist(), table.rows(), strict=True
+        )
+    )
+    documents.insert(db, stored, rows.text_columns)
+
+
+def table(db: Database) -> Table:
+    """Every document's columns, as they came."""
+    layout = read(db)
+    columns: dict[str, list] = {name: [] for name in layout.columns}
+    for document in documents.scan(db):
+        for name, values in columns.items():
+            values.append(document.columns.get(name))
+    return Table(columns, layout.headers)

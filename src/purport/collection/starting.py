@@ -1,0 +1,59 @@
+"""The two ways to get a collection."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from purport.collection.building import Fresh
+from purport.collection.collection import Collection
+from purport.collection.layout import first_rows
+from purport.collection.rows import Texts, rows_of
+from purport.grouping import group
+from purport.progress import Progress, silent
+from purport.settings import DEFAULT_ENCODER, Settings
+from purport.store.database import Database
+from purport.store.documents import Id
+
+
+def cluster(
+    texts: Texts,
+    k: int | None = None,
+    ids: Iterable[Id] | None = None,
+    method: str = "meaning",
+    algorithm: str | None = None,
+    encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+    seed: int = 0,
+    *,
+    table: Any = None,
+    stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    match: str = "partial",
+    top_terms: float | None = None,
+    threshold: float | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    progress: Progress = silent,
+) -> Collection:
+    """Group texts by what they mean, and name the groups.
+
+    `texts` is any iterable of strings, or what `purport.files.read` gave. `table` holds the
+    documents' other columns: a data frame, or a mapping from names to columns.
+    """
+    settings = Settings.of(
+        method=method,
+        algorithm=algorithm,
+        encoder=encoder,
+        seed=seed,
+        stop_words=stop_words,
+        match=match,
+        top_terms=top_terms,
+        threshold=threshold,
+    )
+    rows, layout = first_rows(rows_of(texts, ids, table))
+    grouping = group(rows.texts, k, settings, progress, workers=workers, scheduler=scheduler)
+    return Collection(Fresh(grouping, rows, layout))
+
+
+def open(path: str | os.PathLike[str]) -> Collection:
+    """A saved collection. Each change to it is written to its file at once."""
+    return Collection(Database.open(Path(path)))

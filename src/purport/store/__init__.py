@@ -1,0 +1,1 @@
+"""A collection as one SQLite file. docs/format.md describes it."""

@@ -1,0 +1,189 @@
+"""Clusters and themes: their names, their running totals, and the edits that changed them."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from numbers import Integral
+
+import numpy as np
+
+from purport.arrays import Floats, Ints
+from purport.clustering.centres import sums_of
+from purport.errors import InputError
+from purport.store import documents, texts, vectors
+from purport.store.database import Database
+
+
+@dataclass(frozen=True)
+class Node:
+    """A cluster, or a theme: a parent of clusters. They share one series of ids."""
+
+    id: int
+    name: str
+    renamed: bool
+    """Whether the user gave the name."""
+    concepts: tuple[str, ...]
+    parent: int | None = None
+    theme: bool = False
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: str
+    """"rename", "merge", "split", "move" or "recluster"."""
+    summary: str
+
+
+@dataclass(frozen=True)
+class Before:
+    """What `undo` needs."""
+
+    nodes: list[Node]
+    places: np.ndarray
+    """Where the texts that the edit touched were."""
+    next_text: int
+    next_cluster: int
+    """As the edit left it: clusters from this id up came later."""
+
+
+def read(db: Database) -> dict[int, Node]:
+    rows = db.run("SELECT * FROM clusters ORDER BY id").fetchall()
+    return {row[0]: _node(*row[:3], db.parsed(row[3]), *row[4:]) for row in rows}
+
+
+def write(db: Database, nodes: Iterable[Node]) -> None:
+    rows = [(n.id, n.name, n.renamed, json.dumps(n.concepts), n.parent, n.theme) for n in nodes]
+    db.each("INSERT OR REPLACE INTO clusters VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def delete(db: Database, ids: Iterable[int]) -> None:
+    rows = [(id,) for id in ids]
+    db.each("DELETE FROM clusters WHERE id = ?", rows)
+    db.each("DELETE FROM totals WHERE cluster = ?", rows)
+
+
+def find(nodes: Mapping[int, Node], cluster: object, themes: bool = False) -> Node:
+    """The cluster that a user means by an id, a name or a `Cluster`."""
+    cluster = getattr(cluster, "id", cluster)
+    node = None
+    if isinstance(cluster, Integral) and not isinstance(cluster, bool):
+        node = nodes.get(int(cluster))
+    elif isinstance(cluster, str):
+        by_name = {each.name.casefold(): each for each in nodes.values()}
+        node = {str(id): each for id, each in nodes.items()}.get(cluster.strip())
+        node = node or by_name.get(" ".join(cluster.split()).casefold())
+    if node is None:
+        raise InputError(
+            f"There is no cluster {cluster!r}. Give the id or name of one that `show` lists."
+        )
+    if node.theme and not themes:
+        raise InputError(
+            f"{node.id} ({node.name}) is a theme, not a cluster. Give one of its clusters: "
+            f"{', '.join(map(str, leaves(nodes, node)))}."
+        )
+    return node
+
+
+def leaves(nodes: Mapping[int, Node], node: Node) -> list[int]:
+    """A theme's clusters, or a cluster alone."""
+    return [id for id, each in nodes.items() if each.parent == node.id] if node.theme else [node.id]
+
+
+def sizes(db: Database) -> dict[int, int]:
+    """The documents in each cluster that has any."""
+    return dict(db.run("SELECT cluster, documents FROM totals WHERE documents > 0").fetchall())
+
+
+def sums(db: Database, ids: Sequence[int]) -> Floats:
+    """The sum of the vectors of each cluster's texts."""
+    found = np.zeros((len(ids), db.get("dimensions")))
+    for row, id in enumerate(ids):
+        if data := db.value("SELECT sum FROM totals WHERE cluster = ?", id):
+            with db.decoding():
+                found[row] = np.frombuffer(data, "<i8") / vectors.SCALE
+    return found
+
+
+def count(db: Database, labels: Ints, copies: Ints, held: Floats | None = None) -> None:
+    """Add documents, and the vectors of any new texts, to their clusters. Both may be negative."""
+    if not len(labels):
+        return
+    ids, label = np.unique(labels, return_inverse=True)
+    totals, known = sums(db, ids.tolist()), sizes(db)
+    if held is not None:
+        totals += sums_of(held.astype(np.float64), label)
+    rows = zip(ids.tolist(), np.bincount(label, copies).tolist(), totals, strict=True)
+    db.each(
+        "INSERT OR REPLACE INTO totals VALUES (?, ?, ?)",
+        (
+            (id, known.get(id, 0) + int(more), (total * vectors.SCALE).astype("<i8").tobytes())
+            for id, more, total in rows
+        ),
+    )
+
+
+def clear_totals(db: Database) -> None:
+    db.run("DELETE FROM totals")
+
+
+def relocate(db: Database, new: np.ndarray) -> None:
+    """Put texts in new places, and keep the totals true."""
+    old = texts.places(db, new["number"])
+    moved = old["cluster"] != new["cluster"]
+    numbers = new["number"][moved]
+    for rows, held in vectors.in_blocks(db, numbers):
+        copies = documents.copies(db, numbers[rows])
+        count(db, old["cluster"][moved][rows], -copies, -held)
+        count(db, new["cluster"][moved][rows], copies, held)
+    texts.set_places(db, new)
+
+
+def drop_empty(db: Database) -> None:
+    """Drop each cluster without documents and each theme without clusters, unless renamed."""
+    nodes, filled = read(db), sizes(db)
+    kept = {id for id, node in nodes.items() if node.renamed or id in filled}
+    delete(db, nodes.keys() - kept - {nodes[id].parent for id in kept})
+
+
+def record(db: Database, edit: Edit, nodes: Iterable[Node], places: np.ndarray) -> None:
+    """Note a finished edit, with the clusters and the places as they were before it."""
+    before = {
+        "clusters": [astuple(node) for node in nodes],
+        "next_text": db.get("next_text"),
+        "next_cluster": db.get("next_cluster"),
+    }
+    row = (edit.kind, edit.summary, json.dumps(before), places.tobytes())
+    db.run("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?)", *row)
+
+
+def history(db: Database) -> list[Edit]:
+    return [Edit(*row) for row in db.run("SELECT kind, summary FROM edits ORDER BY number")]
+
+
+def names(db: Database) -> list[str]:
+    """Every name that is in use, or that `undo` could bring back."""
+    sql = """SELECT name FROM clusters UNION
+             SELECT json_extract(value, '$[1]') FROM edits, json_each(before, '$.clusters')"""
+    return db.column(sql)
+
+
+def pop_edit(db: Database) -> tuple[Edit, Before] | None:
+    row = db.run("SELECT * FROM edits ORDER BY number DESC LIMIT 1").fetchone()
+    if row is None:
+        return None
+    db.run("DELETE FROM edits WHERE number = ?", row[0])
+    with db.decoding():
+        before = json.loads(row[3])
+        nodes = [_node(*each) for each in before["clusters"]]
+        places = np.frombuffer(row[4], texts.PLACE)
+        return Edit(*row[1:3]), Before(nodes, places, before["next_text"], before["next_cluster"])
+
+
+def forget_edits(db: Database) -> None:
+    db.run("DELETE FROM edits")
+
+
+def _node(
+    id: int, name: str, renamed: int, concepts: list[str], parent: int | None, theme: int
+) -> Node:
+    return Node(id, name, bool(renamed), tuple(concepts), parent, bool(theme))

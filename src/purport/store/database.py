@@ -1,0 +1,269 @@
+"""The connection to a collection: transactions, copies, and errors that name their fix."""
+
+import json
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from purport.arrays import Ints
+from purport.errors import CollectionError
+from purport.store import schema
+
+Result = TypeVar("Result")
+
+# How long to wait for another process's change to end.
+WAIT_SECONDS = 120.0
+CACHE_KIB = 65_536
+
+
+def stamp() -> str:
+    """A mark for one state of some data. It is random, so no two files share one by chance."""
+    return os.urandom(8).hex()
+
+
+class Database:
+    """One collection's tables. Threads take turns, and each transaction sees every earlier one."""
+
+    def __init__(self, path: Path | None) -> None:
+        """Connect to a file, or with None to a private database that spills to disk if large."""
+        self.path = path
+        self._lock = threading.RLock()
+        self._kept: dict[object, tuple[object, Any]] = {}
+        with _explained(path):
+            self._connection = _connect(path)
+        self.close = weakref.finalize(self, self._connection.close)
+
+    @classmethod
+    def new(cls) -> "Database":
+        db = cls(None)
+        with _explained(None):
+            db._connection.executescript(
+                f"PRAGMA page_size = {schema.PAGE_SIZE};"
+                f"PRAGMA application_id = {schema.APPLICATION_ID};"
+                f"PRAGMA user_version = {schema.VERSION};" + schema.TABLES
+            )
+        return db
+
+    @classmethod
+    def open(cls, path: Path) -> "Database":
+        _check_header(path)
+        db = cls(path)
+        with db.reading():
+            found = set(db.column("SELECT sql FROM sqlite_schema"))
+        # A trigger or view in a file from elsewhere would run on our statements.
+        with closing(sqlite3.connect(":memory:")) as model:
+            model.executescript(schema.TABLES)
+            wanted = {sql for (sql,) in model.execute("SELECT sql FROM sqlite_schema")}
+        if _squeezed(found) != _squeezed(wanted):
+            raise damaged(path, "its tables are not those of a collection")
+        return db
+
+    @contextmanager
+    def reading(self) -> Iterator["Database"]:
+        """A view that no other thread or process changes while it lasts."""
+        with self._transaction("BEGIN"):
+            yield self
+
+    @contextmanager
+    def writing(self) -> Iterator["Database"]:
+        """One change: all of it is kept, or on any error none."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield self
+            self.set(revision=stamp())
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with self._lock, _explained(self.path):
+            if self._connection.in_transaction:
+                yield
+                return
+            try:
+                self._connection.execute(begin)
+                self._check_version()
+                yield
+                self._connection.execute("COMMIT")
+            finally:
+                self._connection.rollback()
+
+    def _check_version(self) -> None:
+        if (version := self.value("PRAGMA user_version")) != schema.VERSION:
+            raise _other_version(self.path, version)
+
+    def run(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self._connection.execute(sql, values)
+
+    def each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._connection.executemany(sql, rows)
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.run(sql, *values)]
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first value of the first row, or None."""
+        return next(iter(self.column(sql, *values)), None)
+
+    def get(self, name: str) -> Any:
+        """An entry of the table `meta`."""
+        value = self.value("SELECT value FROM meta WHERE name = ?", name)
+        if value is None:
+            raise damaged(self.path, f"its entry {name!r} is missing")
+        return self.parsed(value)
+
+    def set(self, **entries: object) -> None:
+        rows = ((name, json.dumps(value)) for name, value in entries.items())
+        self.each("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
+
+    def take(self, counter: str, count: int) -> int:
+        """The first of `count` numbers that this counter has never given."""
+        first: int = self.get(counter)
+        self.set(**{counter: first + count})
+        return first
+
+    def parsed(self, text: str) -> Any:
+        with self.decoding():
+            return json.loads(text)
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Around code that turns stored bytes into values, which fails only on a damaged file."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError) as error:
+            raise damaged(self.path, "some of its data cannot be read") from error
+
+    def kept(self, name: object, mark: object, compute: Callable[[], Result]) -> Result:
+        """What `compute` gave when last asked under this name, unless the mark has changed."""
+        if name not in self._kept or self._kept[name][0] != mark:
+            self._kept[name] = (mark, compute())
+        return self._kept[name][1]
+
+    def current(self, name: str, compute: Callable[[], Result]) -> Result:
+        """`compute`, once for each state of the collection. Not for use inside a change."""
+        return self.kept(name, self.get("revision"), compute)
+
+    def scrub(self) -> None:
+        """Rebuild the file if a text was removed: SQLite leaves stale copies inside its pages."""
+        with self._lock:
+            with self.reading():
+                pending = self.get("unscrubbed")
+            if not pending:
+                return
+            with _explained(self.path, "The documents are removed, but traces may remain."):
+                self.run("VACUUM")
+                self.run(
+                    "UPDATE meta SET value = 'null' WHERE name = 'unscrubbed' AND value = ?",
+                    json.dumps(pending),
+                )
+
+    def copy_to(self, path: Path) -> None:
+        """Make an existing file, empty or a collection, a copy of this one, in one transaction."""
+
+        def stop_if_locked(status: int, left: int, total: int) -> None:
+            if status == sqlite3.SQLITE_BUSY:
+                raise CollectionError(f"Cannot use {path}: {_FIXES[sqlite3.SQLITE_BUSY]}")
+
+        with self._lock, _explained(path), closing(_connect(path)) as target:
+            self._connection.backup(target, progress=stop_if_locked)
+
+
+def listed(numbers: Ints | Sequence[int]) -> str:
+    """Numbers as one parameter, for `json_each`."""
+    return json.dumps(numbers if isinstance(numbers, list | tuple) else numbers.tolist())  # type: ignore[union-attr]
+
+
+def damaged(path: Path | None, cause: object) -> CollectionError:
+    return CollectionError(
+        f"{path or 'The collection'} is damaged: {cause}. Restore it from a copy, or cluster the "
+        "documents again."
+    )
+
+
+def _connect(path: Path | None) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        f"{path.resolve().as_uri()}?mode=rw" if path else "",
+        WAIT_SECONDS,
+        uri=True,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    try:
+        connection.executescript(
+            f"PRAGMA trusted_schema = OFF; PRAGMA secure_delete = {'ON' if path else 'OFF'};"
+            f"PRAGMA cell_size_check = ON; PRAGMA cache_size = -{CACHE_KIB};"
+        )
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _check_header(path: Path) -> None:
+    """Refuse another program's file before SQLite sees it, since SQLite might try to repair it."""
+    if not path.is_file():
+        cause = "it is not a file" if path.exists() else "there is no such file"
+        raise CollectionError(
+            f"Cannot open {path}: {cause}. Name a collection made by `purport cluster --save`."
+        )
+    # Closing a file drops all of the process's locks on it, which only SQLite guards against.
+    with _explained(path):
+        uri = f"{path.resolve().as_uri()}?immutable=1"
+        with closing(sqlite3.connect(uri, uri=True)) as look:
+            look.execute("PRAGMA writable_schema = ON")  # a length that is amiss is judged later
+            if look.execute("PRAGMA application_id").fetchone() != (schema.APPLICATION_ID,):
+                raise _foreign(path)
+            (version,) = look.execute("PRAGMA user_version").fetchone()
+    if version != schema.VERSION:
+        raise _other_version(path, version)
+
+
+def _squeezed(statements: Iterable[str | None]) -> set[str]:
+    return {"".join(sql.split()) for sql in statements if sql and "TABLE sqlite_" not in sql}
+
+
+def _foreign(path: Path | None) -> CollectionError:
+    return CollectionError(
+        f"{path} is not a Purport collection. Make one with `purport cluster INPUT --save "
+        "X.purport`."
+    )
+
+
+def _other_version(path: Path | None, version: int) -> CollectionError:
+    if version < schema.VERSION:
+        return damaged(path, "it has no format version")
+    return CollectionError(
+        f"{path} was saved by a newer Purport (format {version}; this one reads up to "
+        f"{schema.VERSION}). Upgrade with `pip install --upgrade purport`."
+    )
+
+
+_NO_WRITING = "it, or its folder, is read-only or was moved. Work on a copy that can be written."
+_FIXES = {
+    sqlite3.SQLITE_BUSY: "another program is using it. Try again when that has finished.",
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "the disk failed to read or write it. Check that it has free space.",
+    sqlite3.SQLITE_READONLY: _NO_WRITING,
+    sqlite3.SQLITE_CANTOPEN: "it, or its folder, cannot be opened. Check their permissions.",
+}
+
+
+@contextmanager
+def _explained(path: Path | None, outcome: str = "Nothing was changed.") -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_NOTADB:
+            raise _foreign(path) from error
+        if code in _FIXES:
+            name = path or "the collection's temporary file"
+            raise CollectionError(f"Cannot use {name}: {_FIXES[code]} {outcome}") from error
+        if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
+            raise CollectionError("The collection is closed. Open it again.") from error
+        if isinstance(error, sqlite3.ProgrammingError):
+            raise
+        raise damaged(path, error) from error
