@@ -18,6 +18,10 @@ SHORT_RUN = 4
 LONG_RUN = 9
 # With a larger share of numbers it is a table or a score, whose wording tells the subject.
 MOST_NUMBERS = 0.25
+# Boilerplate keeps its place: in this share of its documents it stands the same distance from the
+# start or the end, give or take a name. Quotations and stock sentences move about.
+ANCHORED_SHARE = 0.35
+SLACK_WORDS = 6
 # A short shared passage may be the very subject ("Cannot log in."). Then its words also turn up
 # in other wordings, so it is boilerplate only if this share of their uses is in shared passages,
 EXCLUSIVE_SHARE = 0.7
@@ -66,7 +70,11 @@ def find_boilerplate(words: Words) -> Boilerplate:
     passage = lookup(keys, passages.key)
     passages, passage = passages.where(passage >= 0), passage[passage >= 0]
     df = np.diff(tally(passage, words.document[passages.start], (len(keys), documents)).indptr)
-    passages, passage = passages.where(df[passage] >= fewest), passage[df[passage] >= fewest]
+    shared = _anchored(words, passages, passage, len(keys)) >= np.maximum(
+        FEWEST_DOCUMENTS - 1, ANCHORED_SHARE * df
+    )
+    shared = (shared & (df >= fewest))[passage]
+    passages, passage = passages.where(shared), passage[shared]
 
     inside = np.zeros(len(words.form), bool)
     inside[ranges(passages.start, passages.end)] = True
@@ -78,6 +86,17 @@ def find_boilerplate(words: Words) -> Boilerplate:
     widespread = df[passage] >= max(WIDESPREAD_DOCUMENTS, WIDESPREAD_SHARE * documents)
     kept = np.unique(passage[exclusive | widespread | (length >= LONG_RUN)])
     return Boilerplate(keys[kept], df[kept])
+
+
+def _anchored(words: Words, passages: Occurrences, passage: Ints, count: int) -> Ints:
+    """For each passage, the most documents that hold it in one place."""
+    bounds, document = words.sentences[words.documents], words.document[passages.start]
+    most = np.zeros(count)
+    for distance in (passages.start - bounds[document], bounds[document + 1] - passages.end):
+        place = distance // SLACK_WORDS
+        uses = tally(passage, place, (count, int(place.max(initial=0)) + 1)).tocoo()
+        np.maximum.at(most, uses.row, uses.data)
+    return most.astype(np.int64)
 
 
 def _passages(words: Words) -> Occurrences:
