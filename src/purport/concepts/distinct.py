@@ -48,7 +48,7 @@ def checked(texts: Iterable[Any]) -> list[str | None]:
     for position, text in enumerate(texts):
         if isinstance(text, str):
             found.append(text)
-        elif _missing(text):
+        elif missing(text):
             found.append(None)
         else:
             raise InputError(
@@ -67,7 +67,7 @@ def distinct(texts: Iterable[str | None]) -> Distinct:
     return Distinct([cleaned[at] for at in present[first].tolist()], keys, row)
 
 
-def _missing(value: object) -> bool:
+def missing(value: object) -> bool:
     if isinstance(value, float | np.floating):
         return math.isnan(value)
     return value is None or type(value).__name__ == "NAType"  # pandas's, without importing it

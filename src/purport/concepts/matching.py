@@ -16,6 +16,7 @@ from purport.concepts.terms import Terms
 from purport.concepts.words import Words
 from purport.parallel import thread_map
 
+MATCHES = ("exact", "partial")
 LONGEST_TERM = 100
 """A longer term is a table or text without stops. It counts as several, since a term's cost grows
 with the square of its length."""

@@ -116,7 +116,7 @@ def _top_term_ctf(words: Words, keys: Keys, terms: Terms, plain: Concepts, share
 
 
 def _keys_of_lemmas(lemmas: list[str]) -> Keys:
-    """The sum of each one's words' keys, so that "motor vehicle" matches the term of those words."""
+    """The sum of each one's words' keys, so "motor vehicle" matches the term of those words."""
     parts = [lemma.replace("-", " ").split() for lemma in lemmas]
     sums = np.cumsum(np.append(np.uint64(0), keys_of(chain.from_iterable(parts))))
     return np.diff(sums[bounds_of(list(map(len, parts)))])

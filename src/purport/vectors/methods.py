@@ -5,6 +5,7 @@ from functools import partial
 from numbers import Real
 
 from purport.concepts.analysis import Analysis
+from purport.concepts.matching import MATCHES
 from purport.errors import InputError, unknown
 from purport.settings import Settings
 from purport.vectors import concept_model, expanded, meaning, merged_synonyms, related, tfidf
@@ -30,7 +31,6 @@ METHODS: dict[str, Method] = {
     **{f"related-{name}": partial(related.fit, measure=name) for name in MEASURES},
 }
 
-MATCHES = ("exact", "partial")
 WITH_TOP_TERMS = ("synonyms", "hypernyms", "synonyms-hypernyms")
 
 

@@ -30,7 +30,7 @@ FACTORED_DOCUMENTS = 1000
 
 @dataclass(frozen=True)
 class Frequencies:
-    """The df of each of a corpus's concepts, sorted by key."""
+    """The df of the concepts that two or more of a corpus's documents hold, sorted by key."""
 
     keys: Keys
     df: Ints
@@ -38,7 +38,7 @@ class Frequencies:
 
 
 def idf(concepts: Concepts, corpus: Frequencies | None) -> Floats:
-    """`log(1 + N/df)` for each entry of tf. A concept that the corpus lacks has a df of 1."""
+    """`log(1 + N/df)` for each entry of tf. A concept that `corpus` lacks has a df of 1."""
     if corpus is None:
         documents, df = concepts.tf.shape[0], concepts.df
     else:
@@ -169,7 +169,8 @@ def fit_rule(rule: Rule, analysis: Analysis, seed: int, work: Work) -> tuple[Pub
         directions = main_directions(features, DIMENSIONS, seed)
         if weighed.length_factor is not None:
             directions = directions @ _refactoring(weighed, features, directions)
-    frequencies = Frequencies(concepts.keys, concepts.df.astype(np.int32), len(analysis))
+    shared = concepts.df > 1
+    frequencies = Frequencies(concepts.keys[shared], concepts.df[shared], len(analysis))
     space = Published(rule, frequencies, concepts.keys[kept], directions.astype(np.float16))
     return space, space._place(weighed)
 

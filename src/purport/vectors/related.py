@@ -27,7 +27,10 @@ class Related:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
         plain = TfIdf().weigh(analysis, corpus, work)
         forms, form = analysis.words.forms, _spellings(analysis.words, plain.concepts)
-        entry = np.flatnonzero((wordnet.first_senses(forms) >= 0)[form])
+        known = wordnet.first_senses(forms) >= 0
+        entry = np.flatnonzero(known[form])
+        # An unknown word such as "v.a.2" would be taken for the name of a synset.
+        forms = [word if kept else "" for word, kept in zip(forms, known, strict=True)]
         # A pair goes in the batch of its rarer word, so no two batches score the same two words.
         rank = np.argsort(np.argsort(np.bincount(form, minlength=len(forms)), kind="stable"))
         document = owners(plain.concepts.tf.indptr)

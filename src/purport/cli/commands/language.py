@@ -1,0 +1,86 @@
+"""`purport roles` and `purport concepts`: the analysis, as it is."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import purport
+from purport.cli import options
+from purport.cli.columns import say_columns
+from purport.cli.output import progress_shown, say, say_json
+from purport.settings import Settings
+
+app = Typer()
+
+# On the screen, a concept is cut to this many characters and shown with this many links of a kind.
+SHOWN_WIDTH = 48
+SHOWN_LINKS = 3
+
+
+@app.command()
+def roles(
+    text: Annotated[str, Argument(metavar="TEXT|-", help="A text, or - for standard input.")],
+    json: options.Json = False,
+) -> None:
+    """Show each sentence's verb-argument structures."""
+    from purport.files import content
+
+    if text == "-":
+        text = content.text_of(content.drain(sys.stdin.buffer)) if sys.stdin else ""
+    if not text.strip():
+        raise purport.InputError("The text is empty. Give a sentence in quotes, or pipe one to -.")
+    sentences = purport.label_roles(text)
+    if json:
+        say_json({"sentences": [asdict(sentence) for sentence in sentences]})
+        return
+    for at, sentence in enumerate(sentences):
+        words = sentence.words
+        if at:
+            say()
+        say(" ".join(words), bold=True)
+        for frame in sentence.frames:
+            say(f"  {words[frame.predicate]}")
+            rows = [[arg.role, " ".join(words[arg.start : arg.end])] for arg in frame.args]
+            say_columns(rows, indent="    ")
+        if not sentence.frames:
+            say("  (no verb)")
+
+
+@app.command()
+@options.takes_input
+def concepts(
+    given: options.Input,
+    n: Annotated[
+        int, Option("-n", metavar="N", min=0, help="How many concepts to list; 0 for all.")
+    ] = 30,
+    stop_words: options.StopWords = None,
+    match: options.Match = "partial",
+    json: options.Json = False,
+) -> None:
+    """List the weightiest concepts, with their ctf, tf, df and WordNet links."""
+    from purport.concepts.listing import list_concepts
+    from purport.work import Work
+
+    stopped = Settings.of(stop_words=stop_words).stop_words
+    source = given.read()
+    with progress_shown() as progress:
+        listed = list_concepts(
+            source.texts, n or None, match=match, stop_words=stopped, work=Work(progress)
+        )
+    if json:
+        say_json({"concepts": [asdict(each) for each in listed]})
+        return
+    rows = [
+        [
+            each.concept[: SHOWN_WIDTH - 3] + "..." if each.concept[SHOWN_WIDTH:] else each.concept,
+            f"{each.ctf:.2f}",
+            str(each.tf),
+            str(each.df),
+            ", ".join(each.synonyms[:SHOWN_LINKS]),
+            ", ".join(each.hypernyms[:SHOWN_LINKS]),
+        ]
+        for each in listed
+    ]
+    say_columns([["Concept", "ctf", "tf", "df", "Synonyms", "Hypernyms"], *rows])

@@ -1,0 +1,82 @@
+"""A corpus's concepts for people to read: wording, ctf, tf, df and WordNet's links."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport import wordnet
+from purport.concepts.analysis import analyse
+from purport.concepts.counts import tally
+from purport.concepts.distinct import distinct
+from purport.concepts.matching import MATCHES, concepts_of, phrases_of
+from purport.concepts.senses import sense_words
+from purport.concepts.terms import terms_of
+from purport.concepts.wording import wordings
+from purport.concepts.words import keys_of, stems
+from purport.errors import InputError, LimitError, unknown
+from purport.roles import POS
+from purport.work import QUIET, Work
+
+# The whole analysis is held at once, at about 100 bytes a character.
+MOST_CHARACTERS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Listed:
+    concept: str
+    ctf: float
+    """The mean over the documents that hold it."""
+    tf: int
+    """The sum over the documents."""
+    df: int
+    synonyms: tuple[str, ...]
+    hypernyms: tuple[str, ...]
+
+
+def list_concepts(
+    texts: Iterable[str | None],
+    most: int | None = None,
+    *,
+    match: str = "partial",
+    stop_words: Collection[str] = (),
+    work: Work = QUIET,
+) -> list[Listed]:
+    """The concepts with the highest `tf + ctf`, added over the distinct texts."""
+    if match not in MATCHES:
+        raise unknown("kind of match", match, MATCHES)
+    corpus = distinct(texts).texts
+    if not corpus:
+        raise InputError("Every document is empty or missing. Give at least one with text.")
+    if (size := sum(map(len, corpus))) > MOST_CHARACTERS:
+        raise LimitError(
+            f"Concepts are listed for at most {MOST_CHARACTERS:,} characters of text, and this is "
+            f"{size:,}. Give a part of it."
+        )
+    analysis = analyse(corpus, stop_words).with_roles(work=work)
+    words, terms = analysis.words, terms_of(analysis)
+    keys = keys_of(stems(words.forms))
+    phrases = phrases_of(words, keys, terms)
+    concepts = concepts_of(words, keys, terms, phrases, phrases if match == "partial" else None)
+    tf, ctf = (each.astype(np.float64).sum(axis=0) for each in (concepts.tf, concepts.ctf))
+    columns = np.argsort(-(tf + ctf), kind="stable")[:most]
+    names = wordings(analysis, concepts, columns)
+
+    # A phrase takes the part of speech of its last word, as "interest rate" does.
+    last = analysis.frames.pos[words.token[concepts.occurrences.end - 1]]
+    usual = tally(concepts.concept, last, (len(tf), len(POS)))[columns].toarray().argmax(axis=1)
+    pos = [POS[at].strip("x") for at in usual]
+    senses, roots = wordnet.first_senses(names, pos), wordnet.roots(names, pos)
+    synonyms = sense_words(senses, own=True, parents=False)
+    hypernyms = sense_words(senses, own=False, parents=True)
+    return [
+        Listed(
+            concept=names[at],
+            ctf=round(float(ctf[column] / concepts.df[column]), 4),
+            tf=int(tf[column]),
+            df=int(concepts.df[column]),
+            synonyms=tuple(word for word in synonyms[at] if word != roots[at]),
+            hypernyms=tuple(hypernyms[at]),
+        )
+        for at, column in enumerate(columns.tolist())
+    ]

@@ -1,0 +1,193 @@
+"""scikit-learn estimators over texts."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from purport.arrays import Floats, Ints, lookup
+from purport.clustering.centres import fits, place, sums_of
+from purport.concepts.analysis import analyse
+from purport.concepts.distinct import Distinct, checked, distinct
+from purport.errors import InputError
+from purport.grouping import group
+from purport.parallel import blocks, one_blas_thread
+from purport.settings import DEFAULT_ENCODER, Settings
+from purport.vectors import methods
+from purport.vectors.embedding import Embedding, Space
+from purport.work import QUIET
+
+Texts = Iterable[str | None]
+
+# New texts analysed at a time, which bounds the memory.
+BATCH_TEXTS = 5000
+
+
+class _TextEstimator(BaseEstimator):
+    _settings: Settings
+    _space: Space
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _embedded(self, texts: list[str]) -> Iterable[Embedding]:
+        for block in blocks(len(texts), BATCH_TEXTS):
+            yield self._space.embed(analyse(texts[block], self._settings.stop_words))
+
+
+class ConceptVectorizer(TransformerMixin, _TextEstimator):
+    """Texts to a sparse matrix of a published method's weights `w`, with a column for each concept.
+
+    With `method="meaning"` it gives that method's dense unit vectors. The parameters are those of
+    `purport.cluster`. An empty or missing text gets a row of zeros.
+    """
+
+    def __init__(
+        self,
+        method: str = "concepts",
+        *,
+        match: str = "partial",
+        top_terms: float | None = None,
+        stop_words: Iterable[str] | os.PathLike[str] | None = None,
+        encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+        seed: int = 0,
+    ) -> None:
+        self.method = method
+        self.match = match
+        self.top_terms = top_terms
+        self.stop_words = stop_words
+        self.encoder = encoder
+        self.seed = seed
+
+    def fit(self, X: Texts, y: Any = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Texts, y: Any = None) -> Floats | sparse.csr_matrix:
+        settings, corpus = Settings.of(**self.get_params()), distinct(checked(X))
+        methods.check(settings)
+        if not corpus.texts:
+            raise InputError("Every document is empty or missing. Give at least one with text.")
+        with one_blas_thread():
+            analysis = analyse(corpus.texts, settings.stop_words)
+            self._space, embedding = methods.METHODS[settings.method](analysis, settings, QUIET)
+        self._settings, self._keys = settings, embedding.concepts.keys
+        if settings.method == "meaning":
+            names = [f"meaning{at}" for at in range(embedding.vectors.shape[1])]
+        else:
+            names = _apart(embedding.wordings(np.arange(len(self._keys))))
+        self.vocabulary_ = {name: column for column, name in enumerate(names)}
+        return self._matrix([embedding], corpus)
+
+    def transform(self, X: Texts) -> Floats | sparse.csr_matrix:
+        check_is_fitted(self)
+        corpus = distinct(checked(X))
+        return self._matrix(self._embedded(corpus.texts), corpus)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Each column's concept, as the fitted texts write it, in lower case."""
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), object)
+
+    def _matrix(self, batches: Iterable[Embedding], corpus: Distinct) -> Floats | sparse.csr_matrix:
+        # The last row, of zeros, is the one that a missing text's -1 picks.
+        shape = (1, len(self.vocabulary_))
+        if self._settings.method == "meaning":
+            rows = [batch.vectors for batch in batches]
+            return np.vstack([*rows, np.zeros(shape, np.float32)])[corpus.row]
+        parts = [*map(self._known, batches), sparse.csr_matrix(shape, dtype=np.float32)]
+        return sparse.vstack(parts, "csr")[corpus.row]
+
+    def _known(self, batch: Embedding) -> sparse.csr_matrix:
+        cells = batch.weights.tocoo()
+        column = lookup(self._keys, batch.concepts.keys)[cells.col]
+        kept, shape = column >= 0, (cells.shape[0], len(self._keys))
+        return sparse.csr_matrix((cells.data[kept], (cells.row[kept], column[kept])), shape)
+
+
+class ConceptClusterer(ClusterMixin, _TextEstimator):
+    """`purport.cluster` as an estimator, with the same parameters.
+
+    It has `labels_`, `scores_`, `n_clusters_` and `cluster_names_` once fitted. An empty or missing
+    text gets the label -1.
+    """
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        method: str = "meaning",
+        algorithm: str | None = None,
+        encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+        seed: int = 0,
+        stop_words: Iterable[str] | os.PathLike[str] | None = None,
+        match: str = "partial",
+        top_terms: float | None = None,
+        threshold: float | None = None,
+    ) -> None:
+        self.k = k
+        self.method = method
+        self.algorithm = algorithm
+        self.encoder = encoder
+        self.seed = seed
+        self.stop_words = stop_words
+        self.match = match
+        self.top_terms = top_terms
+        self.threshold = threshold
+
+    def fit(self, X: Texts, y: Any = None) -> Self:
+        options = self.get_params()
+        k = options.pop("k")
+        grouping = group(checked(X), k, Settings.of(**options))
+        self._settings, self._space = grouping.settings, grouping.space
+        self._keys, self._labels = grouping.distinct.keys, grouping.labels
+        self._vectors = np.array(grouping.vectors, np.float32)
+        self.labels_ = grouping.distinct.spread(grouping.labels, -1)
+        self.scores_ = grouping.distinct.spread(grouping.scores, np.nan)
+        self.cluster_names_ = [each.name for each in grouping.descriptions]
+        self.n_clusters_ = len(self.cluster_names_)
+        return self
+
+    def predict(self, X: Texts) -> Ints:
+        """Each text's cluster. A fitted text gets its own label."""
+        corpus, labels, _ = self._placed(X)
+        return corpus.spread(labels, -1)
+
+    def score(self, X: Texts, y: Any = None) -> float:
+        """The texts' mean cosine to their clusters' centres. Like inertia, it favours a large k."""
+        corpus, labels, vectors = self._placed(X)
+        if not corpus.texts:
+            return 0.0
+        cosines = fits(vectors, labels, sums_of(self._vectors, self._labels))
+        return float(cosines[corpus.row[corpus.row >= 0]].mean())
+
+    def _placed(self, X: Texts) -> tuple[Distinct, Ints, Floats]:
+        check_is_fitted(self)
+        corpus = distinct(checked(X))
+        known = lookup(self._keys, corpus.keys)
+        labels, vectors, new = self._labels[known], self._vectors[known], np.flatnonzero(known < 0)
+        if len(new):
+            batches = self._embedded([corpus.texts[at] for at in new])
+            vectors[new] = np.vstack([batch.vectors for batch in batches])
+            labels[new] = place(vectors[new], self._vectors, self._labels)
+        return corpus, labels, vectors
+
+
+def _apart(names: list[str]) -> list[str]:
+    """In lower case, with a number after a repeat: a noun and a verb may be two concepts."""
+    seen: Counter[str] = Counter()
+    found = []
+    for name in map(str.lower, names):
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found
