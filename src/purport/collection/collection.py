@@ -268,7 +268,7 @@ class Collection:
 
     def document(self, id: Id) -> Document:
         with self._reading() as db:
-            return documents.at(db, documents.require(db, [checked_id(id)])[0])[0]
+            return documents.get(db, checked_id(id))
 
     def marks(self, id: Id) -> marking.Marks:
         """A document's sentences, roles and concepts, as places in its text."""

@@ -12,7 +12,7 @@ from purport.collection import placing
 from purport.collection.finding import text_of
 from purport.collection.marking import MarkedConcept, Sentence, marked
 from purport.concepts.words import split_token
-from purport.store import clusters, spaces, texts, vectors
+from purport.store import clusters, documents, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Id
 
@@ -40,10 +40,10 @@ class Reason:
     """The same in the other document, where two are compared."""
 
     def lines(self) -> Iterator[str]:
-        yield f"  {self.credit:+.3f}  {self.concept} (df {self.df:,})"
+        yield f"  {self.credit:+.3f} {self.concept} (df {self.df:,})"
         for each in filter(None, (self, self.other)):
             roles = "".join(f", {role}" for role in each.roles)
-            yield f'          ctf {each.ctf:g}, tf {each.tf}{roles}: "{each.sentence}"'
+            yield f'         ctf {each.ctf:g}, tf {each.tf}{roles}: "{each.sentence}"'
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,9 @@ class Explanation:
             yield from reason.lines()
         rest = "its other words" if self.other is None else "other words that are used alike"
         if round(self.other_words, 3) or not self.concepts:
-            yield f"  {self.other_words:+.3f}  {rest}"
+            yield f"  {self.other_words:+.3f} {rest}"
         if "encoder" in self.views:
-            yield f"  {self.encoder:+.3f}  the encoder's reading, which is not in any one word"
+            yield f"  {self.encoder:+.3f} the encoder's reading, which is not in any one word"
         if self.links:
             yield from ("", "WordNet links:", *(f"  {link}" for link in self.links))
 
@@ -160,8 +160,8 @@ def explain(db: Database, id: Id, other: Id | None) -> Explanation:
         runner_up = neighbours = None
     score, encoder = sum(side.views.values()), side.views.get("encoder", 0.0)
     return Explanation(
-        id=id,
-        other=other,
+        id=documents.get(db, id).id,
+        other=None if other is None else documents.get(db, other).id,
         cluster=node.id,
         cluster_name=node.name,
         score=score,

@@ -2,6 +2,8 @@
 
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
+
 from purport.arrays import Ints
 from purport.collection.rows import Rows, with_first, with_ids
 from purport.files import Table, cell_text
@@ -82,17 +84,13 @@ def write(
         layout=asdict(replace(layout, columns=columns, headers=layout.headers | headers)),
         next_id=max(db.get("next_id"), max(serials, default=-1) + 1),
     )
-    number = numbers.tolist()
-    stored = (
-        (
-            position if position >= 0 else None,
-            id,
-            *((number[at], texts[at]) if at >= 0 else (-1, None)),
-            row,
-        )
-        for position, id, at, row in zip(
-            positions.tolist(), ids, text.tolist(), table.rows(), strict=True
-        )
+    stored = zip(
+        (None if position < 0 else position for position in positions.tolist()),
+        ids,
+        np.append(numbers, -1)[text].tolist(),
+        (None if at < 0 else texts[at] for at in text.tolist()),
+        table.rows(),
+        strict=True,
     )
     documents.insert(db, stored, rows.text_columns)
 

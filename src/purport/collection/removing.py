@@ -34,7 +34,7 @@ def release(db: Database, numbers: Ints) -> None:
         return
     numbers, labels = numbers[last], labels[last]
     for rows, held in vectors.in_blocks(db, numbers):
-        clusters.count(db, labels[rows], np.zeros(len(held)), -held)
+        clusters.count(db, labels[rows], np.zeros(len(held), int), -held)
     contents = texts.contents(db, numbers)
     index.delete(db, numbers)
     vectors.delete(db, numbers)

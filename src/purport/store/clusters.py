@@ -48,7 +48,10 @@ class Before:
 
 def read(db: Database) -> dict[int, Node]:
     rows = db.run("SELECT * FROM clusters ORDER BY id").fetchall()
-    return {row[0]: _node(*row[:3], db.parsed(row[3]), *row[4:]) for row in rows}
+    return {
+        id: _node(id, name, renamed, db.parsed(concepts), parent, theme)
+        for id, name, renamed, concepts, parent, theme in rows
+    }
 
 
 def write(db: Database, nodes: Iterable[Node]) -> None:

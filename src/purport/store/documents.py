@@ -86,6 +86,10 @@ def at(db: Database, positions: Ints | list[int]) -> list[Document]:
     return [_document(db, *row) for row in db.run(sql, listed(positions)).fetchall()]
 
 
+def get(db: Database, id: Id) -> Document:
+    return at(db, require(db, [id])[0])[0]
+
+
 def scan(db: Database) -> Iterator[Document]:
     """Every document, in the order in which they came."""
     rows = db.run(f"SELECT {_DOCUMENT} FROM documents {_JOINS} ORDER BY position")

@@ -110,7 +110,7 @@ def _blocks(
     with db.decoding():
         keys, counts, found = (
             np.frombuffer(b"".join(row[at] for row in rows), kind)
-            for at, kind in enumerate(("<u8", "<u4", POSTING[name]))
+            for at, kind in enumerate([np.dtype("<u8"), np.dtype("<u4"), POSTING[name]])
         )
         if len(keys) != len(counts) or (postings and counts.sum() != len(found)):
             raise ValueError("a block's parts disagree")

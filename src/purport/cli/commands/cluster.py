@@ -1,12 +1,13 @@
 """`purport cluster`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option, Typer
 
 import purport
-from purport.cli import options
+from purport.cli import collections, options
 from purport.cli.output import counted, note, progress_shown, say, say_json
 from purport.settings import DEFAULT_ENCODER
 
@@ -36,18 +37,34 @@ def cluster(
             metavar="T", help="The least similarity to join a cluster, for single-pass and knn."
         ),
     ] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="Share the work among N local Dask workers.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Share the work on this Dask cluster.")
+    ] = None,
     output: options.Output = None,
+    report: collections.Report = None,
+    save: Annotated[
+        Path | None,
+        Option(metavar="X.purport", help="Keep the collection, to add to, edit and search."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Let --save overwrite a file.")] = False,
     json: options.Json = False,
 ) -> None:
     """Group documents by meaning and name the groups."""
     from purport import files
+    from purport.collection.saving import check_target
 
-    if output:
-        files.check_output(output, [*given.inputs, *filter(None, [stop_words])])
+    collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
+    if save:
+        check_target(save, force)
     source = given.read()
+    if output:
+        files.check_output(output, table=source.table)
     with progress_shown() as progress:
         collection = purport.cluster(
-            source.texts,
+            source,
             k,
             method=method,
             algorithm=algorithm,
@@ -57,27 +74,30 @@ def cluster(
             match=match,
             top_terms=top_terms,
             threshold=threshold,
+            workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
-    if output:
-        labels = [label if label >= 0 else None for label in collection.labels.tolist()]
-        names = {each.id: each.name for each in collection.clusters}
-        new = {
-            "cluster": labels,
-            "cluster_name": [names.get(label) for label in labels],
-            "score": [None if x != x else round(x, 3) for x in collection.scores.tolist()],
-        }
-        files.write(source.table.with_columns(new), output)
-        note(f"Wrote {output}")
+        table = collection.to_table() if output else None
+        if save:
+            progress("Saving", 0, 1)
+            collection.save(save, force)
+    if save:
+        note(f"Wrote {save}")
+    if output and table is not None:
+        collections.write_table(table, output)
+    if report:
+        collections.write_report(collection, report)
+    clusters = collection.clusters
     if json:
-        say_json({"clusters": [asdict(each) for each in collection.clusters]})
+        say_json(
+            {
+                "documents": len(source.texts),
+                "text_columns": source.text_columns,
+                "clusters": [asdict(each) for each in clusters],
+            }
+        )
         return
-    say(
-        f"{counted(len(source.texts), 'document')} in {counted(len(collection.clusters), 'cluster')}"
-        f" (text from {', '.join(source.text_columns)})"
-    )
-    for each in collection.clusters:
-        say()
-        say(f"{each.id}. {each.name} ({counted(each.size, 'document')})", bold=True)
-        say(f"   concepts: {', '.join(each.concepts)}", fit=True)
-        say(f"   typical:  {each.examples[0]}", fit=True)
+    documents = counted(len(source.texts), "document")
+    say(f"{documents} in {counted(len(clusters), 'cluster')}{collections.origin(source)}")
+    collections.say_clusters(clusters)

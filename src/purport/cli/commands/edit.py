@@ -1,0 +1,119 @@
+"""`purport edit`."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option, Typer
+
+import purport
+from purport.cli import collections, options
+from purport.cli.output import progress_shown, say, say_json
+
+if TYPE_CHECKING:
+    from purport.collection import Collection
+
+app = Typer()
+edits = Typer(no_args_is_help=True, rich_markup_mode=None, subcommand_metavar="EDIT [ARGS]...")
+app.add_typer(edits, name="edit")
+
+ClusterId = Annotated[str, Argument(metavar="CLUSTER", help="A cluster's id or name.")]
+Count = Annotated[
+    int | None, Option("-k", metavar="N", help="The number of clusters. Chosen if left out.")
+]
+
+
+@edits.callback()
+def edit(context: Context, path: collections.Saved) -> None:
+    """Rename, merge, split or move clusters' documents, and undo it."""
+    context.obj = path
+
+
+@edits.command()
+def rename(
+    context: Context,
+    cluster: ClusterId,
+    name: Annotated[str, Argument(metavar="NAME", help="The new name.")],
+    json: options.Json = False,
+) -> None:
+    """Name a cluster or a theme."""
+    with purport.open(context.obj) as collection:
+        id = collection.cluster(cluster).id
+        collection.rename(id, name)
+        _tell(collection, collection.history[-1].summary, [id], json)
+
+
+@edits.command()
+def merge(
+    context: Context,
+    clusters: Annotated[list[str], Argument(metavar="CLUSTER...", help="Two or more clusters.")],
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="Name the result.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Join clusters, under the id of the first."""
+    with purport.open(context.obj) as collection:
+        id = collection.merge(clusters, name)
+        _tell(collection, collection.history[-1].summary, [id], json)
+
+
+@edits.command()
+def split(
+    context: Context, cluster: ClusterId, k: Count = None, json: options.Json = False
+) -> None:
+    """Divide a cluster. The largest part keeps its id."""
+    with purport.open(context.obj) as collection:
+        ids = collection.split(cluster, k)
+        _tell(collection, collection.history[-1].summary, ids, json)
+
+
+@edits.command()
+def move(
+    context: Context,
+    ids: Annotated[list[str], Argument(metavar="ID...", help="The ids of the documents.")],
+    cluster: ClusterId,
+    json: options.Json = False,
+) -> None:
+    """Move documents to a cluster, each with any copies of its text."""
+    with purport.open(context.obj) as collection:
+        moved = collection.move(ids, cluster)
+        summary = collection.history[-1].summary if moved else "They are there already"
+        _tell(collection, summary, [cluster], json)
+
+
+@edits.command()
+def recluster(context: Context, k: Count = None, json: options.Json = False) -> None:
+    """Make fewer or more clusters of all the documents, without reading them again."""
+    with purport.open(context.obj) as collection:
+        ids = collection.recluster(k)
+        _tell(collection, collection.history[-1].summary, ids, json)
+
+
+@edits.command()
+def undo(context: Context, json: options.Json = False) -> None:
+    """Take back the last edit."""
+    with purport.open(context.obj) as collection:
+        _tell(collection, f"Undone: {collection.undo().summary}", [], json)
+
+
+@edits.command()
+def refresh(
+    context: Context,
+    encoder: Annotated[
+        str | None, Option(metavar="NAME|PATH|none", help="Change to this sentence model.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Analyse the texts again with today's models. The clusters and edits stay."""
+    with purport.open(context.obj) as collection:
+        with progress_shown() as progress:
+            collection.refresh(encoder or collection.settings.encoder, progress=progress)
+        _tell(collection, "Analysed the texts again", [], json)
+
+
+def _tell(collection: "Collection", summary: str, ids: Iterable[int | str], json: bool) -> None:
+    clusters = [collection.cluster(id) for id in ids]
+    if json:
+        say_json({"summary": summary, "clusters": [asdict(each) for each in clusters]})
+    else:
+        say(f"{summary}.")
+        collections.say_clusters(clusters)
