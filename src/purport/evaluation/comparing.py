@@ -124,7 +124,7 @@ def compare(
 def _run(
     analysis: Analysis, row: Ints, runs: list[Settings], k: int | None
 ) -> Iterator[tuple[Settings, Ints, float]]:
-    """Fit one method, and give each algorithm's cluster for each document, with the time of both."""
+    """Fit one method. Give each algorithm's cluster for each document, and the time of both."""
     started = time.perf_counter()
     _, embedding = methods.METHODS[runs[0].method](analysis, runs[0], QUIET)
     fitting = time.perf_counter() - started
@@ -228,7 +228,7 @@ def _sample_size(sample: float | None, texts: int, repeats: int) -> int:
         )
     if size > MOST_SAMPLE or min(size * repeats, texts) > MOST_TEXTS:
         raise LimitError(
-            f"A comparison takes at most {MOST_SAMPLE:,} texts in a subsample and {MOST_TEXTS:,} in "
-            f"all, not {repeats} subsamples of {size:,}. Ask for smaller or fewer ones."
+            f"A comparison takes at most {MOST_SAMPLE:,} texts in a subsample and {MOST_TEXTS:,} "
+            f"in all, not {repeats} subsamples of {size:,}. Ask for smaller or fewer ones."
         )
     return size
