@@ -80,7 +80,7 @@ def test_the_estimator_contract_on_text(estimator, table):
         assert len(set(names)) == len(names) == expected.shape[1]
         assert not expected[-2:].any()
     for bad in ("one text", np.ones((3, 2)), table, [None]):
-        with pytest.raises(ValueError, match="[Tt]ext"):
+        with pytest.raises(ValueError, match=r"[Tt]ext"):
             clone(estimator).fit(bad)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import pairwise
 from statistics import mean
 
 import numpy as np
@@ -118,7 +119,7 @@ def sentences(draw):
     words = draw(st.lists(st.sampled_from("bcfgh"), min_size=1, max_size=7))
     cuts = st.lists(st.integers(0, len(words)), min_size=2, max_size=4, unique=True).map(sorted)
     structures = draw(st.lists(cuts, min_size=1, max_size=3))
-    return words, [list(zip(each, each[1:], strict=False)) for each in structures]
+    return words, [list(pairwise(each)) for each in structures]
 
 
 corpora = st.lists(st.lists(sentences(), min_size=1, max_size=3), min_size=1, max_size=4)

@@ -164,7 +164,7 @@ def fit_rule(rule: Rule, analysis: Analysis, seed: int, work: Work) -> tuple[Pub
     concepts = weighed.concepts
     kept = np.sort(np.argsort(-concepts.df, kind="stable")[:MOST_DIRECTIONS])
     features = weighed.features[:, kept]
-    directions = np.zeros((len(kept), 1), np.float32)
+    directions: Floats = np.zeros((len(kept), 1), np.float32)
     if features.nnz:
         directions = main_directions(features, DIMENSIONS, seed)
         if weighed.length_factor is not None:

@@ -65,5 +65,5 @@ def _gains(measure: str, forms: list[str], form: Ints, w: Floats, stop: Ints, so
     one, other = np.repeat(some, stop[some] - some - 1), ranges(some + 1, stop[some])
     similarity = wordnet.relatedness(forms, form[one], form[other], measure)
     # Added in float64, the order of the terms leaves no mark on the float32 weight.
-    gains = np.bincount(one, w[other] * similarity, len(w))
+    gains = np.zeros(len(w)) + np.bincount(one, w[other] * similarity, len(w))
     return gains + np.bincount(other, w[one] * similarity, len(w))

@@ -73,7 +73,7 @@ def compare(
     """Score methods and algorithms against known classes."""
     from purport import files
 
-    inputs = [*given.inputs, *filter(None, [stop_words])]
+    inputs: list[str | Path] = [*given.inputs, *filter(None, [stop_words])]
     if output:
         files.check_output(output, inputs)
     if chart:
