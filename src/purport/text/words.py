@@ -1,13 +1,13 @@
 """Cut text into words and punctuation, as the English treebanks do."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-import regex
 
-from purport.arrays import Ints, bounds_of, ranges
+from purport.arrays import Bools, Ints, bounds_of, ranges
 
 # Abbreviations that stand before a name or a number, and so do not end a sentence.
 LEADING = frozenset(
@@ -20,51 +20,78 @@ TRAILING = frozenset(
     "jan feb apr aug sep sept oct nov dec calif fla conn ft lb lbs oz".split()
 )
 # These are words too, so they count as abbreviations only before a number.
-_BEFORE_NUMBER = "no|nos|fig|figs|ref|art|sec|ch|mar|jun|jul"
+NUMBERED = frozenset("no nos fig figs ref art sec ch mar jun jul".split())
 
-_LETTER = r"[\p{L}\p{N}_]"
-_INSIDE = r"[\p{L}\p{N}\p{M}_\u00ad\u200c\u200d]"
-_END = rf"(?!{_INSIDE})"
-_CLITIC = rf"(?i:['’](?:s|m|d|re|ve|ll)|n['’]t){_END}"
-_ABBREVIATION = "|".join(word.replace(".", r"\.") for word in sorted(LEADING | TRAILING))
+# The pattern reads a copy of the text in which each character outside ASCII stands for its kind.
+# That gives `re`, which is quick, the Unicode classes that it lacks.
+_LETTER, _MARK, _JOINER, _SKIN_TONE, _FLAG, _QUOTE, _SYMBOL = "é\x01\x02\x03\x04\x05§"
+_KINDS = {"L": _LETTER, "N": _LETTER, "M": _MARK, "Cc": " ", "Cf": " ", "Cs": " "}
+_STAND_INS = {
+    **dict.fromkeys("“”。，", _QUOTE),
+    **dict.fromkeys("\u00ad\u200c", _MARK),  # soft hyphen, zero-width non-joiner
+    **dict.fromkeys(map(chr, range(0x1F3FB, 0x1F400)), _SKIN_TONE),
+    **dict.fromkeys(map(chr, range(0x1F1E6, 0x1F200)), _FLAG),
+    "\u200d": _JOINER,
+    "’": "'",
+}
+
+_WORD = f"A-Za-z0-9_{_LETTER}"
+_INSIDE = f"[{_WORD}{_MARK}{_JOINER}]"
+_END = f"(?!{_INSIDE})"
+_CLITIC = f"(?i:'(?:s|m|d|re|ve|ll)|n't){_END}"
+_ABBREVIATION = "|".join(map(re.escape, sorted(LEADING | TRAILING | {"al"})))
 
 # The first alternative that fits wins. Each one either takes what it has read or reads a bounded
 # stretch, so the time is linear.
 _ALTERNATIVES = [
-    rf"(?i:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END}))",
-    r"[A-Za-z]++(?=[ ,;!?)\"])",  # most words, quickly
-    r"(?i:https?://|ftp://|www\.)(?:[.,;:!?')\]]{0,4}+[^\s\p{C}<>\".,;:!?')\]“”’。，])++",
-    r"\w[\w.+%-]{0,63}+@\w[\w-]*+(?:\.\w[\w-]*+)*+",
-    rf"(?i:{_ABBREVIATION}|(?<![\w.])al)\.(?![\w.])",
-    r"(?:[A-Za-z]\.){2,6}+(?!\w)",  # U.S.
-    r"(?<![^ (\"“])[A-HJ-Z]\.(?= )",  # an initial
-    r"[A-Za-z]{1,12}+\+\+(?!\+)|[A-Za-z]#(?!\w)",
-    rf"(?<![\w.])\.(?:(?i:net)|[a-z]{{2,12}}+|\d++){_END}",  # .NET, .htaccess, .5
-    rf"\d++(?:[.,:/]\d++)++{_INSIDE}*+",
-    rf"[A-Za-z]{{1,8}}(?=(?i:n['’]t){_END})",
+    rf"[Cc][Aa][Nn](?=(?i:not){_END})|[GgWw](?i:(?:(?<=g)on|(?<=w)an)(?=na{_END})|ot(?=ta{_END}))",
+    r'[A-Za-z]++(?=[ ,;!?)"])|[,()"]|\.(?= )',  # most tokens, quickly
+    rf"""(?i:https?://|ftp://|www\.)(?:[.,;:!?')\]]{{0,4}}+[^ <>".,;:!?')\]{_QUOTE}])+""",
+    rf"[{_WORD}][{_WORD}.+%-]{{0,63}}+@[{_WORD}][{_WORD}-]*+(?:\.[{_WORD}][{_WORD}-]*+)*",
+    rf"(?=[A-Za-z]{{1,6}}+\.)(?:(?i:{_ABBREVIATION})\.(?![{_WORD}.])"
+    rf"|(?:[A-Za-z]\.){{2,6}}{_END}"  # U.S.
+    rf'|(?<![^ ("{_QUOTE}])[A-HJ-Z]\.(?= ))',  # an initial
+    rf"[A-Za-z]{{1,12}}+\+\+(?!\+)|[A-Za-z]#{_END}",
+    rf"\.(?<![{_WORD}.]\.)(?:(?i:net)|[a-z]{{2,12}}+|[0-9]++){_END}",  # .NET, .htaccess, .5
+    rf"[0-9]++(?:[.,:/][0-9]++)+{_INSIDE}*+",
+    rf"(?=[A-Za-z]{{2,9}}+')[A-Za-z]+(?=(?i:n't){_END})",
     _CLITIC,
-    rf"(?i:e-mail){_INSIDE}*+",
+    rf"[Ee]-(?i:mail){_INSIDE}*+",
     # A word, with the inner marks of O'Brien, AT&T and node.js.
-    rf"{_LETTER}{_INSIDE}*+(?:(?:(?!{_CLITIC})['’](?=\p{{L}})|(?<=[A-Z])&(?=[A-Z])"
-    rf"|(?<=[A-Za-z0-9])\.(?=[A-Za-z0-9])){_INSIDE}++)*+",
+    rf"[{_WORD}]{_INSIDE}*+(?:(?:(?!{_CLITIC})'(?=[A-Za-z{_LETTER}])|&(?<=[A-Z]&)(?=[A-Z])"
+    rf"|\.(?<=[A-Za-z0-9]\.)(?=[A-Za-z0-9])){_INSIDE}+)*",
     r"[.!?]++|\|?>++|-++|=++|\*++|~++|#++|\+++|\^++|``|''|[:;]-?[()](?= )",
-    r"(?![\s\p{Cc}\p{Cf}\p{Cs}])\p{RI}\p{RI}",
-    r"[^\s\p{Cc}\p{Cf}\p{Cs}](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*+",
+    _FLAG * 2,
+    rf"[^ {_MARK}{_JOINER}](?:[{_MARK}{_SKIN_TONE}]|{_JOINER}{_SYMBOL})*",
 ]
-NUMBERED = frozenset(_BEFORE_NUMBER.split("|"))
 
 # The last code point that `str.split` takes for white space.
 _LAST_SPACE = 0x3000
 
 
 @cache
-def _pattern() -> "regex.Pattern[str]":
-    return regex.compile(f"({'|'.join(_ALTERNATIVES)})")
+def _pattern() -> re.Pattern[str]:
+    return re.compile(f"({'|'.join(_ALTERNATIVES)})", re.ASCII)
 
 
 @cache
-def _is_space() -> np.ndarray:
-    return np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
+def _is_space() -> Bools:
+    return np.char.isspace(np.arange(_LAST_SPACE + 2, dtype=np.uint32).view("U1"))
+
+
+def _stand_in(character: str) -> str:
+    kind = unicodedata.category(character)
+    return _STAND_INS.get(character) or _KINDS.get(kind) or _KINDS.get(kind[0], _SYMBOL)
+
+
+def _simplified(text: str) -> str:
+    """The text as the pattern reads it. What cannot be seen becomes a space."""
+    points = code_points(text)
+    plain = points.astype(np.uint8)
+    odd = np.flatnonzero((points < ord(" ")) | (points > ord("~")))
+    distinct, which = np.unique(points[odd], return_inverse=True)
+    plain[odd] = code_points("".join(_stand_in(chr(point)) for point in distinct.tolist()))[which]
+    return plain.tobytes().decode("latin-1")
 
 
 def code_points(text: str) -> Ints:
@@ -99,10 +126,12 @@ def find_words(text: str, points: Ints) -> tuple[list[str], Ints, Ints, Ints]:
     space = _is_space().take(points, mode="clip")
     chunk_start = np.flatnonzero(~space & np.concatenate(([True], space[:-1]))[: len(space)])
 
-    parts = _pattern().split(" ".join(chunks) + " ")  # gap, token, gap, ..., gap
+    joined = " ".join(chunks) + " "
+    parts = _pattern().split(_simplified(joined))  # gap, token, gap, ..., gap
     edges = np.cumsum(_lengths(parts))
     starts, ends = edges[:-1:2], edges[1::2]
-    forms, form = intern_forms(parts[1::2])
+    written = [joined[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    forms, form = intern_forms(written)
     offsets = bounds_of(_lengths(chunks) + 1)
     bounds = np.searchsorted(starts, offsets)
 
