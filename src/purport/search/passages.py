@@ -3,7 +3,6 @@
 Only the places where a word begins as a query's word does are read, so a book is quick too.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -127,7 +126,10 @@ def _lowered(text: str) -> str:
 
 def _beginning(word: str, stem: str) -> str:
     """What a word's regular inflections all start with."""
-    return os.path.commonprefix([word, stem.removesuffix("i")]) or word
+    stem = stem.removesuffix("i")
+    while not word.startswith(stem):
+        stem = stem[:-1]
+    return stem or word
 
 
 def _begun(text: str, beginning: str) -> Iterator[tuple[int, int]]:
@@ -140,7 +142,7 @@ def _begun(text: str, beginning: str) -> Iterator[tuple[int, int]]:
         if unspaced:
             yield start, start + len(beginning)
         elif not text[start - 1 : start].isalnum() or not text[start - 1].isascii():
-            yield start, _LETTERS.match(text, start + len(beginning)).end()  # type: ignore[union-attr]
+            yield start, _LETTERS.match(text, start + len(beginning)).end()
 
 
 def _finding(text: str, places: list[Place]) -> Finding:

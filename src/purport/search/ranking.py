@@ -115,7 +115,7 @@ def _candidates(
         holders = holders[corpus.labels(holders) == cluster]
 
     # BM25 all but ignores a few words in a long text, so what holds the most is put forward too.
-    chosen = [
+    chosen: list[Ints] = [
         holders[_highest(words[holders], count)],
         holders[_highest(held[holders], count // 4)],
     ]
@@ -127,7 +127,7 @@ def _candidates(
     return _Candidates(rows, words / words.max(initial=1e-9), held, corpus.vectors(rows))
 
 
-def _highest(values: Floats, count: int) -> Ints:
+def _highest(values: np.ndarray, count: int) -> Ints:
     """Where the `count` highest values are, in no order."""
     return (
         np.argpartition(-values, count)[:count] if count < len(values) else np.arange(len(values))

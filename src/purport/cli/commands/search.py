@@ -1,0 +1,129 @@
+"""`purport search` and `similar`."""
+
+import re
+import shutil
+import sys
+import textwrap
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, Typer
+from typer.core import TyperCommand
+
+import purport
+from purport.cli import collections, options
+from purport.cli.output import counted, say, say_json
+
+if TYPE_CHECKING:
+    from purport.collection.finding import Hit
+
+app = Typer()
+
+# The hits shown, and the hits that are grouped: fewer would not show a query's rarer senses.
+HITS = 10
+GROUPED_HITS = 100
+SHOWN_IN_GROUP = 3
+
+
+class _AnyQuery(TyperCommand):
+    """Takes "-5 degrees" or "--force" for the query, by a leading space that search ignores."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        known = {"--", *(name for each in self.get_params(ctx) for name in each.opts)}
+        named = [re.sub(r"=.*|(?<=^-n)\d+$", "", arg) in known for arg in args]
+        spaced = [
+            f" {arg}" if arg.startswith("-") and not option else arg
+            for arg, option in zip(args, named, strict=True)
+        ]
+        return super().parse_args(ctx, args if "--" in args else spaced)
+
+
+@app.command(cls=_AnyQuery)
+def search(
+    path: collections.Saved,
+    query: Annotated[str, Argument(metavar="QUERY", help="Any words. There are no operators.")],
+    n: Annotated[
+        int | None,
+        Option(
+            "-n", metavar="N", min=0, help=f"How many hits: {HITS}, or {GROUPED_HITS} with --group."
+        ),
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ID", help="Search only this cluster or theme.")
+    ] = None,
+    group: Annotated[bool, Option("--group", help="Put the hits into named groups.")] = False,
+    json: options.Json = False,
+) -> None:
+    """Find documents by their words and their meaning."""
+    n = n if n is not None else GROUPED_HITS if group else HITS
+    with purport.open(path) as collection:
+        hits, settings = collection.search(query, n, cluster), collection.settings
+        names = _cluster_names(collection)
+    rows = _rows(hits, names)
+    if not group:
+        return say_json({"hits": rows}) if json else _say_hits(rows)
+    groups = purport.group_results(
+        [hit.passage for hit in hits],
+        query,
+        encoder=settings.encoder,
+        stop_words=settings.stop_words,
+    )
+    if json:
+        return say_json({"hits": rows, "groups": [asdict(each) for each in groups]})
+    say(f"{counted(len(hits), 'hit')} in {counted(len(groups), 'group')}")
+    for each in groups:
+        say()
+        say(f"{each.name} ({counted(len(each.members), 'hit')})", bold=True)
+        for member in each.members[:SHOWN_IN_GROUP]:
+            _say_hit(rows[member], "   ")
+        if rest := each.members[SHOWN_IN_GROUP:]:
+            say(f"   and: {', '.join(str(hits[member].id) for member in rest)}")
+    return None
+
+
+@app.command()
+def similar(
+    path: collections.Saved,
+    id: Annotated[str, Argument(metavar="ID", help="The id of a document.")],
+    n: Annotated[int, Option("-n", metavar="N", min=0, help="How many documents.")] = HITS,
+    json: options.Json = False,
+) -> None:
+    """Find the documents most like one document."""
+    with purport.open(path) as collection:
+        rows = _rows(collection.similar(id, n), _cluster_names(collection))
+    if json:
+        say_json({"hits": rows})
+    else:
+        _say_hits(rows)
+
+
+def _cluster_names(collection: "purport.Collection") -> dict[int, str]:
+    return {each.id: each.name for each in collection.clusters}
+
+
+def _rows(hits: list["Hit"], names: dict[int, str]) -> list[dict[str, Any]]:
+    return [asdict(hit) | {"cluster_name": names.get(hit.cluster)} for hit in hits]
+
+
+def _say_hits(rows: list[dict[str, Any]]) -> None:
+    say(counted(len(rows), "hit"))
+    for row in rows:
+        say()
+        _say_hit(row)
+
+
+def _say_hit(row: dict[str, Any], indent: str = "") -> None:
+    """A line of facts, and the passage: marks are bold on a terminal, and in [ ] elsewhere."""
+    from purport.files import printable
+
+    say(indent + "{id} | {cluster}. {cluster_name} | {score:.3f}".format_map(row))
+    # No printable text holds these two controls, so they can stand for the marks while it wraps.
+    text, marked, done = row["passage"], "", 0
+    for start, end in [*row["marks"], (len(text), len(text))]:
+        marked += printable(f".{text[done:start]}.")[1:-1]
+        marked += f"\x02{printable(text[start:end])}\x03" if end > start else ""
+        done = end
+    signs = ("\x1b[1m", "\x1b[0m") if sys.stdout.isatty() else ("[", "]")
+    width = max(shutil.get_terminal_size((100, 24)).columns - len(indent) - 3, 20)
+    for line in textwrap.wrap(marked, width):
+        print(f"{indent}   {line.translate({2: signs[0], 3: signs[1]})}")

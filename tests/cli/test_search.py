@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+import purport
+
+HOSTILE = "Turntable \x1b[31mwobbles\x1b[0m at -5 degrees \u202e and\nthen stops."
+
+
+@pytest.fixture(scope="module")
+def saved(tickets, tmp_path_factory):
+    path = tmp_path_factory.mktemp("search") / "tickets.purport"
+    texts = [*tickets[:120], HOSTILE]
+    purport.cluster(texts, ids=[*range(120), "odd"], encoder=None).save(path)
+    return path
+
+
+def test_search_shows_marked_passages_as_plain_text(run, saved):
+    lines = run("search", saved, "-5 degrees turntables", "-n2").stdout.splitlines()
+    assert lines[0] == "2 hits"
+    assert lines[2].startswith("odd | ")
+    assert lines[3].strip() == (
+        "[Turntable] \ufffd[31mwobbles\ufffd[0m at -[5 degrees] \ufffd and then stops."
+    )
+
+
+def test_search_as_json_in_one_cluster(run, saved):
+    result = run("search", saved, "order", "--cluster", "1", "-n", "3", "--json")
+    with purport.open(saved) as collection:
+        expected = collection.search("order", 3, cluster=1)
+    hits = json.loads(result.stdout)["hits"]
+    assert [(hit["id"], hit["cluster"]) for hit in hits] == [(hit.id, 1) for hit in expected]
+
+
+def test_search_in_groups(run, saved):
+    result = json.loads(run("search", saved, "order", "--group", "--json").stdout)
+    members = sorted(member for group in result["groups"] for member in group["members"])
+    assert members == list(range(len(result["hits"])))
+    assert len(members) > 10
+    assert result["groups"][0]["name"] in run("search", saved, "order", "--group").stdout
+
+
+def test_a_query_that_finds_nothing_is_no_error(run, saved):
+    assert run("search", saved, "*", "--group").stdout == "0 hits in 0 groups\n"
+
+
+def test_similar(run, saved):
+    hits = json.loads(run("similar", saved, "3", "-n", "4", "--json").stdout)["hits"]
+    assert len(hits) == 4
+    assert 3 not in [hit["id"] for hit in hits]
+    assert "nobody" in run("similar", saved, "nobody", code=2).stderr
