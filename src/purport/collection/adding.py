@@ -1,5 +1,6 @@
 """Add documents to a collection. Old documents stay where they are."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -70,7 +71,7 @@ def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
         joined = labels[kept][labels[kept] >= 0]
         clusters.count(db, joined, np.ones_like(joined))
         removing.release(db, held[changed])
-        result = Added(
+        return Added(
             ids=ids,
             labels=labels,
             scores=corpus.spread(places["score"], np.nan),
@@ -79,8 +80,6 @@ def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
             skipped=len(ids) - len(kept),
             new_clusters=browsing.summaries(db, founded),
         )
-    db.scrub()
-    return result
 
 
 def _add_texts(db: Database, corpus: Distinct, numbers: Ints, progress: Progress) -> list[int]:
@@ -151,8 +150,10 @@ def _serials(
         for position, document in zip(positions, documents.at(db, positions), strict=True):
             twins = waiting.setdefault(signature(known, document.columns), [])
             twins.append((position, document.id))
-    kinds = set(signatures)
-    mostly = 2 * len(kinds & waiting.keys()) > min(len(kinds), db.get("texts"))
+    kinds = Counter(signatures)
+    for kind, twins in waiting.items():
+        del twins[kinds[kind] :]  # a batch repeats the latest copies
+    mostly = 2 * len(kinds.keys() & waiting.keys()) > min(len(kinds), db.get("texts"))
     found = [waiting[each].pop() if waiting.get(each) else None for each in signatures]
     if not mostly and not _has_run(found, number):
         found = [None] * len(found)

@@ -159,6 +159,11 @@ class Collection:
             return layout.read(db).text_columns
 
     @property
+    def id_column(self) -> str | None:
+        with self._reading() as db:
+            return layout.read(db).id_column
+
+    @property
     def settings(self) -> Settings:
         with self._reading() as db:
             return spaces.settings(db)

@@ -20,7 +20,6 @@ def remove(db: Database, ids: Sequence[Id]) -> int:
         release(db, numbers[first])
         if len(positions):
             db.set(unscrubbed=stamp())
-    db.scrub()
     return len(positions)
 
 

@@ -1,10 +1,11 @@
 """Write a collection to a file, whole or not at all."""
 
+from contextlib import closing
 from pathlib import Path
 
 from purport import files
 from purport.errors import CollectionError
-from purport.store.database import Database
+from purport.store.database import BusyError, Database
 
 
 def check_target(path: Path, force: bool) -> None:
@@ -38,13 +39,9 @@ def save(db: Database, path: Path, force: bool, earlier: set[str]) -> None:
 def _revision(path: Path) -> str | None:
     """That of the collection at this path, if one is there."""
     try:
-        db = Database.open(path)
-    except CollectionError:
-        return None
-    try:
-        with db.reading():
+        with closing(Database.open(path)) as db, db.reading():
             return str(db.get("revision"))
+    except BusyError:
+        raise
     except CollectionError:
         return None
-    finally:
-        db.close()

@@ -19,6 +19,11 @@ Result = TypeVar("Result")
 # How long to wait for another process's change to end.
 WAIT_SECONDS = 120.0
 CACHE_KIB = 65_536
+_ORPHANS = "SELECT 1 FROM totals WHERE documents AND cluster NOT IN (SELECT id FROM clusters)"
+
+
+class BusyError(CollectionError):
+    """Another process kept the file locked for too long."""
 
 
 def stamp() -> str:
@@ -61,6 +66,9 @@ class Database:
             wanted = {sql for (sql,) in model.execute("SELECT sql FROM sqlite_schema")}
         if _squeezed(found) != _squeezed(wanted):
             raise damaged(path, "its tables are not those of a collection")
+        with db.reading():
+            if db.value(_ORPHANS):
+                raise damaged(path, "some of its clusters are missing")
         return db
 
     @contextmanager
@@ -72,9 +80,13 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator["Database"]:
         """One change: all of it is kept, or on any error none."""
-        with self._transaction("BEGIN IMMEDIATE"):
-            yield self
-            self.set(revision=stamp())
+        with self._lock:
+            with self._transaction("BEGIN IMMEDIATE"):
+                yield self
+                self.set(revision=stamp())
+                pending = self.value("SELECT value FROM meta WHERE name = 'unscrubbed'")
+            if pending not in (None, "null") and not self._connection.in_transaction:
+                self._scrub(pending)
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -146,26 +158,20 @@ class Database:
         """`compute`, once for each state of the collection. Not for use inside a change."""
         return self.kept(name, self.get("revision"), compute)
 
-    def scrub(self) -> None:
-        """Rebuild the file if a text was removed: SQLite leaves stale copies inside its pages."""
-        with self._lock:
-            with self.reading():
-                pending = self.get("unscrubbed")
-            if not pending:
-                return
-            with _explained(self.path, "The documents are removed, but traces may remain."):
-                self.run("VACUUM")
-                self.run(
-                    "UPDATE meta SET value = 'null' WHERE name = 'unscrubbed' AND value = ?",
-                    json.dumps(pending),
-                )
+    def _scrub(self, pending: str) -> None:
+        """Rebuild the file after a removal, since SQLite leaves stale copies inside its pages."""
+        outcome = "The change was made, but removed text may leave traces until the next one."
+        with _explained(self.path, outcome):
+            self.run("VACUUM")
+            sql = "UPDATE meta SET value = 'null' WHERE name = 'unscrubbed' AND value = ?"
+            self.run(sql, pending)
 
     def copy_to(self, path: Path) -> None:
         """Make an existing file, empty or a collection, a copy of this one, in one transaction."""
 
         def stop_if_locked(status: int, left: int, total: int) -> None:
             if status == sqlite3.SQLITE_BUSY:
-                raise CollectionError(f"Cannot use {path}: {_FIXES[sqlite3.SQLITE_BUSY]}")
+                raise BusyError(f"Cannot use {path}: {_FIXES[sqlite3.SQLITE_BUSY]}")
 
         with self._lock, _explained(path), closing(_connect(path)) as target:
             self._connection.backup(target, progress=stop_if_locked)
@@ -261,7 +267,9 @@ def _explained(path: Path | None, outcome: str = "Nothing was changed.") -> Iter
             raise _foreign(path) from error
         if code in _FIXES:
             name = path or "the collection's temporary file"
-            raise CollectionError(f"Cannot use {name}: {_FIXES[code]} {outcome}") from error
+            raise (BusyError if code == sqlite3.SQLITE_BUSY else CollectionError)(
+                f"Cannot use {name}: {_FIXES[code]} {outcome}"
+            ) from error
         if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
             raise CollectionError("The collection is closed. Open it again.") from error
         if isinstance(error, sqlite3.ProgrammingError):

@@ -26,16 +26,18 @@ def assign(
 ) -> None:
     """Place documents in a collection's clusters. The collection is not changed."""
     from purport.collection.rows import with_results
+    from purport.files import cell_text
 
     collections.check_outputs([path, *given.inputs], output)
     with purport.open(path) as collection:
         source = collections.read_like(collection, given)
-        with progress_shown() as progress, collection.unchanged():
+        with progress_shown() as progress:
             labels, scores = collection.place(source, progress=progress)
-            names = {each.id: each.name for each in collection.clusters}
+        names = {each.id: each.name for each in collection.clusters}
+        own = map(cell_text, source.table.columns.get(collection.id_column or "", ()))
     if output:
         collections.write_table(with_results(source.table, labels, scores, names), output)
-    ids = source.ids or range(1, len(labels) + 1)
+    ids = source.ids or list(own) or range(1, len(labels) + 1)
     if json:
         say_json({"documents": _rows(ids, labels, scores, names)})
         return

@@ -1,0 +1,157 @@
+import pytest
+
+import purport
+from purport import CollectionError, InputError, files
+from purport.collection import placing
+
+SECRET = "Quillfeather Zymurgy"
+
+
+def test_assign_changes_nothing_and_knows_its_own(collection, path, tickets):
+    before = path.read_bytes()
+    assert collection.assign([*tickets, None, " "]).tolist() == [*collection.labels, -1, -1]
+    assert collection.assign([]).tolist() == []
+    assert path.read_bytes() == before
+
+
+def test_assign_is_the_same_together_and_alone(collection, tickets, monkeypatch):
+    texts = [f"{text} Please help." for text in tickets[:40]]
+    together = collection.assign(texts).tolist()
+    assert [collection.assign([text])[0] for text in texts[:8]] == together[:8]
+    assert (together == collection.labels[:40]).mean() >= 0.95
+    monkeypatch.setattr(placing, "BATCH_TEXTS", 7)
+    assert collection.assign(texts).tolist() == together
+    assert collection.add(texts).labels.tolist() == together
+
+
+def test_a_new_theme_becomes_a_named_cluster(tickets, garden):
+    collection = purport.cluster(tickets[:240], encoder=None)
+    labels, clusters = collection.labels.tolist(), collection.clusters
+    added = collection.add(tickets[240:] + garden)
+    (new,) = added.new_clusters
+    assert new.id not in {each.id for each in [*clusters, *collection.themes]}
+    assert any(word in new.name for word in ("plant", "garden", "seedling", "tomato", "soil"))
+    assert (added.labels[-len(garden) :] == new.id).mean() >= 0.9
+    assert (added.labels[: -len(garden)] == new.id).sum() <= 3
+    assert collection.labels.tolist() == labels + added.labels.tolist()
+    assert [each.name for each in collection.clusters[:-1]] == [each.name for each in clusters]
+    assert collection.assign(["Do tomato plants need compost?"]).tolist() == [new.id]
+
+
+def test_more_of_the_same_or_a_few_strays_make_no_cluster(tickets, garden):
+    collection = purport.cluster(tickets[:200], encoder=None)
+    assert collection.add(tickets[200:] + garden[:3]).new_clusters == []
+    rush = [
+        f"{text} Thanks, {name}" for text in collection.clusters[0].examples for name in "ABCDE"
+    ]
+    assert collection.add(rush).new_clusters == []
+
+
+def test_adding_updates_df_and_search(collection):
+    def df():
+        return {each.concept: each.df for each in collection.marks("1001").concepts}["screen"]
+
+    before = df()
+    (id,) = collection.add(["The screen shows error ZX-9917."]).ids
+    assert df() == before + 1
+    assert collection.search("ZX-9917", 1)[0].id == id
+    collection.remove(id)
+    assert df() == before
+    assert id not in [hit.id for hit in collection.search("ZX-9917")]
+
+
+def test_the_same_rows_are_not_added_twice(tickets):
+    collection = purport.cluster([*tickets[:30], "Thanks", None], encoder=None)
+    batch = ["Thanks", *tickets[30:40], "Thanks", None]
+    first = collection.add(batch)
+    assert (first.added, first.skipped) == (13, 0), "a common answer, given again, is kept"
+    again = collection.add(batch)
+    assert (again.added, again.skipped, again.ids) == (0, 13, first.ids)
+    assert collection.add(batch[::-1]).added == 0
+    overlapping = collection.add(tickets[37:70])
+    assert (overlapping.added, overlapping.skipped) == (30, 3)
+
+
+def test_rows_that_differ_in_another_column_are_different_documents(tickets):
+    collection = purport.cluster(tickets[:10], table={"month": [1] * 10}, encoder=None)
+    assert collection.add(tickets[:10], table={"Month": ["1"] * 10}).added == 0
+    assert collection.add(tickets[:10], table={"month": [2] * 10, "new": ["x"] * 10}).added == 10
+    assert collection.to_table().columns["new"] == [None] * 10 + ["x"] * 10
+    assert collection.labels[:10].tolist() == collection.labels[10:].tolist()
+
+
+def test_the_id_column_is_remembered(collection, tickets_file):
+    assert collection.add(files.read([tickets_file])).ids == collection.ids
+
+
+def test_an_id_with_other_text_needs_replace(collection, state, path):
+    before = state(collection)
+    with pytest.raises(InputError, match=r"'1002'.*--replace"):
+        collection.add(["Brand new", "I forgot my password"], ["new", "1002"])
+    assert state(collection) == before
+
+    old = collection.document("1002").text
+    added = collection.add(["Brand new", "I forgot my password"], ["new", "1002"], replace=True)
+    assert (added.added, added.replaced) == (1, 1)
+    assert collection.ids == [*before[0], "new"]
+    assert collection.document("1002").text == "I forgot my password"
+    assert sum(each.size for each in collection.clusters) == len(collection)
+    assert old.encode() not in path.read_bytes()
+
+
+def test_serial_ids_are_never_used_again(tickets):
+    collection = purport.cluster(tickets[:5], encoder=None)
+    assert collection.ids == [0, 1, 2, 3, 4]
+    collection.remove([3, 4])
+    assert collection.add([tickets[4]]).ids == [5]
+    collection.add([tickets[6]], ["6"])
+    assert collection.add([tickets[7]]).ids == [7]
+
+
+def test_remove_leaves_no_trace(tickets, tmp_path):
+    secrets = [f"{SECRET} {text}" for text in ("leaked", "was sued", "resigned", "lied " * 3000)]
+    path = tmp_path / "x.purport"
+    texts = secrets + tickets[:60]
+    purport.cluster(texts, 12, table={"note": ["xylograph"] * 4 + [""] * 60}, encoder=None).save(
+        path
+    )
+    collection = purport.open(path)
+    home = int(collection.labels[0])
+    assert "quillfeather" in collection.cluster(home).name.lower()
+    collection.move([10, 11], home)
+    collection.rename((home + 1) % 12, "Mine")
+    for at in range(60, 64):
+        collection.add([tickets[at] * 30])
+
+    assert collection.remove([0, 1, 2, 3, 3]) == 4
+    data = path.read_bytes().lower()
+    assert not [word for word in (b"quillfeather", b"zymurgy", b"xylograph") if word in data]
+    assert list(tmp_path.iterdir()) == [path]
+    assert collection.document(10).cluster == home
+    assert collection.cluster((home + 1) % 12).name == "Mine"
+    assert not collection.matches(SECRET)
+    with pytest.raises(InputError, match="no edit to undo"):
+        collection.undo()
+
+
+def test_a_copy_of_a_removed_document_stays(tickets):
+    collection = purport.cluster([tickets[0], *tickets[:9]], encoder=None)
+    assert collection.similar(0, 1)[0].id == 1
+    collection.remove(0)
+    assert collection.search(tickets[0], 1)[0].id == 1
+
+
+def test_an_unknown_id_removes_nothing(collection, state):
+    before = state(collection)
+    with pytest.raises(InputError, match="no document with the id 'nope'"):
+        collection.remove(["1001", "nope"])
+    assert state(collection) == before
+
+
+def test_everything_can_be_removed(collection):
+    collection.rename(3, "Mine")
+    collection.remove(collection.ids)
+    assert [(each.id, each.name, each.size) for each in collection.clusters] == [(3, "Mine", 0)]
+    assert (len(collection), collection.search("card"), collection.matches("card")) == (0, [], [])
+    with pytest.raises(CollectionError, match="Cluster them anew"):
+        collection.add(["card"])

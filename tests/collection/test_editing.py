@@ -1,0 +1,171 @@
+import shutil
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import purport
+from purport import InputError
+from purport.arrays import unit
+from purport.collection import dividing
+
+
+def others(collection, ids):
+    return [each for each in collection.clusters if each.id not in ids]
+
+
+def near_copies(collection, cluster):
+    return [f"{each.text} Please help." for each in collection.documents(cluster, n=5)]
+
+
+def test_many_clusters_have_themes(collection):
+    clusters, themes = collection.clusters, collection.themes
+    assert 2 <= len(themes) <= 5
+    assert len({each.name for each in clusters + themes}) == len(clusters + themes)
+    for theme in themes:
+        children = [each for each in clusters if each.parent == theme.id]
+        assert len(children) > 1
+        assert theme.size == sum(each.size for each in children) == len(collection.documents(theme))
+    assert {each.parent for each in clusters} <= {None, *(theme.id for theme in themes)}
+
+
+def test_rename_takes_a_cluster_or_theme_by_id_or_name(collection):
+    collection.rename(collection.clusters[2].name.upper(), "  Billing\n<b> ")
+    collection.rename(collection.themes[0], "Money")
+    assert (collection.cluster("2").name, collection.themes[0].name) == ("Billing <b>", "Money")
+
+
+def test_merge_is_followed(collection):
+    rest, size = others(collection, [4, 1]), collection.cluster(4).size + collection.cluster(1).size
+    texts = near_copies(collection, 1)
+    collection.rename(1, "Mine")
+    assert collection.merge([4, 1]) == 4
+    assert (collection.cluster(4).name, collection.cluster(4).size) == ("Mine", size)
+    assert others(collection, [4]) == rest
+    assert set(collection.assign(texts)) == set(collection.add(texts).labels) == {4}
+
+
+@pytest.mark.parametrize("sample", [dividing.SAMPLE, 40])
+def test_split_parts_two_subjects_again(collection, sample, monkeypatch):
+    monkeypatch.setattr(dividing, "SAMPLE", sample)
+    labels = collection.labels
+    collection.merge([0, 1], name="Both")
+    rest = others(collection, [0])
+    kept, new = collection.split(0, 2)
+    assert (kept, collection.cluster(0).name) == (0, "Both")
+    assert new > max(theme.id for theme in collection.themes)
+    assert others(collection, [0, new]) == rest
+    agreement = ((labels == 0) == (collection.labels == 0))[labels < 2].mean()
+    assert max(agreement, 1 - agreement) > 0.8
+    assert set(collection.assign(near_copies(collection, new))) == {new}
+
+
+def test_move_takes_copies_along_and_is_followed(collection):
+    document = collection.documents(0, n=1)[0]
+    collection.add([document.text], ["copy"])
+    assert collection.move(document.id, 5) == 2
+    assert collection.document("copy").cluster == 5
+    assert collection.assign([document.text, f"{document.text} Thanks"]).tolist() == [5, 5]
+    assert collection.move("copy", 5) == 0
+    assert [edit.kind for edit in collection.history] == ["move"]
+
+
+def test_recluster_keeps_given_names(collection):
+    collection.rename(0, "Mine")
+    assert len(collection.recluster(20)) == len(collection.clusters) == 20
+    assert collection.cluster(0).name == "Mine"
+    assert collection.themes
+    collection.recluster(3)
+    assert (len(collection.clusters), collection.themes) == (3, [])
+
+
+def test_undo_keeps_what_was_added_since(collection, garden):
+    texts = near_copies(collection, 1)
+    collection.merge([0, 1])
+    added = collection.add(texts + garden)
+    collection.undo()
+    assert collection.labels[-len(added.ids) :].tolist() == [1] * 5 + added.labels[5:].tolist()
+    assert added.new_clusters[0] in collection.clusters
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda c: c.rename(99, "x"), "no cluster 99"),
+        (lambda c: c.rename(0, " "), "cannot be a name"),
+        (lambda c: c.rename(0, "x" * 999), "at most"),
+        (lambda c: c.rename(0, c.clusters[1].name), "already the name of 1"),
+        (lambda c: c.merge([1, 1]), "two or more"),
+        (lambda c: c.merge([1, c.themes[0]]), "is a theme"),
+        (lambda c: c.split(0, 1), "from 2 up"),
+        (lambda c: c.split(0, 999), "cannot make 999"),
+        (lambda c: c.recluster(2.5), "whole number"),
+        (lambda c: c.move(["1001", "nope"], 0), "no document"),
+        (lambda c: c.undo(), "no edit"),
+    ],
+)
+def test_a_bad_edit_changes_nothing(collection, path, edit, message):
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=message):
+        edit(collection)
+    assert path.read_bytes() == before
+
+
+def apply(collection, kind, a, b):
+    clusters, ids = collection.clusters, collection.ids
+    one, other = clusters[a % len(clusters)], clusters[b % len(clusters)]
+    steps = {
+        "rename": lambda: collection.rename(one, f"name {a}"),
+        "merge": lambda: collection.merge([one, other]),
+        "split": lambda: collection.split(one, 2 + b % 2),
+        "move": lambda: collection.move(
+            [each.id for each in collection.documents(one, n=b)], other
+        ),
+        "recluster": lambda: collection.recluster(2 + a % 14),
+        "add": lambda: collection.add([f"refund {a} for parcel {b}", one.name]),
+        "remove": lambda: collection.remove(ids[a : a + b]),
+        "undo": collection.undo,
+    }
+    try:
+        steps[kind]()
+    except InputError:
+        return
+
+
+def steps(*kinds):
+    number = st.integers(0, 60)
+    return st.lists(st.tuples(st.sampled_from(kinds), number, number), min_size=2, max_size=6)
+
+
+EDITS = ("rename", "merge", "split", "move", "recluster")
+
+
+@settings(max_examples=8)
+@given(steps(*EDITS))
+def test_undoing_every_edit_restores_everything(master, tmp_path_factory, state, edits):
+    with purport.open(shutil.copy(master, tmp_path_factory.mktemp("undo"))) as collection:
+        before = state(collection)
+        for edit in edits:
+            apply(collection, *edit)
+        while collection.history:
+            collection.undo()
+        assert state(collection) == before
+
+
+@settings(max_examples=15)
+@given(steps(*EDITS, "add", "remove", "undo", "undo"))
+def test_running_totals_equal_a_recount(master, tmp_path_factory, changes):
+    with purport.open(shutil.copy(master, tmp_path_factory.mktemp("totals"))) as collection:
+        for change in changes:
+            apply(collection, *change)
+        clusters, themes, points = collection.clusters, collection.themes, collection.points()
+        assert {each.id: each.size for each in clusters if each.size} == Counter(points.labels)
+        assert len({each.name for each in clusters + themes}) == len(clusters + themes)
+        assert {each.parent for each in clusters} <= {None, *(each.id for each in themes)}
+        texts = [each.text for each in collection.documents()]
+        first = np.unique(texts, return_index=True)[1]
+        own = first[points.labels[first] == points.labels[-1]]
+        score = points.vectors[-1] @ unit(points.vectors[own].sum(axis=0))
+        assert collection.explain(points.ids[-1]).score == pytest.approx(score, abs=1e-4)
