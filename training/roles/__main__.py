@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("--until", choices=STAGES, help="stop after this stage")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--teacher", default="FacebookAI/roberta-base", help="a name or a folder")
-    for stage, steps in (("teacher", 3000), ("student", 30_000)):
+    for stage, steps in (("teacher", 2200), ("student", 30_000)):
         parser.add_argument(f"--{stage}-steps", type=int, default=steps)
         parser.add_argument(f"--{stage}-seconds", type=float, default=math.inf)
     for field in fields(Shape):

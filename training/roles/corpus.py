@@ -25,7 +25,7 @@ PAPERS = (
 SHARED_RUN = 10
 # Longer "sentences" are mostly tables, and cost the teacher the most.
 LONGEST = 90
-# Copies of each labelled set with some words swapped for others of their tag: more text of its kind.
+# Copies of each labelled set with some words swapped for others of their tag, for more such text.
 VARIANTS = {"ewt-train": 8, "masc": 3}
 SWAPPED_SHARE = 0.25
 # Shares of sentences that lose their last stop, and that start a copy run on without stops.

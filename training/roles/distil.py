@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +50,7 @@ def _batches(tokens: Tokens, labels: Labels, seed: int) -> Iterator[tuple[int, T
         for size in np.unique(length).tolist():
             count = -(-(edges[size + 1] - edges[size]) * size // BATCH_TOKENS)
             at = np.linspace(edges[size], edges[size + 1], count + 1).astype(int).tolist()
-            cuts += [(size, *pair) for pair in zip(at, at[1:], strict=False)]
+            cuts += [(size, *pair) for pair in pairwise(at)]
         for size, a, b in rng.permutation(cuts).tolist():
             if bounds[a] < bounds[b]:
                 batch = predicates[:, bounds[a] : bounds[b]].clone()

@@ -1,4 +1,4 @@
-"""The network that ships. Every input to a matrix is bounded, so that it quantises to fixed bytes."""
+"""The network that ships. Every input to a matrix is bounded, so its scale in bytes is fixed."""
 
 from dataclasses import dataclass
 
@@ -62,7 +62,7 @@ class Student(nn.Module):
     def forward(
         self, vectors: Tensor, sentence: Tensor, verb: Tensor, walks: list[Tensor]
     ) -> tuple[Tensor, list[Tensor]]:
-        """Scores of kinds, and for each side the scores of the words at `walks[side][step, verb]`."""
+        """Scores of kinds, and for each side those of the words at `walks[side][step, verb]`."""
         link, walker, count = self.shape.link, self.shape.walker, vectors.shape[1]
         seen = self.encode(vectors).flatten(0, 1)
         states, kinds = self.word(seen).split([link, len(POS)], 1)

@@ -1,11 +1,12 @@
 """What the network knows of a word: the word itself, its ends and its shape."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from purport.arrays import Ints, Keys, bounds_of, owners
+from purport.arrays import Ints, Keys, bounds_of, lookup, owners
 from purport.text.words import code_points
 
 # Rows of the vector table before those of whole words: hashed ends of words, then shapes.
@@ -17,7 +18,7 @@ _UPPER, _LOWER, _DIGIT, _MARK = 1, 2, 4, 8
 _LONG = 12  # longer words have one shape
 _TABLED = 0x2100  # characters past the general punctuation all look alike
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_LOOKALIKES = str.maketrans("‘’`“”–—…123456789", "'''\"\"--.000000000")
+_LOOKALIKES = str.maketrans("‘’`“”–—…•123456789", "'''\"\"--.*000000000")
 
 
 @cache
@@ -63,9 +64,12 @@ def describe(forms: Sequence[str]) -> tuple[Keys, Ints]:
     return keys, np.stack(rows, axis=1)
 
 
+def _familiar(form: str) -> str:
+    """The training text has no emoji, but it has smileys, which stand in the same places."""
+    return ":)" if ord(form[0]) > _TABLED and unicodedata.category(form[0]) == "So" else form
+
+
 def table_rows(forms: Sequence[str], vocabulary: Keys) -> Ints:
     """The rows whose sum is each form's vector, the whole word's first. `vocabulary` is sorted."""
-    keys, spelling = describe(forms)
-    at = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1)
-    word = UNKNOWN_WORD + np.where(vocabulary[at] == keys, at + 1, 0)
-    return np.column_stack([word, spelling])
+    keys, spelling = describe([form if form.isascii() else _familiar(form) for form in forms])
+    return np.column_stack([UNKNOWN_WORD + 1 + lookup(vocabulary, keys), spelling])

@@ -13,14 +13,14 @@ from purport.roles.spans import BEYOND, SCORES, SIDES, TAGS, chances
 
 WEIGHTS = Path(__file__).parents[1] / "data" / "roles"
 
-# A walk ends once it is this likely to have passed the verb's last argument. Most end within a few
-# words, which halves the work and keeps it linear in the length of a sentence.
-SURELY_BEYOND = 0.9
+# A walk ends once it is this likely to have passed the last argument. Most end within a few words,
+# which halves the work and costs no F1 on ewt-dev.
+SURELY_BEYOND = 0.6
 
 
 def _stride(done: int) -> int:
     """Words to read before asking again which walks have ended: more as fewer are left."""
-    return 2 + done // 6
+    return 2 + done // 10
 
 
 class Network:
@@ -77,8 +77,9 @@ class Network:
         while len(walking):
             left = room[walking]
             steps = np.arange(done + 1, min(done + _stride(done), left.max()) + 1)[:, None]
+            passed: Ints = at[walking] + np.minimum(steps, left) * step[walking]
             feed = {
-                "words": states.take(at[walking] + np.minimum(steps, left) * step[walking], axis=0),
+                "words": states.take(passed, axis=0),
                 "verb": verb[walking],
                 "hidden": hidden.take(going, axis=1),
                 "cell": cell.take(going, axis=1),

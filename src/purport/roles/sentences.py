@@ -92,7 +92,7 @@ def label_roles(text: str | Sequence[str] | Sequence[Sequence[str]]) -> list[Sen
 def _lists_of_words(given: object) -> list[list[str]]:
     def refuse(found: str) -> InputError:
         return InputError(
-            f"label_roles takes a string, a list of words, or a list of lists of words, not {found}."
+            f"label_roles takes a string, a list of words or a list of such lists, not {found}."
         )
 
     def listed(items: object) -> list[Any]:

@@ -20,8 +20,8 @@ SIDES = (-1, 1)
 # A word's kind is its index in POS, except that 0 is a verb that makes a frame.
 PREDICATE = 0
 
-# An argument less likely than this is more often wrong than F1 can bear. Chosen on ewt-dev.
-LEAST_CHANCE = 0.2
+# A less likely argument is left out. F1 on ewt-dev is level from here to 0.5, and recall falls.
+LEAST_CHANCE = 0.45
 
 _IS_NUMBERED = np.array([role[:3] == "ARG" and role[3].isdigit() for role in ROLES])
 

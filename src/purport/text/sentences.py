@@ -24,7 +24,8 @@ FULL_LINE = 0.75
 
 _STARTERS = (
     "The A An This That These Those It He She We They You There But However In If When What Why "
-    "How Please Thanks My Our His Her Their Its For As At On After So Is Are Do Does Can"
+    "How Please Thanks My Our His Her Their Its For As At On After So Is Are Do Does Can "
+    "Then Also Although While Since"
 )
 _UNFINISHED = (
     ", ; & ( [ “ - / the a an of to in on at by for from with and or but that as than is are was "
@@ -103,7 +104,8 @@ def _line_starts(points: Ints) -> Ints:
     point = points[at]
     follower = points.take(at + 1, mode="clip")
     breaks = (point >= 10) & ~((point == 13) & (follower == 10))
-    return np.concatenate(([0], np.repeat(at + 1, breaks * (1 + np.isin(point, (12, 0x2029))))))
+    double = (point == 12) | (point == 0x2029)
+    return np.concatenate(([0], np.repeat(at + 1, breaks * (1 + double))))
 
 
 def _after_stops(page: _Page) -> Ints:
@@ -152,12 +154,14 @@ def _after_lines(page: _Page, line_starts: Ints, depth: Ints) -> Ints:
     deliberate = short | (length[:-1] > WIDEST_WRAP) | (opening[1:] & STARTER != 0)
     unfinished = closing[:-1] & UNFINISHED != 0
     small = opening[1:] & SMALL != 0
-    headline = shouts[:-1] & ~shouts[1:] & ~(small & (indent[1:] <= indent[:-1]))
+    indented = (indent[1:] > indent[:-1]) & ~bullet[:-1]
+    headline = shouts[:-1] & ~shouts[1:] & (indented | ~small)
     caseless = (held[:-1] | held[1:]) & CAPITAL == 0
 
     ends = (np.diff(line) > 1) | (np.diff(depth[line]) != 0) | headline
     ends |= (opening[1:] | closing[:-1]) & RULE != 0
     ends |= bullet[1:] & (~unfinished | bullet[:-1] | short)
+    ends |= indented & ~unfinished & (opening[1:] & CAPITAL != 0)
     ends |= deliberate & ~unfinished & (~small | caseless)
     return first[1:][ends]
 
