@@ -18,7 +18,8 @@ from purport.files import Table, write
 from purport.vectors.methods import METHODS
 
 BROWN_GENRES = set(
-    "news reviews religion hobbies lore belles_lettres learned science_fiction romance humor".split()
+    """news reviews religion hobbies lore belles_lettres learned science_fiction romance
+    humor""".split()
 )
 # Shehata's Tables I and II: F-measure and entropy for tfidf, synonyms and hypernyms.
 SHEHATA = {

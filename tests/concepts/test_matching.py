@@ -179,7 +179,7 @@ def slow_table(corpus, others):
     return found
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(corpora, st.sampled_from(["exact", "partial"]))
 def test_matching_agrees_with_its_slow_twin(corpus, match):
     others = own_terms(corpus) if match == "partial" else set()

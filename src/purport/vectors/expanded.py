@@ -55,9 +55,10 @@ class Expanded:
         # cf also counts an added concept where the document writes it outside its top terms.
         kept = (term_ctf > 0) | held(words, found, added)
         times = (plain.tf.data / np.bincount(plain.entry))[plain.entry[kept]]
-        concepts = counted(
-            words, terms, found.where(kept) + added, np.append(times, np.ones(len(source)))
-        )
+        # ctf comes from the top terms, so none is looked into here.
+        none = Terms(terms.start[:0], terms.end[:0], terms.structure[:0], terms.role[:0])
+        times = np.append(times, np.ones(len(source)))
+        concepts = counted(words, none, found.where(kept) + added, times)
         own_ctf = np.where(term_ctf > 0, plain.ctf.data[plain.entry], 0)[kept]
         ctf = np.zeros(concepts.tf.nnz)
         np.maximum.at(ctf, concepts.entry, np.append(own_ctf, term_ctf[source]))

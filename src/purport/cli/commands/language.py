@@ -36,14 +36,12 @@ def roles(
         say_json({"sentences": [asdict(sentence) for sentence in sentences]})
         return
     for at, sentence in enumerate(sentences):
-        words = sentence.words
         if at:
             say()
-        say(" ".join(words), bold=True)
+        say(text[sentence.char_start : sentence.char_end], bold=True)
         for frame in sentence.frames:
-            say(f"  {words[frame.predicate]}")
-            rows = [[arg.role, " ".join(words[arg.start : arg.end])] for arg in frame.args]
-            say_columns(rows, indent="    ")
+            say(f"  {sentence.words[frame.predicate]}")
+            say_columns([[arg.role, arg.text] for arg in frame.args], indent="    ")
         if not sentence.frames:
             say("  (no verb)")
 
