@@ -134,7 +134,8 @@ def opened(job: Iterable[bytes]) -> Iterator[Checkpoint]:
         file = _claim(path, stack)
         if file is None:
             # Another run is doing the same job, or the folder cannot be written.
-            place = path.parent if os.access(path.parent, os.W_OK) else Path(tempfile.gettempdir())
+            usable = path.parent.is_dir() and os.access(path.parent, os.W_OK)
+            place = path.parent if usable else Path(tempfile.gettempdir())
             yield Checkpoint(tempfile.TemporaryFile(dir=place), place)  # noqa: SIM115
             return
         checkpoint = Checkpoint(file, path.parent)

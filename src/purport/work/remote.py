@@ -4,13 +4,14 @@ Workers get everything from the scheduler, which also keeps it. So they need no 
 the batches of a worker that is lost run again on another.
 """
 
+import asyncio
 import operator
 import pickle
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
@@ -96,6 +97,9 @@ def _connect(address: str, security: Any = None) -> Iterator[Any]:
     from distributed import Client
 
     try:
+        # On a thread, since the caller's may be running an event loop already.
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(asyncio.run, _greet(address, security)).result()
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, security=security)
     except Exception as error:  # Each kind of address fails in its own way.
         raise WorkerError(
@@ -106,6 +110,20 @@ def _connect(address: str, security: Any = None) -> Iterator[Any]:
         yield client
     finally:
         client.close()
+
+
+async def _greet(address: str, security: Any) -> None:
+    """Fail unless a scheduler answers. A `Client` waits for ever at a port that says nothing."""
+    from distributed import Security, rpc
+
+    keys = (security or Security()).get_connection_args("client")
+    try:
+        async with asyncio.timeout(CONNECT_SECONDS), rpc(address, connection_args=keys) as peer:
+            identity = await peer.identity()
+    except TimeoutError:
+        raise ConnectionError(f"no answer in {CONNECT_SECONDS} seconds") from None
+    if "workers" not in identity:
+        raise ConnectionError(f"that is a {identity['type']}")
 
 
 class _Cluster:

@@ -1,0 +1,187 @@
+"""Measure one figure of docs/scale.md.
+
+    python benchmarks/scale.py DATA growth|million|neighbours|workers|store [--encoder NAME]
+
+DATA is the folder of public collections. Copies would be merged and prove nothing, so each
+document is made by joining random parts of one class: two Stack Overflow titles, or with --long,
+eight sentences of 20 Newsgroups. Each time is of a fresh process that reads a CSV, clusters it
+with k chosen, and writes the result.
+"""
+
+import argparse
+import csv
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from public import labelled
+
+from purport import files, large
+from purport.clustering import neighbours, sampled
+from purport.grouping import group
+from purport.parallel import one_blas_thread
+from purport.settings import DEFAULT_ENCODER, Settings
+
+DISTRIBUTED = ("Finding roles", "Encoding", large.READING, sampled.PLACING)
+
+
+def write_corpus(options, count, seed=0):
+    """A CSV of this many distinct documents, with their true classes."""
+    texts, classes = labelled(options.data, "20ng" if options.long else "stackoverflow", "full")
+    parts = defaultdict(list)
+    for text, name in zip(texts, classes, strict=True):
+        pieces = re.split(r"(?<=[.?!])\s+", text) if options.long else [text]
+        parts[name] += [" ".join(piece.split()) for piece in pieces if 0 < len(piece) < 400]
+    draw, names, documents = random.Random(seed), sorted(parts), {}
+    while len(documents) < count:
+        name = draw.choice(names)
+        documents[" ".join(draw.sample(parts[name], 8 if options.long else 2))] = name
+    path = options.scratch / f"{count}-{seed}.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *documents.items()])
+    return path
+
+
+def measured(*arguments):
+    """Seconds, peak GB and standard output of a Python process."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE) as child:
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"Failed: {arguments}")
+    peak = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    return time.perf_counter() - start, peak, output
+
+
+def job(path, encoder, workers):
+    """What the measured process does. Prints when each stage was first and last heard of."""
+    stages = {}
+
+    def progress(stage, done, total):
+        stages.setdefault(stage, [time.perf_counter(), 0])[1] = time.perf_counter()
+
+    progress("Reading the file", 0, 1)
+    source = files.read([path], text=["text"])
+    progress("Merging copies, starting", 0, 1)
+    settings = Settings.of(encoder=encoder)
+    found = group(source.texts, None, settings, progress, int(workers) or None)
+    progress("Writing the file", 0, 1)
+    labels = found.distinct.spread(found.labels, -1)
+    files.write(source.table.with_columns({"cluster": labels}), Path(f"{path}.out.csv"))
+    progress("", 0, 1)
+    print(json.dumps(stages))
+
+
+def run(options, path, workers=0):
+    seconds, peak, output = measured(__file__, "--job", path, options.encoder, workers)
+    with Path(f"{path}.out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["label"], row["cluster"]) for row in csv.DictReader(file)]
+    classes, labels = zip(*rows, strict=True)
+    print(
+        f"{len(rows):,} documents, {workers or 'no'} workers: {seconds:.1f} s, {peak:.2f} GB, "
+        f"{len(set(labels))} clusters, AMI {ami(classes, labels):.3f}"
+    )
+    stages = json.loads(output)
+    starts = [first for first, _ in stages.values()]
+    for stage, spent in zip(stages, np.diff(starts), strict=False):
+        print(f"  {stage}: {spent:.1f} s")
+    return seconds, stages, labels
+
+
+def ami(classes, labels):
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    return adjusted_mutual_info_score(classes, labels)
+
+
+def growth(options):
+    most = options.documents or 100_000
+    small, big = (run(options, write_corpus(options, count))[0] for count in (most // 10, most))
+    print(f"Ten times the documents take {big / small:.1f} times as long.")
+
+
+def million(options):
+    run(options, write_corpus(options, options.documents or 1_000_000))
+
+
+def workers(options):
+    path, times, results = write_corpus(options, options.documents or 100_000), [], []
+    for count in (1, 2):
+        _, stages, labels = run(options, path, count)
+        times.append(
+            sum(stages[each][1] - stages[each][0] for each in DISTRIBUTED if each in stages)
+        )
+        results.append(labels)
+    print(f"Distributed steps: {times[0]:.1f} s and {times[1]:.1f} s, {times[0] / times[1]:.2f}x.")
+    print(f"Same clusters: {results[0] == results[1]}")
+
+
+def approximation(options):
+    print("| AMI, mean of 3 seeds | k | Exact | Approximate | Half placed by neighbours |")
+    for name in ("20ng", "stackoverflow"):
+        texts, classes = labelled(options.data, name, "full")
+        found = group(texts, 1, Settings.of(encoder=options.encoder))
+        vectors = np.asarray(found.vectors, np.float32)
+        for k in (len(set(classes)), None):
+            scores = []
+            for exact, sample in ((len(texts), len(texts)), (0, len(texts)), (0, len(texts) // 2)):
+                neighbours.EXACT_DOCUMENTS, sampled.SAMPLE_DOCUMENTS = exact, sample
+                with one_blas_thread():
+                    runs = [sampled.cluster(vectors, k, seed) for seed in range(3)]
+                scores.append(np.mean([ami(classes, found.distinct.spread(x, -1)) for x in runs]))
+            print(f"| {name} | {k or 'chosen'} | {' | '.join(f'{x:.3f}' for x in scores)} |")
+
+
+def store(options):
+    most, times = options.documents or 100_000, defaultdict(list)
+    for count in (most // 10, most):
+        saved = options.scratch / f"{count}.purport"
+        source = write_corpus(options, count)
+        command = ["cluster", source, "--encoder", options.encoder, "--save", saved]
+        seconds, peak, _ = measured("-m", "purport", *command)
+        size = saved.stat().st_size / 1e6
+        print(f"{count:,} clustered and saved: {seconds:.1f} s, {peak:.2f} GB, {size:.0f} MB")
+        new = [write_corpus(options, 100, seed) for seed in (1, 2, 3)]
+        for name, given in (
+            ("search", ["merge two branches", "sort a list", "image will not load"]),
+            ("assign", new),
+            ("add", new),
+        ):
+            times[name].append(min(measured("-m", "purport", name, saved, x)[0] for x in given))
+    for name, (small, big) in times.items():
+        print(f"{name}: {small:.2f} s and {big:.2f} s, {big / small:.1f}x")
+
+
+FIGURES = {
+    "growth": growth,
+    "million": million,
+    "neighbours": approximation,
+    "workers": workers,
+    "store": store,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("figure", choices=FIGURES)
+    parser.add_argument("--encoder", default=DEFAULT_ENCODER)
+    parser.add_argument("--documents", type=int, help="the largest size, in place of the usual")
+    parser.add_argument("--long", action="store_true", help="documents of eight sentences")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        options.scratch = Path(scratch)
+        FIGURES[options.figure](options)
+
+
+if __name__ == "__main__":
+    job(*sys.argv[2:]) if sys.argv[1:2] == ["--job"] else main()

@@ -1,0 +1,68 @@
+"""Exact neighbours against a full sort, and approximate ones against exact."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purport.arrays import snapped
+from purport.clustering import neighbours
+from purport.clustering.neighbours import SearchGraph, best, nearest, neighbours_among
+from purport.parallel import one_core
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    random = np.random.default_rng(0)
+    return snapped(np.repeat(random.normal(size=(30, 40)), 50, 0) + random.normal(size=(1500, 40)))
+
+
+@given(
+    width=st.integers(1, 700),
+    count=st.integers(1, 40),
+    levels=st.sampled_from([1, 2, 10, 10_000]),
+    blank=st.sampled_from([0, -np.inf]),
+    blanks=st.sampled_from([0, 0.5, 0.99]),
+)
+def test_best_is_the_start_of_a_stable_sort(width, count, levels, blank, blanks):
+    random = np.random.default_rng(width)
+    similarities = random.integers(levels, size=(7, width)).astype(np.float32)
+    similarities[random.random(similarities.shape) < blanks] = blank
+    expected = np.argsort(-similarities, axis=1, kind="stable")[:, :count]
+    columns, values = best(similarities, count)
+    assert columns.tolist() == expected.tolist()
+    assert values.tolist() == np.take_along_axis(similarities, expected, axis=1).tolist()
+
+
+def test_blocks_of_rows_give_what_the_whole_matrix_does(vectors):
+    found, _ = nearest(lambda rows: vectors[rows] @ vectors.T, (1500, 1500), 10)
+    assert (found == best(vectors @ vectors.T, 10)[0]).all()
+
+
+def test_the_search_graph_finds_nearly_all_of_the_nearest(vectors, monkeypatch):
+    exact = neighbours_among(vectors, 20)
+    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
+    found = neighbours_among(vectors, 20)
+    assert 0.95 < (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() < 1
+
+
+def test_its_similarities_are_close_to_the_products(vectors):
+    found, similarity = SearchGraph.of(vectors).nearest(vectors[:100], 5)
+    products = np.take_along_axis(vectors[:100] @ vectors.T, found, axis=1)
+    np.testing.assert_allclose(similarity, products, atol=0.02)
+
+
+def test_neither_cores_nor_batches_change_what_it_finds(vectors, monkeypatch):
+    with one_core():
+        graph = SearchGraph.of(vectors)
+        expected = graph.nearest(vectors, 12)[0]
+    monkeypatch.setattr(neighbours, "BLOCK_VECTORS", 100)
+    assert (SearchGraph.of(vectors).nearest(vectors, 12)[0] == expected).all()
+    assert (graph.nearest(vectors[77:78], 12)[0] == expected[77]).all()
+
+
+@pytest.mark.parametrize("queries", [1, 3])
+def test_a_search_that_comes_back_short_still_fills_its_row(vectors, queries):
+    found, _ = SearchGraph.of(vectors[:3]).nearest(vectors[:queries], 5)
+    assert [sorted(set(row)) for row in found.tolist()] == [[0, 1, 2]] * queries
+    assert found.shape == (queries, 5)

@@ -1,0 +1,55 @@
+"""An analysis is the same however its texts are cut into batches, picked or put together."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purport.concepts import analysis as module
+from purport.concepts.analysis import analyse, joined
+from purport.roles import label
+
+TEXTS = [
+    "The courier lost my parcel. I want a refund, and I want it now!",
+    "of the",
+    "Password reset",
+    "She gave the keys to the neighbour who feeds our cat. Then she left.",
+    "東京で荷物を紛失しました",
+]
+picks = st.lists(st.integers(0, len(TEXTS) - 1), min_size=1, max_size=6)
+
+
+def plain(analysis):
+    """Everything that an analysis says, free of the way it numbers its forms."""
+    found = {"texts": list(analysis.texts), "labelled": analysis.labelled.tolist()}
+    for part in ("tokens", "words", "frames"):
+        fields = vars(getattr(analysis, part))
+        for name, values in fields.items():
+            if name == "form":
+                found[part] = [fields["forms"][form] for form in values]
+            elif name != "forms":
+                found[part, name] = values.tolist()
+    return found
+
+
+def analysed(rows):
+    return analyse([TEXTS[row] for row in rows]).with_roles()
+
+
+@given(picks)
+def test_taking_documents_equals_analysing_them(rows):
+    assert plain(analysed(range(len(TEXTS))).take(np.array(rows))) == plain(analysed(rows))
+
+
+@given(st.lists(picks, min_size=1, max_size=3))
+def test_joining_batches_equals_analysing_them_together(batches):
+    together = analysed([row for rows in batches for row in rows])
+    assert plain(joined([analysed(rows) for rows in batches])) == plain(together)
+
+
+def test_roles_found_in_steps_and_batches_are_the_labellers(monkeypatch):
+    monkeypatch.setattr(module, "BATCH_SENTENCES", 2)
+    analysis = analyse(TEXTS)
+    found = analysis.with_roles(np.arange(len(analysis.labelled)) % 2 == 1).with_roles().frames
+    assert len(found.predicate) >= 5
+    for name, expected in vars(label(analysis.tokens)).items():
+        assert getattr(found, name).tolist() == expected.tolist()
