@@ -17,7 +17,7 @@ LABELLER = "4c9f6fab149c"
 # A longer sentence is text without stops or a table. It is read in equal parts, to bound memory.
 LONGEST_SENTENCE = 200
 # Tokens for one thread at a time: enough walks to outweigh Python's cost for each stride.
-BLOCK_TOKENS = 16_384
+BLOCK_TOKENS = 8192
 # Tokens for one run of the encoder: few enough that its arrays stay in the processor's cache.
 RUN_TOKENS = 1024
 

@@ -77,7 +77,7 @@ class Network:
         while len(walking):
             left = room[walking]
             steps = np.arange(done + 1, min(done + _stride(done), left.max()) + 1)[:, None]
-            passed: Ints = at[walking] + np.minimum(steps, left) * step[walking]
+            passed = np.add(at[walking], np.minimum(steps, left) * step[walking])
             feed = {
                 "words": states.take(passed, axis=0),
                 "verb": verb[walking],
