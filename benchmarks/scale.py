@@ -4,8 +4,8 @@
 
 DATA is the folder of public collections. Copies would be merged and prove nothing, so each
 document is made by joining random parts of one class: two Stack Overflow titles, or with --long,
-eight sentences of 20 Newsgroups. Each time is of a fresh process that reads a CSV, clusters it
-with k chosen, and writes the result.
+eight sentences of 20 Newsgroups. Each time is of the whole `purport cluster` command in a
+fresh process, from a CSV to a CSV, with k chosen.
 """
 
 import argparse
@@ -19,12 +19,14 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from public import labelled
 
-from purport import files, large
+from purport import cli, large
+from purport.cli.commands import cluster as command
 from purport.clustering import neighbours, sampled
 from purport.grouping import group
 from purport.parallel import one_blas_thread
@@ -62,27 +64,30 @@ def measured(*arguments):
     return time.perf_counter() - start, peak, output
 
 
-def job(path, encoder, workers):
-    """What the measured process does. Prints when each stage was first and last heard of."""
+def job(*arguments):
+    """The measured command. Its last line tells when each stage was first and last heard of."""
     stages = {}
 
-    def progress(stage, done, total):
+    def progress(stage, done=0, total=1):
         stages.setdefault(stage, [time.perf_counter(), 0])[1] = time.perf_counter()
 
-    progress("Reading the file", 0, 1)
-    source = files.read([path], text=["text"])
-    progress("Merging copies, starting", 0, 1)
-    settings = Settings.of(encoder=encoder)
-    found = group(source.texts, None, settings, progress, int(workers) or None)
-    progress("Writing the file", 0, 1)
-    labels = found.distinct.spread(found.labels, -1)
-    files.write(source.table.with_columns({"cluster": labels}), Path(f"{path}.out.csv"))
-    progress("", 0, 1)
+    @contextmanager
+    def recorded():
+        progress("Starting")
+        yield progress
+        progress("Writing")
+
+    command.progress_shown = recorded
+    progress("Reading the file")
+    cli.app(["cluster", *arguments], standalone_mode=False)
+    progress("")
     print(json.dumps(stages))
 
 
 def run(options, path, workers=0):
-    seconds, peak, output = measured(__file__, "--job", path, options.encoder, workers)
+    given = [path, "--text", "text", "--encoder", options.encoder, "-o", f"{path}.out.csv"]
+    given += ["--workers", workers] if workers else []
+    seconds, peak, output = measured(__file__, "--job", *given)
     with Path(f"{path}.out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [(row["label"], row["cluster"]) for row in csv.DictReader(file)]
     classes, labels = zip(*rows, strict=True)
@@ -90,7 +95,7 @@ def run(options, path, workers=0):
         f"{len(rows):,} documents, {workers or 'no'} workers: {seconds:.1f} s, {peak:.2f} GB, "
         f"{len(set(labels))} clusters, AMI {ami(classes, labels):.3f}"
     )
-    stages = json.loads(output)
+    stages = json.loads(output.splitlines()[-1])
     starts = [first for first, _ in stages.values()]
     for stage, spent in zip(stages, np.diff(starts), strict=False):
         print(f"  {stage}: {spent:.1f} s")
@@ -146,17 +151,17 @@ def store(options):
     for count in (most // 10, most):
         saved = options.scratch / f"{count}.purport"
         source = write_corpus(options, count)
-        command = ["cluster", source, "--encoder", options.encoder, "--save", saved]
-        seconds, peak, _ = measured("-m", "purport", *command)
+        given = ["cluster", source, "--encoder", options.encoder, "--save", saved]
+        seconds, peak, _ = measured("-m", "purport", *given)
         size = saved.stat().st_size / 1e6
         print(f"{count:,} clustered and saved: {seconds:.1f} s, {peak:.2f} GB, {size:.0f} MB")
         new = [write_corpus(options, 100, seed) for seed in (1, 2, 3)]
-        for name, given in (
+        for name, inputs in (
             ("search", ["merge two branches", "sort a list", "image will not load"]),
             ("assign", new),
             ("add", new),
         ):
-            times[name].append(min(measured("-m", "purport", name, saved, x)[0] for x in given))
+            times[name].append(min(measured("-m", "purport", name, saved, x)[0] for x in inputs))
     for name, (small, big) in times.items():
         print(f"{name}: {small:.2f} s and {big:.2f} s, {big / small:.1f}x")
 

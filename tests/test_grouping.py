@@ -177,17 +177,22 @@ def test_what_is_published_sees_every_document_or_refuses(tickets, lowered, monk
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-def test_ctrl_c_stops_the_command_cleanly_and_says_that_it_resumes(tickets_file, folder):
+def test_ctrl_c_even_while_writing_stops_cleanly_and_the_command_resumes(tickets_file, folder):
     code = f"""import signal
-from purport import cli, grouping, large
+from purport import cli, files, large
 large.SAMPLE_DOCUMENTS = 100
 signal.signal(signal.SIGINT, signal.default_int_handler)
-grouping.describe = lambda *_: signal.raise_signal({signal.SIGINT:d})
+files.write = lambda *_: signal.raise_signal({signal.SIGINT:d})
 cli.main()"""
     command = [sys.executable, "-c", code, "cluster", tickets_file, "--encoder", "none"]
+    command += ["-o", folder.with_name("result.csv")]
     result = subprocess.run(command, capture_output=True, text=True)
     (kept,) = folder.iterdir()
     assert result.returncode == 130
     assert "Traceback" not in result.stderr
     assert "Stopped. The same command resumes" in result.stderr
     assert str(kept) in result.stderr
+    command[2] = code.replace("files.write =", "large.analyse =")
+    subprocess.run(command, check=True, capture_output=True)
+    assert folder.with_name("result.csv").exists()
+    assert not kept.exists()

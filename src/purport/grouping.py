@@ -20,7 +20,7 @@ from purport.progress import Progress, silent
 from purport.settings import Settings
 from purport.vectors import methods
 from purport.vectors.embedding import Embedding, Space
-from purport.work import Work
+from purport.work import JOB, Work
 
 # A run past either of these takes long enough to be worth a checkpoint.
 LONG_DOCUMENTS = 20_000
@@ -48,11 +48,6 @@ class Grouping:
     def embeddings(self) -> Iterator[Embedding]:
         """An embedding for each consecutive batch of the distinct texts, from memory or disk."""
         return iter(self.batches)
-
-    @property
-    def embedding(self) -> Embedding:
-        """The first batch."""
-        return next(self.embeddings())
 
 
 def group(
@@ -138,7 +133,7 @@ def _work(
 
             models = (LABELLER, encoder.WORD_VECTORS, loaded and loaded.fingerprint)
             job = [corpus.keys.tobytes(), repr((k, settings, models)).encode()]
-            work = replace(work, checkpoint=stack.enter_context(opened(job)))
+            work = replace(work, checkpoint=(JOB.get() or stack).enter_context(opened(job)))
         yield work
 
 

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from purport.progress import Progress
+from purport.work import one_job
 
 # Work that ends sooner shows no progress, which would only flicker.
 QUIET_SECONDS = 1.0
@@ -68,12 +69,18 @@ def progress_shown() -> Iterator[Progress]:
                     bar.task_ids[0], description=stage, completed=done, total=total, left=left
                 )
 
-        try:
-            yield report
-        except KeyboardInterrupt as stop:
-            stack.close()
-            note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
-            raise
+        yield report
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Keep a long run's work until the command has succeeded, and say so after Ctrl-C."""
+    try:
+        with one_job():
+            yield
+    except KeyboardInterrupt as stop:
+        note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
+        raise
 
 
 def _left(seconds: float) -> str:

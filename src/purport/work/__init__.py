@@ -1,6 +1,8 @@
 """Where batches of long work run, what is kept of them, and who hears of their progress."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -75,3 +77,14 @@ class Work:
 
 
 QUIET = Work()
+
+JOB: ContextVar[ExitStack | None] = ContextVar("job", default=None)
+"""Inside `one_job`, what holds the checkpoints open."""
+
+
+@contextmanager
+def one_job() -> Iterator[None]:
+    """Keep checkpoints until the whole block succeeds, as when a result is still to be written."""
+    with ExitStack() as stack:
+        stack.callback(JOB.reset, JOB.set(stack))
+        yield

@@ -8,7 +8,7 @@ from typer import Option, Typer
 
 import purport
 from purport.cli import collections, options
-from purport.cli.output import counted, note, progress_shown, say, say_json
+from purport.cli.output import counted, note, progress_shown, resumable, say, say_json
 from purport.settings import DEFAULT_ENCODER
 
 app = Typer()
@@ -16,6 +16,7 @@ app = Typer()
 
 @app.command()
 @options.takes_input
+@resumable()
 def cluster(
     given: options.Input,
     k: Annotated[
