@@ -1,0 +1,27 @@
+"""A collection as one HTML file that opens offline, and its charts for notebooks.
+
+The scripts in `static` draw every chart and the map, here and in the web app.
+"""
+
+from purport.report.notebook import (
+    Chart,
+    breakdown_chart,
+    concept_chart,
+    map_chart,
+    size_chart,
+    summary_html,
+    tree_chart,
+)
+from purport.report.page import html, write
+
+__all__ = [
+    "Chart",
+    "breakdown_chart",
+    "concept_chart",
+    "html",
+    "map_chart",
+    "size_chart",
+    "summary_html",
+    "tree_chart",
+    "write",
+]

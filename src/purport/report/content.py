@@ -1,0 +1,104 @@
+"""What the charts show, in the form that their scripts take."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport.report.layout import positions
+from purport.report.source import Cluster, Collection, Points
+
+# The map draws this many documents smoothly. Of more, it shows a fixed random sample.
+MOST_POINTS = 100_000
+# Places on the map are whole numbers up to this, which parts points at the deepest zoom.
+GRID = 65_535
+# More values of a column than this make no chart, so the rarer ones are summed.
+MOST_VALUES = 36
+EXCERPT_CHARACTERS = 400
+
+
+@dataclass(frozen=True)
+class Node:
+    """A cluster, or a theme: the parent of several."""
+
+    id: int
+    name: str
+    size: int
+    concepts: list[str]
+    parent: int | None
+
+    @classmethod
+    def of(cls, each: Cluster) -> "Node":
+        return cls(each.id, each.name, each.size, list(each.concepts), each.parent)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Each list has the largest first."""
+
+    documents: int
+    clusters: list[Node]
+    themes: list[Node]
+
+
+@dataclass(frozen=True)
+class Map:
+    """Each list has an item for each point."""
+
+    x: list[int]
+    y: list[int]
+    clusters: list[int]
+
+
+@dataclass(frozen=True)
+class Concept:
+    concept: str
+    documents: int
+    everywhere: int
+
+
+@dataclass(frozen=True)
+class Share:
+    value: str
+    documents: int
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The commonest values of a column, and how many documents have any other."""
+
+    column: str
+    values: list[Share]
+    other_values: int
+    other_documents: int
+
+
+def tree(collection: Collection) -> Tree:
+    clusters, themes = (
+        [Node.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
+        for nodes in (collection.clusters, collection.themes)
+    )
+    return Tree(len(collection), clusters, themes)
+
+
+def map_of(points: Points) -> Map:
+    x, y = np.rint(GRID * positions(points.vectors, points.labels)).astype(int).T.tolist()
+    return Map(x, y, points.labels.tolist())
+
+
+def concepts(collection: Collection, cluster: object) -> list[Concept]:
+    found = collection.concepts(cluster)
+    return [Concept(each.concept, each.documents, each.everywhere) for each in found]
+
+
+def breakdown(collection: Collection, column: str, cluster: object) -> Breakdown:
+    counts = list(collection.breakdown(column, cluster).items())
+    shown = [Share(excerpt(value), count) for value, count in counts[:MOST_VALUES]]
+    rest = [count for _, count in counts[MOST_VALUES:]]
+    return Breakdown(column, shown, len(rest), sum(rest))
+
+
+def excerpt(text: str) -> str:
+    """The start of a text, on one line."""
+    line = " ".join(text[: 4 * EXCERPT_CHARACTERS].split())
+    whole = len(line) <= EXCERPT_CHARACTERS and len(text) <= 4 * EXCERPT_CHARACTERS
+    return line if whole else line[:EXCERPT_CHARACTERS].rstrip() + "…"

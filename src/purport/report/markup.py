@@ -1,0 +1,68 @@
+"""HTML in which text stays text, and a page that holds all it needs."""
+
+import json
+import re
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+
+_SCRIPTS = ("dom.js", "charts.js", "map.js", "report.js")
+_STYLES = ("base.css", "charts.css", "report.css")
+_IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
+
+
+class Html(str):
+    """Markup. Any other string is escaped on its way into an element."""
+
+
+def element(tag: str, *children: object, **attributes: object) -> Html:
+    """An attribute's `_` is written as `-`, or left out at the end, as in `class_`."""
+    named = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{_escaped(value)}"'
+        for name, value in attributes.items()
+    )
+    inside = "".join(child if isinstance(child, Html) else _escaped(child) for child in children)
+    return Html(f"<{tag}{named}>{inside}</{tag}>")
+
+
+def figure(chart: str, data: object = None) -> Html:
+    """A place for report.js to draw a chart."""
+    given = {} if data is None else {"data_data": _json(data)}
+    return element("div", data_chart=chart, **given)
+
+
+def page(title: str, tree: object, *body: Html) -> str:
+    """The page's policy lets only its own script run, and lets nothing be fetched."""
+    script = "".join(_IMPORT.sub("", _static(name)) for name in _SCRIPTS)
+    style = "".join(map(_static, _STYLES))
+    policy = f"default-src 'none'; script-src '{_digest(script)}'; style-src '{_digest(style)}'"
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="generator" content="Purport">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f"{element('title', title)}<style>{style}</style></head>"
+        f"{element('body', *body, data_tree=_json(tree))}"
+        f'<script type="module">{script}</script></html>\n'
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _escaped(value: object) -> str:
+    return escape(str(value).encode(errors="replace").decode())
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, default=vars, separators=(",", ":"), ensure_ascii=False)
+
+
+def _static(name: str) -> str:
+    return files("purport.report").joinpath("static", name).read_text("utf-8")
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + b64encode(sha256(text.encode()).digest()).decode()

@@ -1,0 +1,99 @@
+"""A collection's summary and charts, as a notebook shows them."""
+
+from dataclasses import dataclass, field
+
+from purport.report import content
+from purport.report.markup import Html, counted, element, figure, page
+from purport.report.source import Collection
+
+SUMMARY_ROWS = 25
+SUMMARY_CONCEPTS = 5
+# In pixels. A frame cannot size itself, so its height is reckoned from its rows.
+ROW, MARGIN, TALLEST = 34, 72, 580
+_LEFT = "text-align:left"
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A page of HTML with one chart. A notebook shows it in a frame that can reach nothing else."""
+
+    html: str = field(repr=False)
+    title: str
+    height: int
+
+    def _repr_html_(self) -> str:
+        style = f"width:100%;height:{self.height}px;border:0"
+        frame = {"srcdoc": self.html, "sandbox": "allow-scripts", "title": self.title}
+        return str(element("iframe", style=style, **frame))
+
+
+def summary_html(collection: Collection) -> str:
+    """A table of the largest clusters. It needs no script, so it also shows in a saved notebook."""
+    clusters = sorted(collection.clusters, key=lambda each: -each.size)
+    caption = f"{counted(len(collection), 'document')} in {counted(len(clusters), 'cluster')}"
+    if len(clusters) > SUMMARY_ROWS:
+        caption += f"; the largest {SUMMARY_ROWS} are shown"
+    headings = ("Cluster", "Name", "Documents", "Concepts", "A typical document")
+    rows = (
+        _row(
+            "td",
+            each.id,
+            element("b", each.name),
+            f"{each.size:,}",
+            ", ".join(each.concepts[:SUMMARY_CONCEPTS]),
+            "".join(map(content.excerpt, each.examples[:1])),
+        )
+        for each in clusters[:SUMMARY_ROWS]
+    )
+    table = element(
+        "table",
+        element("caption", caption, style=f"{_LEFT};caption-side:top"),
+        element("thead", _row("th", *headings)),
+        element("tbody", *rows),
+        # Notebooks would set the text between two dollar signs as a formula.
+        class_="tex2jax_ignore mathjax_ignore",
+    )
+    return str(table)
+
+
+def size_chart(collection: Collection) -> Chart:
+    """A bar for each cluster."""
+    return _chart(collection, "Cluster sizes", figure("sizes"), len(collection.clusters))
+
+
+def tree_chart(collection: Collection) -> Chart:
+    """The themes, their clusters and the clusters' concepts."""
+    rows = len(collection.clusters) + len(collection.themes) + 1
+    return _chart(collection, "Tree", figure("tree"), rows)
+
+
+def map_chart(collection: Collection) -> Chart:
+    """The documents, with their clusters named. It can be zoomed."""
+    points = content.map_of(collection.points(content.MOST_POINTS))
+    return _chart(collection, "Map", figure("map", points), TALLEST)
+
+
+def concept_chart(collection: Collection, cluster: object) -> Chart:
+    """How many of a cluster's documents hold each of its key concepts."""
+    node, concepts = collection.cluster(cluster), content.concepts(collection, cluster)
+    chart = figure("concepts", {"cluster": node.id, "concepts": concepts})
+    return _chart(collection, f"Concepts of {node.name}", chart, len(concepts) + 1)
+
+
+def breakdown_chart(collection: Collection, column: str, cluster: object = None) -> Chart:
+    """The documents of a cluster, or of all, by their value in a column."""
+    node = None if cluster is None else collection.cluster(cluster)
+    found = content.breakdown(collection, column, cluster)
+    chart = figure("breakdown", {"cluster": node and node.id, "breakdown": found})
+    title = f"{node.name if node else 'All documents'} by {column}"
+    return _chart(collection, title, chart, len(found.values) + 1)
+
+
+def _row(tag: str, *cells: object) -> Html:
+    return element("tr", *(element(tag, cell, style=_LEFT) for cell in cells))
+
+
+def _chart(collection: Collection, title: str, chart: Html, rows: int) -> Chart:
+    body = element("main", element("h2", title), chart, class_="lone")
+    html = page(title, content.tree(collection), body)
+    return Chart(html, title, min(MARGIN + ROW * rows, TALLEST))

@@ -1,0 +1,76 @@
+"""The report: themes, charts, map and examples in one file."""
+
+import os
+
+from purport import files
+from purport.report import content
+from purport.report.markup import Html, counted, element, figure, page
+from purport.report.source import Cluster, Collection
+
+
+def write(collection: Collection, path: str | os.PathLike[str]) -> None:
+    """Write the report, whole or not at all."""
+    files.check_output(os.fspath(path), extensions=["html", "htm"])
+    report = html(collection)
+    with files.replacing(os.fspath(path)) as draft:
+        draft.write_bytes(report.encode())
+
+
+def html(collection: Collection) -> str:
+    with collection.unchanged():
+        tree = content.tree(collection)
+        clusters = sorted(collection.clusters, key=lambda each: -each.size)
+        sections = [_section(collection, each, tree.documents) for each in clusters]
+        points = collection.points(content.MOST_POINTS)
+    title = collection.path.stem if collection.path else "Themes"
+    quoted = sum(len(each.examples) for each in clusters)
+    summary = f"{counted(tree.documents, 'document')} in {counted(len(clusters), 'cluster')}"
+    contents = (
+        f"This file quotes up to the first {content.EXCERPT_CHARACTERS} characters of "
+        f"{counted(quoted, 'typical document')}, and the names and concepts are words from the "
+        "documents. It holds no other text, ids or columns."
+    )
+    main = element(
+        "main",
+        element(
+            "header",
+            element("p", "Purport report", class_="eyebrow"),
+            element("h1", title, dir="auto"),
+            element("p", summary, class_="lead"),
+            element("p", element("strong", "Before you send it on: "), contents, class_="notice"),
+        ),
+        element("noscript", element("p", "The charts and the map need JavaScript.")),
+        element(
+            "div",
+            _card("Cluster sizes", figure("sizes")),
+            _card("Map", figure("map", content.map_of(points))),
+            class_="overview",
+        ),
+        _card("Tree", figure("tree")),
+        *sections,
+        class_="report",
+    )
+    return page(f"{title}: {summary}", tree, main)
+
+
+def _card(heading: str, chart: Html) -> Html:
+    return element("section", element("h2", heading), chart, class_="card")
+
+
+def _section(collection: Collection, cluster: Cluster, total: int) -> Html:
+    concepts = {"cluster": cluster.id, "concepts": content.concepts(collection, cluster.id)}
+    quotes = (element("blockquote", content.excerpt(text), dir="auto") for text in cluster.examples)
+    share = f"{counted(cluster.size, 'document')}, {cluster.size / max(total, 1):.1%} of all"
+    return element(
+        "section",
+        element("h2", cluster.name, dir="auto"),
+        element("p", f"Cluster {cluster.id} · {share}", class_="hint"),
+        element(
+            "div",
+            element("div", element("h3", "Typical documents"), *quotes),
+            element("div", element("h3", "Concepts"), figure("concepts", concepts)),
+            class_="halves",
+        ),
+        class_="card cluster",
+        id=f"cluster-{cluster.id}",
+    )

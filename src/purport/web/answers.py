@@ -1,0 +1,71 @@
+"""Answers in JSON, and one form for every error: Carrot2's."""
+
+import json
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from purport.errors import CollectionError, InputError, LimitError, PurportError
+
+# Python's names for these change between versions, or differ from Carrot2's.
+_TYPES = {413: "CONTENT_TOO_LARGE", 500: "UNHANDLED_ERROR"}
+_STATUSES = {LimitError: 413, InputError: 400, CollectionError: 409, PurportError: 503}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+UNEXPECTED = "Something went wrong in Purport itself. The server's terminal has the details."
+
+
+class Json(JSONResponse):
+    """ASCII, so that even half of a surrogate pair in a user's text can be sent."""
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content, default=vars, separators=(",", ":"), allow_nan=False).encode()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error. The message names the cause and the fix."""
+
+    type: str
+    message: str
+
+
+def refusal(status: int, message: str) -> Json:
+    problem = Problem(_TYPES.get(status) or HTTPStatus(status).name, message)
+    return Json(problem, status, _HEADERS.get(status))
+
+
+def status_of(error: PurportError) -> int:
+    return next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+
+
+async def explain(request: Request, error: Exception) -> Json:
+    if isinstance(error, PurportError):
+        return refusal(status_of(error), str(error))
+    if isinstance(error, HTTPException):
+        answer = refusal(error.status_code, error.detail)
+        answer.headers.update(error.headers or {})
+        return answer
+    if isinstance(error, RequestValidationError | ValidationError):
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))[:200] or "body"
+        return refusal(400, f"The request is not valid at {place}: {first['msg']}. See /docs.")
+    if isinstance(error, ClientDisconnect):
+        return refusal(400, "The request was cut short. Send it again.")
+    return refusal(500, UNEXPECTED)
+
+
+EXPLAINED = (
+    PurportError,
+    HTTPException,
+    RequestValidationError,
+    ValidationError,
+    ClientDisconnect,
+    Exception,
+)

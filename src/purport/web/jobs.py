@@ -1,0 +1,96 @@
+"""The queue of long work. A job belongs to the server, so it outlives the page that began it."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fastapi import HTTPException
+
+from purport.errors import PurportError
+from purport.web import limits
+from purport.web.answers import UNEXPECTED
+
+
+@dataclass
+class Job:
+    """`done` and `total` count the steps of its stage. `message` says how it ended."""
+
+    kind: Literal["cluster", "add", "recluster"]
+    title: str
+    collection: str | None = None
+    upload: str | None = None
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
+    stage: str = "Starting"
+    done: int = 0
+    total: int = 0
+    message: str = ""
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        self.stage, self.done, self.total = stage, done, total
+
+
+class Jobs:
+    """For use on the event loop only."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._turn = asyncio.Lock()
+
+    def all(self) -> list[Job]:
+        return list(self._jobs.values())
+
+    def get(self, id: str) -> Job:
+        if (job := self._jobs.get(id)) is None:
+            raise HTTPException(404, "There is no such job. The server may have been restarted.")
+        return job
+
+    def start(
+        self, job: Job, work: Callable[[], Awaitable[str]], after: Callable[[], None] = lambda: None
+    ) -> Job:
+        """Queue work that returns the job's message. `after` is called however it ends."""
+        if len(self._tasks) >= limits.JOBS:
+            raise HTTPException(
+                429, f"{limits.JOBS} jobs are waiting, which is the limit. Wait, or cancel one."
+            )
+
+        def ended(task: asyncio.Task[None]) -> None:
+            del self._tasks[job.id]
+            if task.cancelled():
+                job.state, job.message = "cancelled", "Nothing was changed."
+            after()
+            finished = [id for id in self._jobs if id not in self._tasks]
+            for id in finished[: -limits.FINISHED_JOBS]:
+                del self._jobs[id]
+
+        self._jobs[job.id] = job
+        self._tasks[job.id] = asyncio.create_task(self._run(job, work))
+        self._tasks[job.id].add_done_callback(ended)
+        return job
+
+    async def cancel(self, job: Job) -> None:
+        if task := self._tasks.get(job.id):
+            if not task.cancelling():
+                task.cancel()
+            await asyncio.wait([task])
+
+    async def close(self) -> None:
+        for job in reversed(self.all()):
+            await self.cancel(job)
+
+    async def _run(self, job: Job, work: Callable[[], Awaitable[str]]) -> None:
+        async with self._turn:
+            job.state = "running"
+            try:
+                job.message, job.state = await work(), "done"
+            except PurportError as error:
+                job.message, job.state = str(error), "failed"
+            except HTTPException as error:
+                job.message, job.state = error.detail, "failed"
+            except Exception:
+                logging.getLogger(__name__).exception("A job failed.")
+                job.message, job.state = UNEXPECTED, "failed"

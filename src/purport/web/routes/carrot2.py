@@ -1,0 +1,168 @@
+"""Carrot2's REST API (4.x), so that a client written for it changes only its address."""
+
+import json
+import time
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+from pydantic import BaseModel, Field
+
+import purport
+from purport.concepts.analysis import analyse
+from purport.errors import InputError, LimitError, unknown
+from purport.web import limits
+from purport.web.dictionaries import Dictionary, listed
+from purport.web.state import Server
+
+router = APIRouter(prefix="/service", tags=["Carrot2"])
+
+# Each name gives Purport's own grouping.
+ALGORITHMS = ("Bisecting K-Means", "Lingo", "STC")
+TEMPLATES = {
+    "bkmeans": "Bisecting K-Means",
+    "frontend-default": "Lingo",
+    "lingo": "Lingo",
+    "stc": "STC",
+}
+# Any language is accepted and grouped by its words. These are for clients that check first.
+LANGUAGES = """Arabic Armenian Brazilian Bulgarian Croatian Czech Danish Dutch English Estonian
+Finnish French Galician German Greek Hindi Hungarian Indonesian Irish Italian Japanese Korean
+Latvian Lithuanian Norwegian Polish Portuguese Romanian Russian Spanish Swedish Thai Turkish
+""".split()
+
+Flag = Annotated[str | None, Query(description="On if present, unless it is `false`.")]
+_EXAMPLE = {
+    "language": "English",
+    "algorithm": "Lingo",
+    "parameters": {"queryHint": "jaguar"},
+    "documents": [
+        {"title": "Jaguar unveils an electric car"},
+        {"title": "Used Jaguar cars for sale"},
+        {"title": "The jaguar is a big cat of the rainforest"},
+        {"title": "Saving the jaguar and other wild cats"},
+    ],
+}
+_BODY = {"content": {"application/json": {"schema": {"type": "object"}, "example": _EXAMPLE}}}
+
+
+class Dictionaries(BaseModel):
+    wordFilters: list[Dictionary] | None = None
+    labelFilters: list[Dictionary] | None = None
+
+
+class Parameters(BaseModel):
+    """Any other parameter is accepted, and has no effect."""
+
+    clusterCount: int | None = Field(None, ge=1)
+    desiredClusterCount: int | None = Field(None, ge=1)
+    queryHint: str | None = None
+    dictionaries: Dictionaries | None = None
+
+
+class Wanted(BaseModel):
+    language: str | None = None
+    algorithm: str | None = None
+    parameters: Parameters | None = None
+    documents: list[dict[str, Any]] | None = None
+
+
+@router.get("/list", response_class=Response)
+def list_algorithms(indent: Flag = None) -> Response:
+    """The names of algorithms, languages and templates that a request may use."""
+    templates = {
+        name: {"language": "English", "algorithm": algorithm}
+        for name, algorithm in TEMPLATES.items()
+    }
+    algorithms = dict.fromkeys(ALGORITHMS, LANGUAGES)
+    return _json({"algorithms": algorithms, "templates": templates}, indent)
+
+
+@router.post("/cluster", response_class=Response, openapi_extra={"requestBody": _BODY})
+async def cluster_results(
+    request: Request,
+    server: Server,
+    template: str | None = None,
+    indent: Flag = None,
+    serviceInfo: Flag = None,
+) -> Response:
+    """Put search results into named groups. Every field of a document is text to cluster."""
+    began = time.perf_counter()
+    if template and template not in TEMPLATES:
+        raise unknown("template", template, TEMPLATES)
+    # Read by hand, since Carrot2's clients send JSON under several content types.
+    body = await request.body()
+    async with server.grouping.take():
+        started = time.perf_counter()
+        answer: dict[str, Any] = {
+            "clusters": await run_in_threadpool(_clusters, body, server.encoder)
+        }
+    if _is_on(serviceInfo):
+        now = time.perf_counter()
+        answer["serviceInfo"] = {
+            "clusteringTimeMillis": round(1000 * (now - started)),
+            "requestHandlingTimeMillis": round(1000 * (now - began)),
+        }
+    return _json(answer, indent)
+
+
+def _clusters(body: bytes, encoder: str | None) -> list[dict[str, Any]]:
+    try:
+        parsed = json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The request is not valid JSON: {error}.") from error
+    wanted = Wanted.model_validate(parsed)
+    if wanted.algorithm is not None and wanted.algorithm not in ALGORITHMS:
+        raise unknown("algorithm", wanted.algorithm[:200], ALGORITHMS)
+    if len(wanted.documents or ()) > limits.CARROT2_DOCUMENTS:
+        raise LimitError(
+            f"One request has at most {limits.CARROT2_DOCUMENTS:,} documents. For more, upload "
+            "them as a collection."
+        )
+    texts = list(map(_text, wanted.documents or ()))
+    parameters = wanted.parameters or Parameters.model_validate({})
+    dictionaries = parameters.dictionaries or Dictionaries()
+    stop_words: set[str] = set()
+    if words := dictionaries.wordFilters:
+        stop_words = listed(words, analyse(texts).words.forms if texts else ())
+
+    def group(k: int | None) -> list[Any]:
+        return purport.group_results(
+            texts, parameters.queryHint, k=k, encoder=encoder, stop_words=stop_words
+        )
+
+    groups = group(parameters.clusterCount)
+    most = parameters.desiredClusterCount
+    if most and not parameters.clusterCount and len(groups) > most:
+        groups = group(most)
+    names = {name for each in groups for name in (each.name, *each.concepts)}
+    barred = listed(dictionaries.labelFilters or (), names)
+    taken = {each.name for each in groups}
+    clusters = []
+    for each in groups:
+        others = (concept for concept in each.concepts if concept not in taken)
+        if label := next((name for name in (each.name, *others) if name not in barred), None):
+            taken.add(label)
+            clusters.append(
+                {"labels": [label], "documents": each.members, "clusters": [], "score": each.score}
+            )
+    return clusters
+
+
+def _text(document: dict[str, Any]) -> str:
+    """Its fields as paragraphs."""
+    fields = (value if isinstance(value, list) else [value] for value in document.values())
+    values = [value for field in fields for value in field if value is not None]
+    if any(isinstance(value, list | dict) for value in values):
+        raise InputError("A document's field must be a string or a list of strings.")
+    return "\n\n".join(map(str, values))
+
+
+def _is_on(flag: str | None) -> bool:
+    return flag is not None and flag.lower() != "false"
+
+
+def _json(answer: object, indent: str | None) -> Response:
+    text = json.dumps(answer, indent=2 if _is_on(indent) else None)
+    return Response(text, media_type="application/json")

@@ -1,0 +1,214 @@
+"""From files to a collection: uploads, previews and jobs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+from pydantic import Field
+
+import purport
+from purport.settings import Settings
+from purport.web import processes
+from purport.web.jobs import Job
+from purport.web.routes.shapes import Body, Count
+from purport.web.state import HEAVY, Name, Open, Server, State
+
+router = APIRouter(prefix="/api", tags=["Files and jobs"])
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Reading(Body):
+    """How to read the files: the options of the command line."""
+
+    text: list[str] = Field([], description="The columns of text. Chosen if left out.")
+    id: str | None = Field(None, description="The column of document ids.")
+    sheet: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    encoding: str | None = None
+    lines: bool = False
+
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Reading.model_fields))
+
+
+class PreviewWanted(Reading):
+    collection: str | None = Field(None, description="The collection that it will be added to.")
+
+
+class NewCollection(Reading):
+    upload: str
+    name: str = Field("", description="The file's name if left out.")
+    k: Count = None
+    method: str = Settings.method
+    algorithm: str = Settings.algorithm
+    seed: int = Settings.seed
+    stop_words: list[str] = Field([], description="More words to ignore.")
+
+
+class NewDocuments(Reading):
+    upload: str
+    replace: bool = Field(False, description="Update the documents whose ids are already there.")
+
+
+class Again(Body):
+    k: Count = None
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    id: str
+    title: str
+    files: int
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`problem` says why no job could read the text. `reasons` is for the first skipped files."""
+
+    documents: int
+    columns: list[str]
+    rows: list[list[str]]
+    text: list[str]
+    problem: str | None
+    notes: list[str]
+    skipped: int
+    reasons: list[str]
+
+
+@router.get("/example.csv", response_class=Response)
+def example() -> Response:
+    """Model-written support tickets to try Purport on."""
+    tickets = files("purport").joinpath("data/tickets.csv").read_bytes()
+    return Response(tickets, media_type="text/csv")
+
+
+@router.post("/uploads", status_code=201)
+async def start_upload(server: Server) -> Uploaded:
+    """Begin an upload. Then send each of its files."""
+    return await get_upload(server.uploads.start().id, server)
+
+
+@router.put("/uploads/{id}/files/{file:path}", openapi_extra={"requestBody": {"content": _BYTES}})
+async def send_file(id: str, file: str, request: Request, server: Server) -> None:
+    """The body is the file. Its extension gives its format, and its name may have folders."""
+    announced = int(request.headers.get("content-length", 0))
+    await server.uploads.get(id).receive(file, request.stream(), announced)
+
+
+@router.get("/uploads/{id}")
+async def get_upload(id: str, server: Server) -> Uploaded:
+    upload = server.uploads.get(id)
+    return Uploaded(id, upload.title(), len(upload.names), upload.size)
+
+
+@router.delete("/uploads/{id}")
+async def delete_upload(id: str, server: Server) -> None:
+    upload = server.uploads.get(id)
+    upload.check_free()
+    server.uploads.discard(upload)
+
+
+@router.post("/uploads/{id}/preview", dependencies=HEAVY)
+async def preview_upload(id: str, server: Server, body: PreviewWanted | None = None) -> Preview:
+    """The first rows, and the columns that would be read as the text."""
+    body = body or PreviewWanted.model_validate({})
+    name, usual = body.collection, []
+    if name is not None:
+        usual = await run_in_threadpool(lambda: server.shelf.open(name).collection.text_columns)
+    given = {"folder": server.uploads.get(id).folder, "reading": body.reading(), "usual": usual}
+    return Preview(**await processes.run("preview", given))
+
+
+@router.post("/collections", status_code=202)
+async def cluster_upload(body: NewCollection, server: Server) -> Job:
+    """Cluster an upload. When the job is done, it names the new collection."""
+    title = body.name.strip()[:200] or server.uploads.get(body.upload).title()
+    options = body.model_dump(exclude={"upload", "name", *Reading.model_fields})
+    job = Job("cluster", title, upload=body.upload)
+
+    async def work(given: dict[str, Any]) -> str:
+        with server.shelf.draft() as draft:
+            given |= {"options": options | {"encoder": server.encoder}, "draft": draft}
+            message = await processes.run("cluster", given, job.progress)
+            job.collection = server.shelf.keep(draft, title)
+        return message
+
+    return _start_on_upload(server, job, body, work)
+
+
+@router.post("/collections/{name}/documents", status_code=202)
+async def add_upload(opened: Open, body: NewDocuments, server: Server) -> Job:
+    """Add an upload's documents. Those of a new theme become a new cluster."""
+    job = Job("add", server.uploads.get(body.upload).title(), opened.name, body.upload)
+    return _start_on_upload(
+        server, job, body, lambda given: _change(server, job, given | {"replace": body.replace})
+    )
+
+
+@router.post("/collections/{name}/recluster", status_code=202)
+async def recluster(name: Name, body: Again, server: Server) -> Job:
+    """Make fewer or more clusters, from the stored vectors. It can be undone."""
+    server.shelf.path(name)
+    job = Job("recluster", name, name)
+    return server.jobs.start(job, lambda: _change(server, job, {"k": body.k}))
+
+
+@router.get("/jobs")
+async def list_jobs(server: Server) -> list[Job]:
+    return server.jobs.all()
+
+
+@router.get("/jobs/{id}")
+async def get_job(id: str, server: Server) -> Job:
+    return server.jobs.get(id)
+
+
+@router.delete("/jobs/{id}")
+async def cancel_job(id: str, server: Server) -> Job:
+    """Stop a job. Its upload is kept, for another try."""
+    job = server.jobs.get(id)
+    await server.jobs.cancel(job)
+    return job
+
+
+def _start_on_upload(
+    server: State, job: Job, body: Reading, work: Callable[[dict[str, Any]], Awaitable[str]]
+) -> Job:
+    upload = server.uploads.get(job.upload or "")
+    upload.check_free()
+
+    def after() -> None:
+        server.uploads.get(upload.id).in_job = False
+        if job.state == "done":
+            server.uploads.discard(upload)
+
+    given = {"folder": upload.folder, "reading": body.reading()}
+    server.jobs.start(job, lambda: work(given), after)
+    upload.in_job = True
+    return job
+
+
+async def _change(server: State, job: Job, given: dict[str, Any]) -> str:
+    """Run a job that changes a collection's file. Edits wait for it, and readers do not."""
+    name = job.collection or ""
+
+    def revision() -> str:
+        with purport.open(path) as collection:
+            return collection.revision
+
+    async with server.shelf.changing[name]:
+        path = server.shelf.path(name)
+        before = await run_in_threadpool(revision)
+        try:
+            return await processes.run(job.kind, given | {"path": path}, job.progress)
+        except asyncio.CancelledError:
+            if await asyncio.to_thread(revision) == before:
+                raise
+            return "It had finished before it could be cancelled."

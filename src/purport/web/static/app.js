@@ -1,0 +1,85 @@
+// Show the page that the address names. All of a page's state is in its address, so Back works.
+import { fill, h } from "../shared/dom.js";
+import { about, get, go, inside, page, refresh, token } from "./api.js";
+import { showBar } from "./bar.js";
+import { button, field, heading, reworded } from "./controls.js";
+import { acceptDrops } from "./sending.js";
+import { clusterView } from "./views/cluster.js";
+import { documentView } from "./views/document.js";
+import { homeView } from "./views/home.js";
+import { jobView, runningJobs } from "./views/job.js";
+import { overviewView } from "./views/overview.js";
+import { searchView } from "./views/search.js";
+import { uploadView } from "./views/upload.js";
+
+const VIEWS = { "": homeView, upload: uploadView, job: jobView };
+const COLLECTION_VIEWS = { "": overviewView, cluster: clusterView, document: documentView, search: searchView };
+const main = document.getElementById("view");
+let [latest, shown] = [0, null];
+
+async function build(state) {
+  const [path, search] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/s);
+  const [first, ...rest] = path.split("/").map(decodeURIComponent);
+  state.values = Object.fromEntries(new URLSearchParams(search));
+  const view = first === "c" ? COLLECTION_VIEWS[rest[1] ?? ""] : VIEWS[first];
+  if (!view) throw Object.assign(new Error("There is no page at this address."), { status: 404 });
+  const server = await about();
+  if (!location.hash && server.opened) return go(page.collection(server.opened), true);
+  if (first !== "c") return view(rest[0], state.values);
+  state.collection = await get(inside(rest[0]));
+  return [runningJobs((job) => job.collection === rest[0]), await view(state.collection, state.values, rest[2])];
+}
+
+function failure(error, collection) {
+  if (error.status === 401) return tokenForm();
+  const title = { 0: "No connection", 400: "Not found", 404: "Not found" }[error.status] ?? "This page cannot be shown";
+  return h("div.card.empty", heading(title, reworded(error.message)),
+    h("div.actions",
+      h("a.button.primary", { href: collection ? page.collection(collection.name) : page.home() }, collection ? "Go to the overview" : "Go to the start"),
+      button("Try again", null, refresh)));
+}
+
+function tokenForm() {
+  function onsubmit(event) {
+    event.preventDefault();
+    token.set(event.target.token.value);
+    refresh();
+  }
+  return h("form.card.empty", { onsubmit },
+    heading("This server needs its token", token.get() ? "That token was not right." : "Whoever started the server has it."),
+    field("Token", h("input", { name: "token", type: "password", required: true })),
+    h("button.primary", "Continue"));
+}
+
+async function show() {
+  const turn = ++latest;
+  const state = {};
+  main.ariaBusy = "true";
+  const view = await build(state).catch((error) => failure(error, state.collection));
+  if (turn !== latest || !view) return;
+  shown = state.collection?.name;
+  await showBar(state.collection, state.values?.q);
+  const top = history.state?.top ?? 0;
+  fill(main, view).ariaBusy = null;
+  const title = main.querySelector("h1");
+  document.title = [...new Set([title?.textContent, shown, "Purport"])].filter(Boolean).join(" · ");
+  title?.focus({ preventScroll: true });
+  scrollTo(0, top);
+}
+
+history.scrollRestoration = "manual";
+addEventListener("scrollend", () => main.ariaBusy || history.replaceState({ top: scrollY }, ""));
+addEventListener("hashchange", () => {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  show();
+});
+addEventListener("refresh", show);
+addEventListener("keydown", (event) => {
+  const box = document.querySelector("#bar input");
+  if (event.key !== "/" || !box || event.target.closest("input, select, dialog")) return;
+  event.preventDefault();
+  box.focus();
+  box.select();
+});
+acceptDrops(() => shown);
+show();

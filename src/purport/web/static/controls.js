@@ -1,0 +1,151 @@
+// Buttons, fields, dialogs, messages and lists that several pages use.
+import { dot, fill, h } from "../shared/dom.js";
+import { page } from "./api.js";
+
+const ICONS = {
+  search: "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l5 5",
+  undo: "M9 14L4 9l5-5M4 9h10a6 6 0 010 12h-3",
+  add: "M12 5v14M5 12h14",
+  less: "M5 12h14",
+  download: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
+  rename: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
+  merge: "M5 4c0 7 7 6 7 11v5M19 4c0 7-7 6-7 11",
+  split: "M12 4v5c0 5-7 4-7 11M12 9c0 5 7 4 7 11",
+  move: "M4 12h16M14 6l6 6-6 6",
+  theme: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 3v18M12 8l6-2M12 13l8-3M12 18l8-3",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  close: "M6 6l12 12M18 6L6 18",
+};
+
+export function icon(name) {
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+/** A button that shows it is busy while its action runs, and reports a failure. */
+export function button(label, symbol, action, attributes = {}) {
+  const onclick = () => busy(node, action).catch(complain);
+  const node = h("button", { type: "button", onclick, "aria-label": label, ...attributes }, symbol && icon(symbol), h("span", label));
+  return node;
+}
+
+export async function busy(node, action) {
+  if (node.ariaBusy) return;
+  node.ariaBusy = "true";
+  try {
+    await action();
+  } finally {
+    node.ariaBusy = null;
+  }
+}
+
+export const field = (label, control, hint) =>
+  h("div.field", h("label", h("span", label), control), hint && h("p.hint", hint));
+
+export const tick = (label, attributes) => h("label.tick", h("input", { type: "checkbox", ...attributes }), label);
+
+/** Each choice is a string, or a value and its label. */
+export function select(choices, chosen, attributes = {}) {
+  const pairs = choices.map((each) => (Array.isArray(each) ? each : [each, each]));
+  return h("select", attributes, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+}
+
+export const card = (title, ...children) => h("section.card", h("h2", title), ...children);
+export const problem = (message) => h("p.problem", { role: "alert" }, reworded(message));
+
+// The library's messages name the command line's options. These are the app's names for them.
+const OPTIONS = {
+  "--text": "“Text”",
+  "--id": "“Id column”",
+  "--sheet": "“Sheet”",
+  "--header-row": "“Header row”",
+  "--delimiter": "“Delimiter”",
+  "--encoding": "“Encoding”",
+  "--lines": "“Each line is a document”",
+  "--replace": "“Replace documents”",
+};
+export const reworded = (message) =>
+  message
+    .replace(/ \(in Python, [^)]*\)/, "")
+    .replace(/(?<= )--[a-z-]+/g, (option) => OPTIONS[option] ?? option)
+    .replace(/ Give the id or name of one that `show` lists\.|; `show` lists a cluster's/, "");
+
+/** A placeholder that is replaced by what a promise gives, or by why it failed. */
+export function later(promise) {
+  const place = h("div.loading", { role: "status", "aria-label": "Loading" });
+  promise.then((node) => place.replaceWith(node), (error) => place.replaceWith(problem(error.message)));
+  return place;
+}
+
+let fading;
+export function toast(message, action, kind = "") {
+  const place = document.getElementById("toast");
+  const close = () => fill(place);
+  fill(place, h("div.toast", { "data-kind": kind }, h("span", message), action, button("Dismiss", "close", close, { class: "symbol" })));
+  clearTimeout(fading);
+  if (!kind) fading = setTimeout(close, 8000);
+}
+
+export const complain = (error) => toast(reworded(error.message), null, "problem");
+
+/** A dialog with a form. It stays open, and says why, if `submit(FormData)` fails. With none it only tells. */
+export function ask(title, body, confirm, submit, kind = "primary") {
+  const trouble = h("div");
+  const send = h(`button.${kind}`, confirm);
+  async function onsubmit(event) {
+    event.preventDefault();
+    try {
+      await busy(send, async () => {
+        await submit?.(new FormData(event.target));
+        dialog.close();
+      });
+    } catch (error) {
+      if (dialog.open) fill(trouble, problem(error.message));
+      else complain(error);
+    }
+  }
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() },
+    h("form", { onsubmit }, h("h2", title), body, trouble, h("div.actions", submit && button("Cancel", null, () => dialog.close()), send)));
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.querySelector("input")?.select();
+}
+
+export const nodeOf = (collection, id) => [...collection.clusters, ...collection.themes].find((each) => each.id === id);
+
+export function clusterLink(collection, id) {
+  const name = nodeOf(collection, id)?.name;
+  return name && h("a.tag", { href: page.cluster(collection.name, id) }, dot(id), h("span", { dir: "auto" }, name));
+}
+
+export function trail(collection, ...nodes) {
+  const step = (href, name) => h("li", h("a", { href, dir: "auto" }, name));
+  return h("nav.trail", { "aria-label": "Breadcrumbs" },
+    h("ol", step(page.collection(collection.name), "Overview"), nodes.filter(Boolean).map((node) => step(page.cluster(collection.name, node.id), node.name))));
+}
+
+export const heading = (title, lead, ...actions) =>
+  h("div.heading", h("div", h("h1", { tabindex: -1, dir: "auto" }, title), lead && h("p.lead", lead)), actions.length > 0 && h("div.actions", actions));
+
+/** Text with its spans marked. The server counts code points, as `Array.from` does. */
+export function marked(letters, spans, start = 0, end = letters.length) {
+  const parts = [];
+  let at = start;
+  for (const [from, to] of spans) {
+    if (to <= at || from >= end) continue;
+    parts.push(letters.slice(at, Math.max(from, at)).join(""), h("mark", letters.slice(Math.max(from, at), Math.min(to, end)).join("")));
+    at = Math.min(to, end);
+  }
+  return [...parts, letters.slice(at, end).join("")];
+}
+
+export function hitRow(collection, hit, ...more) {
+  return h("li.row", h("div",
+    h("a.text", { href: page.document(collection.name, hit.id), dir: "auto" }, marked(Array.from(hit.passage), hit.marks)),
+    h("p.facts", clusterLink(collection, hit.cluster), h("span", `Id ${hit.id}`), more)));
+}
