@@ -131,7 +131,7 @@ def workers(options):
 
 
 def approximation(options):
-    print("| AMI, mean of 3 seeds | k | Exact | Approximate | Half placed by neighbours |")
+    print("| AMI | k | Exact | Approximate | Half clustered, half placed |")
     for name in ("20ng", "stackoverflow"):
         texts, classes = labelled(options.data, name, "full")
         found = group(texts, 1, Settings.of(encoder=options.encoder))
@@ -141,8 +141,8 @@ def approximation(options):
             for exact, sample in ((len(texts), len(texts)), (0, len(texts)), (0, len(texts) // 2)):
                 neighbours.EXACT_DOCUMENTS, sampled.SAMPLE_DOCUMENTS = exact, sample
                 with one_blas_thread():
-                    runs = [sampled.cluster(vectors, k, seed) for seed in range(3)]
-                scores.append(np.mean([ami(classes, found.distinct.spread(x, -1)) for x in runs]))
+                    labels = sampled.cluster(vectors, k, 0)
+                scores.append(ami(classes, found.distinct.spread(labels, -1)))
             print(f"| {name} | {k or 'chosen'} | {' | '.join(f'{x:.3f}' for x in scores)} |")
 
 

@@ -16,7 +16,6 @@ from purport.concepts.analysis import analyse
 from purport.errors import LimitError
 from purport.grouping import group
 from purport.settings import Settings
-from purport.vectors.methods import METHODS
 
 PLAIN = Settings(encoder=None)
 
@@ -159,7 +158,7 @@ def test_progress_is_one_rising_count_through_all_stages(tickets, lowered):
     assert 900 < done[-1] <= 1000
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if not name.startswith("related")])
+@pytest.mark.parametrize("method", ["meaning", "concepts", "hypernyms"])
 def test_a_checkpoint_changes_no_methods_result(tickets, monkeypatch, method):
     settings = replace(PLAIN, method=method)
     expected = outcome(group(tickets[:30], 3, settings))

@@ -39,7 +39,7 @@ READING = "Reading documents"
 
 # Rough microseconds of one core, which only the estimate of the time left uses.
 _PER_DOCUMENT, _PER_CHARACTER, _PER_ENCODED = 50, 0.5, 2000
-_PER_CLUSTERED, _PER_PLACED, _PER_NAMED_CHARACTER = 400, 60, 0.15
+_PER_CLUSTERED, _PER_PLACED, _PER_NAMED_CHARACTER = 500, 3, 0.1
 
 
 def batches_of(texts: Sequence[str]) -> list[slice]:

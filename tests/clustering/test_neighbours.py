@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from purport.arrays import snapped
 from purport.clustering import neighbours
-from purport.clustering.neighbours import SearchGraph, best, nearest, neighbours_among
+from purport.clustering.neighbours import best, nearest, neighbours_among
 from purport.parallel import one_core
 
 
@@ -46,23 +46,19 @@ def test_the_search_graph_finds_nearly_all_of_the_nearest(vectors, monkeypatch):
     assert 0.95 < (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() < 1
 
 
-def test_its_similarities_are_close_to_the_products(vectors):
-    found, similarity = SearchGraph.of(vectors).nearest(vectors[:100], 5)
-    products = np.take_along_axis(vectors[:100] @ vectors.T, found, axis=1)
-    np.testing.assert_allclose(similarity, products, atol=0.02)
-
-
 def test_neither_cores_nor_batches_change_what_it_finds(vectors, monkeypatch):
+    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
     with one_core():
-        graph = SearchGraph.of(vectors)
-        expected = graph.nearest(vectors, 12)[0]
-    monkeypatch.setattr(neighbours, "BLOCK_VECTORS", 100)
-    assert (SearchGraph.of(vectors).nearest(vectors, 12)[0] == expected).all()
-    assert (graph.nearest(vectors[77:78], 12)[0] == expected[77]).all()
+        expected = neighbours_among(vectors, 12)
+    assert (neighbours_among(vectors, 12) == expected).all()
+    monkeypatch.setattr(neighbours, "BLOCK_VECTORS", 1499)
+    assert (neighbours_among(vectors, 12) == expected).all()
 
 
-@pytest.mark.parametrize("queries", [1, 3])
-def test_a_search_that_comes_back_short_still_fills_its_row(vectors, queries):
-    found, _ = SearchGraph.of(vectors[:3]).nearest(vectors[:queries], 5)
-    assert [sorted(set(row)) for row in found.tolist()] == [[0, 1, 2]] * queries
-    assert found.shape == (queries, 5)
+@pytest.mark.parametrize("block", [1, 3])
+def test_a_search_that_comes_back_short_still_fills_its_row(vectors, monkeypatch, block):
+    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 0)
+    monkeypatch.setattr(neighbours, "BLOCK_VECTORS", block)
+    found = neighbours_among(vectors[:3], 5)
+    assert [sorted(set(row)) for row in found.tolist()] == [[0, 1, 2]] * 3
+    assert found.shape == (3, 5)

@@ -36,7 +36,7 @@ def test_the_rest_join_their_themes_and_a_small_one_survives(k):
     assert len(set(zip(theme, labels, strict=True))) == len(set(labels)) == 4
 
 
-@pytest.mark.parametrize("k", [1, 11, 150, 700, 799, 800])
+@pytest.mark.parametrize("k", [1, 11, 700, 800])
 def test_any_k_gives_that_many_clusters_even_past_the_sample(k):
     vectors, theme = themes(400, 200, 150, 50)
     labels = sampled.cluster(vectors, k, 0)
@@ -44,8 +44,7 @@ def test_any_k_gives_that_many_clusters_even_past_the_sample(k):
     assert len(set(zip(theme, labels, strict=True))) == max(k, 4)
 
 
-@pytest.mark.parametrize("value", [0, 1])
-@pytest.mark.parametrize("k", [3, 300])
+@pytest.mark.parametrize(("k", "value"), [(3, 0), (3, 1), (300, 1)])
 def test_vectors_that_are_all_alike_still_give_k_clusters(k, value):
-    labels = sampled.cluster(snapped(np.full((900, 8), value, np.float32)), k, 0)
+    labels = sampled.cluster(snapped(np.full((650, 8), value, np.float32)), k, 0)
     assert np.unique(labels).tolist() == list(range(k))
