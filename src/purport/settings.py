@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_ENCODER = "purport-small"
 
 
 @dataclass(frozen=True)
