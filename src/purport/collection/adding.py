@@ -1,7 +1,6 @@
 """Add documents to a collection. Old documents stay where they are."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,7 +20,6 @@ from purport.store import clusters, documents, index, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
-from purport.vectors.embedding import Embedding
 
 # This many different rows in the order in which the collection has them are no coincidence.
 REPEATED_RUN = 3
@@ -41,8 +39,25 @@ class Added:
     new_clusters: list[Cluster]
 
 
+@dataclass(frozen=True)
+class _Arrivals:
+    """The texts that a collection lacks, analysed."""
+
+    reader: placing.Reader
+    new: Ints
+    """Their places among the distinct texts given."""
+    vectors: Floats
+    batches: list[index.Batch]
+
+
 def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
     corpus = distinct(rows.texts)
+    # The long step leaves the collection free for others, and is done again if they change it.
+    with db.reading():
+        numbers = texts.find(db, corpus.keys)
+        if given := layout.conformed(rows, layout.read(db)).ids:
+            _present(db, given, corpus, numbers, replacing)
+    arrivals = _analysed(db, corpus, numbers, progress)
     with db.writing():
         shape = layout.read(db)
         rows = layout.conformed(rows, shape)
@@ -50,20 +65,15 @@ def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
         if rows.ids is None:
             rows = replace(rows, ids=_serials(db, rows, shape.columns, corpus, numbers))
         ids = rows.ids or []
-        positions, held = documents.look_up(db, ids)
-        wanted = corpus.spread(np.where(numbers < 0, -2, numbers), -1)
-        changed = (positions >= 0) & (held != wanted)
-        if changed.any() and not replacing:
-            raise InputError(
-                f"The id {ids[int(changed.argmax())]!r} is already in the collection with other "
-                f"text ({np.count_nonzero(changed):,} such in all). To update such documents, use "
-                "--replace (in Python, replace=True); otherwise give the new ones other ids."
-            )
+        positions, held, changed = _present(db, ids, corpus, numbers, replacing)
         if replacing:
             changed |= _other_columns(db, rows, positions)
         kept = np.flatnonzero(changed | (positions < 0))
 
-        founded = _add_texts(db, corpus, numbers, progress)
+        same = arrivals and np.array_equal(arrivals.new, np.flatnonzero(numbers < 0))
+        if not (arrivals and same and arrivals.reader.is_current(db)):
+            arrivals = _analysed(db, corpus, numbers, progress)
+        founded = _add_texts(db, corpus, numbers, arrivals) if arrivals else []
         some = replace(rows, ids=[ids[at] for at in kept], table=rows.table.take(kept))
         layout.write(db, shape, some, corpus.texts, corpus.row[kept], numbers, positions[kept])
         places = texts.places(db, numbers)
@@ -82,24 +92,43 @@ def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
         )
 
 
-def _add_texts(db: Database, corpus: Distinct, numbers: Ints, progress: Progress) -> list[int]:
-    """Keep the texts whose number is -1, and fill that in. Gives the clusters that they found."""
+def _present(
+    db: Database, ids: list[Id], corpus: Distinct, numbers: Ints, replacing: bool
+) -> tuple[Ints, Ints, Bools]:
+    """Each id's position and text in the collection, or -1, and whether it comes with another."""
+    positions, held = documents.look_up(db, ids)
+    changed = (positions >= 0) & (held != corpus.spread(np.where(numbers < 0, -2, numbers), -1))
+    if changed.any() and not replacing:
+        raise InputError(
+            f"The id {ids[int(changed.argmax())]!r} is already in the collection with other "
+            f"text ({np.count_nonzero(changed):,} such in all). To update such documents, use "
+            "--replace (in Python, replace=True); otherwise give the new ones other ids."
+        )
+    return positions, held, changed
+
+
+def _analysed(
+    db: Database, corpus: Distinct, numbers: Ints, progress: Progress
+) -> _Arrivals | None:
     new = np.flatnonzero(numbers < 0)
     if not len(new):
-        return []
+        return None
+    reader, held, batches = placing.Reader.of(db), [], []
+    parts = blocks(len(new), placing.BATCH_TEXTS)
+    for done, rows in enumerate(parts):
+        progress("Adding", done, len(parts))
+        embedding = reader.embed([corpus.texts[at] for at in new[rows].tolist()])
+        held.append(embedding.vectors)
+        batches.append(index.batch_of(embedding))
+    return _Arrivals(reader, new, np.vstack(held), batches)
+
+
+def _add_texts(db: Database, corpus: Distinct, numbers: Ints, arrivals: _Arrivals) -> list[int]:
+    """Keep the arrivals, and fill in their `numbers`. Gives the clusters that they found."""
+    new, held = arrivals.new, arrivals.vectors
     contents = [corpus.texts[at] for at in new.tolist()]
     own = numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
-    held = np.empty((len(new), db.get("dimensions")), np.float32)
-
-    def batches() -> Iterator[tuple[Ints, Embedding]]:
-        parts = blocks(len(new), placing.BATCH_TEXTS)
-        for done, rows in enumerate(parts):
-            progress("Adding", done, len(parts))
-            embedding = placing.embedded(db, contents[rows])
-            held[rows] = embedding.vectors
-            yield own[rows], embedding
-
-    index.add(db, batches())
+    index.add(db, own, arrivals.batches)
     labels, similarity = placing.voted(db, held)
     founded = _found_clusters(db, contents, held, similarity, labels)
     clusters.count(db, labels, np.zeros_like(labels), held)

@@ -1,6 +1,5 @@
 """From a finished clustering to a store, which is built only when something needs it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -22,7 +21,6 @@ from purport.settings import Settings
 from purport.store import clusters, documents, index, postings, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
-from purport.vectors.embedding import Embedding
 
 
 @dataclass(frozen=True)
@@ -98,15 +96,8 @@ def build(fresh: Fresh) -> Database:
 def build_index(db: Database, grouping: Grouping, numbers: Ints | None = None) -> None:
     """Index a grouping's texts, which have these numbers, or else their places in it."""
     own = np.arange(len(grouping.labels)) if numbers is None else numbers
-
-    def batches() -> Iterator[tuple[Ints, Embedding]]:
-        done = 0
-        for embedding in grouping.embeddings():
-            yield own[done : done + len(embedding.analysis)], embedding
-            done += len(embedding.analysis)
-
     with db.writing():
-        index.add(db, batches())
+        index.add(db, own, map(index.batch_of, grouping.embeddings()))
 
 
 def refresh(db: Database, settings: Settings, progress: Progress) -> None:

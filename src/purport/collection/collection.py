@@ -92,7 +92,9 @@ class Collection:
         return f"<Collection of {len(self):,} documents in {len(self.clusters):,} clusters>"
 
     def _repr_html_(self) -> str:
-        return import_module("purport.report").summary_html(self)
+        from purport import report
+
+        return report.summary_html(self)
 
     def __enter__(self) -> Self:
         return self
@@ -322,7 +324,9 @@ class Collection:
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file with the themes, charts, map and examples."""
-        import_module("purport.report").write(self, path)
+        from purport import report
+
+        report.write(self, path)
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write a copy to one file. Without `force`, it overwrites only its own earlier copy."""

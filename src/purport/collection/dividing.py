@@ -7,8 +7,8 @@ from numbers import Integral
 import numpy as np
 
 from purport.arrays import Floats, Ints
+from purport.clustering import sampled
 from purport.clustering.centres import sums_of
-from purport.clustering.graph import cluster_vectors
 from purport.clustering.tree import themes_of
 from purport.collection import placing
 from purport.collection.describing import described, rest, themed
@@ -107,9 +107,9 @@ def _check(k: int | None, count: int, chosen: Node | None) -> None:
 
 def _cut(whole: _Whole, k: int | None) -> _Parts:
     with one_blas_thread():
-        labels = cluster_vectors(whole.vectors, k, whole.settings.seed)
+        labels = sampled.cluster(whole.vectors, k, whole.settings.seed)
         if whole.chosen is not None and labels.max() == 0:
-            labels = cluster_vectors(whole.vectors, 2, whole.settings.seed)
+            labels = sampled.cluster(whole.vectors, 2, whole.settings.seed)
     labels = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
     heirs = _heirs(whole, labels)
     staying = [node for node in whole.nodes.values() if whole.chosen not in (None, node)]

@@ -1,6 +1,7 @@
 """Where texts belong among a collection's clusters."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from purport.clustering.centres import VOTERS, fits, vote
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import Distinct
 from purport.errors import CollectionError
-from purport.parallel import blocks
+from purport.parallel import blocks, one_blas_thread
 from purport.progress import Progress, silent
 from purport.settings import Settings
 from purport.store import clusters, spaces, texts, vectors
@@ -20,28 +21,49 @@ from purport.vectors.embedding import Embedding, Space
 BATCH_TEXTS = 4000
 
 
+@dataclass(frozen=True)
+class Reader:
+    """What embeds texts for a collection. It holds no lock, so others need not wait for it."""
+
+    stamp: str
+    settings: Settings
+    space: Space
+
+    @classmethod
+    def of(cls, db: Database) -> "Reader":
+        with db.reading():
+            return cls(db.get("space_stamp"), spaces.settings(db), spaces.space(db))
+
+    def embed(self, contents: Sequence[str]) -> Embedding:
+        with one_blas_thread():
+            return self.space.embed(analyse(contents, self.settings.stop_words))
+
+    def is_current(self, db: Database) -> bool:
+        return bool(self.stamp == db.get("space_stamp"))
+
+
 def assign(db: Database, corpus: Distinct, progress: Progress = silent) -> tuple[Ints, Floats]:
     """The cluster and score of each text given. A known text is where it is."""
     places = texts.placed(np.full(len(corpus.keys), -1), -1, np.nan)
-    parts = blocks(len(places), BATCH_TEXTS)
+    with db.reading():
+        numbers = texts.find(db, corpus.keys)
+        places[numbers >= 0] = texts.places(db, numbers[numbers >= 0])
+    new = np.flatnonzero(numbers < 0)
+    parts = blocks(len(new), BATCH_TEXTS)
     for done, rows in enumerate(parts):
         progress("Placing", done, len(parts))
+        reader, contents = Reader.of(db), [corpus.texts[at] for at in new[rows].tolist()]
+        held = reader.embed(contents).vectors
         with db.reading():
-            numbers = texts.find(db, corpus.keys[rows])
-            places[rows][numbers >= 0] = texts.places(db, numbers[numbers >= 0])
-            if len(new := np.flatnonzero(numbers < 0) + rows.start):
-                held = embedded(db, [corpus.texts[at] for at in new.tolist()]).vectors
-                labels, _ = voted(db, held)
-                places["cluster"][new], places["score"][new] = labels, scored(db, held, labels)
+            if not reader.is_current(db):
+                held = embedded(db, contents).vectors
+            labels, _ = voted(db, held)
+            places[new[rows]] = texts.placed(numbers[new[rows]], labels, scored(db, held, labels))
     return corpus.spread(places["cluster"], -1), corpus.spread(places["score"], np.nan)
 
 
-def embed(space: Space, settings: Settings, contents: Sequence[str]) -> Embedding:
-    return space.embed(analyse(contents, settings.stop_words))
-
-
 def embedded(db: Database, contents: Sequence[str]) -> Embedding:
-    return embed(spaces.space(db), spaces.settings(db), contents)
+    return Reader.of(db).embed(contents)
 
 
 def voted(db: Database, held: Floats) -> tuple[Ints, Floats]:

@@ -1,6 +1,7 @@
 """The analysis that a collection keeps of its texts, and search's view of it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -20,9 +21,28 @@ WHOLE_CLUSTER = 4000
 QUERY_CELLS = 96
 
 
-def add(db: Database, batches: Iterable[tuple[Ints, Embedding]]) -> None:
-    """Index embedded texts, given the number of each, or -1 for one to leave out."""
-    waiting: dict[str, list[Entries]] = {"words": [], "concepts": []}
+@dataclass(frozen=True)
+class Batch:
+    """What is kept of some texts' analysis. Its postings name a text by its place in the batch."""
+
+    lists: dict[str, Entries]
+    lengths: Ints
+
+
+def batch_of(embedding: Embedding) -> Batch:
+    keys, counts = index_entries(embedding)
+    tf, ctf = embedding.concepts.tf, embedding.concepts.ctf
+    values = {"tf": tf.data, "ctf": ctf.data, "weight": concept_weights(embedding)}
+    lists = {
+        "words": _entries("words", keys, counts, count=counts.data),
+        "concepts": _entries("concepts", embedding.concepts.keys, tf, **values),
+    }
+    return Batch(lists, counts.sum(axis=1).astype(np.int64))
+
+
+def add(db: Database, numbers: Ints, batches: Iterable[Batch]) -> None:
+    """Index the texts with these numbers, which the batches hold in that order."""
+    waiting: dict[str, list[Entries]] = {name: [] for name in POSTING}
 
     def flush(least: int) -> None:
         for name, parts in waiting.items():
@@ -30,20 +50,19 @@ def add(db: Database, batches: Iterable[tuple[Ints, Embedding]]) -> None:
                 postings.append(db, name, postings.joined(parts))
                 parts.clear()
 
-    measured = []
-    for numbers, embedding in batches:
-        keys, counts = index_entries(embedding)
-        measured.append(np.stack([numbers, counts.sum(axis=1).astype(np.int64)]))
-        waiting["words"].append(_entries("words", numbers, keys, counts, count=counts.data))
-        tf, ctf = embedding.concepts.tf, embedding.concepts.ctf
-        values = {"tf": tf.data, "ctf": ctf.data, "weight": concept_weights(embedding)}
-        waiting["concepts"].append(
-            _entries("concepts", numbers, embedding.concepts.keys, tf, **values)
-        )
+    first, done = int(numbers.min()), 0
+    sizes = np.zeros(np.ptp(numbers) + 1, "<u4")
+    for batch in batches:
+        own = numbers[done : done + len(batch.lengths)]
+        done += len(own)
+        sizes[own - first] = batch.lengths
+        for name, entries in batch.lists.items():
+            numbered = entries.postings.copy()
+            numbered["text"] = own[numbered["text"]]
+            waiting[name].append(Entries(entries.keys, numbered))
         flush(postings.SEGMENT_POSTINGS)
     flush(1)
-    numbers, sizes = np.hstack(measured)
-    _set_lengths(db, numbers[numbers >= 0], sizes[numbers >= 0])
+    db.run("INSERT INTO lengths VALUES (?, ?)", first, sizes.tobytes())
 
 
 def delete(db: Database, numbers: Ints) -> None:
@@ -72,22 +91,11 @@ def lengths(db: Database) -> Ints:
     return found
 
 
-def _set_lengths(db: Database, numbers: Ints, values: Ints) -> None:
-    if len(numbers):
-        part = np.zeros(np.ptp(numbers) + 1, "<u4")
-        part[numbers - numbers.min()] = values
-        db.run("INSERT INTO lengths VALUES (?, ?)", int(numbers.min()), part.tobytes())
-
-
-def _entries(
-    name: str, numbers: Ints, keys: Keys, matrix: sparse.csr_array, **values: np.ndarray
-) -> Entries:
-    number = np.repeat(numbers, np.diff(matrix.indptr))
-    kept = number >= 0
-    found = np.empty(np.count_nonzero(kept), POSTING[name])
-    for field, column in {"text": number, **values}.items():
-        found[field] = column[kept]
-    return Entries(keys[matrix.indices[kept]], found)
+def _entries(name: str, keys: Keys, matrix: sparse.csr_array, **values: np.ndarray) -> Entries:
+    found = np.empty(matrix.nnz, POSTING[name])
+    for field, column in {"text": owners(matrix.indptr), **values}.items():
+        found[field] = column
+    return Entries(keys[matrix.indices], found)
 
 
 class StoredCorpus:

@@ -108,10 +108,9 @@ def _blocks(
               FROM json_each(?) CROSS JOIN blocks ON slot = value"""
     rows = db.run(sql, listed(slots)).fetchall()
     with db.decoding():
-        keys, counts, found = (
-            np.frombuffer(b"".join(row[at] for row in rows), kind)
-            for at, kind in enumerate([np.dtype("<u8"), np.dtype("<u4"), POSTING[name]])
-        )
+        parts = [b"".join(row[at] for row in rows) for at in range(3)]
+        keys, counts = np.frombuffer(parts[0], "<u8"), np.frombuffer(parts[1], "<u4")
+        found = np.frombuffer(parts[2], POSTING[name])
         if len(keys) != len(counts) or (postings and counts.sum() != len(found)):
             raise ValueError("a block's parts disagree")
     return keys, counts.astype(np.int64), found

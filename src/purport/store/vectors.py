@@ -7,7 +7,7 @@ import numpy as np
 from purport.arrays import Floats, Ints, snapped
 from purport.clustering.cells import cells_of
 from purport.clustering.neighbours import best, nearest
-from purport.parallel import blocks
+from purport.parallel import blocks, one_blas_thread
 from purport.store.database import Database, listed, stamp
 
 # Vectors are `snapped`, so as multiples of this they are whole numbers, and their sums exact.
@@ -32,7 +32,9 @@ def write(db: Database, numbers: Ints, vectors: Floats) -> Ints:
     """Store vectors in new cells, and give the cell of each."""
     first = db.value("SELECT coalesce(max(cell) + 1, 0) FROM cells")
     cells = np.zeros(len(numbers), np.int64)
-    for cell, rows in enumerate(cells_of(vectors, CELL_SIZE), first):
+    with one_blas_thread():
+        members = list(cells_of(vectors, CELL_SIZE))
+    for cell, rows in enumerate(members, first):
         own = np.asarray(vectors[rows], np.float32)
         centre = packed(snapped(own.sum(axis=0))).tobytes()
         db.run("INSERT INTO cells VALUES (?, ?, ?)", cell, stamp(), centre)
@@ -46,12 +48,13 @@ def add(db: Database, numbers: Ints, vectors: Floats) -> None:
     """Store the vectors of texts that are already in `texts`, each in its nearest cell."""
     ids, centres = _centres(db)
     shape = (len(vectors), len(ids))
-    cells = ids[nearest(lambda rows: vectors[rows] @ centres.T, shape, 1)[0][:, 0]]
+    with one_blas_thread():
+        cells = ids[nearest(lambda rows: vectors[rows] @ centres.T, shape, 1)[0][:, 0]]
     _insert(db, cells, numbers, vectors)
     set_cells(db, numbers, cells)
     for cell in np.unique(cells).tolist():
         size = db.value("SELECT count(*) FROM vectors WHERE slot BETWEEN ? AND ?", *_slots(cell))
-        _touch(db, [cell])
+        db.run("UPDATE cells SET stamp = ? WHERE cell = ?", stamp(), cell)
         if size >= 4 * CELL_SIZE:
             own, held = _read_cell(db, cell)
             set_cells(db, own, write(db, own, held))
@@ -107,25 +110,34 @@ def neighbours(
     A row does not depend on the other rows. One with too few texts near it ends in -1 and -inf.
     """
     ids, centres = _centres(db)
-    stamps = dict(db.run("SELECT cell, stamp FROM cells").fetchall())
     probed = len(ids) if len(ids) <= EXACT_CELLS else min(probed, len(ids))
     numbers = np.full((len(vectors), count), -1)
     similarity = np.full((len(vectors), count), -np.inf, np.float32)
-    for block in blocks(len(vectors) if probed else 0, BLOCK_ROWS):
-        part = vectors[block]
-        probes = best(part @ centres.T, probed)[0]
-        found = np.full((probes.size, count), -1)
-        values = np.full((probes.size, count), -np.inf, np.float32)
-        order = np.argsort(probes.ravel(), kind="stable")
-        places, starts = np.unique(probes.ravel()[order], return_index=True)
-        for cell, asking in zip(ids[places].tolist(), np.split(order, starts[1:]), strict=True):
-            own, held = _cell(db, cell, stamps[cell])
-            columns, products = best(part[asking // probed] @ held.T, count)
-            found[asking, : columns.shape[1]] = own[columns]
-            values[asking, : columns.shape[1]] = products
-        columns, similarity[block] = best(values.reshape(len(part), -1), count)
-        numbers[block] = np.take_along_axis(found.reshape(len(part), -1), columns, axis=1)
+    # The products are small: waking a second thread for each costs more than it saves.
+    with one_blas_thread():
+        for block in blocks(len(vectors) if probed else 0, BLOCK_ROWS):
+            probes = ids[best(vectors[block] @ centres.T, probed)[0]]
+            found, values = _candidates(db, vectors[block], probes, count)
+            columns, similarity[block] = best(values, count)
+            numbers[block] = np.take_along_axis(found, columns, axis=1)
     return numbers, similarity
+
+
+def _candidates(db: Database, vectors: Floats, probes: Ints, count: int) -> tuple[Ints, Floats]:
+    """For each vector, the `count` nearest texts in each of its cells. A cell is read once."""
+    stamps = dict(db.run("SELECT cell, stamp FROM cells").fetchall())
+    found = np.full((probes.size, count), -1)
+    values = np.full((probes.size, count), -np.inf, np.float32)
+    order = np.argsort(probes.ravel(), kind="stable")
+    cells, starts = np.unique(probes.ravel()[order], return_index=True)
+    for cell, asking in zip(cells.tolist(), np.split(order, starts[1:]), strict=True):
+        own, held = _cell(db, cell, stamps[cell])
+        products = vectors[asking // probes.shape[1]] @ held.T
+        kept = min(count, len(own))
+        columns = products.argpartition(-kept, axis=1)[:, -kept:]
+        found[asking, :kept] = own[columns]
+        values[asking, :kept] = products[np.arange(len(asking))[:, None], columns]
+    return found.reshape(len(vectors), -1), values.reshape(len(vectors), -1)
 
 
 def _slots(cell: int) -> tuple[int, int]:
@@ -137,10 +149,6 @@ def _insert(db: Database, cells: Ints, numbers: Ints, vectors: Floats) -> None:
     db.each(
         "INSERT INTO vectors VALUES (?, ?)", zip(slots, map(bytes, packed(vectors)), strict=True)
     )
-
-
-def _touch(db: Database, cells: list[int]) -> None:
-    db.each("UPDATE cells SET stamp = ? WHERE cell = ?", ((stamp(), cell) for cell in cells))
 
 
 def _unpacked(db: Database, blobs: list[bytes], count: int) -> Floats:
