@@ -1,0 +1,1 @@
+"""Distil the bundled sentence encoder and word vectors. docs/encoder.md gives the commands."""
