@@ -19,7 +19,7 @@ from purport.encoder.sources import BUNDLED, BUNDLED_FOLDER, Source, locate, set
 from purport.errors import InputError, ModelError
 from purport.parallel import blocks, thread_map
 
-DEFAULT = "Xenova/all-MiniLM-L6-v2"
+DEFAULT = BUNDLED
 
 # Pieces in one run of the network: enough to hide the cost of a call, few enough to stay in cache.
 BATCH_PIECES = 512

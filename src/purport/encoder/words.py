@@ -11,7 +11,7 @@ from purport.encoder.pieces import bundled_splitter
 from purport.encoder.sources import BUNDLED_FOLDER
 
 # The start of the SHA-256 of the rows and their scales. Saved collections record it.
-WORD_VECTORS = "provisional"
+WORD_VECTORS = "571f92af98782683"
 
 
 @cache
