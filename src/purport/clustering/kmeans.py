@@ -16,10 +16,12 @@ from purport.vectors.embedding import Embedding
 STARTS = 10
 # The centres, and the documents' products with them, may each take 1 GB on a thread.
 MOST_CELLS = 250_000_000
+# Documents that k is chosen on. They are in the order of their keys, which is a fair draw.
+CHOOSING_DOCUMENTS = 10_000
 
 
 def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
-    count = k or int(graph.cluster(embedding, None, settings).max()) + 1
+    count = k or chosen_k(embedding, settings)
     points = embedding.unit_vectors()
     if count * max(points.shape) > MOST_CELLS:
         raise LimitError(
@@ -34,6 +36,12 @@ def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
 
     runs = thread_map(run, np.random.default_rng(settings.seed).spawn(STARTS))
     return max(runs, key=lambda each: each[0])[1]
+
+
+def chosen_k(embedding: Embedding, settings: Settings) -> int:
+    """The number of clusters that `graph` finds among the vectors."""
+    sample = embedding.vectors[:CHOOSING_DOCUMENTS]
+    return int(graph.cluster_vectors(sample, None, settings.seed).max()) + 1
 
 
 def _start(points: Floats | sparse.csr_array, count: int, random: np.random.Generator) -> Ints:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from purport.arrays import Floats, Ints, bounds_of
-from purport.clustering import graph
+from purport.clustering.kmeans import chosen_k
 from purport.clustering.rows import row_blocks
 from purport.errors import LimitError
 from purport.parallel import thread_map
@@ -25,7 +25,7 @@ USUAL_MEMORY = 8 * 10**9
 def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     from scipy.cluster.hierarchy import linkage
 
-    k = k or int(graph.cluster(embedding, None, settings).max()) + 1
+    k = k or chosen_k(embedding, settings)
     if k == 1:
         return np.zeros(len(embedding.vectors), np.int64)
     return _cut(linkage(_distances(embedding), "ward")[:, :2].astype(np.int64), k)
