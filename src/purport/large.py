@@ -38,7 +38,7 @@ NAMING_DOCUMENTS = 50
 READING = "Reading documents"
 
 # Rough microseconds of one core, which only the estimate of the time left uses.
-_PER_DOCUMENT, _PER_CHARACTER, _PER_ENCODED = 50, 0.5, 2000
+_PER_DOCUMENT, _PER_CHARACTER, _PER_ENCODED = 300, 0.5, 2000
 _PER_CLUSTERED, _PER_PLACED, _PER_NAMED_CHARACTER = 500, 3, 0.1
 
 
@@ -156,7 +156,7 @@ def overall(
     progress: Progress, texts: Sequence[str], sample: slice, settings: Settings, workers: int
 ) -> Progress:
     """Reports each stage's steps as thousandths of the whole run, by what the stages cost."""
-    encoded = {None: 0, BUNDLED: _PER_ENCODED / 8}.get(settings.encoder, _PER_ENCODED)
+    encoded = {None: 0, BUNDLED: _PER_ENCODED / 3}.get(settings.encoder, _PER_ENCODED)
     early, late = sum(map(len, texts[sample])), sum(map(len, texts[sample.stop :]))
     rest, clustered = len(texts) - sample.stop, min(len(texts), sampled.SAMPLE_DOCUMENTS)
     reading = sample.stop * _PER_DOCUMENT + early * _PER_CHARACTER

@@ -1,5 +1,6 @@
 """A real scheduler and workers on loopback, and their faults."""
 
+import json
 import os
 import socket
 import subprocess
@@ -118,7 +119,9 @@ def test_a_client_gives_the_same_result_and_is_left_open_and_empty(tickets, clus
 
 
 def test_an_encoder_is_sent_to_workers_that_cannot_see_it(tickets, cluster, tmp_path, monkeypatch):
-    table = np.random.default_rng(0).normal(size=(40_000, 4)).astype(np.float32)
+    tokenizer = (BUNDLED_FOLDER / "tokenizer.json").read_bytes()
+    pieces = len(json.loads(tokenizer)["model"]["vocab"])
+    table = np.random.default_rng(0).normal(size=(pieces, 4)).astype(np.float32)
     graph = helper.make_graph(
         [helper.make_node("Gather", ["table", "input_ids"], ["rows"])],
         "table",
@@ -130,7 +133,7 @@ def test_an_encoder_is_sent_to_workers_that_cannot_see_it(tickets, cluster, tmp_
     (folder / "1_Pooling").mkdir(parents=True)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     onnx.save(model, folder / "model.onnx")
-    (folder / "tokenizer.json").write_bytes((BUNDLED_FOLDER / "tokenizer.json").read_bytes())
+    (folder / "tokenizer.json").write_bytes(tokenizer)
     (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode": "max"}')
     monkeypatch.chdir(tmp_path)
     settings = Settings(encoder="model")
