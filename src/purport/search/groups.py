@@ -6,20 +6,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
+from purport.arrays import Floats, Ints, owners
 from purport.clustering.centres import fits, sums_of
 from purport.clustering.graph import cluster_vectors
-from purport.concepts.analysis import analyse
+from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.distinct import checked, distinct
+from purport.concepts.words import split_token
 from purport.errors import InputError
 from purport.naming import describe
 from purport.parallel import one_blas_thread
+from purport.search.query import without_roles
+from purport.search.senses import senses
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import meaning
 from purport.work import QUIET
 
 # A result counts half as much toward its group's score at this rank as at the first.
 HALF_RANK = 30
+# More results than this are a small corpus, and are clustered as one.
+PAGE = 300
 
 
 @dataclass(frozen=True)
@@ -58,12 +63,14 @@ def group_results(
     with one_blas_thread():
         asked = analyse([query]).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked])
-        # Results are titles and broken sentences, whose roles would cost time and tell nothing.
-        analysis = replace(analysis, labelled=np.ones_like(analysis.labelled))
-        _, embedding = meaning.fit(analysis, settings, QUIET)
-        labels = cluster_vectors(embedding.vectors, k and min(k, len(analysis)))
-        descriptions = describe(embedding.analysis, labels, embedding.boilerplate)
-    vectors = embedding.vectors
+        analysis = without_roles(analysis)
+        _, embedding = meaning.fit(_blanked(analysis) if encoder else analysis, settings, QUIET)
+        vectors = embedding.vectors
+        if k is None and len(vectors) <= PAGE:
+            labels = senses(vectors)
+        else:
+            labels = cluster_vectors(vectors, k and min(k, len(vectors)))
+        descriptions = describe(analysis, labels, embedding.boilerplate)
     label = results.spread(labels, -1)
     scores = _usefulness(label, results.spread(fits(vectors, labels, sums_of(vectors, labels)), 0))
     groups = [
@@ -71,6 +78,18 @@ def group_results(
         for at, each in enumerate(descriptions)
     ]
     return sorted(groups, key=lambda group: (-group.score, group.members))
+
+
+def _blanked(analysis: Analysis) -> Analysis:
+    """With spaces in place of the words that were stopped, so that the encoder skips them too."""
+    tokens = analysis.tokens
+    stopped = np.array([bool(split_token(form)) for form in tokens.forms], bool)[tokens.form]
+    stopped[analysis.words.token] = False
+    document = owners(tokens.sentences[tokens.documents])
+    texts = [list(text) for text in analysis.texts]
+    for at, start, end in np.stack([document, tokens.start, tokens.end])[:, stopped].T.tolist():
+        texts[at][start:end] = " " * (end - start)
+    return replace(analysis, texts=["".join(text) for text in texts])
 
 
 def _usefulness(label: Ints, fit: Floats) -> list[float]:

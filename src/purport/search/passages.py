@@ -3,16 +3,14 @@
 Only the places where a word begins as a query's word does are read, so a book is quick too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from purport import wordnet
 from purport.arrays import unit
-from purport.concepts.words import split_token, stems
+from purport.concepts.words import split_token
 from purport.encoder import word_vectors
 from purport.search.keys import root_keys
 from purport.search.query import Query
@@ -31,12 +29,8 @@ _LAST_CLOSING = regex.compile(r"(?r)[.!?](?=\s)|[。！？]|\S(?=\s*\n\s*\n)")
 _SPACE = regex.compile(r"\s+")
 _LAST_SPACE = regex.compile(r"(?r)\s+")
 
-
-class Place(NamedTuple):
-    start: int
-    end: int
-    key: int
-    weight: float
+Place = tuple[int, int, int, float]
+"""A word's start and end, the key that it matches, and that key's weight."""
 
 
 @dataclass(frozen=True)
@@ -55,22 +49,14 @@ class Finding:
 
 def find(query: Query, texts: Sequence[str]) -> list[Finding]:
     """Each text's uses of the query's keys, in any regular inflection."""
-    forms = [form for form, key in zip(query.forms, query.key.tolist(), strict=True) if key >= 0]
-    written = forms + wordnet.roots(forms)
-    beginnings = sorted(set(map(_beginning, written, stems(written))))
-    lowered = [_lowered(text) for text in texts]
-    spans = [{span for each in beginnings for span in _begun(text, each)} for text in lowered]
-    words = list({text[a:b] for text, own in zip(lowered, spans, strict=True) for a, b in own})
-    wanted = {
-        key: (at, weight)
-        for at, (key, weight) in enumerate(
-            zip(query.keys.tolist(), query.weights.tolist(), strict=True)
-        )
-    }
-    matching = dict(zip(words, map(wanted.get, root_keys(words).tolist()), strict=True))
+    begun = [_begun(_lowered(text), query.beginnings) for text in texts]
+    words = list({word for own in begun for word in own.values()})
+    wanted = dict(zip(query.keys.tolist(), query.weights.tolist(), strict=True))
+    keys = zip(words, root_keys(words).tolist(), strict=True)
+    matching = {word: (key, wanted[key]) for word, key in keys if key in wanted}
     return [
-        _finding(text, [Place(a, b, *key) for a, b in own if (key := matching[lower[a:b]])])
-        for text, lower, own in zip(texts, lowered, spans, strict=True)
+        _finding(text, [span + matching[word] for span, word in own.items() if word in matching])
+        for text, own in zip(texts, begun, strict=True)
     ]
 
 
@@ -80,13 +66,12 @@ def find_related(query: Query, text: str) -> Finding:
     words = [word for word in dict.fromkeys(_WORD.findall(lower)) if split_token(word)]
     vectors = unit(word_vectors([*query.forms, *words]))
     cosines = vectors[len(query.forms) :] @ vectors[: len(query.forms)].T
-    places = [
-        Place(start, end, int(cosines[at].argmax()), float(cosines[at].max()))
+    related = {
+        words[at]: (int(cosines[at].argmax()), float(cosines[at].max()))
         for at in np.flatnonzero(cosines.max(axis=1, initial=0) >= RELATED).tolist()
-        for start, end in _begun(lower, words[at])
-        if end - start == len(words[at])
-    ]
-    return _finding(text, places)
+    }
+    begun = _begun(lower, related)
+    return _finding(text, [span + related[word] for span, word in begun.items() if word in related])
 
 
 def passage(found: Finding) -> tuple[str, tuple[tuple[int, int], ...]]:
@@ -124,44 +109,35 @@ def _lowered(text: str) -> str:
     return text.replace("İ", "I").lower()
 
 
-def _beginning(word: str, stem: str) -> str:
-    """What a word's regular inflections all start with."""
-    stem = stem.removesuffix("i")
-    while not word.startswith(stem):
-        stem = stem[:-1]
-    return stem or word
-
-
-def _begun(text: str, beginning: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each word that starts so. A script without spaces starts anywhere."""
-    unspaced = not beginning.isascii() and len(split_token(beginning * 3)) > 1 >= len(beginning) - 1
-    start = -1
-    for _ in range(MOST_PLACES):
-        if (start := text.find(beginning, start + 1)) < 0:
-            return
-        if unspaced:
-            yield start, start + len(beginning)
-        elif not text[start - 1 : start].isalnum() or not text[start - 1].isascii():
-            yield start, _LETTERS.match(text, start + len(beginning)).end()
+def _begun(text: str, beginnings: Iterable[str]) -> dict[tuple[int, int], str]:
+    """The words that start in one of these ways, by their start and end."""
+    found = {}
+    for beginning in beginnings:
+        start, left = -1, MOST_PLACES
+        while left and (start := text.find(beginning, start + 1)) >= 0:
+            end, before = start + len(beginning), text[start - 1 : start]
+            # In a script without spaces, any two letters side by side are a word.
+            if beginning.isascii() or split_token(beginning[0] * 3) == [beginning[0] * 3]:
+                if before.isalnum() and before.isascii():
+                    continue
+                end = _LETTERS.match(text, end).end()
+            found[start, end] = text[start:end]
+            left -= 1
+    return found
 
 
 def _finding(text: str, places: list[Place]) -> Finding:
     """Slide a passage's length along the places. A key counts once, however often it stands."""
     places.sort()
-    best, start, end = 0.0, 0, 0
-    share, first = 0.0, 0
-    inside: dict[int, list[float]] = {}
-    for place in places:
-        held = inside.setdefault(place.key, [0, place.weight])
-        share += held[1] * (not held[0])
-        held[0] += 1
-        while (oldest := places[first]) is not place and (
-            place.end - oldest.start > PASSAGE or inside[oldest.key][0] > 1
-        ):
-            held = inside[oldest.key]
-            held[0] -= 1
-            share -= held[1] * (not held[0])
-            first += 1
-        if share > best + 1e-9:
-            best, start, end = share, oldest.start, place.end
-    return Finding(text, places, start, end, best)
+    best, stretch = 0.0, (0, 0)
+    # The last place of each key within the passage, the oldest first.
+    starts: dict[int, int] = {}
+    weights: dict[int, float] = {}
+    for start, end, key, weight in places:
+        starts.pop(key, None)
+        starts[key], weights[key] = start, weight
+        while (oldest := next(iter(starts))) != key and end - starts[oldest] > PASSAGE:
+            del starts[oldest], weights[oldest]
+        if (share := sum(weights.values())) > best + 1e-9:
+            best, stretch = share, (starts[oldest], end)
+    return Finding(text, places, *stretch, best)

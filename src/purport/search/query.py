@@ -1,11 +1,14 @@
 """A query, or a document used as one, as a few weighted keys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from purport import wordnet
 from purport.arrays import Floats, Ints, Keys
 from purport.concepts.analysis import Analysis
+from purport.concepts.words import stems
 from purport.search.corpus import Corpus
 from purport.search.keys import root_keys, spellings
 
@@ -30,6 +33,13 @@ class Query:
     key: Ints
     """The place of each form in `keys`, or -1."""
 
+    @cached_property
+    def beginnings(self) -> set[str]:
+        """What the regular inflections of the keys' words start with."""
+        forms = [form for form, key in zip(self.forms, self.key.tolist(), strict=True) if key >= 0]
+        written = forms + wordnet.roots(forms)
+        return set(map(_beginning, written, stems(written)))
+
 
 def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     """The query that the one text of this analysis makes."""
@@ -48,6 +58,18 @@ def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     place = np.full(len(keys), -1)
     place[kept] = np.arange(len(kept))
     return Query(keys[kept], weights[kept] / total, used.forms, place[key])
+
+
+def without_roles(analysis: Analysis) -> Analysis:
+    """Each sentence as one term. The roles of a query or a snippet cost time and add nothing."""
+    return replace(analysis, labelled=np.ones_like(analysis.labelled))
+
+
+def _beginning(word: str, stem: str) -> str:
+    stem = stem.removesuffix("i")
+    while not word.startswith(stem):
+        stem = stem[:-1]
+    return stem or word
 
 
 def _is_code(form: str) -> bool:

@@ -14,7 +14,7 @@ from purport.concepts.distinct import canonical
 from purport.errors import InputError
 from purport.search.corpus import Corpus, Match
 from purport.search.passages import Finding, find, find_related, passage
-from purport.search.query import Query, weigh
+from purport.search.query import Query, weigh, without_roles
 
 # Texts that each of the two puts forward. More changed no score.
 CANDIDATES = 100
@@ -53,7 +53,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     weighed = weigh(analysis, corpus)
     if not weighed.forms or not n:
         return []
-    vector = corpus.space.embed(analysis).vectors[0]
+    vector = corpus.space.embed(without_roles(analysis)).vectors[0]
     found = _candidates(corpus, weighed, vector, n, cluster)
     if not len(found.rows):
         return []
