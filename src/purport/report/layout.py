@@ -12,15 +12,15 @@ from purport.parallel import blocks, one_blas_thread
 
 # Discs are placed against one another in pairs, so more than this are first parted into regions.
 MOST_DISCS = 256
-# Rounds of pulling discs to their distances, and then of pushing overlapping ones apart.
-PULLS = 60
-PUSHES = 120
+# Rounds of pulling related discs together, and then of pushing overlapping ones apart.
+PULLS = 150
+PUSHES = 80
 # The room that a disc keeps clear, as a multiple of its radius.
 CLEARANCE = 1.18
-# The gap between the least related discs, where all discs together have the area of a unit one.
-FARTHEST = 1.6
+# Discs start loosely scattered, and draw in by this share a round, so none jumps a neighbour.
+GATHERING = 0.008
 # Screens are wider than they are tall.
-WIDENING = 1.15
+WIDENING = 1.2
 # A cluster's main directions are found from this many of its documents, in this many rounds.
 SAMPLE = 1000
 ROUNDS = 6
@@ -78,37 +78,47 @@ def _regions(centres: Floats, rows: Ints) -> list[Ints]:
 
 
 def _few_discs(centres: Floats, radii: Floats) -> Floats:
-    count = len(radii)
-    if count == 1:
+    """For discs that together have about the area of a unit one."""
+    if len(radii) == 1:
         return np.zeros((1, 2))
     # Places are complex numbers here, which makes each pair's offset one subtraction.
+    places = _neighbourly(centres @ centres.T)
+    places -= places.mean()
+    places *= np.exp(-0.5j * np.angle(np.sum(places**2)))  # its longer side now lies flat
+    wide = places.real.std() + 1e-9
+    places = WIDENING * places.real / wide + 1j * places.imag / (places.imag.std() + 0.1 * wide)
     touching = radii[:, None] + radii
-    unlike = np.argsort(np.argsort(-(centres @ centres.T), axis=1, kind="stable")) - 1.0
-    wanted = touching + FARTHEST * np.maximum(unlike + unlike.T, 0) / (2 * count)
-    weights = (1 - np.eye(count)) / wanted**2
-    places = _first_places(wanted * (1 - np.eye(count)))
-    for _ in range(PULLS):
-        ideal = places + wanted * _bearings(places)[0]
-        places = (places + np.sum(weights * ideal, axis=1) / weights.sum(axis=1)) / 2
-    places = places.real * WIDENING + 1j * places.imag / WIDENING
-    for left in range(PUSHES, 0, -1):
+    for step in range(PUSHES):
+        if step < PUSHES // 2:
+            places *= 1 - GATHERING
         bearings, distances = _bearings(places)
         places += np.sum(bearings * np.maximum(touching - distances, 0), axis=1) / 2
-        if left > PUSHES // 2:
-            places -= 0.006 * places.real + 0.01j * places.imag
     places *= max(1, np.max(touching / CLEARANCE / _bearings(places)[1]))
     places -= places.mean()
     return np.column_stack([places.real, places.imag])
 
 
-def _first_places(distances: Floats) -> np.ndarray:
-    """Classical scaling, turned the same way every time, with no two places the same."""
-    squares = distances**2
-    squares = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
-    values, axes = np.linalg.eigh(-squares / 2)
+def _neighbourly(similarity: Floats) -> np.ndarray:
+    """t-SNE of the centres, from classical scaling, with each one's affinities falling by rank."""
+    count = len(similarity)
+    others = 1 - np.eye(count)
+    ranks = np.argsort(np.argsort(-similarity, axis=1, kind="stable"))
+    affinity = others * np.exp(-ranks / (0.7 * np.sqrt(count)))
+    affinity = (affinity + affinity.T) / (2 * affinity.sum())
+    values, axes = np.linalg.eigh(
+        similarity - similarity.mean(0) - similarity.mean(1)[:, None] + similarity.mean()
+    )
     flat = axes[:, :-3:-1] * np.sqrt(np.abs(values[:-3:-1]))
     flat *= np.where(flat[0] > 0, -1, 1)
-    return flat[:, 0] + 1j * flat[:, 1] + 0.01 * np.exp(1j * np.arange(len(flat)))
+    places = flat[:, 0] + 1j * flat[:, 1] + 0.01 * np.exp(1j * np.arange(count))
+    speed = np.zeros_like(places)
+    for step in range(PULLS):
+        near = others / (1 + np.abs(places[:, None] - places) ** 2)
+        # Affinities count double at first, so that relatives find one another past strangers.
+        pull = near * ((2 if step < PULLS // 3 else 1) * affinity - near / near.sum())
+        speed = 0.7 * speed + count / 3 * (pull @ places - pull.sum(axis=1) * places)
+        places += speed
+    return places
 
 
 def _bearings(places: np.ndarray) -> tuple[np.ndarray, Floats]:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-_SCRIPTS = ("dom.js", "charts.js", "map.js", "report.js")
+_SCRIPTS = ("dom.js", "charts.js", "dots.js", "map.js", "report.js")
 _STYLES = ("base.css", "charts.css", "report.css")
 _IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
 

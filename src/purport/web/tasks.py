@@ -83,7 +83,7 @@ def _read(progress: Progress, folder: str, reading: dict, usual: list[str]) -> f
     with chdir(folder):
         if usual and not reading["text"]:
             with suppress(InputError):
-                return files.read(_inputs(), **reading | {"text": usual}, progress=progress)
+                return _read(progress, ".", reading | {"text": usual}, [])
         return files.read(_inputs(), **reading, progress=progress)
 
 

@@ -17,7 +17,8 @@ export function h(selector, ...children) {
 
 export function fill(node, ...children) {
   node.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child != null && child !== false) node.append(child);
+  for (const child of children.flat(Infinity))
+    if (child != null && child !== false) node.append(child);
   return node;
 }
 

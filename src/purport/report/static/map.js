@@ -1,15 +1,20 @@
 // The map of the documents, for the app, the report and notebooks.
-import { COLOURS, colour, fill, h } from "./dom.js";
+import { colour, fill, h } from "./dom.js";
+import { painter } from "./dots.js";
 
 const DEEPEST_ZOOM = 200;
 // In CSS pixels: the room around the map, how near a pointer must be, and how far makes a drag.
-const MARGIN = 34;
+const MARGIN = 24;
 const REACH = 9;
 const DRAG = 4;
-// Up to this many points in view are drawn as circles. More are written straight into pixels.
-const CIRCLES = 3000;
-const MOST_LABELS = 70;
-const LABEL = { font: "600 12px Inter, system-ui, sans-serif", height: 24, padding: 30, widest: 190 };
+// The square pixels of map for each name, which leaves most of the dots in sight.
+const ROOM_FOR_LABEL = 13_000;
+const LABEL = {
+  font: "600 12px Inter, system-ui, sans-serif",
+  height: 22,
+  padding: 24,
+  widest: 190,
+};
 
 /**
  * `points` has `x`, `y` and `clusters`. Options: `link(cluster)` gives a name's address,
@@ -19,23 +24,39 @@ const LABEL = { font: "600 12px Inter, system-ui, sans-serif", height: 24, paddi
 export function documentMap(points, tree, { link = () => null, describe, open, lit = null } = {}) {
   const count = points.x.length;
   if (!count) return h("p.hint", "There are no documents to show.");
-  const [xs, ys, owners] = [points.x, points.y, points.clusters].map((list) => Int32Array.from(list));
+  const [xs, ys, owners] = [points.x, points.y, points.clusters].map((list) =>
+    Int32Array.from(list),
+  );
   const [spanX, spanY] = [xs, ys].map((list) => list.reduce((a, b) => Math.max(a, b)));
   const places = clusterPlaces(xs, ys, owners, tree.clusters);
 
   const canvas = h("canvas");
-  const context = canvas.getContext("2d");
+  const paint = painter(canvas, xs, ys, owners);
   const labels = h("div.labels");
   const tip = h("div.tip", { hidden: true });
-  const control = (text, name, onclick) => h("button", { type: "button", "aria-label": name, title: name, onclick }, text);
-  const root = h("div.map",
-    { tabindex: 0, role: "group", "aria-label": "Map of the documents. Arrow keys move it; plus and minus zoom." },
-    canvas, labels, tip,
-    h("div.zoom", control("+", "Zoom in", () => zoomBy(1.6)), control("−", "Zoom out", () => zoomBy(1 / 1.6)), control("Fit", "Fit the map", fit)));
+  const control = (text, name, onclick) =>
+    h("button", { type: "button", "aria-label": name, title: name, onclick }, text);
+  const root = h(
+    "div.map",
+    {
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Map of the documents. Arrow keys move it; plus and minus zoom.",
+    },
+    canvas,
+    labels,
+    tip,
+    h(
+      "div.zoom",
+      control("+", "Zoom in", () => zoomBy(1.6)),
+      control("−", "Zoom out", () => zoomBy(1 / 1.6)),
+      control("Fit", "Fit the map", fit),
+    ),
+  );
 
   // The view: the place in the middle, and the zoom over the scale that fits everything.
   let [width, height, fitted, zoom, midX, midY] = [0, 0, 1, 1, spanX / 2, spanY / 2];
-  let [waiting, hovered, image] = [false, -1, null];
+  let [waiting, hovered] = [false, -1];
   const screenX = (x) => width / 2 + (x - midX) * fitted * zoom;
   const screenY = (y) => height / 2 + (y - midY) * fitted * zoom;
   const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -64,86 +85,52 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     else moveBy((x - width / 2) * (1 - zoom / before), (y - height / 2) * (1 - zoom / before));
   }
 
-  const seen = new Int32Array(count);
   function draw() {
     waiting = false;
     if (!width || !height) return;
-    const ratio = canvas.width / width;
-    const radius = clamp(0.17 * Math.sqrt((width * height * zoom) / count), 0.5, 5);
-    let visible = 0;
-    for (let at = 0; at < count; at++) {
-      const x = screenX(xs[at]);
-      const y = screenY(ys[at]);
-      if (x > -radius && y > -radius && x < width + radius && y < height + radius) seen[visible++] = at;
-    }
-    const style = getComputedStyle(root);
-    const palette = Array.from({ length: COLOURS }, (_, at) => style.getPropertyValue(`--colour-${at}`).trim());
-    const shown = seen.subarray(0, visible);
-    if (visible > CIRCLES) drawPixels(shown, radius * ratio, ratio, palette);
-    else drawCircles(shown, radius, ratio, palette);
+    const radius = clamp(0.18 * Math.sqrt((width * height * zoom) / count), 0.5, 5);
+    paint({ width, left: screenX(0), top: screenY(0), scale: fitted * zoom, radius, lit });
     drawLabels();
     root.dataset.zoom = zoom.toFixed(2);
-  }
-
-  const opacity = (at) => (!lit || lit.has(owners[at]) ? 0.85 : 0.14);
-
-  function drawCircles(shown, radius, ratio, palette) {
-    context.setTransform(ratio, 0, 0, ratio, 0, 0);
-    context.clearRect(0, 0, width, height);
-    for (const at of shown) {
-      context.fillStyle = palette[owners[at] % COLOURS];
-      context.globalAlpha = opacity(at);
-      context.beginPath();
-      context.arc(screenX(xs[at]), screenY(ys[at]), radius, 0, 2 * Math.PI);
-      context.fill();
-    }
-  }
-
-  function drawPixels(shown, radius, ratio, palette) {
-    const { width: columns, height: rows } = canvas;
-    image ??= context.createImageData(columns, rows);
-    const pixels = new Uint32Array(image.data.buffer).fill(0);
-    const inks = palette.map((hex) => parseInt(hex.slice(5, 7) + hex.slice(3, 5) + hex.slice(1, 3), 16));
-    const edge = Math.ceil(radius);
-    const [offsets, covers] = [[], []];
-    for (let dy = -edge; dy <= edge; dy++) {
-      for (let dx = -edge; dx <= edge; dx++) {
-        const cover = Math.min(radius + 0.5 - Math.hypot(dx, dy), 1);
-        if (cover > 0.1) offsets.push(dy * columns + dx), covers.push(0.8 * cover);
-      }
-    }
-    for (const at of shown) {
-      const x = (screenX(xs[at]) * ratio) | 0;
-      const y = (screenY(ys[at]) * ratio) | 0;
-      if (x < edge || y < edge || x >= columns - edge || y >= rows - edge) continue;
-      const ink = inks[owners[at] % COLOURS];
-      const most = 255 * opacity(at);
-      for (let part = 0; part < offsets.length; part++) {
-        const pixel = y * columns + x + offsets[part];
-        const before = pixels[pixel] >>> 24;
-        pixels[pixel] = ((before + (most - before) * covers[part]) << 24) | ink;
-      }
-    }
-    context.putImageData(image, 0, 0);
   }
 
   /** Name the lit clusters and then the largest, wherever a name covers no other. */
   function drawLabels() {
     const taken = [];
     const isLit = (place) => !lit || lit.has(place.id);
+    const context = canvas.getContext("2d");
     context.font = LABEL.font;
     for (const place of [...places.filter(isLit), ...places.filter((each) => !isLit(each))]) {
       const [middle, y] = [screenX(place.x), screenY(place.y)];
-      let [x, shown] = [middle, taken.length < MOST_LABELS && middle > 0 && middle < width && y > 0 && y < height];
+      let [x, shown] = [
+        middle,
+        taken.length < (width * height) / ROOM_FOR_LABEL &&
+          middle > 0 &&
+          middle < width &&
+          y > 0 &&
+          y < height,
+      ];
       if (shown) {
-        place.width ??= Math.min(context.measureText(place.name).width + LABEL.padding, LABEL.widest);
+        place.width ??= Math.min(
+          context.measureText(place.name).width + LABEL.padding,
+          LABEL.widest,
+        );
         x = clamp(middle, place.width / 2 + 2, width - place.width / 2 - 2);
-        shown = !taken.some((other) => Math.abs(other.y - y) < LABEL.height && Math.abs(other.x - x) < (other.width + place.width) / 2);
+        shown = !taken.some(
+          (other) =>
+            Math.abs(other.y - y) < LABEL.height &&
+            Math.abs(other.x - x) < (other.width + place.width) / 2,
+        );
       }
       if (shown) {
         taken.push({ x, y, width: place.width });
         place.node ??= labels.appendChild(
-          h(link(place.id) ? "a" : "span", { href: link(place.id), dir: "auto", draggable: "false", "--colour": colour(place.id) }, place.name));
+          h(
+            link(place.id) ? "a" : "span",
+            { href: link(place.id), dir: "auto", draggable: "false", "--colour": colour(place.id) },
+            place.name,
+          ),
+        );
         place.node.style.transform = `translate(${Math.round(x - place.width / 2)}px, ${Math.round(y - LABEL.height / 2)}px)`;
         place.node.classList.toggle("dim", !isLit(place));
       }
@@ -155,7 +142,7 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     let [best, least] = [-1, REACH ** 2];
     for (let at = 0; at < count; at++) {
       const distance = (screenX(xs[at]) - x) ** 2 + (screenY(ys[at]) - y) ** 2;
-      if (distance < least) (best = at), (least = distance);
+      if (distance < least) ((best = at), (least = distance));
     }
     return best;
   }
@@ -172,7 +159,11 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
       const text = await describe?.(at).catch(() => null);
       if (hovered !== at) return;
       const name = places.find((place) => place.id === owners[at])?.name;
-      fill(tip, h("strong", { dir: "auto" }, name), text && h("span", { dir: "auto" }, text)).hidden = false;
+      fill(
+        tip,
+        h("strong", { dir: "auto" }, name),
+        text && h("span", { dir: "auto" }, text),
+      ).hidden = false;
       const [x, y] = [screenX(xs[at]), screenY(ys[at])];
       const top = y + 14 + tip.offsetHeight < height ? y + 14 : y - 14 - tip.offsetHeight;
       tip.style.transform = `translate(${clamp(x - tip.offsetWidth / 2, 4, width - tip.offsetWidth - 4)}px, ${top}px)`;
@@ -206,12 +197,19 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     const at = travelled < DRAG ? nearest(within(event)) : -1;
     if (at >= 0) open?.(at);
   });
-  root.addEventListener("wheel", (event) => {
-    // With nothing left to zoom out of, the wheel scrolls the page.
-    if (zoom === 1 && event.deltaY > 0 && !event.ctrlKey) return;
-    event.preventDefault();
-    zoomBy(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.002)), ...within(event));
-  }, { passive: false });
+  root.addEventListener(
+    "wheel",
+    (event) => {
+      // With nothing left to zoom out of, the wheel scrolls the page.
+      if (zoom === 1 && event.deltaY > 0 && !event.ctrlKey) return;
+      event.preventDefault();
+      zoomBy(
+        Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.002)),
+        ...within(event),
+      );
+    },
+    { passive: false },
+  );
   const KEYS = {
     ArrowLeft: () => moveBy(60, 0),
     ArrowRight: () => moveBy(-60, 0),
@@ -232,11 +230,8 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     [width, height] = [root.clientWidth, root.clientHeight];
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     fitted = Math.min((width - 2 * MARGIN) / (spanX || 1), (height - 2 * MARGIN) / (spanY || 1));
-    image = null;
     draw();
   }).observe(root);
-  // The map's text colour has a transition, which ends whenever light and dark change places.
-  root.addEventListener("transitionend", redraw);
 
   root.light = (clusters) => {
     lit = clusters && new Set(clusters);
@@ -266,5 +261,6 @@ export function linkToMap(chart, map) {
     map.light?.(id === undefined ? null : [Number(id)]);
   };
   for (const name of ["pointerover", "focusin"]) chart.addEventListener(name, light);
-  for (const name of ["pointerleave", "focusout"]) chart.addEventListener(name, () => map.light?.(null));
+  for (const name of ["pointerleave", "focusout"])
+    chart.addEventListener(name, () => map.light?.(null));
 }

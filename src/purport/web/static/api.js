@@ -13,7 +13,8 @@ export const token = {
   headers: () => (token.get() ? { Authorization: `Bearer ${token.get()}` } : {}),
 };
 
-export const GONE = "Purport's server is not answering. If it was stopped, start it again with “purport serve”.";
+export const GONE =
+  "Purport's server is not answering. If it was stopped, start it again with “purport serve”.";
 
 export function query(values) {
   const given = Object.entries(values ?? {}).filter(([, value]) => value != null && value !== "");
@@ -22,7 +23,11 @@ export function query(values) {
 
 export async function request(method, path, body) {
   const headers = { ...token.headers(), ...(body && { "Content-Type": "application/json" }) };
-  const answer = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
+  const answer = await fetch(`api/${path}`, {
+    method,
+    headers,
+    body: body && JSON.stringify(body),
+  }).catch(() => {
     throw new Refusal(0, GONE);
   });
   if (answer.ok) return answer;

@@ -13,7 +13,12 @@ import { searchView } from "./views/search.js";
 import { uploadView } from "./views/upload.js";
 
 const VIEWS = { "": homeView, upload: uploadView, job: jobView };
-const COLLECTION_VIEWS = { "": overviewView, cluster: clusterView, document: documentView, search: searchView };
+const COLLECTION_VIEWS = {
+  "": overviewView,
+  cluster: clusterView,
+  document: documentView,
+  search: searchView,
+};
 const main = document.getElementById("view");
 let [latest, shown] = [0, null];
 
@@ -27,16 +32,30 @@ async function build(state) {
   if (!location.hash && server.opened) return go(page.collection(server.opened), true);
   if (first !== "c") return view(rest[0], state.values);
   state.collection = await get(inside(rest[0]));
-  return [runningJobs((job) => job.collection === rest[0]), await view(state.collection, state.values, rest[2])];
+  return [
+    runningJobs((job) => job.collection === rest[0]),
+    await view(state.collection, state.values, rest[2]),
+  ];
 }
 
 function failure(error, collection) {
   if (error.status === 401) return tokenForm();
-  const title = { 0: "No connection", 400: "Not found", 404: "Not found" }[error.status] ?? "This page cannot be shown";
-  return h("div.card.empty", heading(title, reworded(error.message)),
-    h("div.actions",
-      h("a.button.primary", { href: collection ? page.collection(collection.name) : page.home() }, collection ? "Go to the overview" : "Go to the start"),
-      button("Try again", null, refresh)));
+  const title =
+    { 0: "No connection", 400: "Not found", 404: "Not found" }[error.status] ??
+    "This page cannot be shown";
+  return h(
+    "div.card.empty",
+    heading(title, reworded(error.message)),
+    h(
+      "div.actions",
+      h(
+        "a.button.primary",
+        { href: collection ? page.collection(collection.name) : page.home() },
+        collection ? "Go to the overview" : "Go to the start",
+      ),
+      button("Try again", null, refresh),
+    ),
+  );
 }
 
 function tokenForm() {
@@ -45,10 +64,16 @@ function tokenForm() {
     token.set(event.target.token.value);
     refresh();
   }
-  return h("form.card.empty", { onsubmit },
-    heading("This server needs its token", token.get() ? "That token was not right." : "Whoever started the server has it."),
+  return h(
+    "form.card.empty",
+    { onsubmit },
+    heading(
+      "This server needs its token",
+      token.get() ? "That token was not right." : "Whoever started the server has it.",
+    ),
     field("Token", h("input", { name: "token", type: "password", required: true })),
-    h("button.primary", "Continue"));
+    h("button.primary", "Continue"),
+  );
 }
 
 async function show() {

@@ -19,7 +19,9 @@ const ICONS = {
 };
 
 export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   path.setAttribute("d", ICONS[name]);
@@ -30,7 +32,12 @@ export function icon(name) {
 /** A button that shows it is busy while its action runs, and reports a failure. */
 export function button(label, symbol, action, attributes = {}) {
   const onclick = () => busy(node, action).catch(complain);
-  const node = h("button", { type: "button", onclick, "aria-label": label, ...attributes }, symbol && icon(symbol), h("span", label));
+  const node = h(
+    "button",
+    { type: "button", onclick, "aria-label": label, ...attributes },
+    symbol && icon(symbol),
+    h("span", label),
+  );
   return node;
 }
 
@@ -47,12 +54,17 @@ export async function busy(node, action) {
 export const field = (label, control, hint) =>
   h("div.field", h("label", h("span", label), control), hint && h("p.hint", hint));
 
-export const tick = (label, attributes) => h("label.tick", h("input", { type: "checkbox", ...attributes }), label);
+export const tick = (label, attributes) =>
+  h("label.tick", h("input", { type: "checkbox", ...attributes }), label);
 
 /** Each choice is a string, or a value and its label. */
 export function select(choices, chosen, attributes = {}) {
   const pairs = choices.map((each) => (Array.isArray(each) ? each : [each, each]));
-  return h("select", attributes, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  return h(
+    "select",
+    attributes,
+    pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 }
 
 export const card = (title, ...children) => h("section.card", h("h2", title), ...children);
@@ -78,7 +90,10 @@ export const reworded = (message) =>
 /** A placeholder that is replaced by what a promise gives, or by why it failed. */
 export function later(promise) {
   const place = h("div.loading", { role: "status", "aria-label": "Loading" });
-  promise.then((node) => place.replaceWith(node), (error) => place.replaceWith(problem(error.message)));
+  promise.then(
+    (node) => place.replaceWith(node),
+    (error) => place.replaceWith(problem(error.message)),
+  );
   return place;
 }
 
@@ -86,7 +101,16 @@ let fading;
 export function toast(message, action, kind = "") {
   const place = document.getElementById("toast");
   const close = () => fill(place);
-  fill(place, h("div.toast", { "data-kind": kind }, h("span", message), action, button("Dismiss", "close", close, { class: "symbol" })));
+  fill(
+    place,
+    h(
+      "div.toast",
+      { "data-kind": kind },
+      h("span", message),
+      action,
+      button("Dismiss", "close", close, { class: "symbol" }),
+    ),
+  );
   clearTimeout(fading);
   if (!kind) fading = setTimeout(close, 8000);
 }
@@ -109,28 +133,58 @@ export function ask(title, body, confirm, submit, kind = "primary") {
       else complain(error);
     }
   }
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() },
-    h("form", { onsubmit }, h("h2", title), body, trouble, h("div.actions", submit && button("Cancel", null, () => dialog.close()), send)));
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h(
+      "form",
+      { onsubmit },
+      h("h2", title),
+      body,
+      trouble,
+      h("div.actions", submit && button("Cancel", null, () => dialog.close()), send),
+    ),
+  );
   document.body.append(dialog);
   dialog.showModal();
   dialog.querySelector("input")?.select();
 }
 
-export const nodeOf = (collection, id) => [...collection.clusters, ...collection.themes].find((each) => each.id === id);
+export const nodeOf = (collection, id) =>
+  [...collection.clusters, ...collection.themes].find((each) => each.id === id);
 
 export function clusterLink(collection, id) {
   const name = nodeOf(collection, id)?.name;
-  return name && h("a.tag", { href: page.cluster(collection.name, id) }, dot(id), h("span", { dir: "auto" }, name));
+  return (
+    name &&
+    h(
+      "a.tag",
+      { href: page.cluster(collection.name, id) },
+      dot(id),
+      h("span", { dir: "auto" }, name),
+    )
+  );
 }
 
 export function trail(collection, ...nodes) {
   const step = (href, name) => h("li", h("a", { href, dir: "auto" }, name));
-  return h("nav.trail", { "aria-label": "Breadcrumbs" },
-    h("ol", step(page.collection(collection.name), "Overview"), nodes.filter(Boolean).map((node) => step(page.cluster(collection.name, node.id), node.name))));
+  return h(
+    "nav.trail",
+    { "aria-label": "Breadcrumbs" },
+    h(
+      "ol",
+      step(page.collection(collection.name), "Overview"),
+      nodes.filter(Boolean).map((node) => step(page.cluster(collection.name, node.id), node.name)),
+    ),
+  );
 }
 
 export const heading = (title, lead, ...actions) =>
-  h("div.heading", h("div", h("h1", { tabindex: -1, dir: "auto" }, title), lead && h("p.lead", lead)), actions.length > 0 && h("div.actions", actions));
+  h(
+    "div.heading",
+    h("div", h("h1", { tabindex: -1, dir: "auto" }, title), lead && h("p.lead", lead)),
+    actions.length > 0 && h("div.actions", actions),
+  );
 
 /** Text with its spans marked. The server counts code points, as `Array.from` does. */
 export function marked(letters, spans, start = 0, end = letters.length) {
@@ -138,14 +192,26 @@ export function marked(letters, spans, start = 0, end = letters.length) {
   let at = start;
   for (const [from, to] of spans) {
     if (to <= at || from >= end) continue;
-    parts.push(letters.slice(at, Math.max(from, at)).join(""), h("mark", letters.slice(Math.max(from, at), Math.min(to, end)).join("")));
+    parts.push(
+      letters.slice(at, Math.max(from, at)).join(""),
+      h("mark", letters.slice(Math.max(from, at), Math.min(to, end)).join("")),
+    );
     at = Math.min(to, end);
   }
   return [...parts, letters.slice(at, end).join("")];
 }
 
 export function hitRow(collection, hit, ...more) {
-  return h("li.row", h("div",
-    h("a.text", { href: page.document(collection.name, hit.id), dir: "auto" }, marked(Array.from(hit.passage), hit.marks)),
-    h("p.facts", clusterLink(collection, hit.cluster), h("span", `Id ${hit.id}`), more)));
+  return h(
+    "li.row",
+    h(
+      "div",
+      h(
+        "a.text",
+        { href: page.document(collection.name, hit.id), dir: "auto" },
+        marked(Array.from(hit.passage), hit.marks),
+      ),
+      h("p.facts", clusterLink(collection, hit.cluster), h("span", `Id ${hit.id}`), more),
+    ),
+  );
 }

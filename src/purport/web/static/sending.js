@@ -8,7 +8,11 @@ const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
 
 /** Open the system's chooser. `to` names the collection that the files are to be added to. */
 export function choose(to, folder = false) {
-  const onchange = () => send([...input.files].map((file) => [file.webkitRelativePath || file.name, file]), to).catch(complain);
+  const onchange = () =>
+    send(
+      [...input.files].map((file) => [file.webkitRelativePath || file.name, file]),
+      to,
+    ).catch(complain);
   const input = h("input", { type: "file", multiple: true, webkitdirectory: folder, onchange });
   input.click();
 }
@@ -27,18 +31,25 @@ export function acceptDrops(target) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-    const found = items.map((item) => (item.webkitGetAsEntry() ? walk(item.webkitGetAsEntry()) : [[item.getAsFile().name, item.getAsFile()]]));
-    Promise.all(found).then((lists) => send(lists.flat(), target())).catch(complain);
+    const found = items.map((item) =>
+      item.webkitGetAsEntry()
+        ? walk(item.webkitGetAsEntry())
+        : [[item.getAsFile().name, item.getAsFile()]],
+    );
+    Promise.all(found)
+      .then((lists) => send(lists.flat(), target()))
+      .catch(complain);
   });
 }
 
 async function walk(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
+  if (entry.isFile)
+    return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
   const reader = entry.createReader();
   const found = [];
   // A folder's entries come a batch at a time.
-  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length;) {
     found.push(...(await Promise.all(batch.map(walk))));
   }
   return found.flat();
@@ -49,19 +60,34 @@ export async function send(pairs, to, choices = {}) {
   const files = pairs.filter(([path]) => !isHidden(path));
   const total = files.reduce((sum, [, file]) => sum + file.size, 0);
   const { upload_bytes, upload_files } = await about();
-  if (!files.length) throw new Error("There are no files there. Choose a file, or a folder with files in it.");
+  if (!files.length)
+    throw new Error("There are no files there. Choose a file, or a folder with files in it.");
   if (total > upload_bytes || files.length > upload_files) {
-    throw new Error(`The app takes up to ${number(upload_bytes / 2 ** 20)} MB and ${number(upload_files)} files at a time. For more, use “purport cluster”.`);
+    throw new Error(
+      `The app takes up to ${number(upload_bytes / 2 ** 20)} MB and ${number(upload_files)} files at a time. For more, use “purport cluster”.`,
+    );
   }
   const { id } = await post("uploads");
   const stop = new AbortController();
   const bar = h("progress", { max: total || 1, value: 0, "aria-label": "Sent" });
-  const dialog = h("dialog", { "aria-label": "Sending", onclose: () => (stop.abort(), dialog.remove()) },
-    h("form", h("h2", `Sending ${counted(files.length, "file")}`), bar, h("div.actions", button("Cancel", null, () => dialog.close()))));
+  const dialog = h(
+    "dialog",
+    { "aria-label": "Sending", onclose: () => (stop.abort(), dialog.remove()) },
+    h(
+      "form",
+      h("h2", `Sending ${counted(files.length, "file")}`),
+      bar,
+      h(
+        "div.actions",
+        button("Cancel", null, () => dialog.close()),
+      ),
+    ),
+  );
   document.body.appendChild(dialog).showModal();
   const waiting = files.values();
   async function sender() {
-    for (const [path, file] of waiting) await put(id, path, file, stop.signal, (bytes) => (bar.value += bytes));
+    for (const [path, file] of waiting)
+      await put(id, path, file, stop.signal, (bytes) => (bar.value += bytes));
   }
   try {
     await Promise.all(Array.from({ length: AT_ONCE }, sender));

@@ -13,7 +13,11 @@ const COLUMNS_TRIED = 5;
 export async function clusterView(collection, values, given) {
   const { name } = collection;
   const node = nodeOf(collection, Number(given));
-  if (!node) throw Object.assign(new Error("There is no such cluster now. It may have been merged, or an edit undone."), { status: 404 });
+  if (!node)
+    throw Object.assign(
+      new Error("There is no such cluster now. It may have been merged, or an edit undone."),
+      { status: 404 },
+    );
   const pages = Math.max(Math.ceil(node.size / PAGE), 1);
   const current = Math.min(Math.max(parseInt(values.page) || 1, 1), pages);
   const [detail, listed] = await Promise.all([
@@ -23,45 +27,114 @@ export async function clusterView(collection, values, given) {
   const parts = collection.clusters.filter((each) => each.parent === node.id);
   const isTheme = collection.themes.includes(node);
   const address = (more) => page.cluster(name, node.id, { ...values, ...more });
-  const turn = (label, to) => button(label, null, () => go(address({ page: to })), { disabled: to < 1 || to > pages });
-  return h("div.stack",
+  const turn = (label, to) =>
+    button(label, null, () => go(address({ page: to })), { disabled: to < 1 || to > pages });
+  return h(
+    "div.stack",
     trail(collection, nodeOf(collection, node.parent)),
-    heading([!isTheme && dot(node.id), node.name], `${counted(node.size, "document")}, ${percent(node.size, collection.documents)} of all`,
+    heading(
+      [!isTheme && dot(node.id), node.name],
+      `${counted(node.size, "document")}, ${percent(node.size, collection.documents)} of all`,
       button("Rename", "rename", () => rename(collection, node)),
-      !isTheme && button("Merge", "merge", () => merge(collection, node), { disabled: collection.clusters.length < 2 }),
-      !isTheme && button("Split", "split", () => split(collection, node), { disabled: node.size < 2 })),
-    h("div.columns",
-      documentList(collection, node, listed.documents,
-        pages > 1 && h("nav.pager", { "aria-label": "Pages" }, turn("Previous", current - 1), h("span.hint", `Page ${number(current)} of ${number(pages)}`), turn("Next", current + 1))),
-      h("div.stack",
-        isTheme && card("Clusters", sizeChart({ documents: node.size, clusters: parts }, (id) => page.cluster(name, id))),
-        card("Concepts", conceptChart(detail.frequencies, node, (q) => page.search(name, { q, cluster: node.id }))),
+      !isTheme &&
+        button("Merge", "merge", () => merge(collection, node), {
+          disabled: collection.clusters.length < 2,
+        }),
+      !isTheme &&
+        button("Split", "split", () => split(collection, node), { disabled: node.size < 2 }),
+    ),
+    h(
+      "div.columns",
+      documentList(
+        collection,
+        node,
+        listed.documents,
+        pages > 1 &&
+          h(
+            "nav.pager",
+            { "aria-label": "Pages" },
+            turn("Previous", current - 1),
+            h("span.hint", `Page ${number(current)} of ${number(pages)}`),
+            turn("Next", current + 1),
+          ),
+      ),
+      h(
+        "div.stack",
+        isTheme &&
+          card(
+            "Clusters",
+            sizeChart({ documents: node.size, clusters: parts }, (id) => page.cluster(name, id)),
+          ),
+        card(
+          "Concepts",
+          conceptChart(detail.frequencies, node, (q) => page.search(name, { q, cluster: node.id })),
+        ),
         breakdown(collection, node, values, address),
-        h("section.card.small", h("h2", "On the map"), later(mapOf(collection, (isTheme ? parts : [node]).map((each) => each.id)))))));
+        h(
+          "section.card.small",
+          h("h2", "On the map"),
+          later(
+            mapOf(
+              collection,
+              (isTheme ? parts : [node]).map((each) => each.id),
+            ),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 function documentList(collection, node, documents, pager) {
   const ticked = () => [...list.querySelectorAll(":checked")].map((box) => box.value);
-  const mover = button("Move", "move", () => move(collection, ticked(), node.id), { disabled: true, title: "Move the ticked documents to another cluster" });
-  const list = h("ul.rows", { onchange: () => (mover.disabled = !ticked().length || collection.clusters.length < 2) },
+  const mover = button("Move", "move", () => move(collection, ticked(), node.id), {
+    disabled: true,
+    title: "Move the ticked documents to another cluster",
+  });
+  const list = h(
+    "ul.rows",
+    { onchange: () => (mover.disabled = !ticked().length || collection.clusters.length < 2) },
     documents.map(({ id, excerpt, score, cluster }) =>
-      h("li.row", h("input", { type: "checkbox", value: id, "aria-label": `Select document ${id}` }),
-        h("div",
+      h(
+        "li.row",
+        h("input", { type: "checkbox", value: id, "aria-label": `Select document ${id}` }),
+        h(
+          "div",
           h("a.text", { href: page.document(collection.name, id), dir: "auto" }, excerpt),
-          h("p.facts", cluster !== node.id && clusterLink(collection, cluster), h("span", `Id ${id}`),
-            h("span", { title: "How well it fits its cluster, from 0 to 1" }, `Fit ${score.toFixed(2)}`))))));
-  return h("section.card",
+          h(
+            "p.facts",
+            cluster !== node.id && clusterLink(collection, cluster),
+            h("span", `Id ${id}`),
+            h(
+              "span",
+              { title: "How well it fits its cluster, from 0 to 1" },
+              `Fit ${score.toFixed(2)}`,
+            ),
+          ),
+        ),
+      ),
+    ),
+  );
+  return h(
+    "section.card",
     h("div.heading.sticky", h("h2", "Documents", h("span.hint", "The most typical first")), mover),
     documents.length ? list : h("p.hint", "All of its documents have been moved or removed."),
-    pager);
+    pager,
+  );
 }
 
 function breakdown(collection, node, values, address) {
   const columns = collection.columns.filter((name) => !collection.text_columns.includes(name));
   if (!columns.length) return null;
   const by = (column) => get(inside(collection.name, "/breakdown"), { column, cluster: node.id });
-  const chooser = select([["", "Choose a column"], ...columns], values.by, { "aria-label": "Break down by", onchange });
-  const chart = (found) => (found ? breakdownChart(found, node.id) : h("p.hint", "Count these documents by their value in any other column."));
+  const chooser = select([["", "Choose a column"], ...columns], values.by, {
+    "aria-label": "Break down by",
+    onchange,
+  });
+  const chart = (found) =>
+    found
+      ? breakdownChart(found, node.id)
+      : h("p.hint", "Count these documents by their value in any other column.");
   const place = h("div", later(first().then(chart)));
 
   async function first() {

@@ -13,30 +13,75 @@ async function tryExample() {
 }
 
 function confirmDelete(name) {
-  const body = h("p", "Its file is deleted, with your edits. This cannot be undone. The files that you made it from are not touched.");
+  const body = h(
+    "p",
+    "Its file is deleted, with your edits. This cannot be undone. The files that you made it from are not touched.",
+  );
   ask(`Delete “${name}”?`, body, "Delete", () => remove(inside(name)).then(refresh), "danger");
 }
 
 function row({ name, documents, clusters, changed, problem }, opened) {
-  const facts = problem ?? `${counted(documents, "document")} · ${counted(clusters, "cluster")} · changed ${DATES.format(changed * 1000)}`;
-  return h("li.row",
-    h("div", h("a.text.strong", { href: page.collection(name), dir: "auto" }, name), h("p.facts", facts)),
-    name !== opened && !problem && button(`Delete ${name}`, "trash", () => confirmDelete(name), { class: "quiet symbol", title: "Delete" }));
+  const facts =
+    problem ??
+    `${counted(documents, "document")} · ${counted(clusters, "cluster")} · changed ${DATES.format(changed * 1000)}`;
+  return h(
+    "li.row",
+    h(
+      "div",
+      h("a.text.strong", { href: page.collection(name), dir: "auto" }, name),
+      h("p.facts", facts),
+    ),
+    name !== opened &&
+      !problem &&
+      button(`Delete ${name}`, "trash", () => confirmDelete(name), {
+        class: "quiet symbol",
+        title: "Delete",
+      }),
+  );
 }
 
 export async function homeView() {
   const [server, collections] = await Promise.all([about(), get("collections")]);
-  return h("div.home",
-    heading("Find the themes in your documents", "Purport groups texts by what they mean, names the groups, and shows why."),
+  return h(
+    "div.home",
+    heading(
+      "Find the themes in your documents",
+      "Purport groups texts by what they mean, names the groups, and shows why.",
+    ),
     runningJobs(() => true),
-    h("section.drop",
+    h(
+      "section.drop",
       icon("upload"),
       h("h2", "Drop a file or a folder here"),
       h("p.hint", "Spreadsheets, CSV, JSON, PDF, Word, web pages, mail or plain text"),
-      h("div.actions", button("Choose files", null, () => choose(), { class: "primary" }), button("Choose a folder", null, () => choose(null, true)))),
-    h("section.card.example",
-      h("div", h("h2", "Just looking?"), h("p.hint", "Start with about 300 model-written support tickets for a shop.")),
-      button("Try the example", null, tryExample)),
-    collections.length > 0 && h("section.card", h("h2", "Your collections"), h("ul.rows", collections.map((each) => row(each, server.opened)))),
-    h("p.hint.foot", "Documents go no further than the computer that runs Purport. Collections and your edits are saved as you go, in ", h("code", server.folder)));
+      h(
+        "div.actions",
+        button("Choose files", null, () => choose(), { class: "primary" }),
+        button("Choose a folder", null, () => choose(null, true)),
+      ),
+    ),
+    h(
+      "section.card.example",
+      h(
+        "div",
+        h("h2", "Just looking?"),
+        h("p.hint", "Start with about 300 model-written support tickets for a shop."),
+      ),
+      button("Try the example", null, tryExample),
+    ),
+    collections.length > 0 &&
+      h(
+        "section.card",
+        h("h2", "Your collections"),
+        h(
+          "ul.rows",
+          collections.map((each) => row(each, server.opened)),
+        ),
+      ),
+    h(
+      "p.hint.foot",
+      "Documents go no further than the computer that runs Purport. Collections and your edits are saved as you go, in ",
+      h("code", server.folder),
+    ),
+  );
 }

@@ -15,13 +15,19 @@ async function poll(node, step) {
 }
 
 function meter() {
-  const [bar, stage] = [h("progress", { "aria-label": "Progress" }), h("p.hint", { role: "status" })];
+  const [bar, stage] = [
+    h("progress", { "aria-label": "Progress" }),
+    h("p.hint", { role: "status" }),
+  ];
   const node = h("div.meter", bar, stage);
   node.show = (job) => {
     const counted = job.total > 1 && job.done > 0;
     if (counted) bar.value = job.done / job.total;
     else bar.removeAttribute("value");
-    stage.textContent = job.state === "queued" ? "Waiting for another job to end" : `${job.stage}${counted ? `: ${Math.floor(100 * bar.value)}%` : "…"}`;
+    stage.textContent =
+      job.state === "queued"
+        ? "Waiting for another job to end"
+        : `${job.stage}${counted ? `: ${Math.floor(100 * bar.value)}%` : "…"}`;
     return node;
   };
   return node;
@@ -35,12 +41,24 @@ export async function jobView(id) {
   }
   const back = job.collection ? page.collection(job.collection) : page.home();
   if (!isActive(job)) {
-    return h("div.card.empty",
-      heading(job.state === "failed" ? "That did not work" : "Cancelled", job.state === "cancelled" && job.message),
+    return h(
+      "div.card.empty",
+      heading(
+        job.state === "failed" ? "That did not work" : "Cancelled",
+        job.state === "cancelled" && job.message,
+      ),
       job.state === "failed" && problem(job.message),
-      h("div.actions",
-        job.upload && h("a.button.primary", { href: page.upload(job.upload, job.collection) }, "Back to the preview"),
-        h("a.button", { href: back }, job.collection ? "Go to the overview" : "Go to the start")));
+      h(
+        "div.actions",
+        job.upload &&
+          h(
+            "a.button.primary",
+            { href: page.upload(job.upload, job.collection) },
+            "Back to the preview",
+          ),
+        h("a.button", { href: back }, job.collection ? "Go to the overview" : "Go to the start"),
+      ),
+    );
   }
   const progress = meter().show(job);
   poll(progress, async () => {
@@ -48,10 +66,12 @@ export async function jobView(id) {
     if (!isActive(now) && progress.isConnected) refresh();
     return progress.show(now) && isActive(now);
   });
-  return h("div.card.empty",
+  return h(
+    "div.card.empty",
     heading(titleOf(job), "You can reload or leave this page. The work goes on."),
     progress,
-    button("Cancel", null, () => remove(`jobs/${id}`).then(refresh)));
+    button("Cancel", null, () => remove(`jobs/${id}`).then(refresh)),
+  );
 }
 
 /** A line for each unfinished job that is `wanted`. The page is shown afresh when one ends. */
@@ -63,7 +83,9 @@ export function runningJobs(wanted) {
     for (const job of jobs) {
       if (isActive(job) && !meters.has(job.id)) {
         meters.set(job.id, meter());
-        node.append(h("div.notice", h("a", { href: page.job(job.id) }, titleOf(job)), meters.get(job.id)));
+        node.append(
+          h("div.notice", h("a", { href: page.job(job.id) }, titleOf(job)), meters.get(job.id)),
+        );
       }
       meters.get(job.id)?.show(job);
     }

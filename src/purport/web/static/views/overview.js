@@ -11,13 +11,15 @@ let kept = {};
 /** The map of a collection. Its points are fetched once for each state of the collection. */
 export async function mapOf(collection, lit) {
   const { name, revision } = collection;
-  if (kept.name !== name || kept.revision !== revision) kept = { name, revision, points: await get(inside(name, "/map")) };
+  if (kept.name !== name || kept.revision !== revision)
+    kept = { name, revision, points: await get(inside(name, "/map")) };
   const { points } = kept;
   return documentMap(points, collection, {
     lit,
     link: (id) => page.cluster(name, id),
     open: (at) => go(page.document(name, points.ids[at])),
-    describe: async (at) => (await get(inside(name, "/document/excerpt"), { id: points.ids[at] })).excerpt,
+    describe: async (at) =>
+      (await get(inside(name, "/document/excerpt"), { id: points.ids[at] })).excerpt,
   });
 }
 
@@ -33,14 +35,25 @@ export function overviewView(collection) {
     blank > 0 && ` · ${counted(blank, "row")} with no text`,
   ];
   const titled = (title, hint) => [title, h("span.hint", hint)];
-  return h("div.stack",
-    heading(name, lead,
-      button("Fewer clusters", "less", () => recluster(collection, 2 / 3), { disabled: clusters.length < 2 }),
-      button("More clusters", "add", () => recluster(collection, 3 / 2), { disabled: documents <= clusters.length }),
-      button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 })),
-    h("div.overview",
+  return h(
+    "div.stack",
+    heading(
+      name,
+      lead,
+      button("Fewer clusters", "less", () => recluster(collection, 2 / 3), {
+        disabled: clusters.length < 2,
+      }),
+      button("More clusters", "add", () => recluster(collection, 3 / 2), {
+        disabled: documents <= clusters.length,
+      }),
+      button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 }),
+    ),
+    h(
+      "div.overview",
       card(titled("Cluster sizes", "Choose one to read it"), sizes),
-      card(titled("Map", "Each dot is a document. Scroll to zoom, drag to move"), later(map))),
+      card(titled("Map", "Each dot is a document. Scroll to zoom, drag to move"), later(map)),
+    ),
     card("Tree", treeChart(collection, link)),
-    h("p.hint.foot", "Every change is saved at once, in ", h("code", collection.file)));
+    h("p.hint.foot", "Every change is saved at once, in ", h("code", collection.file)),
+  );
 }

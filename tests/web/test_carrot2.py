@@ -1,0 +1,113 @@
+import pytest
+
+from purport.errors import InputError
+from purport.web import limits
+from purport.web.dictionaries import Dictionary, listed
+
+
+@pytest.fixture
+def cluster(client, tickets):
+    def cluster(**parameters):
+        documents = [{"title": text} for text in tickets[:80]]
+        body = {"algorithm": "Lingo", "parameters": parameters, "documents": documents}
+        return client.ok("POST", "/service/cluster", json=body)["clusters"]
+
+    return cluster
+
+
+def labels(clusters):
+    return [label for each in clusters for label in each["labels"]]
+
+
+def test_carrot2s_own_requests_work(client, public_data):
+    for name, count in [("cluster-request", 3), ("cluster-request-dictionaries", 4)]:
+        body = (public_data / "carrot2" / f"{name}.json").read_bytes()
+        headers = {"Content-Type": "text/json"}
+        clusters = client.ok("POST", "/service/cluster", content=body, headers=headers)["clusters"]
+        assert sorted(at for each in clusters for at in each["documents"]) == list(range(count))
+        assert "foo bar" not in labels(clusters)
+
+
+def test_the_answer_has_carrot2s_form(cluster):
+    clusters = cluster(preprocessing={"wordDfThreshold": 2})
+    assert sorted(at for each in clusters for at in each["documents"]) == list(range(80))
+    assert all(set(each) == {"labels", "documents", "clusters", "score"} for each in clusters)
+
+
+def test_parameters_have_their_effect(cluster):
+    assert len(cluster(clusterCount=3)) == 3
+    assert len(cluster(desiredClusterCount=2)) == 2
+    plain = cluster()
+    assert cluster(desiredClusterCount=70) == plain
+    label = labels(plain)[0]
+    word = label.split()[0].lower()
+    for parameters in (
+        {"queryHint": word},
+        {"dictionaries": {"wordFilters": [{"exact": [word]}]}},
+        {"dictionaries": {"wordFilters": [{"regexp": [f"{word[:-1]}."]}]}},
+    ):
+        assert word not in " ".join(labels(cluster(**parameters))).lower().split()
+    renamed = cluster(dictionaries={"labelFilters": [{"exact": [label]}]})
+    assert label not in labels(renamed)
+    assert [each["documents"] for each in renamed] == [each["documents"] for each in plain]
+
+
+def test_templates_flags_and_empty_requests(client):
+    offered = client.ok("GET", "/service/list")
+    assert all("English" in languages for languages in offered["algorithms"].values())
+    for template in offered["templates"]:
+        assert client.ok("POST", f"/service/cluster?template={template}", json={}) == {
+            "clusters": []
+        }
+    documents = [{}, {"title": None, "tags": ["purring cats", "kittens"]}]
+    answer = client.post("/service/cluster?indent&serviceInfo", json={"documents": documents})
+    assert answer.text.startswith('{\n  "clusters"')
+    assert answer.json()["clusters"][0]["documents"] == [1]
+    assert set(answer.json()["serviceInfo"]) == {
+        "clusteringTimeMillis",
+        "requestHandlingTimeMillis",
+    }
+
+
+def test_errors_have_carrot2s_form(client, monkeypatch):
+    for query, body in [
+        ("", "{"),
+        ("", "[" * 100_000),
+        ("", "[]"),
+        ("", '{"algorithm": "Lingo4G"}'),
+        ("", '{"documents": ["text"]}'),
+        ("", '{"documents": [{"a": {"b": "c"}}]}'),
+        ("", '{"parameters": {"clusterCount": 0}}'),
+        ("?template=none", "{}"),
+    ]:
+        answer = client.post(f"/service/cluster{query}", content=body)
+        assert (answer.status_code, answer.json()["type"]) == (400, "BAD_REQUEST"), body[:50]
+    monkeypatch.setattr(limits, "CARROT2_DOCUMENTS", 1)
+    assert client.post("/service/cluster", json={"documents": [{}, {}]}).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("kind", "entry", "expected"),
+    [
+        ("exact", "Web Site", {"web site"}),
+        ("regexp", "(?).+[0-9]{2}", {"route 66"}),
+        ("regexp", "Web S.+", {"web site"}),
+        ("regexp", r"(?U)\Qc++\E\x{20}\p{Alpha}+", {"c++ code"}),
+        ("glob", "* SITE", {"web site", "official web site", "site"}),
+        ("glob", "? site", {"web site"}),
+        ("glob", "+ web *", {"official web site"}),
+        ("glob", '"SITE"', set()),
+    ],
+)
+def test_dictionaries(kind, entry, expected):
+    texts = ["web site", "official web site", "site", "website", "route 66", "c++ code"]
+    assert listed([Dictionary(**{kind: [entry]})], texts) == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "words"),
+    [("(a|aa)+(?=b)", "Simplify"), ("((a{999}){999}){999}", "Simplify"), ("(", "cannot be read")],
+)
+def test_a_pattern_cannot_stall_the_server(pattern, words):
+    with pytest.raises(InputError, match=words):
+        listed([Dictionary(regexp=[pattern])], ["a" * 80])
