@@ -1,9 +1,24 @@
+import numpy as np
 import pytest
 
 import purport
 from purport import CollectionError, InputError, files
 from purport.collection import placing
+from purport.settings import DEFAULT_ENCODER
 
+# Model-written.
+SKY = [
+    "Which telescope is best for seeing the rings of Saturn?",
+    "The moon was so bright that I could not see any stars.",
+    "Jupiter and its moons are clear through my telescope tonight.",
+    "How far away is the nearest galaxy from our planet?",
+    "A comet will pass close to the sun and the planets next year.",
+    "Astronomers found a planet that orbits two stars.",
+    "The telescope shows craters on the moon.",
+    "Mars is the red planet in the night sky.",
+    "Stars in a distant galaxy collapse into a black hole.",
+    "During the eclipse the moon covers the sun in the sky.",
+]
 SECRET = "Quillfeather Zymurgy"
 
 
@@ -36,6 +51,21 @@ def test_a_new_theme_becomes_a_named_cluster(tickets, garden):
     assert collection.labels.tolist() == labels + added.labels.tolist()
     assert [each.name for each in collection.clusters[:-1]] == [each.name for each in clusters]
     assert collection.assign(["Do tomato plants need compost?"]).tolist() == [new.id]
+
+
+@pytest.mark.parametrize("encoder", [None, DEFAULT_ENCODER])
+def test_two_new_themes_and_nothing_else_become_two_clusters(tickets, garden, encoder):
+    added = purport.cluster(tickets, encoder=encoder).add(garden + SKY)
+    assert len(added.new_clusters) == 2
+    halves = np.split(added.labels, [len(garden)])
+    assert {np.bincount(half).argmax() for half in halves} == {c.id for c in added.new_clusters}
+
+
+@pytest.mark.parametrize("size", [1, 2, 20])
+def test_a_tiny_collection_can_grow(tickets, size):
+    collection = purport.cluster(tickets[:size], encoder=None)
+    assert (collection.add(tickets[size:]).labels >= 0).all()
+    assert sum(each.size for each in collection.clusters) == len(tickets)
 
 
 def test_more_of_the_same_or_a_few_strays_make_no_cluster(tickets, garden):

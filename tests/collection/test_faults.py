@@ -11,6 +11,7 @@ import pytest
 
 import purport
 from purport import CollectionError
+from purport.settings import DEFAULT_ENCODER
 from purport.store import database
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
@@ -83,7 +84,7 @@ def test_a_full_disk_loses_nothing(run, path, master, tickets_file, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_cancelled_change_is_rolled_back(collection, state):
+def test_a_cancelled_change_leaves_nothing(collection, state):
     def cancel(*_):
         raise KeyboardInterrupt
 
@@ -92,6 +93,22 @@ def test_a_cancelled_change_is_rolled_back(collection, state):
         collection.add(["A new text"], progress=cancel)
     assert state(collection) == before
     assert collection.add(["A new text"]).added == 1
+
+
+@pytest.mark.parametrize("other", ["add", "refresh"])
+def test_others_may_change_it_while_texts_are_read(collection, path, other):
+    texts, waiting = ["My zeppelin is late", "My submarine is late"], [purport.open(path)]
+
+    def meanwhile(*_):
+        if waiting and other == "add":
+            waiting.pop().add(texts[:1], ["theirs"])
+        elif waiting:
+            waiting.pop().refresh(DEFAULT_ENCODER)
+
+    collection.add(texts, ["a", "b"], progress=meanwhile)
+    assert collection.search("submarine", 1)[0].id == "b"
+    assert collection.explain("b", "b").score == pytest.approx(1, abs=0.01)
+    assert sum(each.size for each in collection.clusters) == len(collection)
 
 
 def test_two_processes_write_at_once(path):

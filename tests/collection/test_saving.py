@@ -130,10 +130,17 @@ def foreign(path):
     change(path, "CREATE TABLE other (x)")
 
 
+def holed(path):
+    data = bytearray(path.read_bytes())
+    data[-3 * 8192 : -8192] = bytes(2 * 8192)
+    path.write_bytes(data)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
         (newer, "newer Purport"),
+        (holed, "damaged"),
         (foreign, "not a Purport collection"),
         (lambda path: path.write_bytes(b""), "not a Purport collection"),
         (lambda path: path.write_text("id,text\n" * 500), "not a Purport collection"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from purport.arrays import Bools, Floats, Ints, unit
-from purport.clustering.novelty import new_themes
+from purport.clustering.novelty import NEIGHBOURS, Known, new_themes
 from purport.collection import browsing, layout, placing, removing
 from purport.collection.browsing import Cluster
 from purport.collection.describing import described, rest
@@ -129,8 +129,10 @@ def _add_texts(db: Database, corpus: Distinct, numbers: Ints, arrivals: _Arrival
     contents = [corpus.texts[at] for at in new.tolist()]
     own = numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
     index.add(db, own, arrivals.batches)
-    labels, similarity = placing.voted(db, held)
-    founded = _found_clusters(db, contents, held, similarity, labels)
+    labels, neighbours, similarity = placing.voted(db, held)
+    theme = new_themes(held, neighbours, similarity, _known(db), arrivals.reader.settings.seed)
+    founded = _found_clusters(db, contents, theme)
+    labels[theme >= 0] = np.array(founded, int)[theme[theme >= 0]]
     clusters.count(db, labels, np.zeros_like(labels), held)
     places = texts.placed(own, labels, placing.scored(db, held, labels))
     texts.insert(db, own, corpus.keys[new], contents, places, np.zeros_like(own))
@@ -138,22 +140,23 @@ def _add_texts(db: Database, corpus: Distinct, numbers: Ints, arrivals: _Arrival
     return founded
 
 
-def _found_clusters(
-    db: Database, contents: list[str], held: Floats, similarity: Floats, labels: Ints
-) -> list[int]:
-    """Make a named cluster of each new theme among these texts, and change `labels` to suit."""
-    settings, filled = spaces.settings(db), list(clusters.sizes(db))
-    centres = unit(clusters.sums(db, filled))
-    theme = new_themes(held, similarity, centres, db.get("texts"), settings.seed)
+def _known(db: Database) -> Known:
+    def nearest(numbers: Ints) -> Floats:
+        return vectors.neighbours(db, vectors.read(db, numbers), NEIGHBOURS + 1)[1][:, 1:]
+
+    return Known(db.get("texts"), unit(clusters.sums(db, list(clusters.sizes(db)))), nearest)
+
+
+def _found_clusters(db: Database, contents: list[str], theme: Ints) -> list[int]:
+    """Make a named cluster for each new theme among these texts, and give their ids."""
     if theme.max() < 0:
         return []
     others = rest(db)
     sample = np.concatenate([np.full(len(others), -1), theme])
-    names = described(others + contents, sample, settings, clusters.names(db))
+    names = described(others + contents, sample, spaces.settings(db), clusters.names(db))
     first = db.take("next_cluster", len(names))
     nodes = [Node(id, each.name, False, each.concepts) for id, each in enumerate(names, first)]
     clusters.write(db, nodes)
-    labels[theme >= 0] = first + theme[theme >= 0]
     return [node.id for node in nodes]
 
 

@@ -57,7 +57,7 @@ def assign(db: Database, corpus: Distinct, progress: Progress = silent) -> tuple
         with db.reading():
             if not reader.is_current(db):
                 held = embedded(db, contents).vectors
-            labels, _ = voted(db, held)
+            labels = voted(db, held)[0]
             places[new[rows]] = texts.placed(numbers[new[rows]], labels, scored(db, held, labels))
     return corpus.spread(places["cluster"], -1), corpus.spread(places["score"], np.nan)
 
@@ -66,8 +66,8 @@ def embedded(db: Database, contents: Sequence[str]) -> Embedding:
     return Reader.of(db).embed(contents)
 
 
-def voted(db: Database, held: Floats) -> tuple[Ints, Floats]:
-    """The cluster that each vector's nearest texts vote for, and its similarity to those texts."""
+def voted(db: Database, held: Floats) -> tuple[Ints, Ints, Floats]:
+    """The cluster that each vector's nearest texts vote for, those texts, and their similarity."""
     if not db.get("texts"):
         raise CollectionError(
             "Every text has been removed from this collection, so there is nothing to place "
@@ -76,7 +76,7 @@ def voted(db: Database, held: Floats) -> tuple[Ints, Floats]:
     numbers, similarity = vectors.neighbours(db, held, VOTERS)
     voters, voter = np.unique(np.where(numbers < 0, numbers[:, :1], numbers), return_inverse=True)
     labels = texts.places(db, voters)["cluster"][voter].reshape(numbers.shape)
-    return vote(labels, similarity), similarity
+    return vote(labels, similarity), numbers, similarity
 
 
 def scored(db: Database, held: Floats, labels: Ints) -> Floats:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from purport.arrays import Ints
-from purport.errors import CollectionError
+from purport.errors import CollectionError, PurportError
 from purport.store import schema
 
 Result = TypeVar("Result")
@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 # How long to wait for another process's change to end.
 WAIT_SECONDS = 120.0
 CACHE_KIB = 65_536
+# A file up to this size is checked whole when it is opened, which takes hundredths of a second.
+CHECKED_BYTES = 16_000_000
 _ORPHANS = "SELECT 1 FROM totals WHERE documents AND cluster NOT IN (SELECT id FROM clusters)"
 
 
@@ -69,6 +71,8 @@ class Database:
         with db.reading():
             if db.value(_ORPHANS):
                 raise damaged(path, "some of its clusters are missing")
+            if path.stat().st_size <= CHECKED_BYTES:
+                db._check_pages()
         return db
 
     @contextmanager
@@ -99,8 +103,16 @@ class Database:
                 self._check_version()
                 yield
                 self._connection.execute("COMMIT")
+            except (ValueError, TypeError, LookupError) as error:
+                if self.path and not isinstance(error, PurportError):
+                    self._check_pages()
+                raise
             finally:
                 self._connection.rollback()
+
+    def _check_pages(self) -> None:
+        if self.value("PRAGMA integrity_check(1)") != "ok":
+            raise damaged(self.path, "SQLite finds faults in its pages")
 
     def _check_version(self) -> None:
         if (version := self.value("PRAGMA user_version")) != schema.VERSION:
@@ -261,6 +273,8 @@ _FIXES = {
 def _explained(path: Path | None, outcome: str = "Nothing was changed.") -> Iterator[None]:
     try:
         yield
+    except UnicodeDecodeError as error:  # SQLite's message quotes a garbled table
+        raise damaged(path, "its tables cannot be read") from error
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_NOTADB:
