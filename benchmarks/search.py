@@ -20,6 +20,7 @@ from benchmarks.public import labelled, rows
 
 JUDGED = ("cranfield", "med")
 HELD_OUT = ("bbc titles", "20ng subjects", "ohsumed halves")
+DEEP = "brown passages"
 QUERIES = 300
 
 
@@ -27,6 +28,8 @@ def task(data, name):
     """Texts, and queries, each with the positions of its relevant texts."""
     if name in HELD_OUT:
         return held_out(data, *name.split())
+    if name == DEEP:
+        return deep(data)
     documents = rows(data / "search" / f"{name}.docs.jsonl.gz")
     place = {row["id"]: at for at, row in enumerate(documents)}
     queries = rows(data / "search" / f"{name}.queries.jsonl.gz")
@@ -45,6 +48,17 @@ def held_out(data, name, part):
             pairs.setdefault(query.lower().removeprefix("re: "), (query, rest))
     queries, texts = zip(*pairs.values(), strict=True)
     return list(texts), [(query, {at}) for at, query in enumerate(queries[:QUERIES])]
+
+
+def deep(data):
+    """Long texts among short ones. A query is 7 of 20 words in a row, and 2 from another text."""
+    long, draw, queries = labelled(data, "brown")[0][:QUERIES], random.Random(0), []
+    for at, text in enumerate(long):
+        words = text.split()
+        start = draw.randrange(len(words) // 2, len(words) - 20)
+        own = [words[start + place] for place in sorted(draw.sample(range(20), 7))]
+        queries.append((" ".join(own + draw.sample(long[at - 1].split(), 2)), {at}))
+    return long + labelled(data, "agnews")[0][:700], queries
 
 
 def ndcg(ranked, relevant):
@@ -129,7 +143,7 @@ def main():
     )
     parser.add_argument("what", choices=["purport", "peers", "sizes"])
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sets", nargs="+", default=JUDGED + HELD_OUT)
+    parser.add_argument("--sets", nargs="+", default=[*JUDGED, *HELD_OUT, DEEP])
     parser.add_argument("--counts", nargs="+", type=int, default=[1000, 18_000])
     parser.add_argument("--encoder")
     args = parser.parse_args()

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Floats, Ints, Keys
+from purport.arrays import Bools, Floats, Ints, Keys
 from purport.concepts.analysis import Analysis
 from purport.concepts.words import stems
 from purport.search.corpus import Corpus
@@ -19,7 +19,8 @@ REPEAT_SATURATION = 8.0
 # A code that few texts hold is what the user is after, whatever words stand around it.
 SHORTEST_CODE = 4
 RARE_TEXTS = 5
-RARE_CODE_WEIGHT = 4.0
+RARE_SHARE = 0.001
+RARE_CODE_WEIGHT = 3.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Query:
     """Sorted. Some text of the corpus holds each."""
     weights: Floats
     """Each key's share of the query. Words that no text holds take the rest."""
+    rare_codes: Bools
     forms: list[str]
     """The query's words and codes, in lower case."""
     key: Ints
@@ -45,19 +47,21 @@ def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     """The query that the one text of this analysis makes."""
     used = spellings(analysis)
     keys, key = np.unique(root_keys(used.forms), return_inverse=True)
-    df = corpus.df(keys)
+    df, texts = corpus.df(keys), corpus.totals()[0]
     repeats = np.bincount(key[used.form], minlength=len(keys))
-    weights = np.log((corpus.totals()[0] + 1) / (df + 0.5))
+    weights = np.log((texts + 1) / (df + 0.5))
     weights *= repeats / (repeats + REPEAT_SATURATION)
-    coded = key[[at for at, form in enumerate(used.forms) if _is_code(form)]]
-    weights[coded[(df[coded] > 0) & (df[coded] <= RARE_TEXTS)]] *= RARE_CODE_WEIGHT
+    rare = np.zeros(len(keys), bool)
+    rare[key[[at for at, form in enumerate(used.forms) if _is_code(form)]]] = True
+    rare &= (df > 0) & (df <= max(RARE_TEXTS, RARE_SHARE * texts))
+    weights[rare] *= RARE_CODE_WEIGHT
 
     kept = np.sort(np.argsort(-weights * (df > 0), kind="stable")[:most])
     total = weights[kept].sum()
     kept = kept[df[kept] > 0]
     place = np.full(len(keys), -1)
     place[kept] = np.arange(len(kept))
-    return Query(keys[kept], weights[kept] / total, used.forms, place[key])
+    return Query(keys[kept], weights[kept] / total, rare[kept], used.forms, place[key])
 
 
 def without_roles(analysis: Analysis) -> Analysis:

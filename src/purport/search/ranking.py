@@ -3,6 +3,7 @@
 The index of keys and the nearest vectors each put forward some texts. Only those are scored.
 """
 
+import itertools
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -18,17 +19,21 @@ from purport.search.query import Query, weigh, without_roles
 
 # Texts that each of the two puts forward. More changed no score.
 CANDIDATES = 100
-# BM25's k1 and b, as most engines set them.
-SATURATION = 1.5
-LENGTH_NORMALISATION = 0.75
-# The parts of a score: BM25, the cosine to the query, the cosine to the best texts, and how much
-# of the query one passage holds.
-WORDS, MEANING, FEEDBACK, CLOSENESS = 0.25, 0.35, 0.25, 0.15
-# The best texts speak for the query by how near they come to the very best. One that stands far
-# ahead speaks alone, so feedback cannot displace it.
-FEEDBACK_SHARPNESS = 12.0
-# A passage with half of the query's words is common. One with nearly all is the answer.
-CLOSENESS_POWER = 3
+# BM25's k1 and b.
+SATURATION = 1.2
+LENGTH_NORMALISATION = 0.6
+# The parts of a score: BM25, the cosine to the query, the cosine to the best texts, and the cube of
+# the best passage's share of the query. Half of its words are common, and nearly all the answer.
+WORDS, MEANING, FEEDBACK, CLOSENESS = 0.16, 0.40, 0.32, 0.12
+# A long text's vector says nothing of most of its passages. One that holds the whole query counts
+# as having this cosine to it, and others less, by the square of their share.
+PASSAGE_COSINE = 0.7
+# The best texts speak for the query, with a voice that falls as 1 / (1 + this * gap to the best)².
+# One that stands far ahead speaks almost alone, so feedback does not displace it.
+FEEDBACK_SHARPNESS = 55.0
+SPEAKERS = 10
+# What a text gains for holding the query's rare codes, times their share of the query.
+CODES = 1.0
 # The keys that stand for a document whose like is wanted, and their part in the score.
 DOCUMENT_KEYS = 24
 SIMILAR_WORDS = 0.25
@@ -41,6 +46,8 @@ class _Candidates:
     """BM25, as a share of the highest."""
     held: Floats
     """How much of the query's weight each text holds, anywhere in it."""
+    coded: Floats
+    """How much of that is the weight of rare codes."""
     vectors: Floats
 
 
@@ -57,23 +64,32 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     found = _candidates(corpus, weighed, vector, n, cluster)
     if not len(found.rows):
         return []
-    scores = WORDS * found.words + MEANING * (found.vectors @ vector).clip(0)
-    hoped = scores + CLOSENESS * found.held**CLOSENESS_POWER
-    voice = np.exp(FEEDBACK_SHARPNESS * (hoped - hoped.max())) * (hoped > 0)
-    scores += FEEDBACK * (found.vectors @ unit(voice @ found.vectors)).clip(0)
-
-    # No passage holds more than its text does, so most texts need not be read.
-    hoped = scores + CLOSENESS * found.held**CLOSENESS_POWER
+    cosines = (found.vectors @ vector).clip(0)
+    by_keys = WORDS * found.words + CODES * found.coded
+    shares = found.held.copy()
     findings: dict[int, Finding] = {}
-    unread = _best(hoped, n)
-    while unread:
-        read = find(weighed, corpus.texts(found.rows[unread]))
-        findings.update(zip(unread, read, strict=True))
-        shares = np.array([each.share for each in read])
-        hoped[unread] = scores[unread] + CLOSENESS * shares**CLOSENESS_POWER
-        unread = [at for at in _best(hoped, n) if at not in findings]
-        unread = unread and [at for at in _best(hoped, len(findings) + n) if at not in findings]
-    return [_match(found.rows[at], hoped[at], findings[at], weighed) for at in _best(hoped, n)]
+
+    def settled(start: Floats, count: int) -> Floats:
+        """The scores, exact for the best `count`. The others are at most what is given.
+
+        No passage holds more of the query than its text does, so most texts need not be read.
+        """
+        for reach in itertools.count(count, max(count // 2, 1)):
+            meaning = np.maximum(cosines, PASSAGE_COSINE * shares**2)
+            scores = start + MEANING * meaning + CLOSENESS * shares**3
+            if all(at in findings for at in _best(scores, count)):
+                break
+            unread = [at for at in _best(scores, reach) if at not in findings]
+            read = find(weighed, corpus.texts(found.rows[unread]))
+            findings.update(zip(unread, read, strict=True))
+            shares[unread] = np.minimum(shares[unread], [each.share for each in read])
+        return scores
+
+    scores = settled(by_keys, SPEAKERS)
+    voice = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
+    feedback = (found.vectors @ unit(voice.astype(np.float32) @ found.vectors)).clip(0)
+    scores = settled(by_keys + FEEDBACK * feedback, n) / (1 + CODES * found.coded.max())
+    return [_match(found.rows[at], scores[at], findings[at], weighed) for at in _best(scores, n)]
 
 
 def similar(corpus: Corpus, row: int, n: int = 10) -> list[Match]:
@@ -103,7 +119,8 @@ def _candidates(
     texts, total_length = corpus.totals()
     count = min(max(n, CANDIDATES), texts)
     postings = corpus.postings(query.keys)
-    weight = query.weights[owners(postings.indptr)]
+    key = owners(postings.indptr)
+    weight = query.weights[key]
     held = np.bincount(postings.indices, weight)
     holders = np.flatnonzero(held)
     patience = np.zeros(len(held))
@@ -123,8 +140,9 @@ def _candidates(
         chosen.append(corpus.nearest(vector, count, cluster))
     rows = np.unique(np.concatenate(chosen))
     place = rows.clip(max=len(held))
-    words, held = np.append(words, 0.0)[place], np.append(held, 0.0)[place]
-    return _Candidates(rows, words / words.max(initial=1e-9), held, corpus.vectors(rows))
+    coded = np.bincount(postings.indices, weight * query.rare_codes[key])
+    words, held, coded = (np.append(each, 0.0)[place] for each in (words, held, coded))
+    return _Candidates(rows, words / words.max(initial=1e-9), held, coded, corpus.vectors(rows))
 
 
 def _highest(values: np.ndarray, count: int) -> Ints:

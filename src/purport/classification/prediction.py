@@ -1,0 +1,150 @@
+"""From what a user gives to a class for each text."""
+
+import os
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from purport.arrays import Floats, Ints
+from purport.classification.examples import from_examples
+from purport.classification.names import from_names, spelled
+from purport.concepts.distinct import canonical, checked, distinct, missing
+from purport.errors import InputError, LimitError
+from purport.parallel import one_blas_thread
+from purport.progress import Progress, silent
+from purport.settings import DEFAULT_ENCODER, Settings
+from purport.work import Work
+
+# The texts that inform one another. Each pair of them is compared.
+BATCH_TEXTS = 8000
+BATCH_CHARACTERS = 20_000_000
+# More is a column of ids or of text, as a rule, and would take gigabytes.
+MOST_CLASSES = 1000
+
+Texts = Iterable[str | None]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    labels: list[Any]
+    """Each text's class, as it was given, or None if the text is empty or missing."""
+    scores: Floats
+    """How sure each is, from 0 to 1, or NaN."""
+
+
+def classify(
+    texts: Texts,
+    labels: Iterable[str] | None = None,
+    examples: tuple[Texts, Iterable[Any]] | None = None,
+    *,
+    encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+    stop_words: Iterable[str] | os.PathLike[str] | None = None,
+) -> list[Any]:
+    """A class for each text: one of the names in `labels`, or one of the `examples`' classes.
+
+    `examples` is a pair: texts, and the class of each. An empty or missing text gets None.
+    """
+    return predict(texts, labels, examples, encoder=encoder, stop_words=stop_words).labels
+
+
+def predict(
+    texts: Texts,
+    labels: Iterable[str] | None = None,
+    examples: tuple[Texts, Iterable[Any]] | None = None,
+    *,
+    encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+    stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Prediction:
+    """`classify`, with each text's score too."""
+    if (labels is None) == (examples is None):
+        raise InputError(
+            "Give either the names of the classes, as labels=[...], "
+            "or labelled examples, as examples=(texts, labels)."
+        )
+    settings, work = Settings.of(encoder=encoder, stop_words=stop_words), Work(progress)
+    corpus = distinct(checked(texts))
+    batches = _batches(corpus.texts)
+    found: Iterator[Floats]
+    if labels is not None:
+        classes = _names(labels)
+        names = [spelled(canonical(name)) for name in classes]
+        found = (from_names(batch, names, settings, work) for batch in batches)
+    else:
+        known, classes, targets = _examples(examples)
+        found = from_examples(batches, known, targets, settings, work)
+    best, scores = [np.zeros(0, np.int64)], [np.zeros(0)]
+    if batches:
+        with one_blas_thread():
+            for chances in found:
+                best.append(chances.argmax(axis=1))
+                scores.append(chances.max(axis=1))
+    chosen = corpus.spread(np.concatenate(best), -1).tolist()
+    return Prediction(
+        [classes[at] if at >= 0 else None for at in chosen],
+        corpus.spread(np.concatenate(scores), np.nan),
+    )
+
+
+def _batches(texts: list[str]) -> list[list[str]]:
+    """Equal parts, each a fair sample, since distinct texts come in the order of their keys."""
+    needed = max(len(texts) / BATCH_TEXTS, sum(map(len, texts)) / BATCH_CHARACTERS)
+    count = min(int(np.ceil(needed)), len(texts))
+    return [texts[at * len(texts) // count : (at + 1) * len(texts) // count] for at in range(count)]
+
+
+def _names(labels: Iterable[str]) -> list[str]:
+    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+        raise InputError('The labels must be a list of names, such as ["billing", "delivery"].')
+    names = list(labels)
+    for name in names:
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"The label {name!r} is no name. Name each class in a word or a few.")
+    return _counted(sorted(set(map(str, names))))
+
+
+def _examples(examples: Any) -> tuple[list[str], list[Any], Floats]:
+    """The distinct texts that have a class, the classes, and each text's share in each class."""
+    if not isinstance(examples, Sequence) or isinstance(examples, str) or len(examples) != 2:
+        raise InputError("The examples must be a pair of lists: examples=(texts, labels).")
+    texts, labels = checked(examples[0]), examples[1]
+    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+        raise InputError("The examples' labels must be a list, with one label for each text.")
+    labels = [_label(label) for label in labels]
+    if len(labels) != len(texts):
+        raise InputError(
+            f"The examples have {len(texts):,} texts but {len(labels):,} labels. Give one each."
+        )
+    known = distinct(
+        t if label is not None else None for t, label in zip(texts, labels, strict=True)
+    )
+    kept: Ints = np.flatnonzero(known.row >= 0)
+    classes = _counted(sorted({labels[at] for at in kept.tolist()}, key=repr))
+    number = {label: at for at, label in enumerate(classes)}
+    targets = np.zeros((len(known.texts), len(classes)), np.float32)
+    np.add.at(targets, (known.row[kept], [number[labels[at]] for at in kept.tolist()]), 1)
+    return known.texts, classes, targets / targets.sum(axis=1, keepdims=True)
+
+
+def _label(label: Any) -> Hashable:
+    """A label as a plain value, or None if it is missing."""
+    label = label.item() if isinstance(label, np.generic) else label
+    if not isinstance(label, Hashable):
+        raise InputError(
+            f"An example's label is a {type(label).__name__}. Give each one string or number."
+        )
+    blank = isinstance(label, str) and not label.strip()
+    return None if blank or missing(label) else label
+
+
+def _counted(classes: list[Any]) -> list[Any]:
+    if not classes:
+        raise InputError("There is no class. Give a name, or an example with a text and a label.")
+    if len(classes) > MOST_CLASSES:
+        raise LimitError(
+            f"There are {len(classes):,} classes, and the limit is {MOST_CLASSES:,}. "
+            "Check that the labels are the column you meant."
+        )
+    return classes

@@ -1,0 +1,152 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+import purport
+from purport.classification import examples, predict, prediction
+from purport.classification.names import spelled
+from purport.classification.spreading import softmax
+
+# Model-written and model-labelled.
+TEXTS = {
+    "sport": [
+        "The striker scored twice in the cup final.",
+        "Our team lost the football match in extra time.",
+        "She won the tennis tournament in straight sets.",
+        "The coach praised the team after the match.",
+    ],
+    "cooking": [
+        "Simmer the onions in butter, then add the rice.",
+        "Bake the bread for forty minutes in a hot oven.",
+        "This soup recipe needs garlic and fresh basil.",
+        "Whisk the eggs with butter and bake in the oven.",
+    ],
+    "astronomy": [
+        "The telescope found a planet around a distant star.",
+        "A comet will pass the moon on Friday night.",
+        "Black holes sit at the centre of most galaxies.",
+        "That planet orbits its star in nine days.",
+    ],
+}
+ALL = [text for texts in TEXTS.values() for text in texts]
+TRUE = [name for name, texts in TEXTS.items() for _ in texts]
+KNOWN = [at for at in range(len(ALL)) if at % 4 < 2]
+EXAMPLES = ([ALL[at] for at in KNOWN], [TRUE[at] for at in KNOWN])
+BOTH = pytest.mark.parametrize("classes", [{"labels": list(TEXTS)}, {"examples": EXAMPLES}])
+
+
+@BOTH
+@pytest.mark.parametrize("options", [{}, {"encoder": None}])
+def test_each_text_gets_its_class(classes, options):
+    assert purport.classify(ALL, **classes, **options) == TRUE
+
+
+@BOTH
+def test_one_text_at_a_time(classes):
+    assert [purport.classify([text], **classes)[0] for text in ALL[2::4]] == list(TEXTS)
+
+
+@BOTH
+def test_texts_that_are_all_of_one_class_are_not_spread_over_the_others(classes):
+    assert purport.classify(TEXTS["cooking"], **classes) == ["cooking"] * 4
+
+
+@BOTH
+def test_texts_beyond_one_batch(classes, monkeypatch):
+    monkeypatch.setattr(prediction, "BATCH_TEXTS", 5)
+    assert purport.classify(ALL, **classes) == TRUE
+
+
+@BOTH
+def test_order_and_copies_change_nothing(classes):
+    plain, mixed = predict(ALL, **classes), predict([*ALL[::-1], *[ALL[0]] * 50], **classes)
+    assert mixed.scores[: len(ALL)].tolist() == plain.scores[::-1].tolist()
+
+
+def test_a_clear_text_scores_higher_than_a_vague_one():
+    clear, vague = predict([ALL[1], "See you on Tuesday."], list(TEXTS)).scores
+    assert 1 > clear > vague >= 1 / 3
+
+
+def test_names_in_code_are_split_and_given_back_as_they_came():
+    names = ["rec.sport.football", "home_cooking", "OuterSpace"]
+    assert purport.classify(ALL[1::4], names) == names
+    assert [spelled(name) for name in ("C++", "iPhone", "Sci/Tech", "...")] == [
+        "C++",
+        "iPhone",
+        "Sci Tech",
+        "...",
+    ]
+
+
+def test_other_scripts_match_by_their_words():
+    texts = ["Моя доставка опаздывает", "Оплата не прошла"]
+    assert purport.classify(texts, ["оплата", "доставка"], encoder=None) == ["доставка", "оплата"]
+
+
+def test_examples_keep_their_labels_type_and_may_have_gaps():
+    frame = pd.DataFrame({"text": [*ALL[:8], None, "No class."]})
+    labels = pd.array([7] * 4 + [9] * 4 + [7, None], "Int64")
+    found = purport.classify(["A football match.", None, " "], examples=(frame["text"], labels))
+    assert found == [7, None, None]
+    assert type(found[0]) is int
+
+
+@settings(max_examples=15)
+@BOTH
+@given(
+    st.lists(st.none() | st.sampled_from(["the", "?", ALL[0]]) | st.text(max_size=9), max_size=5)
+)
+def test_every_text_gets_a_class_and_a_score(classes, texts):
+    found = predict(texts, **classes, encoder=None)
+    for text, label, score in zip(texts, found.labels, found.scores, strict=True):
+        if text and text.strip():
+            assert label in TEXTS
+            assert 0 < score <= 1
+        else:
+            assert label is None
+            assert np.isnan(score)
+
+
+def test_one_class_or_classes_without_content_words():
+    assert purport.classify(["x"], ["only"]) == ["only"]
+    assert purport.classify(["yes"], examples=(["no", "yes"], [False, True])) == [True]
+    assert purport.classify(["No.", "Yes!"], ["yes", "no"]) == ["no", "yes"]
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        {},
+        {"labels": ["a"], "examples": EXAMPLES},
+        {"labels": "a,b"},
+        {"labels": []},
+        {"labels": ["a", " "]},
+        {"labels": [1, 2]},
+        {"labels": [f"class {at}" for at in range(1001)]},
+        {"examples": ALL},
+        {"examples": (ALL, TRUE[1:])},
+        {"examples": (["a", "b"], "xy")},
+        {"examples": (["a"], [None])},
+        {"examples": (["a"], [["x"]])},
+    ],
+)
+def test_bad_classes_are_refused(classes):
+    with pytest.raises(purport.InputError):
+        purport.classify(ALL, **classes)
+
+
+def test_the_regression_agrees_with_scikit_learns():
+    random = np.random.default_rng(0)
+    labels = np.arange(60) % 3
+    dense = (0.3 * random.standard_normal((60, 5)) + 0.3 * np.eye(5)[labels]).astype(np.float32)
+    weights = sparse.random_array((60, 20), density=0.1, dtype=np.float32, rng=random).tocsr()
+    rows = examples.Rows(dense, weights)
+    ours = softmax(rows.times(examples.regress(rows, np.eye(3, dtype=np.float32)[labels])))
+    both = np.hstack([dense, weights.toarray()])
+    theirs = LogisticRegression(C=examples.FREEDOM, fit_intercept=False).fit(both, labels)
+    assert ours == pytest.approx(theirs.predict_proba(both), abs=0.03)

@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import purport
+
+# Model-written.
+CARS = [
+    "Jaguar cars: new sedan and coupe models at your dealer.",
+    "Used Jaguar cars for sale, with dealer prices and engine specs.",
+    "Jaguar XK coupe review: a quick car with a V8 engine.",
+    "Parts and engine repair for classic Jaguar cars.",
+    "Jaguar dealer offers on the luxury sedan.",
+    "Test drive: the Jaguar F-Type sports car and its engine.",
+    "Lease a luxury Jaguar car from a dealer near you.",
+]
+CATS = [
+    "The jaguar is the largest wild cat of the American rainforest.",
+    "Jaguars hunt prey such as deer in their rainforest habitat.",
+    "Saving the jaguar, an endangered big cat, and its habitat.",
+    "Jaguar facts: habitat, prey and cubs of this wild animal.",
+    "How a jaguar differs from a leopard, another spotted wild cat.",
+]
+GAMES = [
+    "Atari Jaguar, the 64-bit video game console.",
+    "A list of games for the Atari Jaguar console.",
+    "Atari Jaguar emulator: play the video games of the console.",
+    "Cartridges and controllers for Atari Jaguar games.",
+]
+PAGE = CARS + CATS + GAMES
+
+
+@pytest.mark.parametrize("options", [{}, {"encoder": None}])
+def test_results_are_grouped_by_sense_with_the_most_useful_first(options):
+    groups = purport.group_results(PAGE, "Jaguar", **options)
+    assert [[PAGE[at] for at in group.members] for group in groups] == [CARS, CATS, GAMES]
+    assert 1 >= groups[0].score > groups[1].score > groups[2].score > 0
+    assert not any("jaguar" in " ".join([g.name, *g.concepts]).lower() for g in groups)
+    assert len({group.name for group in groups}) == 3
+
+
+def test_the_order_of_the_results_changes_no_group():
+    def grouped(page):
+        groups = purport.group_results(page, "jaguar", encoder=None)
+        return {(group.name, frozenset(page[at] for at in group.members)) for group in groups}
+
+    assert grouped(PAGE) == grouped(PAGE[::-1])
+
+
+def test_stop_words_name_no_group():
+    groups = purport.group_results(PAGE, "jaguar", encoder=None, stop_words=["Atari", "car"])
+    words = {word for group in groups for word in group.name.lower().split()}
+    assert not words & {"atari", "car", "cars"}
+
+
+@pytest.mark.parametrize(("k", "expected"), [(1, 1), (5, 5), (99, len(PAGE))])
+def test_k_sets_the_number_of_groups(k, expected):
+    assert len(purport.group_results(PAGE, k=k, encoder=None)) == expected
+
+
+@given(
+    st.lists(st.none() | st.sampled_from([*PAGE, "jaguar", "", "?"]) | st.text(max_size=12)),
+    st.none() | st.just("jaguar") | st.text(max_size=8),
+)
+def test_each_result_with_text_is_in_one_group(texts, query):
+    groups = purport.group_results(texts, query, encoder=None)
+    group_of = {at: group.name for group in groups for at in group.members}
+    members = sorted(at for group in groups for at in group.members)
+    assert members == [at for at, text in enumerate(texts) if text and text.strip()]
+    assert all(group_of[at] == group_of[texts.index(texts[at])] for at in members)
+
+
+def test_a_thousand_results(tickets):
+    texts = [f"{text} Ticket {at}." for at, text in enumerate((tickets * 4)[:1000])]
+    groups = purport.group_results(texts, "ticket", encoder=None)
+    assert sum(len(group.members) for group in groups) == 1000
+    assert len({group.name for group in groups}) == len(groups) >= 5
+
+
+@pytest.mark.parametrize(
+    "options", [{"texts": "one"}, {"texts": [3]}, {"query": 3}, {"k": 0}, {"k": "2"}]
+)
+def test_bad_arguments_are_refused(options):
+    with pytest.raises(purport.InputError):
+        purport.group_results(**{"texts": PAGE, "encoder": None} | options)
