@@ -3,7 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from purport.errors import CollectionError, InputError, LimitError, ModelError, PurportError
+from purport.errors import (
+    CollectionError,
+    InputError,
+    LimitError,
+    ModelError,
+    PurportError,
+    WorkerError,
+)
 
 if TYPE_CHECKING:
     from purport import wordnet
@@ -38,6 +45,7 @@ __all__ = [
     "LimitError",
     "ModelError",
     "PurportError",
+    "WorkerError",
     "classify",
     "cluster",
     "compare",

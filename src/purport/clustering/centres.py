@@ -10,6 +10,8 @@ from purport.clustering.neighbours import nearest
 # edits, are followed. Votes fall off so steeply that a near copy outvotes all the others.
 VOTERS = 12
 VOTE_SHARPNESS = 10.0
+# Added to the spread within clusters, as a share of its mean, so that no slight direction decides.
+DAMPING = 0.3
 
 
 def sums_of(vectors: Floats, labels: Ints) -> Floats:
@@ -25,6 +27,16 @@ def sums_of(vectors: Floats, labels: Ints) -> Floats:
 def fits(vectors: Floats, labels: Ints, centres: Floats) -> Floats:
     """Each document's score: its cosine to its cluster's centre, from 0 to 1."""
     return np.einsum("ij,ij->i", vectors, unit(centres)[labels]).clip(0, 1)
+
+
+def discriminants(vectors: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """The weights and offsets of a linear score for each cluster (Fisher's discriminant)."""
+    sizes = np.bincount(labels)
+    means = sums_of(vectors, labels) / sizes[:, None]
+    spread = (vectors.T @ vectors - (means.T * sizes) @ means) / len(vectors)
+    spread += (DAMPING * spread.diagonal().mean() + 1e-6) * np.eye(len(spread))
+    weights = np.linalg.solve(spread, means.T)
+    return weights, np.log(sizes) - (means.T * weights).sum(axis=0) / 2
 
 
 def place(vectors: Floats, known: Floats, labels: Ints) -> Ints:

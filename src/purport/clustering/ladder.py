@@ -13,6 +13,12 @@ TOP_RUNG = 400
 MERGED_SHARE = 0.08
 TIDY_PASSES = 3
 LAST_PASSES = 30
+# The silhouette rises with k until the themes are found, and then creeps on as they split into
+# stories. So k has a price, PRICE * (ln k + CHEAPEST_K / k), which is least at CHEAPEST_K: two or
+# three clusters are seldom what anyone wants, and any cut into so few scores well.
+PRICE = 0.06
+CHEAPEST_K = 4
+MOST_CHOSEN = 250
 
 
 def rungs(points: Floats, fewest: int, seed: int) -> Iterator[Ints]:
@@ -36,20 +42,25 @@ def rungs(points: Floats, fewest: int, seed: int) -> Iterator[Ints]:
 
 def tidy(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
     """Move points to their nearest centre, as k-means does, but leave no cluster empty."""
-    count = labels.max() + 1
     for _ in range(passes):
-        moved = (points @ unit(sums_of(points, labels)).T).argmax(axis=1)
-        while not (filled := np.bincount(moved, minlength=count) > 0).all():
-            moved = np.where(filled[labels], moved, labels)
-        if (moved == labels).all():
+        before, labels = labels, moved(labels, points @ unit(sums_of(points, labels)).T)
+        if (before == labels).all():
             break
-        labels = moved
     return labels
+
+
+def moved(labels: Ints, scores: Floats) -> Ints:
+    """Each point's best-scoring cluster. A cluster that this would empty keeps its points."""
+    best = scores.argmax(axis=1)
+    while not (filled := np.bincount(best, minlength=scores.shape[1]) > 0).all():
+        best = np.where(filled[labels], best, labels)
+    return best
 
 
 def choose(points: Floats, clusterings: Iterable[Ints]) -> Ints:
     """The clustering whose clusters stand most clearly apart, for their number."""
-    candidates = [each for each in clusterings if each.max() < max(2, len(points) // 3)]
+    most = min(MOST_CHOSEN, max(2, len(points) // 3))
+    candidates = (labels for labels in clusterings if labels.max() < most)
     return max(candidates, key=lambda labels: _merit(points, labels))
 
 
@@ -62,8 +73,7 @@ def _merit(points: Floats, labels: Ints) -> float:
     distance[rows, labels] = np.inf
     other = distance.min(axis=1)
     silhouette = (other - own) / np.maximum(np.maximum(own, other), 1e-6) * (sizes[labels] > 1)
-    shares = sizes / len(points)
-    return float(silhouette.mean() + 0.02 * (shares * np.log(shares)).sum())
+    return float(silhouette.mean() - PRICE * (np.log(len(sizes)) + CHEAPEST_K / len(sizes)))
 
 
 def _merge(points: Floats, labels: Ints, merges: int) -> Ints:

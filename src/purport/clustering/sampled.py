@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from purport.arrays import Floats, Ints, bounds_of
-from purport.clustering.centres import sums_of
+from purport.clustering.centres import discriminants
 from purport.clustering.graph import cluster_vectors
 from purport.parallel import blocks
 from purport.work import QUIET, Work
@@ -13,8 +13,6 @@ from purport.work import QUIET, Work
 # A theme of one document in a thousand has more members in this sample than a document has links.
 SAMPLE_DOCUMENTS = 50_000
 BATCH_VECTORS = 8192
-# Added to the spread within clusters, as a share of its mean, so that no slight direction decides.
-DAMPING = 0.3
 # The ladder's cost is the documents times the clusters. Past both of these, it goes by parts.
 MOST_CLUSTERS = 500
 FEW_DOCUMENTS = 5000
@@ -44,21 +42,8 @@ def cluster(vectors: Floats, k: int | None, seed: int, work: Work = QUIET) -> In
     if not len(rest):
         return labels
     batches = [rest[block] for block in blocks(len(rest), BATCH_VECTORS)]
-    placed = work.map(PLACING, partial(_place, *_discriminants(sample, labels)), batches)
+    placed = work.map(PLACING, partial(_place, *discriminants(sample, labels)), batches)
     return np.concatenate([labels, *placed])
-
-
-def _discriminants(sample: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """The weights and offsets of a linear score for each cluster (Fisher's discriminant).
-
-    That places documents as well as a vote of their neighbours, or better, and needs no search.
-    """
-    sizes = np.bincount(labels)
-    means = sums_of(sample, labels) / sizes[:, None]
-    spread = (sample.T @ sample - (means.T * sizes) @ means) / len(sample)
-    spread += (DAMPING * spread.diagonal().mean() + 1e-6) * np.eye(len(spread))
-    weights = np.linalg.solve(spread, means.T)
-    return weights, np.log(sizes) - (means.T * weights).sum(axis=0) / 2
 
 
 def _place(weights: Floats, offsets: Floats, vectors: Floats) -> Ints:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from purport import runtime
 from purport.arrays import Floats, Ints, unit
 from purport.encoder.pieces import Splitter, bundled_splitter
 from purport.encoder.pooling import Pooling, read_pooling
@@ -46,7 +47,7 @@ class Encoder:
         self._splitter = _splitter(name, source)
         self._limit = _limit(source)
         self._lower = settings(source.pooling / "sentence_bert_config.json").get("do_lower_case")
-        self._session = _session(source.network)
+        self._session = runtime.session(source.network)
         self._inputs = {
             each.name: np.int32 if "int32" in each.type else np.int64
             for each in self._session.get_inputs()
@@ -149,19 +150,6 @@ def _limit(source: Source) -> int:
     )
     # A tokenizer with no limit states an enormous one.
     return int(min((each for each in stated if each and each < 1e9), default=USUAL_LIMIT))
-
-
-def _session(network: Path) -> Any:
-    """A session that runs on its caller's thread, so that the cores cannot change a result."""
-    # ONNX Runtime reports to its maker from the moment it is imported, unless this is set.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
-    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
 
 def _output(session: Any) -> tuple[str, bool]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from purport.errors import ModelError
+from purport.settings import DEFAULT_ENCODER
 
-BUNDLED = "purport-small"
+BUNDLED = DEFAULT_ENCODER
 BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "encoder"
 
 # Float files first: the quantised ones must read one text at a time.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from purport import runtime
 from purport.arrays import Floats, Ints
 from purport.errors import ModelError
 from purport.roles.features import table_rows
@@ -27,11 +28,6 @@ class Network:
     """An encoder that reads each sentence once, and a walker for each side of a verb."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
         try:
             self._vocabulary = np.load(folder / "vocabulary.npy")
             self._table = np.load(folder / "vectors.npy")
@@ -40,10 +36,7 @@ class Network:
             raise ModelError(
                 f"The role labeller's weights cannot be read ({error}). Reinstall purport."
             ) from error
-        self._encoder, *walkers = (
-            onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-            for graph in graphs
-        )
+        self._encoder, *walkers = map(runtime.session, graphs)
         self._walkers = dict(zip(SIDES, walkers, strict=True))
 
     def vectors(self, forms: Sequence[str]) -> Ints:

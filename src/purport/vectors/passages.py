@@ -15,13 +15,15 @@ OPENING_BONUS = 1.0
 def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
     """Each document's weightiest sentences, best first, until they hold `budget` tokens.
 
-    `weight` has one entry for each word. Sentences without weight are left out.
+    `weight` has one entry for each word. Boilerplate has none, and is left out. A sentence of
+    stop words alone ("Who are you?") comes last, unless it may belong to boilerplate.
     """
     words = analysis.words
     length = np.diff(analysis.tokens.sentences)
     document = owners(words.documents)
     total = np.bincount(words.sentence, weight, len(length))
-    telling = np.flatnonzero(total > 0)
+    framed = np.bincount(words.document, weight == 0, len(analysis)) > 0
+    telling = np.flatnonzero((total > 0) | ~framed[document])
     document, length = document[telling], length[telling]
     first = np.searchsorted(document, document)
     place = np.arange(len(telling)) - first
@@ -34,14 +36,21 @@ def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
 def passages(analysis: Analysis, sentences: Ints, boilerplate: Bools) -> list[str]:
     """For each document, the text of its `sentences` in the order given, less boilerplate."""
     words, tokens = analysis.words, analysis.tokens
+    first, last = tokens.sentences[sentences], tokens.sentences[sentences + 1] - 1
+    worded = np.flatnonzero(np.diff(words.sentences)[sentences])
+    opening, closing = (
+        words.sentences[sentences[worded]],
+        words.sentences[sentences[worded] + 1] - 1,
+    )
     own = np.flatnonzero(~boilerplate)
-    opening, closing = words.sentences[sentences], words.sentences[sentences + 1] - 1
-    first = words.token[own[np.searchsorted(own, opening)]]
-    last = words.token[own[np.searchsorted(own, closing, "right") - 1]]
-    start = tokens.start[np.where(boilerplate[opening], first, tokens.sentences[sentences])]
-    end = tokens.end[np.where(boilerplate[closing], last, tokens.sentences[sentences + 1] - 1)]
+    late, early = boilerplate[opening], boilerplate[closing]
+    first[worded[late]] = words.token[own[np.searchsorted(own, opening[late])]]
+    last[worded[early]] = words.token[own[np.searchsorted(own, closing[early]) - 1]]
+    start, end = tokens.start[first], tokens.end[last]
     parts: list[list[str]] = [[] for _ in analysis.texts]
-    spans = zip(words.document[opening].tolist(), start.tolist(), end.tolist(), strict=True)
+    spans = zip(
+        owners(words.documents)[sentences].tolist(), start.tolist(), end.tolist(), strict=True
+    )
     for document, left, right in spans:
         parts[document].append(analysis.texts[document][left:right])
     return [" ".join(part) for part in parts]
