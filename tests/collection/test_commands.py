@@ -1,10 +1,29 @@
 import csv
 import json
+import sys
+from types import SimpleNamespace
 
 import pytest
 
 import purport
 from purport import files
+from purport.cli import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """As the shared fixture, but in this process, since there are many commands to run."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["purport", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        stdout, stderr = capsys.readouterr()
+        assert stopped.value.code == code, stderr
+        return SimpleNamespace(stdout=stdout, stderr=stderr)
+
+    return run
 
 
 def rows(path):
