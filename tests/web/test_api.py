@@ -53,6 +53,20 @@ def test_jobs_wait_up_to_a_limit_and_can_be_cancelled(client, folder, monkeypatc
     client.ok("DELETE", f"/api/uploads/{uploads[0]}")
 
 
+def test_a_cancelled_change_leaves_the_collection_free_and_as_it_was(client):
+    before = client.ok("GET", TICKETS)
+    job = client.ok("POST", f"{TICKETS}/recluster", json={"k": 2})
+    assert client.ok("DELETE", f"/api/jobs/{job['id']}")["state"] == "cancelled"
+    assert client.ok("GET", TICKETS) == before
+    client.ok("POST", f"{TICKETS}/rename", json={"cluster": 0, "name": "Mine"})
+
+
+def test_a_very_long_document_is_given_but_not_marked(client, monkeypatch):
+    monkeypatch.setattr(limits, "MARKED_CHARACTERS", 10)
+    for part, status in [("", 200), ("/marks", 413), ("/explanation", 413)]:
+        assert client.get(f"{TICKETS}/document{part}?id=1001").status_code == status
+
+
 def test_browsing_gives_what_the_library_gives(client, saved):
     def get(path, **values):
         return client.ok("GET", TICKETS + path, params=values)

@@ -168,6 +168,19 @@ def test_text_stays_text_everywhere(page, client, folder, tmp_path):
     check(page.frame_locator("iframe"))
 
 
+def test_a_dot_on_a_crowded_map_opens_its_document(page, client, folder):
+    purport.cluster(["Cats purr.", "Dogs bark."] * 2000, 2, encoder=None).save(folder / "a.purport")
+    page.goto(f"{client.base_url}#/c/a")
+    expect_map(page)
+    box = page.locator(".map .labels a", has_text=re.compile("cat", re.IGNORECASE)).bounding_box()
+    page.locator(".map .labels").evaluate("labels => labels.hidden = true")
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(page.locator(".tip")).to_contain_text("Cats purr.")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".prose")).to_have_text("Cats purr.")
+
+
 def test_the_report_and_a_notebooks_charts_are_drawn(page, saved, tmp_path):
     with purport.open(saved) as collection:
         collection.report(tmp_path / "report.html")
@@ -195,6 +208,8 @@ def test_a_token_the_reference_and_a_wrong_address(page, serve):
     page.get_by_label("Token").fill("0123456789abcdef")
     press(page, "Continue")
     expect(page.get_by_text("There is no collection 'missing'.")).to_be_visible()
+    page.goto(f"{client.base_url}#/upload/..%2Fcollections%2Ftickets")
+    expect(page.get_by_text("There is no page at this address.")).to_be_visible()
     page.get_by_role("link", name="API").click()
     operation = page.locator(".operation", has_text="/service/cluster")
     operation.locator("summary").click()

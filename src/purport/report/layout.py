@@ -18,9 +18,9 @@ PUSHES = 80
 # The room that a disc keeps clear, as a multiple of its radius.
 CLEARANCE = 1.18
 # Discs start loosely scattered, and draw in by this share a round, so none jumps a neighbour.
-GATHERING = 0.008
+GATHERING = 0.011
 # Screens are wider than they are tall.
-WIDENING = 1.2
+WIDENING = 1.3
 # A cluster's main directions are found from this many of its documents, in this many rounds.
 SAMPLE = 1000
 ROUNDS = 6

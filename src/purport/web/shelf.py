@@ -32,6 +32,7 @@ class Opened:
     path: Path
     collection: Collection
     inode: int
+    _revision: str = ""
     _map: tuple[bytes, bytes] = (b"", b"")
     _mapping: threading.Lock = field(default_factory=threading.Lock)
 
@@ -39,13 +40,16 @@ class Opened:
         """The map, which is laid out again only when documents have changed places."""
         with self._mapping:
             with self.collection.unchanged():
+                if (revision := self.collection.revision) == self._revision:
+                    return self._map[1]
                 places = self.collection.labels.tobytes() + self.collection.scores.tobytes()
                 mark = xxhash.xxh3_128_digest(places + repr(self.collection.ids).encode())
-                if mark == self._map[0]:
-                    return self._map[1]
-                points = self.collection.points(content.MOST_POINTS)
-            drawn = vars(content.map_of(points)) | {"ids": list(map(str, points.ids))}
-            self._map = (mark, bytes(Json(drawn).body))
+                moved = mark != self._map[0]
+                points = self.collection.points(content.MOST_POINTS) if moved else None
+            if points is not None:
+                drawn = vars(content.map_of(points)) | {"ids": list(map(str, points.ids))}
+                self._map = (mark, bytes(Json(drawn).body))
+            self._revision = revision
             return self._map[1]
 
 

@@ -1,6 +1,7 @@
 """The long work itself. Each function runs in a process of its own: see `processes`."""
 
-from contextlib import chdir, suppress
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ def preview(progress: Progress, folder: str, reading: dict, usual: list[str]) ->
         found = _read(progress, folder, reading, usual)
         text, problem = found.text_columns, None
     except InputError as error:
-        with chdir(folder):
+        with _inside(folder):
             found = files.preview(_inputs(), **reading)
         text, problem = tuple(reading["text"]), str(error)
     return {
@@ -79,12 +80,21 @@ def _open(path: str) -> "purport.Collection":
 
 
 def _read(progress: Progress, folder: str, reading: dict, usual: list[str]) -> files.Source:
-    """From inside the folder, so that messages name files as the user knows them."""
-    with chdir(folder):
+    with _inside(folder):
         if usual and not reading["text"]:
             with suppress(InputError):
                 return _read(progress, ".", reading | {"text": usual}, [])
         return files.read(_inputs(), **reading, progress=progress)
+
+
+@contextmanager
+def _inside(folder: str) -> Iterator[None]:
+    """Read from inside an upload, so that messages name its files as the user knows them."""
+    try:
+        with chdir(folder):
+            yield
+    except FileNotFoundError as error:
+        raise InputError("The upload was deleted while it was read. Send it again.") from error
 
 
 def _inputs() -> list[Path]:

@@ -8,7 +8,8 @@ const MARGIN = 24;
 const REACH = 9;
 const DRAG = 4;
 // The square pixels of map for each name, which leaves most of the dots in sight.
-const ROOM_FOR_LABEL = 13_000;
+const ROOM_FOR_LABEL = 10_000;
+const FEWEST_LABELS = 12;
 const LABEL = {
   font: "600 12px Inter, system-ui, sans-serif",
   height: 22,
@@ -104,7 +105,7 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
       const [middle, y] = [screenX(place.x), screenY(place.y)];
       let [x, shown] = [
         middle,
-        taken.length < (width * height) / ROOM_FOR_LABEL &&
+        taken.length < Math.max((width * height) / ROOM_FOR_LABEL, FEWEST_LABELS) &&
           middle > 0 &&
           middle < width &&
           y > 0 &&

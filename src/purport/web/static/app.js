@@ -27,7 +27,10 @@ async function build(state) {
   const [first, ...rest] = path.split("/").map(decodeURIComponent);
   state.values = Object.fromEntries(new URLSearchParams(search));
   const view = first === "c" ? COLLECTION_VIEWS[rest[1] ?? ""] : VIEWS[first];
-  if (!view) throw Object.assign(new Error("There is no page at this address."), { status: 404 });
+  // Ids go into requests' paths, where a crafted link's ".." would turn Cancel on something else.
+  const crafted = first === "c" ? /^\.*$/.test(rest[0] ?? "") : first && !/^\w+$/.test(rest[0]);
+  if (!view || crafted)
+    throw Object.assign(new Error("There is no page at this address."), { status: 404 });
   const server = await about();
   if (!location.hash && server.opened) return go(page.collection(server.opened), true);
   if (first !== "c") return view(rest[0], state.values);

@@ -2,7 +2,7 @@
 import { fill, h } from "../../shared/dom.js";
 import { button, marked, tick } from "../controls.js";
 
-// Sentences come in steps of this many, and only the weightiest concepts are marked.
+// Sentences come in steps of this many, and the weightier half of the concepts is marked, up to this many.
 const STEP = 60;
 const CONCEPTS = 30;
 // PropBank's roles in plain words. The numbered ones past ARG1 mean what their verb needs.
@@ -39,7 +39,7 @@ export const plainRole = (phrase) =>
 export function markedText({ text, sentences, concepts }) {
   const letters = Array.from(text);
   const spans = concepts
-    .slice(0, CONCEPTS)
+    .slice(0, Math.min(Math.ceil(concepts.length / 2), CONCEPTS))
     .flatMap((each) => each.spans)
     .sort((a, b) => a[0] - b[0] || b[1] - a[1]);
   const piece = (start, end) => marked(letters, spans, start, end);

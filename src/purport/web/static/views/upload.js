@@ -64,7 +64,11 @@ export async function uploadView(id, { to }) {
         !to && field("Name", input("name", { value: kept.name ?? upload.title, maxlength: 60 })),
         !to &&
           field("Number of clusters", countInput({ value: kept.k }), "You can change it later."),
-        field("Id column", ids, "Without one, rows are numbered."),
+        field(
+          "Id column",
+          ids,
+          to ? "The collection's own, if it has one." : "Without one, rows are numbered.",
+        ),
       ),
       to
         ? tick("Replace documents whose ids are already there", {
