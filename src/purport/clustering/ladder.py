@@ -16,8 +16,11 @@ LAST_PASSES = 30
 # The silhouette rises with k until the themes are found, and then creeps on as they split into
 # stories. So k has a price, PRICE * (ln k + CHEAPEST_K / k), which is least at CHEAPEST_K: two or
 # three clusters are seldom what anyone wants, and any cut into so few scores well.
-PRICE = 0.06
-CHEAPEST_K = 4
+PRICE = 0.065
+CHEAPEST_K = 3.5
+# Those are for this many documents. Among fewer, small themes score less and so cost less. Among
+# more, a reader expects more themes, and the cheapest k rises.
+USUAL_DOCUMENTS = 3000
 MOST_CHOSEN = 250
 
 
@@ -61,10 +64,17 @@ def choose(points: Floats, clusterings: Iterable[Ints]) -> Ints:
     """The clustering whose clusters stand most clearly apart, for their number."""
     most = min(MOST_CHOSEN, max(2, len(points) // 3))
     candidates = (labels for labels in clusterings if labels.max() < most)
-    return max(candidates, key=lambda labels: _merit(points, labels))
+    size = len(points) / USUAL_DOCUMENTS
+    price, cheapest = PRICE * min(size, 1) ** 0.3, CHEAPEST_K * max(size, 1) ** 0.5
+
+    def merit(labels: Ints) -> float:
+        k = labels.max() + 1
+        return _silhouette(points, labels) - price * (np.log(k) + cheapest / k)
+
+    return max(candidates, key=merit)
 
 
-def _merit(points: Floats, labels: Ints) -> float:
+def _silhouette(points: Floats, labels: Ints) -> float:
     sizes = np.bincount(labels)
     rows = np.arange(len(points))
     total = points @ sums_of(points, labels).T
@@ -73,7 +83,7 @@ def _merit(points: Floats, labels: Ints) -> float:
     distance[rows, labels] = np.inf
     other = distance.min(axis=1)
     silhouette = (other - own) / np.maximum(np.maximum(own, other), 1e-6) * (sizes[labels] > 1)
-    return float(silhouette.mean() - PRICE * (np.log(len(sizes)) + CHEAPEST_K / len(sizes)))
+    return float(silhouette.mean())
 
 
 def _merge(points: Floats, labels: Ints, merges: int) -> Ints:

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import regex
 
-from purport.arrays import Ints
 from purport.concepts.analysis import Analysis
+from purport.concepts.counts import Occurrences
 
 # Enough occurrences to tell the usual spelling.
 SAMPLE = 40
@@ -29,9 +29,9 @@ class Speller:
         uses = np.bincount(tokens.form, np.where(inner, 1, 0.05), len(tokens.forms))
         self._uses = dict(zip(tokens.forms, uses.tolist(), strict=True))
 
-    def phrase(self, starts: Ints, ends: Ints) -> str:
-        """The commonest wording of the phrase that stands at these positions."""
-        spans = zip(starts[:SAMPLE].tolist(), ends[:SAMPLE].tolist(), strict=True)
+    def phrase(self, places: Occurrences) -> str:
+        """The commonest wording of the phrase that stands at these places."""
+        spans = zip(places.start[:SAMPLE].tolist(), places.end[:SAMPLE].tolist(), strict=True)
         wordings = [self._wording(start, end) for start, end in spans]
         usual = Counter(wording.lower() for wording in wordings).most_common(1)[0][0]
         written = Counter(wording for wording in wordings if wording.lower() == usual)

@@ -65,7 +65,7 @@ class Meaning:
         totals = [float(vector @ aim) for vector, aim in zip(vectors, targets, strict=True)]
         parts = np.zeros(len(own))
         for view, (rows, centre) in enumerate(
-            zip((directions, meanings), self._split(self.centre))
+            zip((directions, meanings), self._split(self.centre), strict=False)
         ):
             counted = weight * rows.any(axis=1)
             if counted.any() and vectors[view].any():
