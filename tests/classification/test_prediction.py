@@ -85,7 +85,7 @@ def test_names_in_code_are_split_and_given_back_as_they_came():
 
 def test_other_scripts_match_by_their_words():
     texts = ["Моя доставка опаздывает", "Оплата не прошла"]
-    assert purport.classify(texts, ["оплата", "доставка"], encoder=None) == ["доставка", "оплата"]
+    assert purport.classify(texts, ["оплата", "доставка"]) == ["доставка", "оплата"]
 
 
 def test_examples_keep_their_labels_type_and_may_have_gaps():

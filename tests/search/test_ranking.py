@@ -105,8 +105,8 @@ def test_whatever_is_typed_is_only_a_query(collection, documents, query):
         assert all(0 <= edge <= len(hit.passage) for edge in edges)
 
 
-@pytest.mark.parametrize("query", ["", "  ", "***", "the of"])
-def test_a_query_without_a_concept_finds_nothing(collection, query):
+@pytest.mark.parametrize("query", ["", "  ", "***"])
+def test_a_query_without_a_word_finds_nothing(collection, query):
     assert collection.search(query) == []
 
 
@@ -133,6 +133,11 @@ def test_search_works_with_the_published_methods(tickets, method):
     collection = purport.cluster([*tickets[:30], EXTRA["error"]], method=method)
     assert collection.search("ERR_DISK_QUOTA")[0].passage == EXTRA["error"]
     assert len(collection.similar(collection.ids[0], 3)) == 3
+
+
+def test_a_query_of_stop_words_goes_by_its_meaning(tickets):
+    collection = purport.cluster([*tickets[:30], "Who are you?"])
+    assert collection.search("who are you")[0].passage == "Who are you?"
 
 
 def test_a_collection_of_one_document():

@@ -11,10 +11,11 @@ from purport.arrays import Floats, Keys, lookup, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.counts import tally
 from purport.parallel import blocks
-from purport.settings import Settings
+from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import meaning
 from purport.vectors.embedding import Embedding
 from purport.vectors.passages import best_sentences, passages
+from purport.vectors.weighing import shares
 from purport.work import Work
 
 # Word pieces that the encoder reads: twice what clustering does, since classes can be finer.
@@ -37,7 +38,8 @@ class Features:
 
     def joined(self, centre: Floats) -> Floats:
         """The views and the encoder's vectors, less `centre`, which count about equally."""
-        return unit(np.hstack([self.views, unit(self.sentences - centre)]))
+        centred = unit(self.sentences - centre) * self.sentences.any(axis=1, keepdims=True)
+        return unit(np.hstack([self.views, centred]))
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,14 @@ class Reader:
         placed = tally(known, column[known], (len(column), len(self.keys)))
         own = ~embedding.boilerplate
         tf = tally(words.document[own], words.form[own], (len(analysis), len(words.forms)))
-        return Features(
-            views=embedding.vectors,
-            weights=embedding.weights @ placed,
-            words=unit(tf.log1p() @ encoder.word_vectors(words.forms)),
-            sentences=_encoded(embedding, self.settings.encoder, work),
-        )
+        meanings = unit(tf.log1p() @ encoder.word_vectors(words.forms))
+        sentences = _encoded(embedding, self.settings.encoder, work)
+        # The method gives no word-vector view to a script that the bundled models cannot read.
+        foreign = ~embedding.vectors[:, self.space.widths[0] :].any(axis=1) & (tf.sum(axis=1) > 0)
+        meanings[foreign] = 0
+        if self.settings.encoder == DEFAULT_ENCODER:
+            sentences[foreign] = 0
+        return Features(embedding.vectors, embedding.weights @ placed, meanings, sentences)
 
 
 def fit(texts: list[str], settings: Settings, work: Work) -> tuple[Reader, Features]:
@@ -75,12 +79,10 @@ def _encoded(embedding: Embedding, model: str | None, work: Work) -> Floats:
     analysis, concepts = embedding.analysis, embedding.concepts
     if model is None:
         return np.zeros((len(analysis), 0), np.float32)
-    shares = (embedding.weights.data / concepts.tf.data)[concepts.entry]
-    weight = np.bincount(concepts.occurrences.start, shares, len(analysis.words.form))
+    parts = shares(concepts, embedding.weights)
+    weight = np.bincount(concepts.occurrences.start, parts, len(analysis.words.form))
     telling = best_sentences(analysis, weight, ENCODER_BUDGET)
-    # A text of stop words alone, such as the name "IT", has no passage, and is read as it is.
-    found = zip(passages(analysis, telling, embedding.boilerplate), analysis.texts, strict=True)
-    texts = [passage or text for passage, text in found]
+    texts = passages(analysis, telling, embedding.boilerplate)
     batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
     return np.vstack(list(work.map("Encoding", partial(_encode, model), batches)))
 

@@ -22,6 +22,9 @@ BATCH_TEXTS = 8000
 BATCH_CHARACTERS = 20_000_000
 # More is a column of ids or of text, as a rule, and would take gigabytes.
 MOST_CLASSES = 1000
+# The examples are all analysed at once, which takes several GB at these sizes.
+MOST_EXAMPLES = 200_000
+MOST_EXAMPLE_CHARACTERS = 100_000_000
 
 Texts = Iterable[str | None]
 
@@ -120,6 +123,12 @@ def _examples(examples: Any) -> tuple[list[str], list[Any], Floats]:
     known = distinct(
         t if label is not None else None for t, label in zip(texts, labels, strict=True)
     )
+    size = sum(map(len, known.texts))
+    if len(known.texts) > MOST_EXAMPLES or size > MOST_EXAMPLE_CHARACTERS:
+        raise LimitError(
+            f"There are {len(known.texts):,} examples of {size:,} characters, and the limits are "
+            f"{MOST_EXAMPLES:,} and {MOST_EXAMPLE_CHARACTERS:,}. Give a sample of them."
+        )
     kept: Ints = np.flatnonzero(known.row >= 0)
     classes = _counted(sorted({labels[at] for at in kept.tolist()}, key=repr))
     number = {label: at for at, label in enumerate(classes)}

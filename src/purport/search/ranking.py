@@ -31,6 +31,9 @@ PASSAGE_COSINE = 0.7
 # The best texts speak for the query, with a voice that falls as 1 / (1 + this * gap to the best)².
 # One that stands far ahead speaks almost alone, so feedback does not displace it.
 FEEDBACK_SHARPNESS = 55.0
+# A text of more words than this may hold a query's words by chance. If the first few texts include
+# one, they are read before they speak.
+LONG_TEXT = 300
 SPEAKERS = 10
 # What a text gains for holding the query's rare codes, times their share of the query.
 CODES = 1.0
@@ -58,7 +61,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
         raise InputError(f"A query is one string, not {type(query).__name__}.")
     analysis = analyse([canonical(query)], corpus.settings.stop_words)
     weighed = weigh(analysis, corpus)
-    if not weighed.forms or not n:
+    if not n or not (weighed.forms or any(map(str.isalnum, query))):
         return []
     vector = corpus.space.embed(without_roles(analysis)).vectors[0]
     found = _candidates(corpus, weighed, vector, n, cluster)
@@ -74,7 +77,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
 
         No passage holds more of the query than its text does, so most texts need not be read.
         """
-        for reach in itertools.count(count, max(count // 2, 1)):
+        for reach in itertools.count(count + 2, count):
             meaning = np.maximum(cosines, PASSAGE_COSINE * shares**2)
             scores = start + MEANING * meaning + CLOSENESS * shares**3
             if all(at in findings for at in _best(scores, count)):
@@ -85,7 +88,9 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
             shares[unread] = np.minimum(shares[unread], [each.share for each in read])
         return scores
 
-    scores = settled(by_keys, SPEAKERS)
+    scores = settled(by_keys, 0)
+    if (corpus.lengths(found.rows[_best(scores, SPEAKERS)]) > LONG_TEXT).any():
+        scores = settled(by_keys, SPEAKERS)
     voice = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
     feedback = (found.vectors @ unit(voice.astype(np.float32) @ found.vectors)).clip(0)
     scores = settled(by_keys + FEEDBACK * feedback, n) / (1 + CODES * found.coded.max())
