@@ -120,7 +120,10 @@ def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Em
 
 def _views(reading: Reading, directions: Floats, model: str | None, work: Work) -> list[Floats]:
     by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
-    views = [reading.by_vocabulary() @ directions.astype(np.float32), by_form @ meanings]
+    known = reading.by_vocabulary()
+    # Only the rows that the batch uses are widened, so one query costs little in any corpus.
+    used = np.flatnonzero(np.bincount(known.indices, minlength=len(directions)))
+    views = [known[:, used] @ directions[used].astype(np.float32), by_form @ meanings]
     if model is not None:
         texts = passages(reading.analysis, reading.telling, reading.boilerplate)
         batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
