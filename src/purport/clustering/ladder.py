@@ -6,6 +6,7 @@ import numpy as np
 
 from purport.arrays import Floats, Ints, unit
 from purport.clustering.centres import sums_of
+from purport.parallel import thread_map
 
 # The clusters that the ladder starts from. With this many, the random start leaves no mark.
 TOP_RUNG = 400
@@ -63,7 +64,7 @@ def moved(labels: Ints, scores: Floats) -> Ints:
 def choose(points: Floats, clusterings: Iterable[Ints]) -> Ints:
     """The clustering whose clusters stand most clearly apart, for their number."""
     most = min(MOST_CHOSEN, max(2, len(points) // 3))
-    candidates = (labels for labels in clusterings if labels.max() < most)
+    candidates = [labels for labels in clusterings if labels.max() < most]
     size = len(points) / USUAL_DOCUMENTS
     price, cheapest = PRICE * min(size, 1) ** 0.3, CHEAPEST_K * max(size, 1) ** 0.5
 
@@ -71,7 +72,7 @@ def choose(points: Floats, clusterings: Iterable[Ints]) -> Ints:
         k = labels.max() + 1
         return _silhouette(points, labels) - price * (np.log(k) + cheapest / k)
 
-    return max(candidates, key=merit)
+    return candidates[int(np.argmax(thread_map(merit, candidates)))]
 
 
 def _silhouette(points: Floats, labels: Ints) -> float:

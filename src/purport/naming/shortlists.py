@@ -20,8 +20,9 @@ KEY_WORDS = 120
 SHORTLIST = 60
 # How much a phrase loses for standing in fewer of the cluster's documents than its words do.
 SUPPORT_POWER = 0.45
-# One use shows no habit of speech, so most of it is discounted.
-CHANCE_USES = 0.7
+# A use or two shows no habit of speech: this many are discounted, in clusters of these sizes.
+CHANCE_USES = (0.7, 1.9)
+CHANCE_SIZES = (5, 30)
 # A phrase tells more than a word, and reads more like a name.
 PHRASE_BONUS = 1.7
 # How much a phrase gains for meaning what the key words mean together: "baseball" over "game".
@@ -71,11 +72,12 @@ def shortlists(analysis: Analysis, labels: Ints, boilerplate: Bools) -> Iterator
     found = candidates.occurrences
     order = np.lexsort([found.key, cluster_of[found.start]])
     bounds = np.searchsorted(cluster_of[found.start][order], np.arange(salience.shape[0] + 1))
-    spelling = _commonest_forms(words, stem)
+    spelling, sizes = _commonest_forms(words, stem), np.bincount(labels[labels >= 0])
     for cluster in range(salience.shape[0]):
         rows = order[bounds[cluster] : bounds[cluster + 1]]
         phrases = _Phrases.of(found.where(rows), candidates.fluency[rows], words, word)
-        yield phrases.ranked(_row(salience, cluster), _row(coverage, cluster), spelling)
+        chance = float(np.interp(sizes[cluster], CHANCE_SIZES, CHANCE_USES))
+        yield phrases.ranked(_row(salience, cluster), _row(coverage, cluster), spelling, chance)
 
 
 @dataclass(frozen=True)
@@ -106,10 +108,14 @@ class _Phrases:
             np.bincount(phrase, fluency) / np.bincount(phrase),
         )
 
-    def ranked(self, worth: Floats, coverage: Floats, spelling: np.ndarray) -> Shortlist:
+    def ranked(
+        self, worth: Floats, coverage: Floats, spelling: np.ndarray, chance: float
+    ) -> Shortlist:
         """Each array has an entry for each word, and a last one for -1."""
         parts = self.parts
-        support = (self.documents - CHANCE_USES) / coverage[parts].max(axis=1)
+        support = np.maximum(self.documents - chance, 0.02 * self.documents) / coverage[parts].max(
+            axis=1
+        )
         shape = support**SUPPORT_POWER * np.sqrt(self.fluency)
         shape *= np.where((parts >= 0).sum(axis=1) > 1, PHRASE_BONUS, 1)
         ordered = np.sort(parts, axis=1)
