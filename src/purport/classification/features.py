@@ -81,7 +81,7 @@ def _encoded(embedding: Embedding, model: str | None, work: Work) -> Floats:
         return np.zeros((len(analysis), 0), np.float32)
     parts = shares(concepts, embedding.weights)
     weight = np.bincount(concepts.occurrences.start, parts, len(analysis.words.form))
-    telling = best_sentences(analysis, weight, ENCODER_BUDGET)
+    telling = best_sentences(analysis, weight.astype(float), ENCODER_BUDGET)
     texts = passages(analysis, telling, embedding.boilerplate)
     batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
     return np.vstack(list(work.map("Encoding", partial(_encode, model), batches)))

@@ -10,6 +10,7 @@ import numpy as np
 from purport.arrays import Floats, Ints
 from purport.classification.examples import from_examples
 from purport.classification.names import from_names, spelled
+from purport.concepts.counts import tally
 from purport.concepts.distinct import canonical, checked, distinct, missing
 from purport.errors import InputError, LimitError
 from purport.parallel import one_blas_thread
@@ -132,8 +133,8 @@ def _examples(examples: Any) -> tuple[list[str], list[Any], Floats]:
     kept: Ints = np.flatnonzero(known.row >= 0)
     classes = _counted(sorted({labels[at] for at in kept.tolist()}, key=repr))
     number = {label: at for at, label in enumerate(classes)}
-    targets = np.zeros((len(known.texts), len(classes)), np.float32)
-    np.add.at(targets, (known.row[kept], [number[labels[at]] for at in kept.tolist()]), 1)
+    column = np.array([number[labels[at]] for at in kept.tolist()])
+    targets = tally(known.row[kept], column, (len(known.texts), len(classes))).toarray()
     return known.texts, classes, targets / targets.sum(axis=1, keepdims=True)
 
 

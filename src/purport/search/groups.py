@@ -63,11 +63,11 @@ def group_results(
     with one_blas_thread():
         asked = analyse([query]).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked])
-        analysis = without_roles(analysis)
-        _, embedding = meaning.fit(_blanked(analysis) if encoder else analysis, settings, QUIET)
+        analysis, encoded = without_roles(analysis), settings.encoder is not None
+        _, embedding = meaning.fit(_blanked(analysis) if encoded else analysis, settings, QUIET)
         vectors = embedding.vectors
         if k is None and len(vectors) <= PAGE:
-            labels = senses(vectors)
+            labels = senses(vectors, encoded)
         else:
             labels = cluster_vectors(vectors, k and min(k, len(vectors)))
         descriptions = describe(analysis, labels, embedding.boilerplate)

@@ -120,7 +120,7 @@ def _begun(text: str, beginnings: Iterable[str]) -> dict[tuple[int, int], str]:
             if beginning.isascii() or split_token(beginning[0] * 3) == [beginning[0] * 3]:
                 if before.isalnum() and before.isascii():
                     continue
-                end = _LETTERS.match(text, end).end()
+                end = _LETTERS.match(text, end).end()  # type: ignore[union-attr]
             found[start, end] = text[start:end]
             left -= 1
     return found
