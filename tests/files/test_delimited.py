@@ -147,6 +147,53 @@ def test_the_header_and_delimiter_are_found(save, content, columns):
     assert files.preview([save("a.csv", content)]).table.columns == columns
 
 
+LABELLED = [
+    ("billing", "I was charged twice."),
+    ("delivery", "Where is my parcel?"),
+    ("billing", "Refund please"),
+    ("question", "the app will not open"),
+    ("login", "I cannot sign in to my account."),
+    ("delivery", "Thanks"),
+]
+
+
+@pytest.mark.parametrize("first", range(len(LABELLED)))
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_a_table_without_a_header_keeps_its_first_row_or_asks(tmp_path, first, extension):
+    (label, text), *rest = rows = LABELLED[first:] + LABELLED[:first]
+    path = tmp_path / f"a.{extension}"
+    files.write(files.Table({label: [row[0] for row in rest], text: [r[1] for r in rest]}), path)
+    options = {}
+    if label not in dict(rest):
+        with pytest.raises(InputError, match="--header-row 0"):
+            files.read([path])
+        assert "--header-row 0" in files.preview([path]).notes[0]
+        options = {"header_row": 0}
+    assert files.read([path], **options).texts == [text for _, text in rows]
+
+
+@pytest.mark.parametrize(
+    ("header", "copies", "noted"),
+    [
+        ("label,message", 1, False),
+        ("Grund,Nachricht", 1, True),
+        ("Grund,Nachricht", 20, False),
+        ("Name,What could we do better?", 1, True),
+        ("Area,Tell us what you think.", 20, True),
+    ],
+)
+def test_a_header_over_words_alone_is_still_found(save, header, copies, noted):
+    body = "north,It came very late.\nsouth,the box was broken\nwest,All good so far\n"
+    source = files.read([save("a.csv", f"{header}\n{body * copies}")])
+    assert list(source.table.columns) == header.split(",")
+    assert bool(source.notes) == noted
+
+
+def test_a_tick_box_column_may_repeat_its_header(save):
+    path = save("a.csv", "Email,Why\nEmail,It came very late.\n,the box was broken\n")
+    assert list(files.read([path]).table.columns) == ["Email", "Why"]
+
+
 def test_options_settle_the_layout(save):
     path = save("a.csv", "a:b\nc:d\ne:f\n")
     assert files.preview([path], delimiter=":", header_row=2).table.columns == {

@@ -4,10 +4,16 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, zip_longest
 
 from purport.files import limits
-from purport.files.header import SENTENCE_WORDS, Row, find_header
+from purport.files.header import Row, find_header, header_certainty
 from purport.files.parts import Options, Part, counted
 from purport.files.table import Table, unique_names
 from purport.files.values import Value, cell_text, is_blank
+
+# A preview shows this as a note, and reading stops at it.
+UNSURE_HEADER = (
+    "It is not plain whether the first row is a header. Pass --header-row 0 if it is data, "
+    "or --header-row 1 if it names the columns."
+)
 
 
 def filled_rows(
@@ -44,6 +50,8 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
             )
         elif not headed:
             notes.append("The first row reads as data. If it is a header, pass --header-row 1.")
-        elif len(names) <= 2 and any(len(name.split()) >= SENTENCE_WORDS for name in names):
+        elif (certainty := header_certainty(rows, options)) == "unsure":
+            notes.append(UNSURE_HEADER)
+        elif certainty == "likely":
             notes.append("The first row was taken as a header. If it is not, pass --header-row 0.")
     return Part(Table(columns, headers if headed else {}), notes)

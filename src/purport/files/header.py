@@ -1,10 +1,11 @@
 """Which row heads a table: the first, a later one under titles, or none."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from purport.errors import InputError
 from purport.files.parts import Options
@@ -19,7 +20,16 @@ SAMPLE_ROWS = 200
 SAMPLE_COLUMNS = 256
 # From this many words a cell reads as a sentence more than as a name.
 SENTENCE_WORDS = 4
+# A column of this many values has shown all its kinds, if hardly any of them comes only once.
+SETTLED_ROWS = 50
 
+# What people call columns, and do not call the classes in them.
+_USUAL_NAMES = frozenset(
+    "abstract answer answers author body category class comment comments content date description "
+    "feedback id label labels message name note notes question reason region respondent response "
+    "responses review reviews sentence sentiment subject summary tag text ticket timestamp title "
+    "topic tweet type url user who".split()
+)
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"[\s$€£#(+-]*\d[\d\s.,:/%TZ)+-]*")
 
@@ -81,6 +91,45 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
             return at, True
         start = at if heads else start
     return start, start > 0 or not _is_data(sample[0], sample[1:])
+
+
+def header_certainty(rows: Sequence[Row], options: Options) -> Literal["sure", "likely", "unsure"]:
+    """How plain it is that a first row which does not read as data is a header."""
+    first, *below = (_Seen(row.number, filled(row.cells)) for row in rows[:SAMPLE_ROWS])
+    names = {fold(text[:999]) for text in first.texts.values()}
+    columns = _columns(first, below)
+    if names_wanted(rows[0], options) or fold(options.id or "\0") in names or not columns:
+        return "sure"
+    # Cells that could be one more of the texts under them.
+    alike = [(text, rest) for text, rest in columns if _could_be_text(text, rest)]
+    usual = len(names & _USUAL_NAMES)
+    if usual > 1 or _stands_out(first, below):
+        return "sure"
+    settled = any(_is_new_kind(*column) for column in columns)
+    if not alike:
+        return "sure" if usual or settled else "likely"
+    # One question beside an unknown word may be a customer's, with its class.
+    asked = all(_asks(*column) for column in alike)
+    if settled or (asked and (usual or len(columns) == 1 or len(alike) > 1)):
+        return "likely"
+    return "unsure"
+
+
+def _could_be_text(text: str, rest: Sequence[str]) -> bool:
+    if median(map(_words, rest)) < SENTENCE_WORDS - 1:
+        return False
+    if text.endswith((".", "!", "?")) or _words(text) >= SENTENCE_WORDS:
+        return True
+    words = _words(text)
+    fits = words > 2 or (words == 2 and min(map(_words, rest)) < SENTENCE_WORDS)
+    return fits and _USUAL_NAMES.isdisjoint(fold(text[:999]).split())
+
+
+def _is_new_kind(text: str, rest: Sequence[str]) -> bool:
+    """Whether a cell is none of the few values that a long column keeps repeating."""
+    counts = Counter(rest)
+    lone = sum(count == 1 for count in counts.values())
+    return text not in counts and _words(text) <= 2 and len(rest) >= SETTLED_ROWS * max(lone, 1)
 
 
 def _has_gap(above: Sequence[_Seen], row: _Seen) -> bool:
@@ -152,26 +201,37 @@ def _are_names(row: _Seen, below: Sequence[_Seen]) -> bool:
 def _is_data(first: _Seen, below: Sequence[_Seen]) -> bool:
     """Whether the first row is plainly one more like those below, so that there is no header."""
     columns = _columns(first, below)
-    prose_alike = value_alike = False
-    for text, rest in columns:
-        figures, prose = all(map(_is_figure, rest)), _is_prose(rest)
-        if (figures and not _is_figure(text)) or (
-            prose and (_words(text) <= 2 or _asks(text, rest))
-        ):
-            return False
-        prose_alike |= prose
-        value_alike |= figures or text in rest or all(map(_is_code, [text, *rest]))
-    if not columns:
+    if not columns or any(
+        all(map(_is_figure, rest)) and not _is_figure(text) for text, rest in columns
+    ):
+        return False
+    # pandas numbers the columns that have no names.
+    if len(first.texts) > 1 and all(text == str(at) for at, text in first.texts.items()):
         return False
     text, rest = columns[0]
     if len(first.texts) == 1 and _is_sentence(text):
         return 2 * sum(map(_is_sentence, rest)) >= len(rest)
-    return all(map(_is_figure, rest)) or (prose_alike and value_alike)
+    if all(map(_is_figure, rest)):
+        return True
+    prose = [(text, rest) for text, rest in columns if _is_prose(rest)]
+    nameless = bool(prose) and not any(_words(t) <= 2 or _asks(t, rest) for t, rest in prose)
+    if nameless and any(
+        all(map(_is_figure, rest)) or text in rest or all(map(_is_code, [text, *rest]))
+        for text, rest in columns
+    ):
+        return True
+    if _stands_out(first, below):
+        return False
+    # A survey's tick-box column repeats its own header, and is otherwise empty.
+    return any(
+        text in rest and (len(rest) == len(below) or len(set(rest)) > 1) for text, rest in columns
+    ) and any(fold(text[:999]) not in _USUAL_NAMES for text in first.texts.values())
 
 
 def _asks(text: str, rest: Sequence[str]) -> bool:
     """Whether this is a survey's question, over answers that are not questions themselves."""
-    return text.endswith(":") or (text.endswith("?") and not any("?" in other for other in rest))
+    few_ask = 10 * sum(other.endswith("?") for other in rest) < len(rest)
+    return text.endswith(":") or (text.endswith("?") and few_ask)
 
 
 def _is_prose(texts: Sequence[str]) -> bool:

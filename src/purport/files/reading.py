@@ -7,6 +7,7 @@ from typing import Any
 
 from purport.errors import InputError
 from purport.files import content, formats, prose
+from purport.files.grid import UNSURE_HEADER
 from purport.files.inputs import Found, gather, summed_notes
 from purport.files.parts import Options, Skipped, counted
 from purport.files.table import Table, join, matching
@@ -173,6 +174,8 @@ def _choose_columns(
     for item in found:
         table = item.part.table
         try:
+            if UNSURE_HEADER in item.part.notes:
+                raise InputError(UNSURE_HEADER)
             if item.part.prose and (not options.text or (tables and not _has(table, options.text))):
                 columns = item.part.prose
             elif options.text:
