@@ -1,49 +1,49 @@
 """The command line: parse, call, show. Commands import the library only when they run."""
 
-import pkgutil
+import errno
+import os
 import sys
-from importlib import import_module
-from typing import Annotated
 
-import typer
-
-from purport.cli import commands
-from purport.cli.output import note
 from purport.errors import PurportError
 
-app = typer.Typer(
-    name="purport",
-    help="Group documents by what they mean, name the groups, and see why.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(import_module(f"{commands.__name__}.{_module.name}").app)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"purport {import_module('purport').__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
+# Exit codes. The first and last are those that Typer gives for the same causes.
+OUTPUT_CLOSED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        _drop_output()
+        sys.exit(OUTPUT_CLOSED)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        _drop_output()
+        print("Error: The disk is full. Free some space, or write elsewhere.", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+def _run() -> None:
+    # Imported here, so that Ctrl-C is quiet from the first moment.
+    from purport.cli.application import app
+    from purport.cli.output import note
+
     # A document may hold any character, whatever the terminal can show.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="purport")
     except PurportError as error:
         note(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
-        sys.exit(2)
+        sys.exit(BAD_INPUT)
+    finally:
+        sys.stdout.flush()
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
