@@ -19,6 +19,7 @@ from purport.search.query import Query
 PASSAGE = 280
 # Where a text has none of the query's words, words with this cosine to one of them are marked.
 RELATED = 0.5
+MOST_RELATED = 20
 # Places of one word that are read in one text. A word used more often tells no passage apart.
 MOST_PLACES = 2000
 
@@ -66,9 +67,11 @@ def find_related(query: Query, text: str) -> Finding:
     words = [word for word in dict.fromkeys(_WORD.findall(lower)) if split_token(word)]
     vectors = unit(word_vectors([*query.forms, *words]))
     cosines = vectors[len(query.forms) :] @ vectors[: len(query.forms)].T
+    highest = cosines.max(axis=1, initial=0)
     related = {
-        words[at]: (int(cosines[at].argmax()), float(cosines[at].max()))
-        for at in np.flatnonzero(cosines.max(axis=1, initial=0) >= RELATED).tolist()
+        words[at]: (int(cosines[at].argmax()), float(highest[at]))
+        for at in np.argsort(-highest, kind="stable")[:MOST_RELATED].tolist()
+        if highest[at] >= RELATED
     }
     begun = _begun(lower, related)
     return _finding(text, [span + related[word] for span, word in begun.items() if word in related])

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Bools, Floats, Ints, Keys
+from purport.arrays import Bools, Floats, Keys
 from purport.concepts.analysis import Analysis
 from purport.concepts.words import stems
 from purport.search.corpus import Corpus
@@ -31,15 +32,12 @@ class Query:
     """Each key's share of the query. Words that no text holds take the rest."""
     rare_codes: Bools
     forms: list[str]
-    """The query's words and codes, in lower case."""
-    key: Ints
-    """The place of each form in `keys`, or -1."""
+    """The words and codes that count, in lower case, whether or not a text holds them."""
 
     @cached_property
     def beginnings(self) -> set[str]:
-        """What the regular inflections of the keys' words start with."""
-        forms = [form for form, key in zip(self.forms, self.key.tolist(), strict=True) if key >= 0]
-        written = forms + wordnet.roots(forms)
+        """What the regular inflections of the forms start with."""
+        written = self.forms + wordnet.roots(self.forms)
         return set(map(_beginning, written, stems(written)))
 
 
@@ -58,10 +56,9 @@ def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
 
     kept = np.sort(np.argsort(-weights * (df > 0), kind="stable")[:most])
     total = weights[kept].sum()
+    forms = list(dict.fromkeys(compress(used.forms, np.isin(key, kept))))
     kept = kept[df[kept] > 0]
-    place = np.full(len(keys), -1)
-    place[kept] = np.arange(len(kept))
-    return Query(keys[kept], weights[kept] / total, rare[kept], used.forms, place[key])
+    return Query(keys[kept], weights[kept] / total, rare[kept], forms)
 
 
 def without_roles(analysis: Analysis) -> Analysis:
