@@ -1,32 +1,53 @@
-"""Time a process and print a table."""
+"""Time a call or a process, and print a Markdown table."""
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
+
+PURPORT = (sys.executable, "-m", "purport")
+# The system gives peak memory in bytes on macOS, and in kilobytes elsewhere.
+_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
     megabytes: float
+    output: bytes
+
+
+def seconds(work, *arguments, **options):
+    """The wall time of one call."""
+    started = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - started
 
 
 def process(command):
-    """Run a command to its end, and give its wall time and its peak memory."""
-    with tempfile.TemporaryFile() as log:
+    """Run a command to its end, and give its wall time, its peak memory and what it printed."""
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as log:
         started = time.perf_counter()
-        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=log)
+        child = subprocess.Popen(list(map(str, command)), stdout=output, stderr=log)
         _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
+        spent = time.perf_counter() - started
+        output.seek(0)
+        log.seek(0)
         if status:
-            log.seek(0)
             raise SystemExit(f"{command} failed:\n{log.read().decode(errors='replace')}")
-    return Run(seconds, usage.ru_maxrss / 1024)
+        return Run(spent, usage.ru_maxrss / _PER_MEGABYTE, output.read())
 
 
 def table(header, rows):
-    for cells in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, cells)), "|")
+    """Each row is printed as soon as `rows` yields it."""
+    _row(header)
+    _row(["---"] * len(header))
+    for cells in rows:
+        _row(cells)
     print(flush=True)
+
+
+def _row(cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)

@@ -1,19 +1,16 @@
 """The published methods: their papers' figures beside ours, and their speed.
 
-python benchmarks/methods.py papers DATA [--sample N] [--repeats N]
-python benchmarks/methods.py speed DATA [METHOD...]
+python -m benchmarks.methods papers DATA [--sample N] [--repeats N]
+python -m benchmarks.methods speed DATA [METHOD...]
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-import public
-
 import purport
+from benchmarks.measuring import PURPORT, process, table
+from benchmarks.public import labelled
 from purport.files import Table, write
 from purport.vectors.methods import METHODS
 
@@ -51,12 +48,12 @@ UNTABLED = [*(name for name in METHODS if name.startswith("concepts")), "synonym
 
 
 def collections(data):
-    pairs = zip(*public.labelled(data, "brown"), strict=True)
+    pairs = zip(*labelled(data, "brown"), strict=True)
     return {
-        "Reuters": public.labelled(data, "reuters"),
+        "Reuters": labelled(data, "reuters"),
         "Brown": tuple(zip(*(pair for pair in pairs if pair[1] in BROWN_GENRES), strict=True)),
-        "CACM": public.labelled(data, "cacm", "full"),
-        "OHSUMED": public.labelled(data, "ohsumed"),
+        "CACM": labelled(data, "cacm", "full"),
+        "OHSUMED": labelled(data, "ohsumed"),
     }
 
 
@@ -73,6 +70,7 @@ def papers(data, sample, repeats):
         print(
             f"{name}: {result.documents} documents, {result.classes} classes, {result.sample} a run"
         )
+    print()
 
     table(
         [
@@ -126,23 +124,14 @@ def shown(summary):
     return f"{summary.mean:.2f} ± {summary.spread or 0:.2f}{star}"
 
 
-def table(header, rows):
-    print()
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, row)) + " |")
-
-
 def speed(data, methods):
     """Whole runs of the command on the suite's Reuters stories. Each is the better of two."""
     with tempfile.TemporaryDirectory() as folder:
         stories = Path(folder) / "reuters.jsonl"
-        write(Table({"text": public.labelled(data, "reuters")[0]}), stories)
+        write(Table({"text": labelled(data, "reuters")[0]}), stories)
 
         def seconds(method):
-            started = time.perf_counter()
-            command = [sys.executable, "-m", "purport", "cluster", stories, "--method", method]
-            subprocess.run(command, check=True, capture_output=True)
-            return time.perf_counter() - started
+            return process([*PURPORT, "cluster", stories, "--method", method]).seconds
 
         names = dict.fromkeys(["meaning", *(methods or METHODS)])
         best = {method: min(seconds(method), seconds(method)) for method in names}

@@ -9,9 +9,9 @@ counted apart.
 
 import argparse
 import statistics
-import time
 from pathlib import Path
 
+from benchmarks.measuring import seconds, table
 from benchmarks.public import labelled
 from purport.parallel import cores
 from purport.roles import label, label_roles
@@ -30,40 +30,36 @@ def accuracy(options):
         tokens = from_words([list(map(case, row["words"])) for row in rows])
         return score(rows, tokens, label(tokens))
 
-    def show(name, count, figures):
-        print(f"| {name} | {count:,} | " + " | ".join(f"{each:.1f}" for each in figures) + " |")
+    def row(name, count, figures):
+        return [name, f"{count:,}", *(f"{each:.1f}" for each in figures)]
 
-    print("| Role | Gold arguments | Precision | Recall | F1 |\n" + "| --- " * 5 + "|")
     result = scored(str)
-    show("all", result.gold.total(), result.figures())
+    lines = [row("all", result.gold.total(), result.figures())]
     for role, count in result.gold.most_common():
         if count >= COMMON_ROLE:
-            show(role, count, result.figures(role))
+            lines.append(row(role, count, result.figures(role)))
     for name, case in (("all, in lower case", str.lower), ("all, in capitals", str.upper)):
-        show(name, result.gold.total(), scored(case).figures())
-
-
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+        lines.append(row(name, result.gold.total(), scored(case).figures()))
+    table(["Role", "Gold arguments", "Precision", "Recall", "F1"], lines)
 
 
 def speed(options):
     print(f"First call, loading included: {seconds(lambda: label_roles('It works.')):.2f} s")
     print(f"Words a second on {cores()} cores, the median of {REPEATS} runs:\n")
-    print("| Collection | Words | `tokenize` | `label(tokenize(texts))` | `label_roles` |")
-    print("| --- " * 5 + "|")
-    for name in COLLECTIONS:
+
+    def row(name):
         texts, _ = labelled(options.data, name)
         words, joined = sum(len(text.split()) for text in texts), "\n\n".join(texts)
         jobs = (
-            lambda texts=texts: tokenize(texts),
-            lambda texts=texts: label(tokenize(texts)),
-            lambda joined=joined: label_roles(joined),
+            lambda: tokenize(texts),
+            lambda: label(tokenize(texts)),
+            lambda: label_roles(joined),
         )
         rates = [words / statistics.median(seconds(job) for _ in range(REPEATS)) for job in jobs]
-        print(f"| {name} | {words:,} | " + " | ".join(f"{round(r, -3):,.0f}" for r in rates) + " |")
+        return [name, f"{words:,}", *(f"{round(rate, -3):,.0f}" for rate in rates)]
+
+    header = ["Collection", "Words", "`tokenize`", "`label(tokenize(texts))`", "`label_roles`"]
+    table(header, map(row, COLLECTIONS))
 
 
 def main():

@@ -1,6 +1,6 @@
 """Measure one figure of docs/scale.md.
 
-    python benchmarks/scale.py DATA growth|million|neighbours|workers|store [--encoder NAME]
+    python -m benchmarks.scale DATA growth|million|neighbours|workers|store [--encoder NAME]
 
 DATA is the folder of public collections. Copies would be merged and prove nothing, so each
 document is made by joining random parts of one class: two Stack Overflow titles, or with --long,
@@ -11,10 +11,8 @@ fresh process, from a CSV to a CSV, with k chosen.
 import argparse
 import csv
 import json
-import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -23,8 +21,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from public import labelled
 
+from benchmarks.measuring import PURPORT, process, table
+from benchmarks.public import labelled
 from purport import cli, large
 from purport.cli.commands import cluster as command
 from purport.clustering import neighbours, sampled
@@ -52,16 +51,8 @@ def write_corpus(options, count, seed=0):
     return path
 
 
-def measured(*arguments):
-    """Seconds, peak GB and standard output of a Python process."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE) as child:
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"Failed: {arguments}")
-    peak = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
-    return time.perf_counter() - start, peak, output
+def cost(run):
+    return f"{run.seconds:.1f} s, {run.megabytes * 2**20 / 1e9:.2f} GB"
 
 
 def job(*arguments):
@@ -87,19 +78,19 @@ def job(*arguments):
 def run(options, path, workers=0):
     given = [path, "--text", "text", "--encoder", options.encoder, "-o", f"{path}.out.csv"]
     given += ["--workers", workers] if workers else []
-    seconds, peak, output = measured(__file__, "--job", *given)
+    whole = process([sys.executable, "-m", "benchmarks.scale", "--job", *given])
     with Path(f"{path}.out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [(row["label"], row["cluster"]) for row in csv.DictReader(file)]
     classes, labels = zip(*rows, strict=True)
     print(
-        f"{len(rows):,} documents, {workers or 'no'} workers: {seconds:.1f} s, {peak:.2f} GB, "
+        f"{len(rows):,} documents, {workers or 'no'} workers: {cost(whole)}, "
         f"{len(set(labels))} clusters, AMI {ami(classes, labels):.3f}"
     )
-    stages = json.loads(output.splitlines()[-1])
+    stages = json.loads(whole.output.splitlines()[-1])
     starts = [first for first, _ in stages.values()]
     for stage, spent in zip(stages, np.diff(starts), strict=False):
         print(f"  {stage}: {spent:.1f} s")
-    return seconds, stages, labels
+    return whole.seconds, stages, labels
 
 
 def ami(classes, labels):
@@ -131,7 +122,11 @@ def workers(options):
 
 
 def approximation(options):
-    print("| AMI | k | Exact | Approximate | Half clustered, half placed |")
+    header = ["AMI", "k", "Exact", "Approximate", "Half clustered, half placed"]
+    table(header, approximation_rows(options))
+
+
+def approximation_rows(options):
     for name in ("20ng", "stackoverflow"):
         texts, classes = labelled(options.data, name, "full")
         found = group(texts, 1, Settings.of(encoder=options.encoder))
@@ -143,7 +138,7 @@ def approximation(options):
                 with one_blas_thread():
                     labels = sampled.cluster(vectors, k, 0)
                 scores.append(ami(classes, found.distinct.spread(labels, -1)))
-            print(f"| {name} | {k or 'chosen'} | {' | '.join(f'{x:.3f}' for x in scores)} |")
+            yield [name, k or "chosen", *(f"{score:.3f}" for score in scores)]
 
 
 def store(options):
@@ -152,16 +147,16 @@ def store(options):
         saved = options.scratch / f"{count}.purport"
         source = write_corpus(options, count)
         given = ["cluster", source, "--encoder", options.encoder, "--save", saved]
-        seconds, peak, _ = measured("-m", "purport", *given)
+        made = process([*PURPORT, *given])
         size = saved.stat().st_size / 1e6
-        print(f"{count:,} clustered and saved: {seconds:.1f} s, {peak:.2f} GB, {size:.0f} MB")
+        print(f"{count:,} clustered and saved: {cost(made)}, {size:.0f} MB")
         new = [write_corpus(options, 100, seed) for seed in (1, 2, 3)]
         for name, inputs in (
             ("search", ["merge two branches", "sort a list", "image will not load"]),
             ("assign", new),
             ("add", new),
         ):
-            times[name].append(min(measured("-m", "purport", name, saved, x)[0] for x in inputs))
+            times[name].append(min(process([*PURPORT, name, saved, x]).seconds for x in inputs))
     for name, (small, big) in times.items():
         print(f"{name}: {small:.2f} s and {big:.2f} s, {big / small:.1f}x")
 

@@ -1,7 +1,7 @@
 """The server's speed and steadiness, on a server of its own at 127.0.0.1, and the map's speed.
 
-python benchmarks/web.py server DATA [--collection X.purport] [--seconds 60]
-python benchmarks/web.py map
+python -m benchmarks.web server DATA [--collection X.purport] [--seconds 60]
+python -m benchmarks.web map
 """
 
 import argparse
@@ -10,21 +10,18 @@ import io
 import itertools
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
 import numpy as np
-import psutil
-import public
 
 import purport
+from benchmarks import public
+from benchmarks.serving import call, connect, serving, upload
 from purport import report
 from purport.arrays import unit
 
@@ -45,24 +42,6 @@ ZOOMING = """async (map) => {
   }
   return gaps;
 }"""
-
-
-@contextmanager
-def serving(folder):
-    command = [sys.executable, "-m", "purport", "serve", "--port", "0", "--folder", folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().split()[-1], psutil.Process(server.pid)
-        finally:
-            server.terminate()
-
-
-def connect(address):
-    return httpx.Client(base_url=address, timeout=120, trust_env=False)
-
-
-def call(client, method, path, **options):
-    return client.request(method, path, **options).raise_for_status().json()
 
 
 def readings(client, texts):
@@ -106,9 +85,8 @@ def spread(milliseconds):
 def start_job(client, texts):
     table = io.StringIO()
     csv.writer(table).writerows([text] for text in ["text", *texts])
-    upload = call(client, "POST", "/api/uploads")["id"]
-    call(client, "PUT", f"/api/uploads/{upload}/files/job.csv", content=table.getvalue())
-    return call(client, "POST", "/api/collections", json={"upload": upload})
+    body = {"upload": upload(client, table.getvalue())}
+    return call(client, "POST", "/api/collections", json=body)
 
 
 def crowd(address, server, kinds, texts, seconds, path):

@@ -1,0 +1,358 @@
+"""Time every command, Python call and endpoint, at several sizes, on short and long documents.
+
+    python -m benchmarks.breadth DATA [--sizes 20 2000 20000] [--only commands|python|rest] [--all]
+
+DATA is the folder of public data. No clustering default was tuned on these texts. A short document
+is a sentence of EWT, MASC, Cranfield or Medlars. A long one is two random abstracts of Cranfield,
+Medlars or CACM. All are distinct, and a document's class is its source.
+
+Each corpus is clustered and saved once, and each table works on its own copy of that collection.
+Above 2,000 documents, most jobs that analyse the whole corpus again are left out, unless --all.
+"""
+
+import argparse
+import random
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import purport
+from benchmarks.measuring import PURPORT, process, seconds, table
+from benchmarks.public import rows
+from benchmarks.serving import call, connect, serving, upload
+from purport import files
+
+BATCH = 100
+REPEATS = 5
+WHOLE_UP_TO = 2000
+NAMES = ["aerodynamics", "medicine", "computing", "everyday life"]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`new` holds a batch of documents that are not among `texts`."""
+
+    name: str
+    texts: list[str]
+    classes: list[str]
+    new: list[str]
+    new_classes: list[str]
+    folder: Path
+
+    def file(self, suffix):
+        return self.folder / f"{self.name}.{suffix}"
+
+    def query(self, run=0):
+        return " ".join(self.new[run].split()[:6])
+
+
+@dataclass(frozen=True)
+class Job:
+    """A `whole` job analyses all the corpus. One with several `runs` changes nothing."""
+
+    name: str
+    work: Callable
+    whole: bool = False
+    runs: int = 1
+
+
+def abstracts(data, *sources):
+    paths = {"cacm": "full/cacm", "cranfield": "search/cranfield.docs", "med": "search/med.docs"}
+    return {
+        name: [" ".join(row["text"].split()) for row in rows(data / f"{paths[name]}.jsonl.gz")]
+        for name in sources
+    }
+
+
+def short_documents(data, count):
+    sentences = {
+        name: [" ".join(row["words"]) for row in rows(data / "roles" / f"{name}.jsonl.gz")]
+        for name in ("ewt-train", "masc")
+    }
+    for name, texts in abstracts(data, "cranfield", "med").items():
+        sentences[name] = [each for text in texts for each in text.split(". ")]
+    found = {
+        text.strip(): name
+        for name, texts in sentences.items()
+        for text in texts
+        if len(text.split()) >= 5
+    }
+    if count > len(found):
+        raise SystemExit(f"There are only {len(found):,} distinct sentences.")
+    return random.Random(0).sample(list(found.items()), count)
+
+
+def long_documents(data, count):
+    sources, draw, found = abstracts(data, "cacm", "cranfield", "med"), random.Random(0), {}
+    pool = [(text, name) for name, texts in sources.items() for text in texts if text]
+    while len(found) < count:
+        text, name = draw.choice(pool)
+        found[f"{text}\n\n{draw.choice(sources[name])}".strip()] = name
+    return list(found.items())
+
+
+def corpus_of(name, documents, size, folder):
+    """Also writes the corpus and its new batch as CSV files. Ids count from 0."""
+    texts, classes = map(list, zip(*documents[: BATCH + size], strict=True))
+    corpus = Corpus(name, texts[BATCH:], classes[BATCH:], texts[:BATCH], classes[:BATCH], folder)
+    for suffix, first, part in (("csv", 0, slice(BATCH, None)), ("new.csv", size, slice(BATCH))):
+        ids = [str(first + at) for at in range(len(texts[part]))]
+        columns = {"id": ids, "text": texts[part], "source": classes[part]}
+        files.write(files.Table(columns), corpus.file(suffix))
+    return corpus
+
+
+def clustering(c):
+    return ["cluster", c.file("csv"), "--id", "id", "--save", c.file("made"), "--force"]
+
+
+def commands():
+    def job(name, arguments, whole=False):
+        return Job(f"`{name}`", lambda c, _: process([*PURPORT, *arguments(c)]), whole)
+
+    def saved(name, command, *arguments, whole=False):
+        def line(c):
+            given = (each(c) if callable(each) else each for each in arguments)
+            return [command, c.file("edited"), *given]
+
+        return job(name, line, whole)
+
+    def file(suffix):
+        return lambda c: c.file(suffix)
+
+    def whole(name, *arguments):
+        return job(name, lambda c: [name.split()[0], c.file("csv"), *arguments], whole=True)
+
+    def trained(c):
+        return ["classify", c.file("csv"), "--train", c.file("new.csv"), "--label", "source"]
+
+    return [
+        saved("show", "show"),
+        saved("show CLUSTER", "show", 0),
+        saved("search", "search", "--", Corpus.query),
+        saved("search --group", "search", "--group", "--", Corpus.query),
+        saved("similar", "similar", 1),
+        saved("explain", "explain", 1),
+        saved("export -o CSV", "export", "-o", file("out.csv")),
+        saved("export --report", "export", "--report", file("html")),
+        saved(f"assign {BATCH}", "assign", file("new.csv")),
+        saved("edit rename", "edit", "rename", 0, "renamed"),
+        saved("edit split", "edit", "split", 0, "-k", 2),
+        saved("edit merge", "edit", "merge", 0, 1),
+        saved("edit move", "edit", "move", 1, 2, 3, 0),
+        saved("edit undo", "edit", "undo"),
+        saved("edit recluster", "edit", "recluster"),
+        saved(f"add {BATCH}", "add", file("new.csv")),
+        saved("remove 1", "remove", 1),
+        saved("edit refresh", "edit", "refresh", whole=True),
+        job(
+            "classify --labels", lambda c: ["classify", c.file("csv"), "--labels", ",".join(NAMES)]
+        ),
+        job(f"classify --train {BATCH}", trained, whole=True),
+        whole("concepts"),
+        whole("compare", "--label", "source", "--method", "meaning"),
+        job("roles, one document", lambda c: ["roles", "--", c.texts[0]]),
+    ]
+
+
+def calls(opened):
+    def job(name, work, whole=False, runs=1):
+        return Job(f"`{name}`", work, whole, runs)
+
+    def change(name, work, whole=False):
+        return job(name, lambda c, _: work(opened[c.name], c), whole)
+
+    def read(name, work):
+        return job(name, lambda c, run: work(opened[c.name], c, run), runs=REPEATS)
+
+    def whole(name, work):
+        return job(name, lambda c, _: work(c), whole=True)
+
+    def words(c, start):
+        return " ".join(c.new).lower().split()[start : start + BATCH]
+
+    return [
+        job("cluster", lambda c, _: purport.cluster(c.texts)),
+        job("open", lambda c, _: purport.open(c.file("opened")).close(), runs=REPEATS),
+        read("clusters", lambda x, c, run: x.clusters),
+        read("labels", lambda x, c, run: x.labels),
+        read("documents, 20", lambda x, c, run: x.documents(0, run, 20)),
+        read("concepts", lambda x, c, run: x.concepts(run % 2)),
+        read("breakdown", lambda x, c, run: x.breakdown("source", run % 2)),
+        read("search", lambda x, c, run: x.search(c.query(run))),
+        read("similar", lambda x, c, run: x.similar(str(run))),
+        read("matches, 10", lambda x, c, run: x.matches(c.new[run], 10)),
+        read("explain", lambda x, c, run: x.explain(str(run))),
+        read("marks", lambda x, c, run: x.marks(str(run))),
+        change(f"assign {BATCH}", lambda x, c: x.assign(c.new)),
+        change("to_frame", lambda x, c: x.to_frame()),
+        change("report", lambda x, c: x.report(c.file("html"))),
+        change("save", lambda x, c: x.save(c.file("copy"))),
+        change("rename", lambda x, c: x.rename(0, "renamed")),
+        change("split", lambda x, c: x.split(0, 2)),
+        change("merge", lambda x, c: x.merge([0, 1])),
+        change("move", lambda x, c: x.move(["1", "2", "3"], 0)),
+        change("undo", lambda x, c: x.undo()),
+        change("recluster", lambda x, c: x.recluster()),
+        change(f"add {BATCH}", lambda x, c: x.add(c.new, [f"new {at}" for at in range(BATCH)])),
+        change("remove 1", lambda x, c: x.remove("1")),
+        change("refresh", lambda x, c: x.refresh(), whole=True),
+        whole("group_results", lambda c: purport.group_results(c.texts)),
+        whole("classify, labels", lambda c: purport.classify(c.texts, labels=NAMES)),
+        whole(
+            f"classify, {BATCH} examples",
+            lambda c: purport.classify(c.texts, examples=(c.new, c.new_classes)),
+        ),
+        whole("compare", lambda c: purport.compare(c.texts, c.classes, method="meaning")),
+        whole("label_roles", lambda c: purport.label_roles("\n\n".join(c.texts))),
+        whole("ConceptVectorizer", lambda c: purport.ConceptVectorizer().fit_transform(c.texts)),
+        whole("ConceptClusterer", lambda c: purport.ConceptClusterer().fit(c.texts)),
+        job(
+            f"wordnet.similarities, {BATCH} x {BATCH}",
+            lambda c, _: purport.wordnet.similarities(words(c, 0), words(c, BATCH)),
+        ),
+    ]
+
+
+def endpoints(client):
+    """A path that does not start with a slash is below the collection's own."""
+
+    def job(method, path, note="", values=None, runs=1, whole=False):
+        def work(c, run):
+            address = path if path.startswith("/") else f"/api/collections/{c.name}/{path}"
+            given = {"params" if method == "GET" else "json": values and values(c, run)}
+            answer = client.request(method, address.rstrip("/"), **given).raise_for_status()
+            if answer.status_code == 202:
+                finish(answer.json())
+
+        return Job(f"`{method} {path or 'the collection'}`{note}", work, whole, runs)
+
+    def finish(started):
+        while started["state"] != "done":
+            if started["state"] in ("failed", "cancelled"):
+                raise SystemExit(started["message"])
+            time.sleep(0.02)
+            started = call(client, "GET", f"/api/jobs/{started['id']}")
+
+    def get(path, values=None, note=""):
+        return job("GET", path, note, values, REPEATS)
+
+    def post(path, **body):
+        return job("POST", path, values=lambda c, _: body)
+
+    def sent(c, suffix="csv"):
+        return upload(client, c.file(suffix).read_bytes())
+
+    def preview(c, _):
+        id = sent(c)
+        call(client, "POST", f"/api/uploads/{id}/preview")
+        call(client, "DELETE", f"/api/uploads/{id}")
+
+    def document(c, run):
+        return {"id": run}
+
+    def results(c, _):
+        return {"documents": [{"snippet": text} for text in c.texts]}
+
+    return [
+        get("/api/server"),
+        get("/api/collections"),
+        get(""),
+        job("GET", "map", ", the first time"),
+        get("clusters/0"),
+        get("documents", lambda c, run: {"cluster": 0, "start": run}),
+        get("breakdown", lambda c, run: {"cluster": run % 2, "column": "source"}),
+        *(get(f"document{part}", document) for part in ("", "/excerpt", "/marks")),
+        *(get(f"document{part}", document) for part in ("/explanation", "/similar")),
+        get("search", lambda c, run: {"q": c.query(run)}),
+        get("search", lambda c, run: {"q": c.query(run), "n": 50, "group": True}, ", 50 in groups"),
+        *(job("GET", path) for path in ("table", "report", "file")),
+        post("rename", cluster=0, name="renamed"),
+        post("split", cluster=0, k=2),
+        post("merge", clusters=[0, 1]),
+        post("move", ids=["1", "2", "3"], cluster=0),
+        post("undo"),
+        job("POST", "recluster", ", to the job's end", lambda c, _: {"k": None}),
+        job("POST", "documents", f", {BATCH}", lambda c, _: {"upload": sent(c, "new.csv")}),
+        Job("`/api/uploads`: send, preview and delete", preview),
+        job("POST", "/api/collections", "", lambda c, _: {"upload": sent(c)}, whole=True),
+        job("POST", "/service/cluster", "", results, whole=True),
+        get("/service/list"),
+        get("/api/jobs"),
+        job("DELETE", ""),
+    ]
+
+
+def timed(job, corpus, most):
+    """Seconds, or None for a job that is left out or refused as too large."""
+    if job.whole and len(corpus.texts) > most:
+        return None
+    return statistics.median(seconds(job.work, corpus, run) for run in range(job.runs))
+
+
+def show(title, jobs, corpora, most, scale, places):
+    def cell(job, corpus):
+        spent = timed(job, corpus, most)
+        return "–" if spent is None else f"{scale * spent:,.{places}f}"
+
+    header = [title, *(f"{len(c.texts):,} {c.name.split('-')[0]}" for c in corpora)]
+    table(header, ([job.name, *(cell(job, c) for c in corpora)] for job in jobs))
+
+
+def copies(corpora, suffix):
+    for corpus in corpora:
+        shutil.copy(corpus.file("made"), corpus.file(suffix))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[20, 2000, 20_000])
+    parser.add_argument("--only", choices=["commands", "python", "rest"])
+    parser.add_argument("--all", action="store_true", help="leave no job out of the large sizes")
+    options = parser.parse_args()
+    most = max(options.sizes) if options.all else WHOLE_UP_TO
+    with tempfile.TemporaryDirectory() as scratch:
+        corpora = []
+        for kind, make in (("short", short_documents), ("long", long_documents)):
+            documents = make(options.data, BATCH + max(options.sizes))
+            print(f"A {kind} document has", end=" ")
+            print(f"{statistics.mean(len(text.split()) for text, _ in documents):.0f} words.\n")
+            corpora += [
+                corpus_of(f"{kind}-{n}", documents, n, Path(scratch)) for n in options.sizes
+            ]
+        # The Python calls and the endpoints are each run once on this, to load what they need.
+        warming = corpus_of("warming", documents, min(20, *options.sizes), Path(scratch))
+        process([*PURPORT, *clustering(warming)])
+        everything = [warming, *corpora]
+
+        def cluster(corpus, _):
+            process([*PURPORT, *clustering(corpus)])
+
+        def command_jobs():
+            yield Job("`cluster --save`", cluster)
+            if options.only in (None, "commands"):
+                copies(corpora, "edited")
+                yield from commands()
+
+        def show_warm(title, jobs):
+            for job in jobs:
+                timed(replace(job, runs=1), warming, most)
+            show(f"{title}, warm: ms", jobs, corpora, most, 1000, 0)
+
+        show("Command, in a new process: seconds", command_jobs(), corpora, most, 1, 2)
+        if options.only in (None, "python"):
+            copies(everything, "opened")
+            show_warm("Python", calls({c.name: purport.open(c.file("opened")) for c in everything}))
+        if options.only in (None, "rest"):
+            copies(everything, "purport")
+            with serving(scratch) as (address, _), connect(address) as client:
+                show_warm("REST", endpoints(client))
+
+
+if __name__ == "__main__":
+    main()
