@@ -28,9 +28,7 @@ EXCLUSIVE_SHARE = 0.7
 # or if it is in so many documents that no subject would be put in the same words.
 WIDESPREAD_DOCUMENTS = 10
 WIDESPREAD_SHARE = 0.1
-# What a document is left with: its least shared words, at least this many,
-OWN_WORDS = 2
-# and all that are shared by under this many times as many documents as those.
+# A document keeps its least shared word, and all that are shared by under this many times as many.
 RARER_BY = 2
 
 
@@ -54,10 +52,9 @@ class Boilerplate:
         )
         # Numbers are no subject: a form letter with only its order number left is kept whole.
         rank = np.where(words.numeric[words.form], shared.max(initial=0), shared)
-        rank = rank[np.lexsort([rank, words.document])]
-        bounds = words.sentences[words.documents]
-        own = np.minimum(bounds[:-1] + OWN_WORDS, bounds[1:])[words.document] - 1
-        return (shared > 0) & (shared >= RARER_BY * rank[own])
+        least = np.full(len(words.documents) - 1, shared.max(initial=0))
+        np.minimum.at(least, words.document, rank)
+        return (shared > 0) & (shared >= RARER_BY * least[words.document])
 
 
 def find_boilerplate(words: Words) -> Boilerplate:

@@ -11,13 +11,12 @@ from xxhash import xxh3_64_intdigest
 
 from purport.arrays import Bools, Ints, Keys, bounds_of, owners, ranges
 from purport.concepts.stop_words import STOP_WORDS
-from purport.text import Tokens
+from purport.text import UNSPACED, Tokens
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 # Inner stops and commas stay (u.s, 1,000.50, asp.net), as do the signs of c++ and c#.
 _WORD = regex.compile(
-    rf"(?V1)([{_UNSPACED}]+)|({_LETTER}+(?:[.,'&]{_LETTER}+)*(?:\+\+|#)?|\p{{Emoji_Presentation}})"
+    rf"(?V1)([{UNSPACED}]+)|({_LETTER}+(?:[.,'&]{_LETTER}+)*(?:\+\+|#)?|\p{{Emoji_Presentation}})"
 )
 _ADDRESS = regex.compile(r"://|^www\.|.@.")
 # Longer runs of letters are encoded data, not words.

@@ -10,6 +10,7 @@ from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Occurrences
 from purport.concepts.phrases import running_keys
 from purport.roles import POS
+from purport.text import in_other_script
 
 LONGEST_NAME = 3
 
@@ -23,7 +24,7 @@ NOUN, VERB, ADJECTIVE, ADVERB, OTHER = (POS.index(letter) for letter in "nvarx")
 # How well an occurrence reads as a name, beside a whole noun phrase.
 CUT_SHORT = 0.3  # "credit card" in "credit card payment"
 BARE_VERB = 0.15
-BARE_ADJECTIVE = 0.3
+BARE_ADJECTIVE = 0.5  # and a participle: "broken"
 CLAUSE = 0.8  # "change pin", "card declined"
 
 
@@ -65,7 +66,9 @@ def find_candidates(analysis: Analysis, keys: Keys, usable: Bools) -> Candidates
         action &= (loose == (joint[start + 1] == OBJECT)) & (odd == 0)
         state = (first != VERB) & (last == VERB) & participle[end - 1] & (verbs + odd == 0)
         state &= (loose == 1) & (joint[end - 1] == PASSIVE)
-        alone = np.where(first == ADJECTIVE, BARE_ADJECTIVE, BARE_VERB) * (length == 1)
+        alone = np.where((first == ADJECTIVE) | participle[start], BARE_ADJECTIVE, BARE_VERB) * (
+            length == 1
+        )
         fluency = np.select([noun_phrase, action | state], [1, CLAUSE], alone)
 
         follows = np.minimum(end, len(pos) - 1)
@@ -84,8 +87,7 @@ def _parts_of_speech(analysis: Analysis) -> np.ndarray:
     tagged = analysis.frames.pos[words.token]
     pos = np.where(tagged > 0, tagged, usual[words.form])
     # The tags are for English: any word of another script may stand in a name.
-    foreign = np.array([max(form) > "\u024f" for form in words.forms], bool)
-    return np.where(foreign[words.form], NOUN, pos)
+    return np.where(in_other_script(words.forms)[words.form], NOUN, pos)
 
 
 def _joints(analysis: Analysis) -> np.ndarray:

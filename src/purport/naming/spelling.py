@@ -7,6 +7,7 @@ import regex
 
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Occurrences
+from purport.text import UNSPACED
 
 # Enough occurrences to tell the usual spelling.
 SAMPLE = 40
@@ -14,9 +15,7 @@ SAMPLE = 40
 CAPITALS_SHARE = 0.75
 # "top" alone is a fragment where it is nearly always "top up".
 _PARTICLES = frozenset({"up", "out", "off"})
-_UNSPACED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+"
-)
+_UNSPACED = regex.compile(f"[{UNSPACED}]+")
 
 
 class Speller:

@@ -9,13 +9,15 @@ from purport.parallel import blocks, thread_map
 from purport.roles.frames import Frames
 from purport.roles.network import Network, load
 from purport.roles.spans import PREDICATE, SIDES, Arguments, find_arguments, to_frames
-from purport.text import Tokens
+from purport.text import Tokens, in_other_script
 
 # The start of the SHA-256 of the weights' files, in order of name.
 LABELLER = "4c9f6fab149c"
 
 # A longer sentence is text without stops or a table. It is read in equal parts, to bound memory.
 LONGEST_SENTENCE = 200
+# A sentence with more of its tokens in other scripts is not English, and gets no frames.
+MOST_FOREIGN = 0.4
 # Tokens for one thread at a time: enough walks to outweigh Python's cost for each stride.
 BLOCK_TOKENS = 8192
 # Tokens for one run of the encoder: few enough that its arrays stay in the processor's cache.
@@ -35,6 +37,9 @@ def label_with(network: Network, tokens: Tokens, sentences: Ints | None = None) 
     start, end = tokens.sentences[:-1], tokens.sentences[1:]
     if sentences is not None:
         start, end = start[sentences], end[sentences]
+    foreign = bounds_of(in_other_script(tokens.forms)[tokens.form])
+    english = foreign[end] - foreign[start] <= MOST_FOREIGN * (end - start)
+    start, end = start[english], end[english]
     pos = np.zeros(len(tokens.form), np.uint8)
     if not len(start):
         return to_frames(np.zeros(0, np.int64), [], pos)

@@ -1,5 +1,6 @@
 """Texts as sentences of tokens, held in integer arrays."""
 
+from purport.text.scripts import UNSPACED, in_other_script
 from purport.text.tokens import Tokens, from_words, tokenize
 
-__all__ = ["Tokens", "from_words", "tokenize"]
+__all__ = ["UNSPACED", "Tokens", "from_words", "in_other_script", "tokenize"]

@@ -22,6 +22,8 @@ VIEWS = ("concepts", "word vectors", "encoder")
 VIEW_WEIGHTS = (0.7, 0.5, 1.0)
 # Texts with fewer concepts than this have few to match, so the encoder counts for more.
 AMPLE_CONCEPTS = 40
+# Of texts with more than this the encoder reads little, so it counts for less, down to a point.
+LONG_CONCEPTS = (80, 200)
 CONCEPT_DIMENSIONS = 100
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
 ENCODER_BUDGET = 48
@@ -101,10 +103,10 @@ def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Em
     directions = main_directions(reading.by_vocabulary(), CONCEPT_DIMENSIONS, settings.seed)
     directions = directions.astype(np.float16)
     views = _views(reading, directions, settings.encoder, work)
-    ample = np.sqrt(
-        np.clip(np.median(np.diff(reading.weights.indptr)), 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS
-    )
-    weights = np.multiply(VIEW_WEIGHTS, [ample, ample, 1], dtype=np.float32)
+    length = np.median(np.diff(reading.weights.indptr))
+    ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
+    seen = np.sqrt(LONG_CONCEPTS[0] / np.clip(length, *LONG_CONCEPTS))
+    weights = np.multiply(VIEW_WEIGHTS, [ample, ample, seen], dtype=np.float32)
     space = Meaning(
         encoder=settings.encoder,
         boilerplate=boilerplate,

@@ -150,5 +150,6 @@ def _salience(words: Words, keys: Keys, skipped: Bools, vocabulary: Vocabulary |
     worth = vocabulary.idf(keys) * np.where(lookup(vocabulary.keys, keys) < 0, LONE_WEIGHT, 1)
     salience = np.zeros(len(words.form))
     if len(concept):
-        salience[~skipped] = np.log1p(tf[document, concept]) * worth[concept]
+        # The full tf, not its logarithm: what a document keeps saying outranks a rare aside.
+        salience[~skipped] = tf[document, concept] * worth[concept]
     return salience * np.where(words.numeric, NUMBER_WEIGHT, 1)[words.form]
