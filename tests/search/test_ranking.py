@@ -116,8 +116,9 @@ def test_more_results_start_with_the_fewer(collection, query):
 
 
 def test_search_can_be_limited_to_a_cluster(collection):
-    for cluster in collection.clusters[:4]:
-        assert {hit.cluster for hit in collection.search("order", 5, cluster.id)} == {cluster.id}
+    for cluster in collection.clusters:
+        hits = collection.search("password", 3, cluster.id)
+        assert [hit.cluster for hit in hits] == [cluster.id] * min(3, cluster.size)
 
 
 def test_results_follow_add_and_remove(tickets):

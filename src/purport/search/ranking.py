@@ -67,7 +67,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     found = _candidates(corpus, weighed, vector, n, cluster)
     if not len(found.rows):
         return []
-    cosines = (found.vectors @ vector).clip(0)
+    cosines = _cosines(found.vectors, vector)
     by_keys = WORDS * found.words + CODES * found.coded
     shares = found.held.copy()
     findings: dict[int, Finding] = {}
@@ -104,7 +104,7 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[Match]:
     analysis = analyse(corpus.texts(own), corpus.settings.stop_words)
     weighed, vector = weigh(analysis, corpus, DOCUMENT_KEYS), corpus.vectors(own)[0]
     found = _candidates(corpus, weighed, vector, n + 1, None)
-    scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * (found.vectors @ vector).clip(0)
+    scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * _cosines(found.vectors, vector)
     best = _best(np.where(found.rows == row, 0, scores), n)
     findings = find(weighed, corpus.texts(found.rows[best]))
     return [
@@ -148,6 +148,12 @@ def _candidates(
     coded = np.bincount(postings.indices, weight * query.rare_codes[key])
     words, held, coded = (np.append(each, 0.0)[place] for each in (words, held, coded))
     return _Candidates(rows, words / words.max(initial=1e-9), held, coded, corpus.vectors(rows))
+
+
+def _cosines(vectors: Floats, vector: Floats) -> Floats:
+    """Those below 0 are squeezed to just above it: the nearest of far texts is still an answer."""
+    cosines = vectors @ vector
+    return np.maximum(cosines, (2 + cosines) * 1e-5 * vector.any())
 
 
 def _highest(values: np.ndarray, count: int) -> Ints:
