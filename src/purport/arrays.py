@@ -27,6 +27,18 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
 
 
+def running_sums(keys: Keys) -> Keys:
+    """Sums from which that of `keys[start:end]` is `sums[end] - sums[start]`. They wrap around."""
+    sums = np.zeros(len(keys) + 1, np.uint64)
+    np.cumsum(keys, out=sums[1:])
+    return sums
+
+
+def split_by_cost(items: Ints, costs: Ints | Floats, size: int) -> list[Ints]:
+    """The items in one run or more, cut where their total cost passes a multiple of `size`."""
+    return np.split(items, np.flatnonzero(np.diff(np.cumsum(costs) // size)) + 1)
+
+
 def unit(vectors: Floats) -> Floats:
     """Each row at length 1. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]

@@ -9,7 +9,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from purport.arrays import Bools, Ints, Keys, bounds_of, lookup, owners, ranges
+from purport.arrays import (
+    Bools,
+    Ints,
+    Keys,
+    bounds_of,
+    lookup,
+    owners,
+    ranges,
+    running_sums,
+    split_by_cost,
+)
 from purport.concepts.counts import Concepts, Occurrences, count, single_words
 from purport.concepts.phrases import running_keys
 from purport.concepts.terms import Terms
@@ -98,7 +108,7 @@ def phrases_of(words: Words, keys: Keys, terms: Terms) -> Phrases:
         keys[words.form[ranges(start, end)]], return_inverse=True, return_counts=True
     )
     ranks = np.argsort(np.argsort(uses, kind="stable")).astype(np.int32)
-    sums = np.cumsum(np.append(np.uint64(0), known[word[np.lexsort([ranks[word], term])]]))
+    sums = running_sums(known[word[np.lexsort([ranks[word], term])]])
     prefix, level = sums[1:] - sums[bounds[term]], np.arange(len(term)) - bounds[term]
     prefixes, first = np.unique(prefix, return_index=True)
     order = np.argsort(level[first], kind="stable")
@@ -142,8 +152,8 @@ def _find(words: Words, keys: Keys, terms: Terms, phrases: Phrases) -> tuple[Occ
         key, first, last, times, item = _walk(keys[words.form[place]], place, term, phrases)
         return key, first, last + 1, times * outermost[term[item]]
 
-    cuts = np.flatnonzero(np.diff(np.cumsum((end - start) ** 2) // (2 * BLOCK_PAIRS))) + 1
-    parts = thread_map(walk, np.split(np.arange(len(start)), cuts))
+    blocks = split_by_cost(np.arange(len(start)), (end - start) ** 2, 2 * BLOCK_PAIRS)
+    parts = thread_map(walk, blocks)
     key, first, after, times = map(np.concatenate, zip(*parts, strict=True))
     return _once(Occurrences(key, first, after), times)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from purport.arrays import Keys, lookup
+from purport.arrays import Keys, lookup, running_sums
 from purport.concepts.counts import Occurrences
 from purport.concepts.terms import Terms
 from purport.concepts.words import Words
@@ -13,7 +13,7 @@ LONGEST_PHRASE = 3
 
 def running_keys(words: Words, keys: Keys) -> Keys:
     """Sums from which the key of the words `start:end` is `sums[end] - sums[start]`."""
-    return np.concatenate([np.zeros(1, np.uint64), np.cumsum(keys[words.form])])
+    return running_sums(keys[words.form])
 
 
 def runs(words: Words, sums: Keys, length: int) -> Occurrences:

@@ -9,7 +9,7 @@ from itertools import chain, compress
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Floats, Ints, Keys, bounds_of, owners, ranges
+from purport.arrays import Floats, Ints, Keys, bounds_of, owners, ranges, running_sums
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
 from purport.concepts.matching import bounded, concepts_of, counted, held, phrases_of, whole_terms
@@ -119,5 +119,5 @@ def _top_term_ctf(words: Words, keys: Keys, terms: Terms, plain: Concepts, share
 def _keys_of_lemmas(lemmas: list[str]) -> Keys:
     """The sum of each one's words' keys, so "motor vehicle" matches the term of those words."""
     parts = [lemma.replace("-", " ").split() for lemma in lemmas]
-    sums = np.cumsum(np.append(np.uint64(0), keys_of(chain.from_iterable(parts))))
+    sums = running_sums(keys_of(chain.from_iterable(parts)))
     return np.diff(sums[bounds_of(list(map(len, parts)))])

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats, Ints, bounds_of, owners, ranges
+from purport.arrays import Floats, Ints, bounds_of, owners, ranges, split_by_cost
 from purport.concepts.counts import Concepts, holders
 from purport.concepts.terms import Terms
 from purport.concepts.words import Words
@@ -40,8 +40,8 @@ class ConceptSimilarity:
 
     def of(self, documents: Ints) -> Floats:
         """These documents' similarities to all."""
-        cuts = np.flatnonzero(np.diff(np.cumsum(self._matches[documents]) // BLOCK_MATCHES)) + 1
-        return np.vstack([self._block(block) for block in np.split(documents, cuts)])
+        blocks = split_by_cost(documents, self._matches[documents], BLOCK_MATCHES)
+        return np.vstack([self._block(block) for block in blocks])
 
     def _block(self, documents: Ints) -> Floats:
         weights, (other, w, factor) = self._weights, self._listed

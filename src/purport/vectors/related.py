@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Floats, Ints, owners, ranges
+from purport.arrays import Floats, Ints, owners, ranges, split_by_cost
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts, tally
 from purport.concepts.words import Words
@@ -37,11 +37,11 @@ class Related:
         entry = entry[np.lexsort([rank[form[entry]], document[entry]])]
         stop = np.searchsorted(document[entry], document[entry], "right")
         order = np.argsort(rank[form[entry]], kind="stable")
-        cuts = np.flatnonzero(np.diff(np.cumsum(stop[order] - order - 1) // BATCH_PAIRS)) + 1
+        batches = split_by_cost(order, stop[order] - order - 1, BATCH_PAIRS)
 
         gains = partial(_gains, self.measure, forms, form[entry], plain.w[entry], stop)
         w = plain.w.astype(np.float64)
-        for gain in work.map("Relating words", gains, np.split(order, cuts)):
+        for gain in work.map("Relating words", gains, batches):
             w[entry] += gain
         return replace(plain, w=w.astype(np.float32))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from purport.arrays import Bools, Floats, Ints, bounds_of, owners
+from purport.arrays import Bools, Floats, Ints, bounds_of, owners, split_by_cost
 from purport.errors import InputError, LimitError
 from purport.parallel import thread_map
 from purport.wordnet.database import Rows, column, greatest
@@ -114,8 +114,8 @@ def _positions(values: ArrayLike, count: int) -> Ints:
 
 def _blocks(senses: Rows, words: Ints) -> list[Ints]:
     """These words, cut into runs with about the same number of senses."""
-    block = np.cumsum(np.diff(senses.bounds)[words].clip(1)) // _BLOCK_SENSES
-    return np.split(words, np.flatnonzero(np.diff(block)) + 1) if len(words) else []
+    costs = np.diff(senses.bounds)[words].clip(1)
+    return split_by_cost(words, costs, _BLOCK_SENSES) if len(words) else []
 
 
 def _best_senses(measure: Measure, score: Score, a: Rows, b: Rows, dtype: type) -> Floats:
