@@ -9,9 +9,9 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
+from purport import children
 from purport.errors import InputError
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from purport.web.patterns import main; main()"
 # Java's spellings that `regex` lacks. Any other escape is matched so that it is passed over whole.
 _JAVA = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\x\{(\w+)\}|\\k<(\w+)>|\\.|\(\?([a-zU]+)([:)])", re.DOTALL)
 
@@ -24,7 +24,7 @@ def matching(
         return set()
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-S", "-c", _START, *map(str, sys.path)],
+            children.command(__name__, "main", "-S"),
             input=json.dumps([patterns, texts, memory]).encode(),
             capture_output=True,
             timeout=seconds,
@@ -46,11 +46,7 @@ def main() -> None:
     import regex
 
     patterns, texts, memory = json.load(sys.stdin)
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    children.limit_memory(memory)
     found: set[str] = set()
     for pattern in patterns:
         try:

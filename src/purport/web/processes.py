@@ -8,23 +8,21 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from purport import errors
+from purport import children, errors
 from purport.progress import Progress, silent
 
 # A preview is the longest line.
 LINE_BYTES = 1 << 26
 # How far long work gives way to the server.
 NICENESS = 10
-_START = "import sys; sys.path[:] = sys.argv[1:]; from purport.web.tasks import main; main()"
 
 
 async def run(task: str, arguments: Mapping[str, Any], progress: Progress = silent) -> Any:
     """What a function of `tasks` returns. Cancelling this ends the process."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-c", _START, *(str(Path(each).resolve()) for each in sys.path)),
+        *children.command("purport.web.tasks", "main"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         limit=LINE_BYTES,
@@ -53,16 +51,14 @@ async def run(task: str, arguments: Mapping[str, Any], progress: Progress = sile
 
 def answer(tasks: Mapping[str, Callable[..., Any]]) -> None:
     """The other side of `run`."""
-    # Whatever a library prints must not land among the answers.
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
+    answers = children.answers()
     task, arguments = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_server, daemon=True).start()
     if hasattr(os, "nice") and task != "preview":
         os.nice(NICENESS)
 
     def tell(kind: str, value: object) -> None:
-        answers.write(json.dumps([kind, value]) + "\n")
+        answers.write(json.dumps([kind, value]).encode() + b"\n")
         answers.flush()
 
     try:
