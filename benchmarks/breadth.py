@@ -2,52 +2,29 @@
 
     python -m benchmarks.breadth DATA [--sizes 20 2000 20000] [--only commands|python|rest] [--all]
 
-DATA is the folder of public data. No clustering default was tuned on these texts. A short document
-is a sentence of EWT, MASC, Cranfield or Medlars. A long one is two random abstracts of Cranfield,
-Medlars or CACM. All are distinct, and a document's class is its source.
+DATA is the folder of public data, from which corpora.py makes the documents.
 
 Each corpus is clustered and saved once, and each table works on its own copy of that collection.
 Above 2,000 documents, most jobs that analyse the whole corpus again are left out, unless --all.
 """
 
 import argparse
-import random
 import shutil
 import statistics
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import purport
+from benchmarks.corpora import BATCH, Corpus, corpus_of, long_documents, short_documents
 from benchmarks.measuring import PURPORT, process, seconds, table
-from benchmarks.public import rows
 from benchmarks.serving import call, connect, serving, upload
-from purport import files
 
-BATCH = 100
 REPEATS = 5
 WHOLE_UP_TO = 2000
 NAMES = ["aerodynamics", "medicine", "computing", "everyday life"]
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """`new` holds a batch of documents that are not among `texts`."""
-
-    name: str
-    texts: list[str]
-    classes: list[str]
-    new: list[str]
-    new_classes: list[str]
-    folder: Path
-
-    def file(self, suffix):
-        return self.folder / f"{self.name}.{suffix}"
-
-    def query(self, run=0):
-        return " ".join(self.new[run].split()[:6])
 
 
 @dataclass(frozen=True)
@@ -58,52 +35,6 @@ class Job:
     work: Callable
     whole: bool = False
     runs: int = 1
-
-
-def abstracts(data, *sources):
-    paths = {"cacm": "full/cacm", "cranfield": "search/cranfield.docs", "med": "search/med.docs"}
-    return {
-        name: [" ".join(row["text"].split()) for row in rows(data / f"{paths[name]}.jsonl.gz")]
-        for name in sources
-    }
-
-
-def short_documents(data, count):
-    sentences = {
-        name: [" ".join(row["words"]) for row in rows(data / "roles" / f"{name}.jsonl.gz")]
-        for name in ("ewt-train", "masc")
-    }
-    for name, texts in abstracts(data, "cranfield", "med").items():
-        sentences[name] = [each for text in texts for each in text.split(". ")]
-    found = {
-        text.strip(): name
-        for name, texts in sentences.items()
-        for text in texts
-        if len(text.split()) >= 5
-    }
-    if count > len(found):
-        raise SystemExit(f"There are only {len(found):,} distinct sentences.")
-    return random.Random(0).sample(list(found.items()), count)
-
-
-def long_documents(data, count):
-    sources, draw, found = abstracts(data, "cacm", "cranfield", "med"), random.Random(0), {}
-    pool = [(text, name) for name, texts in sources.items() for text in texts if text]
-    while len(found) < count:
-        text, name = draw.choice(pool)
-        found[f"{text}\n\n{draw.choice(sources[name])}".strip()] = name
-    return list(found.items())
-
-
-def corpus_of(name, documents, size, folder):
-    """Also writes the corpus and its new batch as CSV files. Ids count from 0."""
-    texts, classes = map(list, zip(*documents[: BATCH + size], strict=True))
-    corpus = Corpus(name, texts[BATCH:], classes[BATCH:], texts[:BATCH], classes[:BATCH], folder)
-    for suffix, first, part in (("csv", 0, slice(BATCH, None)), ("new.csv", size, slice(BATCH))):
-        ids = [str(first + at) for at in range(len(texts[part]))]
-        columns = {"id": ids, "text": texts[part], "source": classes[part]}
-        files.write(files.Table(columns), corpus.file(suffix))
-    return corpus
 
 
 def clustering(c):
@@ -294,13 +225,26 @@ def timed(job, corpus, most):
     return statistics.median(seconds(job.work, corpus, run) for run in range(job.runs))
 
 
-def show(title, jobs, corpora, most, scale, places):
-    def cell(job, corpus):
-        spent = timed(job, corpus, most)
-        return "–" if spent is None else f"{scale * spent:,.{places}f}"
+def header(title, corpora):
+    return [title, *(f"{len(c.texts):,} {c.name.split('-')[0]}" for c in corpora)]
 
-    header = [title, *(f"{len(c.texts):,} {c.name.split('-')[0]}" for c in corpora)]
-    table(header, ([job.name, *(cell(job, c) for c in corpora)] for job in jobs))
+
+def cell(spent, scale, places):
+    return "–" if spent is None else f"{scale * spent:,.{places}f}"
+
+
+def show_cold(jobs, corpora, most):
+    rows = ([job.name, *(cell(timed(job, c, most), 1, 2) for c in corpora)] for job in jobs)
+    table(header("Command, in a new process: seconds", corpora), rows)
+
+
+def show_warm(title, jobs, warming, corpora, most):
+    """One corpus at a time, since the server keeps only a few collections open."""
+    for job in jobs:
+        job.work(warming, 0)
+    columns = [[cell(timed(job, c, most), 1000, 0) for job in jobs] for c in corpora]
+    rows = zip((job.name for job in jobs), *columns, strict=True)
+    table(header(f"{title}, warm: ms", corpora), rows)
 
 
 def copies(corpora, suffix):
@@ -339,19 +283,15 @@ def main():
                 copies(corpora, "edited")
                 yield from commands()
 
-        def show_warm(title, jobs):
-            for job in jobs:
-                timed(replace(job, runs=1), warming, most)
-            show(f"{title}, warm: ms", jobs, corpora, most, 1000, 0)
-
-        show("Command, in a new process: seconds", command_jobs(), corpora, most, 1, 2)
+        show_cold(command_jobs(), corpora, most)
         if options.only in (None, "python"):
             copies(everything, "opened")
-            show_warm("Python", calls({c.name: purport.open(c.file("opened")) for c in everything}))
+            jobs = calls({c.name: purport.open(c.file("opened")) for c in everything})
+            show_warm("Python", jobs, warming, corpora, most)
         if options.only in (None, "rest"):
             copies(everything, "purport")
             with serving(scratch) as (address, _), connect(address) as client:
-                show_warm("REST", endpoints(client))
+                show_warm("REST", endpoints(client), warming, corpora, most)
 
 
 if __name__ == "__main__":

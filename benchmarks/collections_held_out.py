@@ -1,6 +1,6 @@
 """How well `add` does beside clustering everything at once.
 
-    python benchmarks/collections_held_out.py DATA [--classes N] [--encoder NAME|none] [SET...]
+    python -m benchmarks.collections_held_out DATA [--classes N] [--encoder NAME|none] [SET...]
 
 Each trial holds out one class and a fifth of the rest, clusters what is left, and adds them.
 Batches with nothing new are a random fifth, and a rush: half of one class and nothing else.
@@ -10,10 +10,11 @@ import argparse
 from collections import Counter
 
 import numpy as np
-from public import SUITE, labelled
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import purport
+from benchmarks.measuring import table
+from benchmarks.public import SUITE, labelled
 from purport.settings import DEFAULT_ENCODER
 
 # The class has its own cluster if a new cluster is mostly of that class, and such clusters
@@ -52,6 +53,18 @@ def measure(texts, classes, count, encoder):
     return at_once, np.mean(scores), *(counts[k] / len(scores) for k in ("new", "fifth", "rush"))
 
 
+def rows(options):
+    def row(name, figures):
+        return [name, *(f"{x:.3f}" for x in figures[:2]), *(f"{x:.0%}" for x in figures[2:])]
+
+    found = []
+    for name in options.sets:
+        texts, classes = labelled(options.data, name)
+        found.append(measure(texts, np.array(classes), options.classes, options.encoder))
+        yield row(name, found[-1])
+    yield row("mean", np.mean(found, axis=0))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data")
@@ -59,15 +72,15 @@ def main():
     parser.add_argument("--classes", type=int, default=3, help="classes to hold out in turn")
     parser.add_argument("--encoder", default=DEFAULT_ENCODER)
     options = parser.parse_intermixed_args()
-    print("| Set | AMI at once | AMI after add | Own cluster | False: a fifth | False: a rush |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    line = "| {} | {:.3f} | {:.3f} | {:.0%} | {:.0%} | {:.0%} |"
-    rows = []
-    for name in options.sets:
-        texts, classes = labelled(options.data, name)
-        rows.append(measure(texts, np.array(classes), options.classes, options.encoder))
-        print(line.format(name, *rows[-1]), flush=True)
-    print(line.format("mean", *np.mean(rows, axis=0)))
+    header = [
+        "Set",
+        "AMI at once",
+        "AMI after add",
+        "Own cluster",
+        "False: a fifth",
+        "False: a rush",
+    ]
+    table(header, rows(options))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Time a saved collection's operations at several sizes.
 
-    python benchmarks/collections_speed.py DATA [--set stackoverflow] [--sizes 10000 100000]
+    python -m benchmarks.collections_speed DATA [--set stackoverflow] [--sizes 10000 100000]
 
 A size beyond the set's is reached by joining two random texts of one class. Each figure is the
 median of several runs, each with other texts; "cold" ones start a new process.
@@ -9,15 +9,14 @@ median of several runs, each with other texts; "cold" ones start a new process.
 import argparse
 import statistics
 import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-from public import labelled
 
 import purport
+from benchmarks import measuring
+from benchmarks.public import labelled
 from purport.settings import DEFAULT_ENCODER
 
 BATCH = 100
@@ -35,12 +34,7 @@ def documents(data, name, count, joined):
 
 
 def seconds(work, runs=RUNS):
-    times = []
-    for run in range(runs):
-        start = time.perf_counter()
-        work(run)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return statistics.median(measuring.seconds(work, run) for run in range(runs))
 
 
 def measure(texts, size, encoder, path):
@@ -51,7 +45,7 @@ def measure(texts, size, encoder, path):
         return " ".join(batch(run)[0].split()[:8])
 
     def cold(command, *arguments, stdin=""):
-        line = [sys.executable, "-m", "purport", command, path, *arguments]
+        line = [*measuring.PURPORT, command, path, *arguments]
         subprocess.run(line, input=stdin.encode(), capture_output=True, check=True)
 
     def lines(run):
@@ -104,10 +98,8 @@ def main():
             dict(measure(texts, size, options.encoder, Path(folder, f"{size}.purport")))
             for size in options.sizes
         ]
-    print(f"| Seconds | {' | '.join(f'{size:,}' for size in options.sizes)} |")
-    print("| --- " * (len(results) + 1) + "|")
-    for name in results[0]:
-        print(f"| {name} | {' | '.join(f'{each[name]:.3f}' for each in results)} |")
+    rows = ([name, *(f"{each[name]:.3f}" for each in results)] for name in results[0])
+    measuring.table(["Seconds", *(f"{size:,}" for size in options.sizes)], rows)
 
 
 if __name__ == "__main__":

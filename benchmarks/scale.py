@@ -24,7 +24,8 @@ import numpy as np
 
 from benchmarks.measuring import PURPORT, process, table
 from benchmarks.public import labelled
-from purport import cli, large
+from purport import large
+from purport.cli.application import app
 from purport.cli.commands import cluster as command
 from purport.clustering import neighbours, sampled
 from purport.grouping import group
@@ -70,7 +71,7 @@ def job(*arguments):
 
     command.progress_shown = recorded
     progress("Reading the file")
-    cli.app(["cluster", *arguments], standalone_mode=False)
+    app(["cluster", *arguments], standalone_mode=False)
     progress("")
     print(json.dumps(stages))
 
