@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class PurportError(Exception):
@@ -34,3 +35,16 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     close = get_close_matches(str(name), choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     return InputError(f"There is no {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
+
+
+def check_whole(name: str, value: object, least: int, advice: str = "") -> None:
+    """Refuse anything but a whole number from `least` up. True and False are no numbers."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        problem = f"{name} must be a whole number from {least} up, not {value!r}."
+        raise InputError(f"{problem} {advice}".rstrip())
+
+
+def check_k(k: object, least: int = 1) -> None:
+    """Refuse a number of clusters that is neither whole nor left out."""
+    if k is not None:
+        check_whole("k", k, least, "Leave it out to have it chosen.")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from purport.arrays import Floats, Ints
 from purport.clustering import algorithms, sampled
 from purport.concepts.distinct import Distinct, distinct
 from purport.encoder.sources import BUNDLED
-from purport.errors import InputError, LimitError
+from purport.errors import InputError, LimitError, check_k, check_whole
 from purport.naming import Description, describe
 from purport.parallel import one_blas_thread
 from purport.progress import Progress, silent
@@ -144,17 +143,13 @@ def _size(corpus: Distinct) -> int:
 def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
     """Refuse what cannot work, before the long steps."""
     methods.check(settings)
-    if not isinstance(settings.seed, Integral) or settings.seed < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {settings.seed!r}.")
+    check_whole("The seed", settings.seed, 0)
     if not corpus.texts:
         raise InputError(
             "There is no text to cluster: every document is empty or missing. "
             "Give at least one with text."
         )
-    if k is not None and (isinstance(k, bool) or not isinstance(k, Integral) or k < 1):
-        raise InputError(
-            f"k must be a whole number from 1 up, not {k!r}. Leave it out to have it chosen."
-        )
+    check_k(k)
     algorithms.check(settings, k, len(corpus.texts))
     if k is not None and k > len(corpus.texts):
         raise InputError(

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import chain, zip_longest
-from numbers import Integral
 
 import numpy as np
 
 from purport.arrays import Floats, Ints
 from purport.collection import layout
 from purport.concepts.words import split_token
-from purport.errors import InputError
+from purport.errors import check_whole
 from purport.files import cell_text
 from purport.files.table import find
 from purport.store import clusters, documents, postings, texts, vectors
@@ -131,7 +130,6 @@ def points(db: Database, most: int | None) -> Points:
     return Points(chosen, held["cluster"][rows], vectors.read(db, held["number"][rows]))
 
 
-def whole_number(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < 0:
-        raise InputError(f"{name} must be a whole number from 0 up, not {value!r}.")
+def whole_number(name: str, value: int) -> int:
+    check_whole(name, value, 0)
     return min(int(value), 2**62)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from numbers import Integral
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from purport.collection import placing
 from purport.collection.describing import described, rest, themed
 from purport.collection.editing import relocate, title
 from purport.concepts.counts import tally
-from purport.errors import InputError, LimitError
+from purport.errors import InputError, LimitError, check_k
 from purport.parallel import one_blas_thread
 from purport.settings import Settings
 from purport.store import clusters, spaces, texts, vectors
@@ -91,10 +90,7 @@ def _read(db: Database, choose: Callable[[dict[int, Node]], Node | None], k: int
 
 def _check(k: int | None, count: int, chosen: Node | None) -> None:
     fewest, what = (1, "The collection") if chosen is None else (2, f"Cluster {title(chosen)}")
-    if k is not None and (isinstance(k, bool) or not isinstance(k, Integral) or k < fewest):
-        raise InputError(
-            f"k must be a whole number from {fewest} up, not {k!r}. Leave it out to have it chosen."
-        )
+    check_k(k, fewest)
     if (k or fewest) > count:
         raise InputError(
             f"{what} has {count:,} distinct text{'' if count == 1 else 's'}, which cannot make "

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from purport.arrays import Ints
 from purport.clustering import algorithms
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.distinct import checked, distinct, missing
-from purport.errors import InputError, LimitError
+from purport.errors import InputError, LimitError, check_whole
 from purport.evaluation.results import BASELINE, Comparison, Result, Summary
 from purport.evaluation.scores import SCORES, scores
 from purport.parallel import one_blas_thread
@@ -201,13 +201,10 @@ def _classes(labels: Iterable[Any], documents: int) -> Ints:
 
 
 def _check_numbers(k: int | None, choose_k: bool, repeats: int, seed: int) -> None:
-    for name, value, least in (
-        ("k", 1 if k is None else k, 1),
-        ("repeats", repeats, 1),
-        ("seed", seed, 0),
-    ):
-        if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-            raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+    if k is not None:
+        check_whole("k", k, 1)
+    check_whole("repeats", repeats, 1)
+    check_whole("seed", seed, 0)
     if choose_k and k is not None:
         raise InputError("k is both given and to be chosen. Leave one of the two options out.")
 
