@@ -7,7 +7,7 @@ from purport.clustering.neighbours import best
 
 AVERAGING_PASSES = 2
 # Groups join while their mean similarity is this many standard deviations of all the page's.
-JOINING_DEVIATIONS = 0.9
+JOINING_DEVIATIONS = 1.1
 # Without the encoder, snippets of one sense often share nothing. Each is then averaged with this
 # many times as many neighbours, and groups join sooner.
 UNENCODED_REACH = 1.7
