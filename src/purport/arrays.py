@@ -47,6 +47,9 @@ def unit(vectors: Floats) -> Floats:
 
 def lookup(known: Keys, keys: Keys) -> Ints:
     """Where each key is among the sorted `known` ones, or -1."""
+    if 16 * len(keys) < len(known):
+        found = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+        return np.where(known[found] == keys, found, -1)
     places = np.full(len(keys), -1)
     # Most keys are absent as a rule, and their low bits show that quicker than a search does.
     mask = np.uint64((8 << len(known).bit_length()) - 1)

@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Ints, Keys, bounds_of, ranges
+from purport.arrays import Ints, Keys, bounds_of, owners, ranges
 from purport.concepts.terms import Terms
 from purport.concepts.words import Words
+
+# For fewer cells than this, as in a query, building a sparse matrix costs more than sorting.
+FEW_CELLS = 2000
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,9 @@ def count(words: Words, terms: Terms, occurrences: Occurrences) -> Concepts:
     def distinct(units: Ints) -> Ints:
         """For each entry of tf, how many different structures or sentences hold it."""
         size = (tf.nnz, int(units.max(initial=0)) + 1)
+        if len(units) < FEW_CELLS:
+            pairs = np.unique(entry[occurrence] * size[1] + units)
+            return np.bincount(pairs // size[1], minlength=tf.nnz)
         return np.diff(tally(entry[occurrence], units, size).indptr)
 
     mean = distinct(terms.structure[term]) / np.maximum(distinct(words.sentence[place]), 1)
@@ -104,6 +110,9 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array
 
 def _entries(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> Ints:
     """Where in `matrix.data` these cells are."""
+    if len(rows) < FEW_CELLS and matrix.nnz < FEW_CELLS:
+        cells = owners(matrix.indptr) * matrix.shape[1] + matrix.indices
+        return np.searchsorted(cells, rows * matrix.shape[1] + columns)
     if not len(rows):
         return rows
     places = sparse.csr_array((np.arange(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)

@@ -149,8 +149,7 @@ class StoredCorpus:
 
     def nearest(self, vector: Floats, count: int, cluster: int | None = None) -> Ints:
         if cluster is None:
-            found = vectors.neighbours(self._db, vector[None], count, QUERY_CELLS)[0][0]
-            return found[found >= 0]
+            return vectors.nearest_to(self._db, vector, count, QUERY_CELLS)
         members = texts.members(self._db, self._joined or [cluster])
         if len(members) > WHOLE_CLUSTER:
             near = self.nearest(vector, max(8 * count, 1000))

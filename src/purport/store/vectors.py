@@ -123,6 +123,19 @@ def neighbours(
     return numbers, similarity
 
 
+def nearest_to(db: Database, vector: Floats, count: int, probed: int) -> Ints:
+    """`neighbours` of one vector, with none of a batch's bookkeeping."""
+    ids, centres = _centres(db)
+    if not len(ids):
+        return ids
+    if len(ids) > EXACT_CELLS:
+        ids = ids[np.argsort(-(centres @ vector), kind="stable")[:probed]]
+    stamps = dict(db.run("SELECT cell, stamp FROM cells").fetchall())
+    cells = [_cell(db, cell, stamps[cell]) for cell in ids.tolist()]
+    products = np.concatenate([held @ vector for _, held in cells])
+    return np.concatenate([own for own, _ in cells])[best(products[None], count)[0][0]]
+
+
 def _candidates(db: Database, vectors: Floats, probes: Ints, count: int) -> tuple[Ints, Floats]:
     """For each vector, the `count` nearest texts in each of its cells. A cell is read once."""
     stamps = dict(db.run("SELECT cell, stamp FROM cells").fetchall())

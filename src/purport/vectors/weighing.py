@@ -46,7 +46,8 @@ class Vocabulary:
         return cls(keys[df > 1], df[df > 1], tf.shape[0])
 
     def idf(self, keys: Keys) -> Floats:
-        df = np.append(self.df, 1)[lookup(self.keys, keys)]
+        row, df = lookup(self.keys, keys), np.ones(len(keys), np.int64)
+        df[row >= 0] = self.df[row[row >= 0]]
         return np.log((1 + self.documents) / df).astype(np.float32)
 
 
@@ -145,11 +146,12 @@ def _salience(words: Words, keys: Keys, skipped: Bools, vocabulary: Vocabulary |
     """How much each word tells of its document's subject, judged before there are any roles."""
     keys, concept = np.unique(keys, return_inverse=True)
     document, concept = words.document[~skipped], concept[words.form[~skipped]]
-    tf = tally(document, concept, (len(words.documents) - 1, len(keys)))
-    vocabulary = vocabulary or Vocabulary.of(keys, tf)
+    shape = (len(words.documents) - 1, len(keys))
+    vocabulary = vocabulary or Vocabulary.of(keys, tally(document, concept, shape))
+    _, cell, tf = np.unique(document * len(keys) + concept, False, True, True)
     worth = vocabulary.idf(keys) * np.where(lookup(vocabulary.keys, keys) < 0, LONE_WEIGHT, 1)
     salience = np.zeros(len(words.form))
     if len(concept):
         # The full tf, not its logarithm: what a document keeps saying outranks a rare aside.
-        salience[~skipped] = tf[document, concept] * worth[concept]
+        salience[~skipped] = tf[cell].astype(np.float32) * worth[concept]
     return salience * np.where(words.numeric, NUMBER_WEIGHT, 1)[words.form]
