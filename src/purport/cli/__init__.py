@@ -1,6 +1,7 @@
 """The command line: parse, call, show. Commands import the library only when they run."""
 
 import errno
+import gc
 import os
 import sys
 
@@ -10,9 +11,12 @@ from purport.errors import PurportError
 OUTPUT_CLOSED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+# Imports and words make millions of objects and hardly a cycle, so the collector runs seldom.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         _run()
     except KeyboardInterrupt:
@@ -41,6 +45,7 @@ def _run() -> None:
         note(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
         sys.exit(BAD_INPUT)
     finally:
+        gc.freeze()  # or Python would go through them all once more as it exits
         sys.stdout.flush()
 
 

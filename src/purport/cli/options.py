@@ -69,7 +69,8 @@ class Input:
         from purport import files
 
         with progress_shown() as progress:
-            source = files.read(**asdict(self) | {"text": self.text or ()}, progress=progress)
+            fields: dict[str, Any] = asdict(self) | {"text": self.text or ()}
+            source = files.read(**fields, progress=progress)
         for skipped in source.skipped:
             note(f"Skipped {skipped.path}: {skipped.reason}")
         for line in source.notes:

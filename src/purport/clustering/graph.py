@@ -8,7 +8,8 @@ from scipy import sparse
 
 from purport.arrays import Floats, Ints, snapped, unit
 from purport.clustering.centres import discriminants, sums_of
-from purport.clustering.ladder import choose, moved, rungs, tidy
+from purport.clustering.choice import choose
+from purport.clustering.ladder import moved, rungs, tidy
 from purport.clustering.neighbours import nearest, neighbours_among
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
@@ -50,7 +51,7 @@ def cluster_vectors(
         averaged = links @ averaged
     averaged = unit(averaged)
     ladder = rungs(averaged, k or 2, seed)
-    labels = tidy(averaged, deque(ladder, 1)[0] if k else choose(points, ladder))
+    labels = tidy(averaged, deque(ladder, 1)[0] if k else choose(list(ladder), vectors, points))
 
     # Averaging finds the clusters but blurs their edges, which each document now settles itself.
     labels = moved(labels, near @ unit(sums_of(points, labels)).T)

@@ -94,7 +94,7 @@ def _approximate(vectors: Floats, count: int) -> Ints:
         found = index.search(whole[block], count, threads=cores())
         keys = np.atleast_2d(found.keys).astype(np.int64)
         # Among many equal vectors a search may come back short. Its last find then repeats.
-        counts = np.reshape(getattr(found, "counts", keys.shape[1]), (-1, 1)).astype(np.int64)
+        counts = np.asarray(getattr(found, "counts", keys.shape[1])).reshape(-1, 1).astype(np.int64)
         return np.take_along_axis(keys, np.minimum(np.arange(count), counts - 1), axis=1)
 
     return np.vstack([search(block) for block in rows])

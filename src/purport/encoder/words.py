@@ -5,8 +5,9 @@ from functools import cache
 from itertools import chain
 
 import numpy as np
+from scipy import sparse
 
-from purport.arrays import Floats, Ints, bounds_of
+from purport.arrays import Floats, Ints, bounds_of, owners
 from purport.encoder.pieces import bundled_splitter
 from purport.encoder.sources import BUNDLED_FOLDER
 
@@ -30,13 +31,8 @@ def word_vectors(words: Sequence[str]) -> Floats:
     split = bundled_splitter(BUNDLED_FOLDER).words(words)
     lengths = np.fromiter(map(len, split), np.int64, len(split))
     pieces = np.fromiter(chain.from_iterable(split), np.int64)
-    starts = bounds_of(lengths)[:-1]
-    vectors = np.zeros((len(split), rows.shape[1]), np.float32)
-    known = np.ones(len(split), bool)
-    for place in range(lengths.max(initial=0)):
-        longer = np.flatnonzero(lengths > place)
-        piece = pieces[starts[longer] + place]
-        vectors[longer] += rows[piece] * scales[piece, None]
-        known[longer] &= scales[piece] > 0
-    vectors[~known] = 0
+    used, column = np.unique(pieces, return_inverse=True)
+    parts = sparse.csr_array((scales[pieces], column, bounds_of(lengths)), (len(split), len(used)))
+    vectors = parts @ rows[used].astype(np.float32)
+    vectors[owners(parts.indptr)[parts.data == 0]] = 0
     return vectors

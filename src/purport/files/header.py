@@ -30,6 +30,7 @@ _USUAL_NAMES = frozenset(
     "responses review reviews sentence sentiment subject summary tag text ticket timestamp title "
     "topic tweet type url user who".split()
 )
+_FIRST_PERSON = re.compile(r"\b(i|my|me)\b", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"[\s$€£#(+-]*\d[\d\s.,:/%TZ)+-]*")
 
@@ -108,9 +109,10 @@ def header_certainty(rows: Sequence[Row], options: Options) -> Literal["sure", "
     settled = any(_is_new_kind(*column) for column in columns)
     if not alike:
         return "sure" if usual or settled else "likely"
-    # One question beside an unknown word may be a customer's, with its class.
+    # One question beside an unknown word may be a customer's, with its class, if it speaks of me.
     asked = all(_asks(*column) for column in alike)
-    if settled or (asked and (usual or len(columns) == 1 or len(alike) > 1)):
+    surveyed = not any(_FIRST_PERSON.search(text) for text, _ in alike)
+    if settled or (asked and (surveyed or usual or len(columns) == 1 or len(alike) > 1)):
         return "likely"
     return "unsure"
 

@@ -1,8 +1,6 @@
 """Read many files on all cores, with each risky parser in a process of its own.
 
-A worker is a fresh interpreter that runs `serve`. Unlike multiprocessing, that never forks and
-never imports the user's script, so it is safe in a notebook, in a threaded server, and without a
-`__main__` guard. A file that crashes its parser, hangs it or fills its memory costs only itself.
+A file that crashes its parser, hangs it or fills its memory costs only itself.
 """
 
 import json
@@ -16,6 +14,7 @@ from dataclasses import asdict
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from purport import children
 from purport.errors import InputError, LimitError
 from purport.files import formats, limits
 from purport.files.parts import Options, OwnOutputError, Part
@@ -27,9 +26,6 @@ from purport.parallel import cores
 Result = Part | InputError
 
 _ERRORS = {kind.__name__: kind for kind in (InputError, LimitError, OwnOutputError)}
-_START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from purport.files.isolation import serve; serve()"
-)
 # Each worker is one core's worth, and idle threads' stacks would count against its memory.
 _ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 # Rust can hang if it is asked for a backtrace when the memory has run out.
@@ -137,7 +133,7 @@ class _Worker:
             if self.stopped:
                 raise InputError("Reading was stopped.")
             self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+                children.command(__name__, "serve"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -155,12 +151,10 @@ class _Worker:
 
 def serve() -> None:
     """A worker's life: a line of JSON in answer to each line on standard input."""
-    # Whatever a library prints must not land among the answers.
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    answers = children.answers()
     for line in sys.stdin.buffer:
         path, name, fields, memory = json.loads(line)
-        _limit_memory(memory)
+        children.limit_memory(memory)
         options = Options(**{**fields, "text": tuple(fields["text"])})
         answers.write(_answer(Path(path), name, options).encode())
         answers.write(b"\n")
@@ -195,13 +189,3 @@ def _answer(path: Path, name: str, options: Options) -> str:
         if "PyObject pointer is null" in detail:  # how Rust's bindings say MemoryError
             problem = limits.out_of_memory()
     return json.dumps({"error": type(problem).__name__, "message": str(problem)})
-
-
-def _limit_memory(allowed: int) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        _, most = resource.getrlimit(resource.RLIMIT_DATA)
-        allowed = allowed if most == resource.RLIM_INFINITY else min(allowed, most)
-        resource.setrlimit(resource.RLIMIT_DATA, (allowed, most))

@@ -16,8 +16,11 @@ LONGEST_NAME = 3
 
 # How a word is joined to the one before it.
 APART, TIGHT, OBJECT, PASSIVE = range(4)
-_DETERMINERS = frozenset("a an the my our your his her its their this that".split())
-_AUXILIARIES = frozenset("is are was were be been being has have had got gets get 's".split())
+_BETWEEN = {
+    "-": TIGHT,
+    **dict.fromkeys("a an the my our your his her its their this that".split(), OBJECT),
+    **dict.fromkeys("is are was were be been being has have had got gets get 's".split(), PASSIVE),
+}
 
 NOUN, VERB, ADJECTIVE, ADVERB, OTHER = (POS.index(letter) for letter in "nvarx")
 
@@ -92,20 +95,21 @@ def _parts_of_speech(analysis: Analysis) -> np.ndarray:
 
 def _joints(analysis: Analysis) -> np.ndarray:
     tokens, words = analysis.tokens, analysis.words
-    lowered = [form.lower() for form in tokens.forms]
+    kinds = [_BETWEEN.get(form.lower(), APART) for form in tokens.forms]
+    kind = np.array(kinds, np.uint8)[tokens.form]
     after, before = words.token[:-1] + 1, np.maximum(words.token[1:], words.token[:-1] + 1)
 
-    def only(allowed: frozenset[str]) -> Bools:
-        others = bounds_of(np.array([form not in allowed for form in lowered], bool)[tokens.form])
+    def only(joint: int) -> Bools:
+        others = bounds_of(kind != joint)
         return others[before] == others[after]
 
-    hyphen = only(frozenset("-")) & (tokens.end[after - 1] + 1 == tokens.start[words.token[1:]])
+    hyphen = only(TIGHT) & (tokens.end[after - 1] + 1 == tokens.start[words.token[1:]])
     joints = np.select(
         [
             words.sentence[:-1] != words.sentence[1:],
             (before == after) | hyphen,
-            only(_DETERMINERS),
-            only(_AUXILIARIES),
+            only(OBJECT),
+            only(PASSIVE),
         ],
         [APART, TIGHT, OBJECT, PASSIVE],
         APART,

@@ -89,7 +89,7 @@ class _Phrases:
     """Of each phrase's places."""
     parts: Ints
     """A row of words for each phrase, filled up with -1."""
-    documents: Floats
+    documents: np.ndarray
     fluency: Floats
 
     @classmethod
@@ -157,7 +157,7 @@ def _commonest_forms(words: Words, stem: Ints) -> np.ndarray:
     return np.array([*(words.forms[form] for form in first.tolist()), ""], object)
 
 
-def _row(matrix: sparse.csr_array, row: int) -> Floats:
+def _row(matrix: sparse.csr_array, row: int) -> np.ndarray:
     """One row in full, then a zero."""
     cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
     return np.bincount(matrix.indices[cells], matrix.data[cells], matrix.shape[1] + 1)

@@ -12,7 +12,7 @@ from purport.clustering.graph import cluster_vectors
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.distinct import checked, distinct
 from purport.concepts.words import split_token
-from purport.errors import InputError
+from purport.errors import InputError, check_k
 from purport.naming import describe
 from purport.parallel import one_blas_thread
 from purport.search.query import without_roles
@@ -52,10 +52,7 @@ def group_results(
     """
     if not isinstance(query, str | None):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
-    if k is not None and (isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1):
-        raise InputError(
-            f"k must be a whole number from 1 up, not {k!r}. Leave it out to have it chosen."
-        )
+    check_k(k)
     settings = Settings.of(encoder=encoder, stop_words=stop_words)
     results = distinct(checked(texts))
     if not results.texts:

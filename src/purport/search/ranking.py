@@ -5,14 +5,13 @@ The index of keys and the nearest vectors each put forward some texts. Only thos
 
 import itertools
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
 from purport.arrays import Floats, Ints, owners, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import canonical
-from purport.errors import InputError
+from purport.errors import InputError, check_whole
 from purport.search.corpus import Corpus, Match
 from purport.search.passages import Finding, find, find_related, passage
 from purport.search.query import Query, weigh, without_roles
@@ -56,7 +55,7 @@ class _Candidates:
 
 def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) -> list[Match]:
     """The `n` texts that best answer a query, the best first, from one cluster or from all."""
-    _check_count(n)
+    check_whole("The number of results", n, 0)
     if not isinstance(query, str):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
     analysis = analyse([canonical(query)], corpus.settings.stop_words)
@@ -99,7 +98,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
 
 def similar(corpus: Corpus, row: int, n: int = 10) -> list[Match]:
     """The `n` other texts most like the one in this row, the most alike first."""
-    _check_count(n)
+    check_whole("The number of results", n, 0)
     own = np.array([row])
     analysis = analyse(corpus.texts(own), corpus.settings.stop_words)
     weighed, vector = weigh(analysis, corpus, DOCUMENT_KEYS), corpus.vectors(own)[0]
@@ -111,11 +110,6 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[Match]:
         _match(found.rows[at], scores[at], finding, weighed)
         for at, finding in zip(best, findings, strict=True)
     ]
-
-
-def _check_count(n: int) -> None:
-    if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
-        raise InputError(f"The number of results must be a whole number from 0 up, not {n!r}.")
 
 
 def _candidates(

@@ -26,7 +26,7 @@ AMPLE_CONCEPTS = 40
 LONG_CONCEPTS = (80, 200)
 CONCEPT_DIMENSIONS = 100
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
-ENCODER_BUDGET = 48
+ENCODER_BUDGET = 40
 # About a second's work for the encoder.
 BATCH_PASSAGES = 1500
 # A text is in the models' script if words that they know carry this share of its weight.
@@ -77,7 +77,7 @@ class Meaning:
                 # What is left is the corpus's mean, which all the words share by weight.
                 parts += pull + (totals[view] - pull.sum()) * counted / counted.sum()
         by_concept = np.bincount(concepts.concept[own], parts, len(concepts.keys))
-        return Credit(dict(zip(VIEWS, totals, strict=False)), by_concept)
+        return Credit(dict(zip(VIEWS, totals, strict=False)), by_concept.astype(np.float64))
 
     def _split(self, vector: Floats) -> list[Floats]:
         return np.split(vector, np.cumsum(self.widths)[:-1])

@@ -49,6 +49,10 @@ def classify(
     source = given.read()
     examples = None if train is None or label is None else _examples(given, source, train, label)
     names = None if labels is None else [name.strip() for name in labels.split(",") if name.strip()]
+    if names is not None and len(names) == 1:
+        raise InputError(
+            f"--labels names only the class {names[0]!r}. Give two or more, with commas between."
+        )
     with progress_shown() as progress:
         found = predict(
             source.texts, names, examples, encoder=encoder, stop_words=stop_words, progress=progress
