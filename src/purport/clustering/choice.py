@@ -7,14 +7,14 @@ from purport.clustering.centres import sums_of
 from purport.parallel import thread_map
 
 # A rung's merit is its silhouette, plus KNEE_WEIGHT times its knee, less a price on k. The weights
-# were fitted on the public suite and samples of it; each set did as well when left out of the fit.
+# were fitted on the public suite and samples of it; sets left out of the fit did nearly as well.
 KNEE_WEIGHT = 2.15
 # The knee is what k gains over k / KNEE_SPAN, less what k * KNEE_SPAN would gain over k.
 KNEE_SPAN = 1.5
 # The silhouette creeps up as themes split into stories. The price, PRICE * (ln k + CHEAPEST_K / k),
 # offsets that. It is least at CHEAPEST_K, since any cut into two or three scores well.
-PRICE = 0.031
-CHEAPEST_K = 3.7
+PRICE = 0.036
+CHEAPEST_K = 5.5
 # The mean size of a cluster lies between these, until there are ENOUGH_CLUSTERS: no name tells
 # what thousands of documents are about.
 MEAN_SIZES = (3, 1000)

@@ -29,7 +29,7 @@ class Occurrences:
             np.concatenate([self.end, other.end]),
         )
 
-    def where(self, kept: np.ndarray) -> "Occurrences":
+    def where(self, kept: np.ndarray | slice) -> "Occurrences":
         return Occurrences(self.key[kept], self.start[kept], self.end[kept])
 
 

@@ -18,6 +18,8 @@ from purport.vectors.projection import unit_rows
 # The words that stand for a cluster, and the phrases of them that are weighed by meaning too.
 KEY_WORDS = 120
 SHORTLIST = 60
+# Enough for a name that no other cluster has, and for the key concepts.
+FINALISTS = 24
 # How much a phrase loses for standing in fewer of the cluster's documents than its words do.
 SUPPORT_POWER = 0.45
 # A use or two shows no habit of speech: this many are discounted, in clusters of these sizes.
@@ -72,12 +74,13 @@ def shortlists(analysis: Analysis, labels: Ints, boilerplate: Bools) -> Iterator
     found = candidates.occurrences
     order = np.lexsort([found.key, cluster_of[found.start]])
     bounds = np.searchsorted(cluster_of[found.start][order], np.arange(salience.shape[0] + 1))
-    spelling, sizes = _commonest_forms(words, stem), np.bincount(labels[labels >= 0])
+    meanings = _meanings(words, stem, word[usable])
+    sizes = np.bincount(labels[labels >= 0])
     for cluster in range(salience.shape[0]):
         rows = order[bounds[cluster] : bounds[cluster + 1]]
         phrases = _Phrases.of(found.where(rows), candidates.fluency[rows], words, word)
         chance = float(np.interp(sizes[cluster], CHANCE_SIZES, CHANCE_USES))
-        yield phrases.ranked(_row(salience, cluster), _row(coverage, cluster), spelling, chance)
+        yield phrases.ranked(_row(salience, cluster), _row(coverage, cluster), meanings, chance)
 
 
 @dataclass(frozen=True)
@@ -108,9 +111,7 @@ class _Phrases:
             np.bincount(phrase, fluency) / np.bincount(phrase),
         )
 
-    def ranked(
-        self, worth: Floats, coverage: Floats, spelling: np.ndarray, chance: float
-    ) -> Shortlist:
+    def ranked(self, worth: Floats, coverage: Floats, meanings: Floats, chance: float) -> Shortlist:
         """Each array has an entry for each word, and a last one for -1."""
         parts = self.parts
         support = np.maximum(self.documents - chance, 0.02 * self.documents) / coverage[parts].max(
@@ -124,7 +125,7 @@ class _Phrases:
         best = np.argsort(-rough, kind="stable")[: min(SHORTLIST, np.count_nonzero(rough))]
 
         needed = np.union1d(np.flatnonzero(worth), parts[best])
-        vectors = word_vectors(spelling[needed].tolist())
+        vectors = meanings[needed]
         length = np.linalg.norm(vectors, axis=1)
         worth = worth[needed] * np.where(length > 0, np.minimum(length / TELLING_LENGTH, 1), 1) ** 2
         centre = unit(np.sqrt(worth) @ unit(vectors))
@@ -132,16 +133,17 @@ class _Phrases:
         meant = unit(vectors[parts].sum(axis=1))
         closeness = 0.2 + (meant @ centre).clip(0)
         merit = worth[parts].sum(axis=1) * shape[best] * closeness**CENTRALITY_POWER
+        order = np.argsort(-merit, kind="stable")[:FINALISTS]
         phrases = [
             Phrase(
                 frozenset(self.parts[phrase].tolist()) - {-1},
                 float(merit[at]),
                 meant[at],
-                self.places.where(np.arange(*self.bounds[phrase : phrase + 2])),
+                self.places.where(slice(self.bounds[phrase], self.bounds[phrase + 1])),
             )
-            for at, phrase in enumerate(best.tolist())
+            for at, phrase in zip(order.tolist(), best[order].tolist(), strict=True)
         ]
-        return Shortlist(sorted(phrases, key=lambda phrase: -phrase.merit), centre)
+        return Shortlist(phrases, centre)
 
 
 def _wordlike(words: Words) -> Bools:
@@ -150,11 +152,15 @@ def _wordlike(words: Words) -> Bools:
     return np.array(long, bool) & ~words.numeric
 
 
-def _commonest_forms(words: Words, stem: Ints) -> np.ndarray:
-    """Each word as it is most often written, then an empty string."""
+def _meanings(words: Words, stem: Ints, wanted: Ints) -> Floats:
+    """The vector of each wanted word as it is most often written. Other rows, and a last, are 0."""
     order = np.lexsort([-np.bincount(words.form, minlength=len(stem)), stem])
-    first = order[np.unique(stem[order], return_index=True)[1]]
-    return np.array([*(words.forms[form] for form in first.tolist()), ""], object)
+    commonest = order[np.unique(stem[order], return_index=True)[1]]
+    wanted = np.flatnonzero(np.bincount(wanted))
+    vectors = word_vectors([words.forms[form] for form in commonest[wanted].tolist()])
+    meanings = np.zeros((len(commonest) + 1, vectors.shape[1]), np.float32)
+    meanings[wanted] = vectors
+    return meanings
 
 
 def _row(matrix: sparse.csr_array, row: int) -> np.ndarray:

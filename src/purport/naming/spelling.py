@@ -1,5 +1,6 @@
 """Write a phrase as the documents write it."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -10,11 +11,12 @@ from purport.concepts.counts import Occurrences
 from purport.text import UNSPACED
 
 # Enough occurrences to tell the usual spelling.
-SAMPLE = 40
+SAMPLE = 16
 # A word keeps its capitals only if they are this common: headlines capitalise every word.
 CAPITALS_SHARE = 0.75
 # "top" alone is a fragment where it is nearly always "top up".
 _PARTICLES = frozenset({"up", "out", "off"})
+_WORD = re.compile(r"[^ -]+")
 _UNSPACED = regex.compile(f"[{UNSPACED}]+")
 
 
@@ -34,7 +36,7 @@ class Speller:
         wordings = [self._wording(start, end) for start, end in spans]
         usual = Counter(wording.lower() for wording in wordings).most_common(1)[0][0]
         written = Counter(wording for wording in wordings if wording.lower() == usual)
-        return regex.sub(r"[^ -]+", lambda word: self._cased(word[0]), written.most_common(1)[0][0])
+        return _WORD.sub(lambda word: self._cased(word[0]), written.most_common(1)[0][0])
 
     def _wording(self, start: int, end: int) -> str:
         words, tokens = self._analysis.words, self._analysis.tokens
