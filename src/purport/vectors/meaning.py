@@ -12,7 +12,7 @@ from purport.concepts.boilerplate import Boilerplate, find_boilerplate
 from purport.parallel import blocks
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors.embedding import Credit, Embedding
-from purport.vectors.passages import passages
+from purport.vectors.passages import first_words, passages
 from purport.vectors.projection import main_directions
 from purport.vectors.weighing import Reading, Vocabulary, read, shares
 from purport.work import QUIET, Work
@@ -22,8 +22,10 @@ VIEWS = ("concepts", "word vectors", "encoder")
 VIEW_WEIGHTS = (0.7, 0.5, 1.0)
 # Texts with fewer concepts than this have few to match, so the encoder counts for more.
 AMPLE_CONCEPTS = 40
-# Of texts with more than this the encoder reads little, so it counts for less, down to a point.
-LONG_CONCEPTS = (80, 200)
+# The encoder reads only a passage of a long text. It counts in full if the passage's word vectors
+# have this cosine to the whole text's, and falls off by this power: an aside must not decide.
+TYPICAL_PASSAGE = 0.75
+TYPICAL_POWER = 2
 CONCEPT_DIMENSIONS = 100
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
 ENCODER_BUDGET = 40
@@ -82,12 +84,19 @@ class Meaning:
     def _split(self, vector: Floats) -> list[Floats]:
         return np.split(vector, np.cumsum(self.widths)[:-1])
 
-    def _join(self, reading: Reading, views: list[Floats]) -> Embedding:
+    def _join(self, reading: Reading, views: "_Views") -> Embedding:
         centres = self._split(self.centre)
         joined = [
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
-            for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
+            for view, centre, weight in zip(views.each, centres, self.view_weights, strict=True)
         ]
+        if len(joined) == len(VIEWS):
+            whole, passage = unit(views.each[1] - centres[1]), unit(views.passage - centres[1])
+            typical = (whole * passage).sum(axis=1, keepdims=True) / TYPICAL_PASSAGE
+            joined[2] *= (
+                np.where(views.each[1].any(axis=1, keepdims=True), typical, 1).clip(0, 1)
+                ** TYPICAL_POWER
+            )
         return Embedding(
             reading.analysis,
             reading.boilerplate,
@@ -105,22 +114,29 @@ def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Em
     views = _views(reading, directions, settings.encoder, work)
     length = np.median(np.diff(reading.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
-    seen = np.sqrt(LONG_CONCEPTS[0] / np.clip(length, *LONG_CONCEPTS))
-    weights = np.multiply(VIEW_WEIGHTS, [ample, ample, seen], dtype=np.float32)
+    weights = np.multiply(VIEW_WEIGHTS, [ample, ample, 1], dtype=np.float32)
     space = Meaning(
         encoder=settings.encoder,
         boilerplate=boilerplate,
         vocabulary=reading.vocabulary,
         directions=directions,
         # One document more than there are, so that a lone document keeps a direction.
-        centre=np.hstack(views).sum(axis=0) / (len(analysis) + 1),
-        widths=np.array([view.shape[1] for view in views]),
-        view_weights=weights[: len(views)],
+        centre=np.hstack(views.each).sum(axis=0) / (len(analysis) + 1),
+        widths=np.array([view.shape[1] for view in views.each]),
+        view_weights=weights[: len(views.each)],
     )
     return space, space._join(reading, views)
 
 
-def _views(reading: Reading, directions: Floats, model: str | None, work: Work) -> list[Floats]:
+@dataclass(frozen=True)
+class _Views:
+    each: list[Floats]
+    """Unit rows, or zeros for a document that the view cannot see."""
+    passage: Floats
+    """The word-vector view of just what the encoder reads."""
+
+
+def _views(reading: Reading, directions: Floats, model: str | None, work: Work) -> _Views:
     by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
     known = reading.by_vocabulary()
     # Only the rows that the batch uses are widened, so one query costs little in any corpus.
@@ -134,7 +150,10 @@ def _views(reading: Reading, directions: Floats, model: str | None, work: Work) 
     readable = by_form @ meanings.any(axis=1) >= READABLE_SHARE * (by_form @ np.ones(len(meanings)))
     for view in views[1:] if model == DEFAULT_ENCODER else views[1:2]:
         view[~readable] = 0
-    return [unit(view) for view in views]
+    by_form = by_form.copy()
+    by_form.data *= first_words(reading.analysis, reading.telling, ENCODER_BUDGET)
+    by_form.eliminate_zeros()
+    return _Views([unit(view) for view in views], unit(by_form @ meanings))
 
 
 def _encode(model: str, texts: list[str]) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from purport.arrays import Bools, Floats, Ints, bounds_of, owners
+from purport.arrays import Bools, Floats, Ints, bounds_of, owners, ranges
 from purport.concepts.analysis import Analysis
 
 # A sentence is ranked by its words' weight over its length plus this many tokens, so that a
@@ -31,6 +31,17 @@ def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
     order = np.lexsort([-merit, document])
     spent = bounds_of(length[order])[:-1]
     return telling[order[spent - spent[first] < budget]]
+
+
+def first_words(analysis: Analysis, sentences: Ints, budget: int) -> Bools:
+    """The words among the first `budget` tokens of each document's `sentences`, as ordered."""
+    tokens, document = analysis.tokens, owners(analysis.words.documents)[sentences]
+    start, end = tokens.sentences[sentences], tokens.sentences[sentences + 1]
+    spent = bounds_of(end - start)[:-1]
+    left = (budget - spent + spent[np.searchsorted(document, document)]).clip(0)
+    inside = np.zeros(len(tokens.form), bool)
+    inside[ranges(start, np.minimum(end, start + left))] = True
+    return inside[analysis.words.token]
 
 
 def passages(analysis: Analysis, sentences: Ints, boilerplate: Bools) -> list[str]:

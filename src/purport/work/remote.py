@@ -38,7 +38,7 @@ Setting = Callable[[], AbstractContextManager[Any]]
 """Is entered on a worker around each batch, to give it what the batch's function expects."""
 
 _VERSION = "purport:__version__"
-_INSTALL = "pip install 'purport[dask]'"
+_INSTALL = "pip install '.[dask]', in a clone of Purport"
 
 
 def check(workers: int | None, scheduler: Any) -> None:
@@ -232,7 +232,7 @@ def _check_version(worker: str, found: object, wanted: str) -> None:
         has = f"Purport {found}" if isinstance(found, str) else "no working Purport"
         raise WorkerError(
             f"{worker} has {has}, and this is Purport {wanted}. Install the same version on "
-            f"every worker: pip install 'purport[dask]=={wanted}'"
+            f"every worker: {_INSTALL}"
         )
 
 
