@@ -59,8 +59,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name in _HOMES:
         return getattr(import_module(f"purport.{_HOMES[name]}"), name)
-    if name == "wordnet":
-        return import_module("purport.wordnet")
+    if name in ("files", "wordnet"):
+        return import_module(f"purport.{name}")
     if name == "__version__":
         return import_module("importlib.metadata").version("purport")
     raise AttributeError(f"module 'purport' has no attribute {name!r}")

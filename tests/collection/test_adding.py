@@ -185,3 +185,16 @@ def test_everything_can_be_removed(collection):
     assert (len(collection), collection.search("card"), collection.matches("card")) == (0, [], [])
     with pytest.raises(CollectionError, match="Cluster them anew"):
         collection.add(["card"])
+
+
+def test_a_file_read_from_another_folder_is_not_added_twice(tickets, tmp_path):
+    inner = tmp_path / "mail" / "march"
+    inner.mkdir(parents=True)
+    for at, text in enumerate(tickets[:6]):
+        (inner / f"{at}.txt").write_text(text, encoding="utf-8")
+    collection = purport.cluster(purport.files.read([inner.parent]), encoder=None)
+    (inner / "copy.txt").write_text(tickets[0], encoding="utf-8")
+    added = collection.add(purport.files.read([inner]))
+    assert (added.added, added.skipped) == (1, 6)
+    assert collection.ids == [*(f"march/{at}.txt" for at in range(6)), "copy.txt"]
+    assert collection.add(purport.files.read([tmp_path])).added == 0

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -64,6 +65,8 @@ def add(db: Database, rows: Rows, replacing: bool, progress: Progress) -> Added:
         numbers = texts.find(db, corpus.keys)
         if rows.ids is None:
             rows = replace(rows, ids=_serials(db, rows, shape.columns, corpus, numbers))
+        elif rows.from_file:
+            rows = replace(rows, ids=_known_paths(db, rows.ids, corpus.spread(numbers, -1)))
         ids = rows.ids or []
         positions, held, changed = _present(db, ids, corpus, numbers, replacing)
         if replacing:
@@ -192,6 +195,28 @@ def _serials(
     fresh = found.count(None)
     serials = iter(range(first := db.take("next_id", fresh), first + fresh))
     return [next(serials) if twin is None else twin[1] for twin in found]
+
+
+def _known_paths(db: Database, ids: list[Id], number: Ints) -> list[Id]:
+    """The ids, but a file that is there already, read from another folder, keeps the id it has."""
+    found, taken = list(ids), set(map(str, ids))
+    strangers = (documents.look_up(db, ids)[0] < 0) & (number >= 0)
+
+    @cache
+    def by_name(text: int) -> dict[str, list[str]]:
+        holders: dict[str, list[str]] = {}
+        for each in documents.at(db, documents.holding(db, text)):
+            holders.setdefault(str(each.id).rpartition("/")[2], []).append(str(each.id))
+        return holders
+
+    for at in np.flatnonzero(strangers).tolist():
+        path = str(ids[at])
+        for id in by_name(int(number[at])).get(path.rpartition("/")[2], ()):
+            if id not in taken and (id.endswith(f"/{path}") or path.endswith(f"/{id}")):
+                found[at] = id
+                taken.add(id)
+                break
+    return found
 
 
 def _has_run(found: list[tuple[int, Id] | None], number: Ints) -> bool:

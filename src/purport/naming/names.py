@@ -40,7 +40,8 @@ def describe(
     for shortlist in shortlists(analysis, labels, boilerplate):
         concepts = [speller.phrase(each.places) for each in _varied(shortlist.phrases)]
         name = next(name for name in _names(shortlist, speller) if _likeness(name) not in used)
-        used.add(_likeness(name))
+        # Its first half alone would read as the same name, cut short.
+        used |= {_likeness(name), _likeness(name.partition(" & ")[0])}
         descriptions.append(Description(name, tuple(concepts)))
     return descriptions
 

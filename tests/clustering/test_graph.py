@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+from purport.arrays import snapped, unit
+from purport.clustering.choice import _silhouette
+from purport.clustering.graph import cluster_vectors
+from purport.clustering.ladder import rungs
+
+
+def blobs(sizes, seed=0, noise=0.12):
+    random = np.random.default_rng(seed)
+    classes = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    centres = unit(random.standard_normal((len(sizes), 96)))
+    return snapped(centres[classes] + noise * random.standard_normal((len(classes), 96))), classes
+
+
+@pytest.mark.parametrize("sizes", [[60] * 2, [50] * 6, [20] * 40, [300, 100, 60, 40, 30]])
+def test_plain_groups_are_found_with_k_given_or_not(sizes):
+    vectors, classes = blobs(sizes)
+    assert adjusted_rand_score(classes, cluster_vectors(vectors, len(sizes))) > 0.97
+    assert adjusted_rand_score(classes, cluster_vectors(vectors)) > 0.97
+
+
+def test_the_seed_leaves_no_mark_on_plain_groups():
+    vectors, _ = blobs([40] * 12)
+    assert adjusted_rand_score(*(cluster_vectors(vectors, seed=seed) for seed in (1, 2))) == 1
+
+
+@given(st.integers(2, 40), st.integers(1, 40), st.integers(1, 5))
+def test_every_rung_is_coarser_and_has_no_empty_cluster(count, fewest, different):
+    fewest = min(fewest, count)
+    points = blobs([different])[0][np.arange(count) % different]  # many equal points
+    sizes = [np.bincount(labels) for labels in rungs(points, fewest, 0)]
+    assert all(each.all() for each in sizes)
+    assert (np.diff([len(each) for each in sizes]) < 0).all()
+    assert len(sizes[-1]) == fewest
+
+
+@given(st.integers(0, 1000))
+def test_the_silhouette_is_rousseeuws(seed):
+    vectors, classes = blobs([1, 7, 12, 20], seed, noise=0.3)
+    vectors = unit(vectors)
+    expected = silhouette_score(vectors, classes, metric="cosine")
+    assert _silhouette(vectors, classes) == pytest.approx(expected, abs=1e-4)

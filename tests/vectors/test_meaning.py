@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from purport.concepts.analysis import analyse
+from purport.settings import Settings
+from purport.vectors import meaning
+from purport.vectors.weighing import word_keys
+from purport.work import QUIET
+
+
+@pytest.fixture(scope="module")
+def fitted(tickets):
+    return meaning.fit(analyse(tickets[:100]), Settings(), QUIET)
+
+
+def test_inflections_and_sure_synonyms_are_one_concept():
+    for same in (["mouse", "mice"], ["bought", "buying"], ["sofa", "couch"]):
+        assert len(set(word_keys(same))) == 1
+    assert len(set(word_keys(["bank", "depository", "slope"]))) == 3
+
+
+def test_the_space_places_its_own_corpus_where_the_fit_did(fitted, tickets):
+    space, embedding = fitted
+    again = space.embed(analyse(tickets[40:60])).vectors
+    assert np.einsum("ij,ij->i", again, embedding.vectors[40:60]).min() > 0.99
+
+
+def test_a_vector_does_not_depend_on_its_batch(fitted, tickets):
+    space, new = fitted[0], [*tickets[-5:], "Who are you?", "привет мир"]
+    alone = [space.embed(analyse([text])).vectors[0] for text in new]
+    assert (space.embed(analyse(new)).vectors == alone).all()
+
+
+def test_credit_adds_up_to_the_similarity(fitted):
+    space, embedding = fitted
+    credit = space.credit(embedding, 3, embedding.vectors[5])
+    assert sum(credit.views.values()) == pytest.approx(embedding.vectors[3] @ embedding.vectors[5])
+    in_words = credit.views["concepts"] + credit.views["word vectors"]
+    assert credit.concepts.sum() == pytest.approx(in_words, abs=1e-5)
+
+
+def test_texts_of_stop_words_alone_are_told_apart_by_the_encoder(fitted):
+    texts = ["Who are you?", "And who might you be?", "How much is it?"]
+    who, alike, other = fitted[0].embed(analyse(texts)).vectors
+    assert who @ alike > who @ other
