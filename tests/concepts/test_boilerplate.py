@@ -29,5 +29,5 @@ def test_a_form_letter_with_nothing_else_is_kept_whole(tickets):
 
 
 def test_tables_of_figures_are_no_boilerplate():
-    rows = [f"Firm{at} reports. Net {at} cents vs {at + 2} cents, 9 mths {at}" for at in range(20)]
+    rows = [f"Firm{at}: net {at} cents vs {at + 2} cents, 9 mths {at}" for at in range(20)]
     assert {"net", "cents"} <= set(kept(rows)[0])

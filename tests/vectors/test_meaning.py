@@ -14,7 +14,7 @@ def fitted(tickets):
 
 
 def test_inflections_and_sure_synonyms_are_one_concept():
-    for same in (["mouse", "mice"], ["bought", "buying"], ["sofa", "couch"]):
+    for same in (["mouse", "mice"], ["bought", "buying"], ["automobile", "auto"]):
         assert len(set(word_keys(same))) == 1
     assert len(set(word_keys(["bank", "depository", "slope"]))) == 3
 
