@@ -199,5 +199,5 @@ def test_options_that_cannot_work_are_refused(options):
 
 def test_without_dask_the_error_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"pip install 'purport\[dask\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[dask\]'"):
         group(["one", "two"], None, PLAIN, workers=2)
