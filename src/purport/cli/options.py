@@ -34,6 +34,14 @@ StopWords = Annotated[
 Match = Annotated[
     str, Option(metavar="exact|partial", help="How phrases match in the published methods.")
 ]
+TopTerms = Annotated[
+    float | None,
+    Option(metavar="SHARE", help="The share of terms that the WordNet methods keep."),
+]
+Threshold = Annotated[
+    float | None,
+    Option(metavar="T", help="The least similarity to join a cluster, for single-pass and knn."),
+]
 
 
 @dataclass(frozen=True)

@@ -28,16 +28,8 @@ def cluster(
     seed: options.Seed = 0,
     stop_words: options.StopWords = None,
     match: options.Match = "partial",
-    top_terms: Annotated[
-        float | None,
-        Option(metavar="SHARE", help="The share of terms that the WordNet methods keep."),
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        Option(
-            metavar="T", help="The least similarity to join a cluster, for single-pass and knn."
-        ),
-    ] = None,
+    top_terms: options.TopTerms = None,
+    threshold: options.Threshold = None,
     workers: Annotated[
         int | None, Option(metavar="N", help="Share the work among N local Dask workers.")
     ] = None,

@@ -48,16 +48,8 @@ def compare(
     seed: options.Seed = 0,
     stop_words: options.StopWords = None,
     match: options.Match = "partial",
-    top_terms: Annotated[
-        float | None,
-        Option(metavar="SHARE", help="The share of terms that the WordNet methods keep."),
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        Option(
-            metavar="T", help="The least similarity to join a cluster, for single-pass and knn."
-        ),
-    ] = None,
+    top_terms: options.TopTerms = None,
+    threshold: options.Threshold = None,
     output: Annotated[
         Path | None,
         Option(
