@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import field, make_dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -11,6 +12,7 @@ import pytest
 import purport
 from purport import CollectionError, InputError
 from purport.settings import DEFAULT_ENCODER
+from purport.vectors import weighing
 from purport.vectors.methods import METHODS
 
 FEW = ["The card was declined.", "My card failed again.", "The parcel is late.", "A late parcel."]
@@ -174,6 +176,21 @@ def test_a_file_cannot_name_a_class_from_elsewhere(path):
     change(
         path, "UPDATE meta SET value = replace(value, 'Meaning', 'partial') WHERE name = 'space'"
     )
+    with pytest.raises(CollectionError, match="refresh"):
+        purport.open(path).assign(["something new"])
+
+
+def test_a_field_that_a_file_lacks_takes_its_default(path, monkeypatch):
+    def grow(name, spec):
+        known = weighing.Vocabulary
+        grown = make_dataclass("Vocabulary", [(name, int, spec)], bases=(known,), frozen=True)
+        grown.__module__ = known.__module__
+        monkeypatch.setattr(weighing, "Vocabulary", grown)
+
+    expected = purport.open(path).place(["something new"])
+    grow("usual", field(default=7))
+    np.testing.assert_array_equal(purport.open(path).place(["something new"]), expected)
+    grow("needed", field(kw_only=True))
     with pytest.raises(CollectionError, match="refresh"):
         purport.open(path).assign(["something new"])
 

@@ -2,7 +2,7 @@
 
 import pkgutil
 import sys
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import MISSING, asdict, fields, is_dataclass
 from importlib import import_module
 from typing import Any
 
@@ -113,7 +113,11 @@ def _revived(db: Database, value: Any) -> Any:
         return matrix
     items = {name: _revived(db, item) for name, item in value["fields"].items()}
     for kind in _kinds(value["kind"]):
-        if set(items) == {each.name for each in fields(kind)}:
+        # A field that was added with a default is missing from the files saved before it.
+        needed = {
+            each.name for each in fields(kind) if each.default is each.default_factory is MISSING
+        }
+        if needed <= set(items) <= {each.name for each in fields(kind)}:
             return kind(**items)
     raise _outdated(db, "another version of the method")
 
