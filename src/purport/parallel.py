@@ -4,12 +4,14 @@ Work is cut into blocks whose bounds depend on the data alone, and each block ru
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,12 +61,10 @@ def one_blas_thread() -> Iterator[None]:
 
     The limit is the whole process's, so the last caller to leave is the one that lifts it.
     """
-    from threadpoolctl import threadpool_limits
-
     global _holders
     with _lock:
         if _holders == 0:
-            _limits.enter_context(threadpool_limits(1, user_api="blas"))
+            _limits.enter_context(_pools(len(sys.modules)).limit(limits=1, user_api="blas"))
         _holders += 1
     try:
         yield
@@ -73,3 +73,11 @@ def one_blas_thread() -> Iterator[None]:
             _holders -= 1
             if _holders == 0:
                 _limits.close()
+
+
+@lru_cache(maxsize=1)
+def _pools(modules: int) -> Any:
+    """The libraries that have threads. Finding them is slow, and only an import brings another."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -23,7 +23,7 @@ class Splitter:
     def words(self, words: Sequence[str]) -> list[list[int]]:
         """The pieces of each word, with no markers around them."""
         encodings = self._tokenizer.encode_batch(
-            [_SURROGATE.sub(" ", word[:LONGEST_WORD]) for word in words],
+            [_whole(word[:LONGEST_WORD]) for word in words],
             add_special_tokens=False,
             encode_special_tokens=True,
             padding=None,
@@ -40,12 +40,17 @@ class Splitter:
         opening = re.compile(rf"(?:\s*+\S{{1,{LONGEST_WORD}}}+){{1,{length}}}+")
         found = (opening.match(text) for text in texts)
         encodings = self._tokenizer.encode_batch(
-            [_SURROGATE.sub(" ", match[0]) if match else "" for match in found],
+            [_whole(match[0]) if match else "" for match in found],
             encode_special_tokens=True,  # "[SEP]" in a user's text is only text.
             padding=None,
             truncation=Truncation(length),
         )
         return [encoding.ids for encoding in encodings]
+
+
+def _whole(text: str) -> str:
+    """Without the halves of characters, which the tokenizer refuses."""
+    return text if text.isascii() else _SURROGATE.sub(" ", text)
 
 
 @cache
