@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import purport
+from purport.encoder.sources import BUNDLED_FOLDER
 
 # Model-written.
 CARS = [
@@ -30,7 +31,7 @@ GAMES = [
 PAGE = CARS + CATS + GAMES
 
 
-@pytest.mark.parametrize("options", [{}, {"encoder": None}])
+@pytest.mark.parametrize("options", [{}, {"encoder": None}, {"encoder": BUNDLED_FOLDER}])
 def test_results_are_grouped_by_sense_with_the_most_useful_first(options):
     groups = purport.group_results(PAGE, "Jaguar", **options)
     assert [[PAGE[at] for at in group.members] for group in groups] == [CARS, CATS, GAMES]
@@ -45,6 +46,25 @@ def test_the_order_of_the_results_changes_no_group():
         return {(group.name, frozenset(page[at] for at in group.members)) for group in groups}
 
     assert grouped(PAGE) == grouped(PAGE[::-1])
+
+
+def test_results_that_share_no_word_are_grouped_by_meaning():
+    food = ["Roasted chicken recipe", "Baking bread at home", "Cooking pasta with tomato sauce"]
+    sport = ["Goalkeeper saves a penalty", "Football league results", "Soccer striker scores"]
+    groups = purport.group_results(food + sport)
+    assert sorted(group.members for group in groups) == [(0, 1, 2), (3, 4, 5)]
+
+
+def test_results_in_another_script_are_grouped_by_their_words():
+    cars = ["Ягуар: новый автомобиль", "Купить автомобиль ягуар", "Ягуар, быстрый автомобиль"]
+    cats = ["Ягуар: дикая кошка", "Большая кошка ягуар", "Ягуар, пятнистая кошка"]
+    groups = purport.group_results(cars + cats, "ягуар")
+    assert sorted(group.members for group in groups) == [(0, 1, 2), (3, 4, 5)]
+
+
+def test_an_encoder_that_is_named_is_used(tmp_path):
+    with pytest.raises(purport.ModelError):
+        purport.group_results(PAGE, encoder=tmp_path)
 
 
 def test_stop_words_name_no_group():

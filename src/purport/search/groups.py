@@ -10,11 +10,13 @@ from purport.arrays import Floats, Ints, owners
 from purport.clustering.centres import fits, sums_of
 from purport.clustering.graph import cluster_vectors
 from purport.concepts.analysis import Analysis, analyse
+from purport.concepts.boilerplate import find_boilerplate
 from purport.concepts.distinct import checked, distinct
 from purport.concepts.words import split_token
 from purport.errors import InputError, check_k
 from purport.naming import describe
 from purport.parallel import one_blas_thread
+from purport.search.page import page_vectors
 from purport.search.query import without_roles
 from purport.search.senses import senses
 from purport.settings import DEFAULT_ENCODER, Settings
@@ -48,7 +50,8 @@ def group_results(
     """Group results by sense, the most useful group first. Each result with text is in one group.
 
     The query's words neither shape a group nor name one. With `k`, there are that many groups, or
-    one for each distinct text if those are fewer.
+    one for each distinct text if those are fewer. Up to 300 results, the bundled encoder's word
+    vectors stand in for it.
     """
     if not isinstance(query, str | None):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
@@ -60,14 +63,17 @@ def group_results(
     with one_blas_thread():
         asked = analyse([query]).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked])
-        analysis, encoded = without_roles(analysis), settings.encoder is not None
-        _, embedding = meaning.fit(_blanked(analysis) if encoded else analysis, settings, QUIET)
-        vectors = embedding.vectors
+        if len(analysis) <= PAGE and settings.encoder in (None, DEFAULT_ENCODER):
+            boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
+            vectors = page_vectors(analysis.words, boilerplate)
+        else:
+            _, embedding = meaning.fit(without_roles(_blanked(analysis)), settings, QUIET)
+            vectors, boilerplate = embedding.vectors, embedding.boilerplate
         if k is None and len(vectors) <= PAGE:
-            labels = senses(vectors, encoded)
+            labels = senses(vectors)
         else:
             labels = cluster_vectors(vectors, k and min(k, len(vectors)))
-        descriptions = describe(analysis, labels, embedding.boilerplate)
+        descriptions = describe(analysis, labels, boilerplate)
     label = results.spread(labels, -1)
     scores = _usefulness(label, results.spread(fits(vectors, labels, sums_of(vectors, labels)), 0))
     groups = [

@@ -8,27 +8,24 @@ from purport.clustering.neighbours import best
 AVERAGING_PASSES = 2
 # Groups join while their mean similarity is this many standard deviations of all the page's.
 JOINING_DEVIATIONS = 1.1
-# Without the encoder, snippets of one sense often share nothing. Each is then averaged with this
-# many times as many neighbours, and groups join sooner.
-UNENCODED_REACH = 1.7
-UNENCODED_DEVIATIONS = 0.75
+# Each result is averaged with this many neighbours, times the square root of the page's size.
+REACH = 1.6
 # A page of two or three clear senses deviates so much that nothing would join.
 HIGHEST_THRESHOLD = 0.45
 
 
-def senses(vectors: Floats, encoded: bool) -> Ints:
+def senses(vectors: Floats) -> Ints:
     """Average each vector with its nearest, then link groups by their mean similarity."""
     if len(vectors) < 3:
         return np.zeros(len(vectors), np.int64)
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    count = np.sqrt(len(vectors)) * (1 if encoded else UNENCODED_REACH)
+    count = np.sqrt(len(vectors)) * REACH
     nearest, similarity = best(vectors @ vectors.T, max(2, int(count)))
     links = np.zeros((len(vectors),) * 2, np.float32)
     np.put_along_axis(links, nearest, similarity.clip(0), axis=1)
     for _ in range(AVERAGING_PASSES):
         vectors = unit((links + links.T) @ vectors)
     pairs = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
-    deviations = JOINING_DEVIATIONS if encoded else UNENCODED_DEVIATIONS
-    threshold = min(deviations * pairs.std(), HIGHEST_THRESHOLD)
+    threshold = min(JOINING_DEVIATIONS * pairs.std(), HIGHEST_THRESHOLD)
     return fcluster(linkage((1 - pairs).clip(0), "average"), 1 - threshold, "distance") - 1
