@@ -37,6 +37,11 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"There is no {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 row" or "5,000 rows", for a message."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def check_whole(name: str, value: object, least: int, advice: str = "") -> None:
     """Refuse anything but a whole number from `least` up. True and False are no numbers."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:

@@ -50,6 +50,7 @@ WAYS = {
     "decomposed": lambda n: unicodedata.normalize("NFD", table(n)),
     "backslashes": lambda n: table(n, doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL),
     "gzip": lambda n: gzip.compress(table(n).encode()),
+    "code fence": lambda n: f"```csv\r\n{table(n)}```\r\n",
     "DOS end mark": lambda n: table(n) + "\x1a",
 }
 
@@ -74,12 +75,37 @@ def test_short_unicode_files_decode(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-@given(
-    st.lists(st.sampled_from(["café", "It’s", "£5", "Größe", "€", "…", "São", "ok"]), min_size=1)
-)
-def test_short_windows_files_decode(words):
-    text = " ".join(words)
+@given(st.lists(st.sampled_from(["café", "It’s", "£5", "Größe", "€", "…", "São", "½"]), min_size=1))
+def test_english_from_windows_decodes(tickets, words):
+    text = "\n".join([*tickets[:5], *(f"The note said {word} and no more" for word in words)])
     assert decode(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize(
+    ("encodings", "texts"),
+    [
+        (
+            "cp1250 iso8859-2",
+            ["Przesyłka wciąż nie dotarła", "Proszę o zwrot pieniędzy, śpieszę się"],
+        ),
+        ("cp1251 koi8-r cp866", ["Посылка до сих пор не пришла", "Верните мне деньги за заказ"]),
+        ("cp1253", ["Το δέμα μου δεν έχει έρθει ακόμα", "Θέλω τα χρήματά μου πίσω"]),
+        ("cp1254", ["Kargom hâlâ gelmedi, çok üzgünüm", "Şifremi değiştiremiyorum, yardım edin"]),
+        ("cp1255", ["החבילה שלי עדיין לא הגיעה", "אני רוצה את הכסף שלי בחזרה"]),
+        ("cp1256", ["لم يصل الطرد حتى الآن", "أريد استرداد المبلغ كاملا"]),
+        ("cp1257", ["Mano siuntinys vis dar neatėjo", "Prašau grąžinti pinigus už užsakymą"]),
+        ("cp1252 mac-roman cp850", ["Das Päckchen kam zu spät", "Die Größe ist für mich falsch"]),
+        ("cp932 euc-jp", ["荷物がまだ届いていません", "返金をお願いします"]),
+        ("gb18030", ["我的包裹还没有送到", "请尽快给我退款"]),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_older_encodings_give_the_clean_result(save, name, encodings, texts):
+    content = "id;text\r\n" + "".join(f"{at};{text}\r\n" for at, text in enumerate(texts))
+    for encoding in encodings.split():
+        source = files.read([save(name, content.encode(encoding))])
+        assert source.texts == texts
+        assert "--encoding" in source.notes[0]
 
 
 def test_an_accent_at_the_end_of_a_long_windows_file(save):
@@ -173,20 +199,77 @@ def test_a_table_without_a_header_keeps_its_first_row_or_asks(tmp_path, first, e
 
 
 @pytest.mark.parametrize(
-    ("header", "copies", "noted"),
+    "header",
     [
-        ("label,message", 1, False),
-        ("Grund,Nachricht", 1, True),
-        ("Grund,Nachricht", 20, False),
-        ("Name,What could we do better?", 1, True),
-        ("Area,Tell us what you think.", 20, True),
+        "label,message",
+        "Grund,Nachricht",
+        "Gegend,Customer Comments",
+        "Gegend,body_en",
+        "Name,What could we do better?",
+        "Gegend,Anliegen",
+        "Gegend,What could we do better?",
     ],
 )
-def test_a_header_over_words_alone_is_still_found(save, header, copies, noted):
+def test_a_header_over_words_alone_is_still_found(save, header):
     body = "north,It came very late.\nsouth,the box was broken\nwest,All good so far\n"
-    source = files.read([save("a.csv", f"{header}\n{body * copies}")])
-    assert list(source.table.columns) == header.split(",")
-    assert bool(source.notes) == noted
+    source = files.read([save("a.csv", f"{header}\n{body * 20}")])
+    assert (list(source.table.columns), source.notes) == (header.split(","), [])
+
+
+FIRST_TEXTS = [
+    "Thanks",
+    "Slow response",
+    "n/a",
+    "Do you ship abroad?",
+    "Two lines\n\nof a complaint",
+]
+OTHER_TEXTS = ["It came very late.", "ok", "the box was broken open", "Where is my parcel?"]
+
+
+@pytest.mark.parametrize("text", FIRST_TEXTS)
+@pytest.mark.parametrize(
+    ("beside", "kept"),
+    [
+        (["T-1", "T-2", "T-3", "T-4", "T-5"], True),
+        (["2025-01-02", "2025-01-03", "2025-02-04", "2025-02-05", "2025-03-06"], True),
+        (["a@example.com", "b@example.com", "c@example.com", "d@example.com", "e@a.org"], True),
+        (["1", "2", "3", "4", "5"], True),
+        (["n/a", "2", "3", "4", "5"], False),
+        (["", "vip", "", "urgent", ""], False),
+        (["Anna", "Bob", "Carl", "Dina", "Emil"], False),
+        (None, False),
+    ],
+)
+def test_no_first_document_is_taken_for_a_header_or_a_title(save, text, beside, kept):
+    texts, out = [text, *OTHER_TEXTS], io.StringIO()
+    csv.writer(out).writerows(zip(texts, beside, strict=True) if beside else zip(texts))
+    path = save("a.csv", out.getvalue())
+    try:
+        assert files.read([path]).texts == texts
+    except InputError as error:
+        assert "--header-row 0" in str(error) and not kept
+        assert files.read([path], header_row=0).texts == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "```\nid,text\n1,late\n2,lost\n```"),
+        ("a.csv", "```csv\rtext\rlate\rlost\r"),
+        ("a.tsv", 'Here is "it":\n\n~~~tsv\nid\ttext\n1\tlate\n2\tlost\n~~~\n\nAnything else?\n'),
+        ("a.json", '```json\n["late", "lost"]\n```\n'),
+        ("a.txt", "```csv\nid,text\n1,late\n2,lost\n```\n"),
+        ("a.txt", "```\nlate\nlost\n```\n"),
+    ],
+)
+def test_a_code_fence_round_a_table_is_no_row(save, name, content):
+    assert files.read([save(name, content)]).texts == ["late", "lost"]
+
+
+@pytest.mark.parametrize("wrapping", ["{}", "```csv\n{}```\n"])
+def test_a_code_fence_in_a_cell_is_text(save, wrapping):
+    code = "It fails:\n```\nrun()\n```\nWhy?"
+    assert files.read([save("a.csv", wrapping.format(f'id,text\n1,"{code}"\n'))]).texts == [code]
 
 
 def test_a_tick_box_column_may_repeat_its_header(save):
@@ -221,6 +304,7 @@ def test_guesses_and_short_rows_are_noted_once(save):
         ("id,text\n1,a long enough line\n".encode("utf-16-le"), "--encoding"),
         (bytes(range(256)), "--encoding"),
         (gzip.compress(b"text\nhello\n")[:-9], "damaged or cut short"),
+        ("```csv\ntext\na\n```\nAnd:\n```csv\ntext\nb\n```\n", "Line 1 is a Markdown code fence"),
         ("", "no text"),
         ("id,text\n", "no text"),
         ("id,text\n1,\n2, \n", "no text in 'text'"),

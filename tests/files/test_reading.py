@@ -35,6 +35,7 @@ def test_the_bundled_example():
             "note",
         ),
         ([{"city": "New York", "note": "荷物がまだ届いていません"}], "note"),
+        ([{"city": "New York", "note": "កញ្ចប់របស់ខ្ញុំមិនទាន់មកដល់"}], "note"),
         ([{"liked": LONG, "disliked": LONG + " too"}], None),
         ([{"id": "1", "city": "New York"}], None),
         ([{"a": 1, "b": 2}], None),

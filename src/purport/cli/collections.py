@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from purport.cli.options import Input
-from purport.cli.output import counted, note, say
-from purport.errors import InputError
+from purport.cli.output import note, say
+from purport.errors import InputError, counted
 
 if TYPE_CHECKING:
     from purport.collection import Cluster, Collection

@@ -39,10 +39,6 @@ def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 @contextmanager
 def progress_shown() -> Iterator[Progress]:
     """A callback that shows long work: a bar on a terminal, and otherwise an occasional line."""

@@ -14,7 +14,14 @@ from purport.files import limits
 _GZIP_MAGIC = b"\x1f\x8b"
 ZIP_MAGIC = b"PK"
 OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"]
+# What Windows, Unix, the Mac and DOS have saved text in. With Latin-9 or the rarer DOS code pages
+# among them, a "½" or "®" in English text from Windows would be misread.
+_OLDER = (
+    "cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 iso8859-1 iso8859-2 "
+    "iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 iso8859-13 koi8-r koi8-u mac-roman "
+    "mac-cyrillic cp850 cp866 cp932 euc-jp iso2022-jp gb18030 cp949 cp950"
+).split()
 _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
 
 
@@ -49,27 +56,32 @@ def _gunzip(data: bytes, limit: int) -> bytes:
     return whole.getvalue()
 
 
-def decode(data: bytes, encoding: str | None = None, legacy: str | None = None) -> str:
-    """Text from `encoding`, or from UTF-8, UTF-16 or UTF-32 with a byte-order mark, or `legacy`."""
-    from charset_normalizer import from_bytes
+def encoding_of(data: bytes, declared: str | None = None) -> str:
+    """The encoding that the bytes are in. A page's `declared` one stands for all the older ones."""
+    import chardet
 
-    # With a sample of one character no candidate looks messier than another, so the first that
-    # decodes every byte wins. Left to weigh them, the library misreads short files.
-    match = from_bytes(
+    found = chardet.detect(
         data,
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        cp_isolation=[encoding] if encoding else [*_UNICODE, legacy or "cp1252"],
-        preemptive_behaviour=False,
-        enable_fallback=False,
-    ).best()
-    if match is None:
+        max_bytes=len(data) + 1,
+        include_encodings=[*_UNICODE, *([declared] if declared else _OLDER)],
+        prefer_superset=True,
+        compat_names=False,
+        no_match_encoding=None,
+    )
+    # It names none for text with many controls, such as a coloured log.
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text, without its byte-order mark."""
+    encoding = encoding or encoding_of(data)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
         raise InputError(
-            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Check its "
-            "extension, save it as UTF-8, or name its encoding with --encoding."
-        )
-    return str(match)
+            f"It is not text in {encoding}. Check its extension, save it as UTF-8, or name its "
+            "encoding with --encoding."
+        ) from None
 
 
 def is_binary(text: str) -> bool:
@@ -79,9 +91,9 @@ def is_binary(text: str) -> bool:
     return wide or len(_CONTROLS.findall(head)) > max(64, len(head) // 20)
 
 
-def text_of(data: bytes, encoding: str | None = None, legacy: str | None = None) -> str:
+def text_of(data: bytes, encoding: str | None = None) -> str:
     """The text in a file that should hold nothing else."""
-    text = decode(data, encoding, legacy)
+    text = decode(data, encoding)
     if is_binary(text):
         raise InputError(
             "It holds binary data, not text. Check its extension, or name its encoding with "

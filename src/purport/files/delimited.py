@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, NamedTuple
 
-from purport.errors import InputError
+from purport.errors import InputError, counted
 from purport.files import grid, limits
 from purport.files.header import SAMPLE_ROWS, SENTENCE_WORDS, Row, filled, find_header, names_wanted
-from purport.files.parts import TEXT, Options, Part, counted
+from purport.files.parts import TEXT, Options, Part
 from purport.files.table import Table
 from purport.files.values import Value, cell_text, is_blank
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from purport.errors import InputError
 from purport.files import content, delimited, limits, records
+from purport.files.fences import unfenced
 from purport.files.parts import Options, OwnOutputError, Part, document
 from purport.files.terminal import printable
 
@@ -30,20 +31,34 @@ class Format:
     most_bytes: int = limits.FILE_BYTES
 
 
-def _csv(data: bytes, options: Options) -> Part:
-    return delimited.read_table(content.text_of(data, options.encoding), options, ",")
+def _decoding(read: Callable[[str, Options], Part]) -> Reader:
+    """A reader of bytes from a reader of text. It says which older encoding it took them for."""
+
+    def reader(data: bytes, options: Options) -> Part:
+        encoding = options.encoding or content.encoding_of(data)
+        text = content.text_of(data, encoding)
+        part = read(text, options)
+        if not (options.encoding or encoding.startswith("utf") or text.isascii()):
+            part.notes.append(f"It was read as {encoding}. If letters are wrong, pass --encoding.")
+        return part
+
+    return reader
 
 
-def _tsv(data: bytes, options: Options) -> Part:
-    return delimited.read_table(content.text_of(data, options.encoding), options, "\t")
+def _csv(text: str, options: Options) -> Part:
+    return delimited.read_table(unfenced(text), options, ",")
 
 
-def _json(data: bytes, options: Options) -> Part:
-    return records.read_table(content.text_of(data, options.encoding), options)
+def _tsv(text: str, options: Options) -> Part:
+    return delimited.read_table(unfenced(text), options, "\t")
 
 
-def _text(data: bytes, options: Options) -> Part:
-    return document(content.text_of(data, options.encoding))
+def _json(text: str, options: Options) -> Part:
+    return records.read_table(unfenced(text), options)
+
+
+def _text(text: str, options: Options) -> Part:
+    return document(text)
 
 
 def _table_in(text: str, options: Options) -> Part | None:
@@ -53,15 +68,14 @@ def _table_in(text: str, options: Options) -> Part | None:
     return delimited.plain_table(text, options)
 
 
-def _table_or_lines(data: bytes, options: Options) -> Part:
-    text = content.text_of(data, options.encoding)
+def _table_or_lines(text: str, options: Options) -> Part:
+    text = unfenced(text, is_table=False)
     table = None if options.lines else _table_in(text, options)
     return table or delimited.read_lines(text)
 
 
-def _table_or_text(data: bytes, options: Options) -> Part:
-    text = content.text_of(data, options.encoding)
-    return _table_in(text, options) or document(text)
+def _table_or_text(text: str, options: Options) -> Part:
+    return _table_in(unfenced(text, is_table=False), options) or document(text)
 
 
 def _late(module: str, function: str) -> Reader:
@@ -72,10 +86,10 @@ def _late(module: str, function: str) -> Reader:
 
 
 FORMATS = {
-    "csv": Format(_csv, is_table=True),
-    "tsv": Format(_tsv, is_table=True),
-    "json": Format(_json, is_table=True),
-    "text": Format(_text, most_bytes=_TEXT_BYTES),
+    "csv": Format(_decoding(_csv), is_table=True),
+    "tsv": Format(_decoding(_tsv), is_table=True),
+    "json": Format(_decoding(_json), is_table=True),
+    "text": Format(_decoding(_text), most_bytes=_TEXT_BYTES),
     "workbook": Format(_late("workbooks", "read_table"), is_table=True, isolated=True),
     "Parquet": Format(_late("parquet", "read_table"), is_table=True, isolated=True),
     "Markdown": Format(_late("markup", "read_markdown"), isolated=True, most_bytes=_TEXT_BYTES),
@@ -85,8 +99,8 @@ FORMATS = {
     "Word": Format(_late("documents", "read_docx"), isolated=True),
     "mail": Format(_late("mail", "read_message"), isolated=True, most_bytes=_PAGE_BYTES),
     "mailbox": Format(_late("mail", "read_mailbox"), isolated=True),
-    "table or lines": Format(_table_or_lines, is_table=True),
-    "table or text": Format(_table_or_text),
+    "table or lines": Format(_decoding(_table_or_lines), is_table=True),
+    "table or text": Format(_decoding(_table_or_text)),
 }
 EXTENSIONS = {
     extension: name

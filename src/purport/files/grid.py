@@ -3,17 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice, zip_longest
 
+from purport.errors import counted
 from purport.files import limits
-from purport.files.header import Row, find_header, header_certainty
-from purport.files.parts import Options, Part, counted
+from purport.files.header import Row, find_header, is_plainly_header
+from purport.files.parts import Options, Part
 from purport.files.table import Table, unique_names
 from purport.files.values import Value, cell_text, is_blank
-
-# A preview shows this as a note, and reading stops at it.
-UNSURE_HEADER = (
-    "It is not plain whether the first row is a header. Pass --header-row 0 if it is data, "
-    "or --header-row 1 if it names the columns."
-)
 
 
 def filled_rows(
@@ -41,17 +36,20 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
     names = unique_names([name for name, _ in kept])
     columns = {name: values for name, (_, values) in zip(names, kept, strict=True)}
     headers = {name: was for name, (was, _) in zip(names, kept, strict=True) if name != was}
-    notes = []
-    if options.header_row is None:
-        if start:
-            notes.append(
-                f"The header is row {rows[start].number}; {counted(start, 'title row')} above it "
-                "left out. If that is wrong, pass --header-row."
-            )
-        elif not headed:
-            notes.append("The first row reads as data. If it is a header, pass --header-row 1.")
-        elif (certainty := header_certainty(rows, options)) == "unsure":
-            notes.append(UNSURE_HEADER)
-        elif certainty == "likely":
-            notes.append("The first row was taken as a header. If it is not, pass --header-row 0.")
-    return Part(Table(columns, headers if headed else {}), notes)
+    table = Table(columns, headers if headed else {})
+    if options.header_row is not None:
+        return Part(table)
+    number = rows[start].number
+    if not headed:
+        return Part(table, ["The first row reads as data. If it is a header, pass --header-row 1."])
+    if not is_plainly_header(rows, start, options):
+        doubt = (
+            f"It is not plain whether row {number} is a header. Pass --header-row 0 if it is data, "
+            f"or --header-row {number} if it names the columns."
+        )
+        return Part(table, [doubt], doubt=doubt)
+    titled = (
+        f"The header is row {number}; {counted(start, 'title row')} above it left out. "
+        "If that is wrong, pass --header-row."
+    )
+    return Part(table, [titled] if start else [])

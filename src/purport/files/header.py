@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from purport.errors import InputError
+from purport.files.column_names import is_column_name
 from purport.files.parts import Options
 from purport.files.table import fold
 from purport.files.values import Value, cell_text, is_blank
@@ -22,16 +23,15 @@ SAMPLE_COLUMNS = 256
 SENTENCE_WORDS = 4
 # A column of this many values has shown all its kinds, if hardly any of them comes only once.
 SETTLED_ROWS = 50
+# Among this many of customers' own messages, one would be a question.
+ANSWERS = 20
 
-# What people call columns, and do not call the classes in them.
-_USUAL_NAMES = frozenset(
-    "abstract answer answers author body category class comment comments content date description "
-    "feedback id label labels message name note notes question reason region respondent response "
-    "responses review reviews sentence sentiment subject summary tag text ticket timestamp title "
-    "topic tweet type url user who".split()
-)
 _FIRST_PERSON = re.compile(r"\b(i|my|me)\b", re.IGNORECASE)
+_YOU_OR_US = re.compile(r"\b(your?|we|us|our)\b", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
+_LETTERS = re.compile(r"[^\W\d]+")
+# What stands for a missing number or date.
+_MISSING = re.compile(r"#?n/?a|nan|null|none|unknown|tb[cd]|[-–—?.]+", re.IGNORECASE)
 _FIGURE = re.compile(r"[\s$€£#(+-]*\d[\d\s.,:/%TZ)+-]*")
 
 
@@ -94,37 +94,59 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
     return start, start > 0 or not _is_data(sample[0], sample[1:])
 
 
-def header_certainty(rows: Sequence[Row], options: Options) -> Literal["sure", "likely", "unsure"]:
-    """How plain it is that a first row which does not read as data is a header."""
-    first, *below = (_Seen(row.number, filled(row.cells)) for row in rows[:SAMPLE_ROWS])
+def is_plainly_header(rows: Sequence[Row], start: int, options: Options) -> bool:
+    """Whether the row that `find_header` took for a header could not be a document too."""
+    seen = [_Seen(row.number, filled(row.cells)) for row in rows[: start + SAMPLE_ROWS]]
+    first, *below = seen[start:]
     names = {fold(text[:999]) for text in first.texts.values()}
     columns = _columns(first, below)
-    if names_wanted(rows[0], options) or fold(options.id or "\0") in names or not columns:
-        return "sure"
-    # Cells that could be one more of the texts under them.
-    alike = [(text, rest) for text, rest in columns if _could_be_text(text, rest)]
-    usual = len(names & _USUAL_NAMES)
-    if usual > 1 or _stands_out(first, below):
-        return "sure"
-    settled = any(_is_new_kind(*column) for column in columns)
-    if not alike:
-        return "sure" if usual or settled else "likely"
-    # One question beside an unknown word may be a customer's, with its class, if it speaks of me.
-    asked = all(_asks(*column) for column in alike)
-    surveyed = not any(_FIRST_PERSON.search(text) for text, _ in alike)
-    if settled or (asked and (surveyed or usual or len(columns) == 1 or len(alike) > 1)):
-        return "likely"
-    return "unsure"
+    if names_wanted(rows[start], options) or fold(options.id or "\0") in names:
+        return True
+    if not columns:
+        return any(map(is_column_name, first.texts.values()))
+    # Such as the headers that pandas gives to columns with no names, or leaves out for its index.
+    if _is_numbering(first) or _stands_out(first, below) or _has_index(first, below):
+        return True
+    named = sum(is_column_name(text) and text not in rest for text, rest in columns)
+    if any(_could_be_text(*column) and not _is_survey_question(*column) for column in columns):
+        return named > 1
+    if any(_asks_the_reader(*column) for column in columns):
+        return True
+    # One odd cell may be a rare class or a curt answer, but not beside another or under a title.
+    set_off = start > 0 and _has_gap(seen[:start], first)
+    return named > 0 or set_off + sum(_is_odd(*column) for column in columns) > 1
 
 
 def _could_be_text(text: str, rest: Sequence[str]) -> bool:
-    if median(map(_words, rest)) < SENTENCE_WORDS - 1:
+    """Whether a cell could be one more of the sentences under it."""
+    if median(map(_words, rest)) < SENTENCE_WORDS - 1 or is_column_name(text):
         return False
-    if text.endswith((".", "!", "?")) or _words(text) >= SENTENCE_WORDS:
-        return True
-    words = _words(text)
-    fits = words > 2 or (words == 2 and min(map(_words, rest)) < SENTENCE_WORDS)
-    return fits and _USUAL_NAMES.isdisjoint(fold(text[:999]).split())
+    return text.endswith((".", "!", "?")) or _words(text) >= SENTENCE_WORDS
+
+
+def _is_survey_question(text: str, rest: Sequence[str]) -> bool:
+    return _asks(text, rest) and not _FIRST_PERSON.search(text)
+
+
+def _asks_the_reader(text: str, rest: Sequence[str]) -> bool:
+    """Whether a question to or about "you" or "us" stands over many answers and no question."""
+    alone = len(rest) >= ANSWERS and not any(other.endswith("?") for other in rest)
+    return alone and _is_survey_question(text, rest) and bool(_YOU_OR_US.search(text))
+
+
+def _is_odd(text: str, rest: Sequence[str]) -> bool:
+    """Whether a cell is unlike all under it: a question, a name over prose, or no usual value."""
+    if _is_prose(rest):
+        return _is_survey_question(text, rest) or _words(text) < min(3, *map(_words, rest))
+    return _is_new_kind(text, rest) or ("@" not in text and all("@" in other for other in rest))
+
+
+def _is_numbering(row: _Seen) -> bool:
+    return all(text == str(at) for at, text in row.texts.items())
+
+
+def _has_index(first: _Seen, below: Sequence[_Seen]) -> bool:
+    return 0 not in first.texts and below[0].texts.get(0) in ("0", "1")
 
 
 def _is_new_kind(text: str, rest: Sequence[str]) -> bool:
@@ -135,7 +157,9 @@ def _is_new_kind(text: str, rest: Sequence[str]) -> bool:
 
 
 def _has_gap(above: Sequence[_Seen], row: _Seen) -> bool:
-    return row.number - above[-1].number > 1
+    """Whether an empty line comes before the row, and not only the rest of a cell's lines."""
+    breaks = sum(text.count("\n") for text in above[-1].texts.values())
+    return row.number - above[-1].number > 1 + breaks
 
 
 def _heads_one_column(
@@ -208,7 +232,7 @@ def _is_data(first: _Seen, below: Sequence[_Seen]) -> bool:
     ):
         return False
     # pandas numbers the columns that have no names.
-    if len(first.texts) > 1 and all(text == str(at) for at, text in first.texts.items()):
+    if len(first.texts) > 1 and _is_numbering(first):
         return False
     text, rest = columns[0]
     if len(first.texts) == 1 and _is_sentence(text):
@@ -224,10 +248,26 @@ def _is_data(first: _Seen, below: Sequence[_Seen]) -> bool:
         return True
     if _stands_out(first, below):
         return False
+    named = [is_column_name(text) for text in first.texts.values()]
+    if not any(named) and any(_has_same_shape(*column) for column in columns):
+        return True
     # A survey's tick-box column repeats its own header, and is otherwise empty.
     return any(
         text in rest and (len(rest) == len(below) or len(set(rest)) > 1) for text, rest in columns
-    ) and any(fold(text[:999]) not in _USUAL_NAMES for text in first.texts.values())
+    ) and not all(named)
+
+
+def _has_same_shape(text: str, rest: Sequence[str]) -> bool:
+    """Whether a code, date or address is built like most of those under it."""
+
+    def shape(cell: str) -> str:
+        return "@" if "@" in cell else _DIGIT.sub("9", _LETTERS.sub("a", cell[:99]))
+
+    own = shape(text)
+    formed = "9" in own or own == "@"
+    return (
+        formed and not _is_prose(rest) and 2 * sum(shape(cell) == own for cell in rest) > len(rest)
+    )
 
 
 def _asks(text: str, rest: Sequence[str]) -> bool:
@@ -241,12 +281,16 @@ def _is_prose(texts: Sequence[str]) -> bool:
 
 
 def _columns(row: _Seen, below: Sequence[_Seen]) -> list[tuple[str, list[str]]]:
-    """Each cell that has others under it, with those. A repeat of the whole row is left out."""
+    """Each cell that has others under it, with those. Not a missing figure or a repeated row."""
     others = [other.texts for other in below if other.texts != row.texts]
     pairs = (
         (text, [cells[at] for cells in others if at in cells]) for at, text in row.texts.items()
     )
-    return [(text, rest) for text, rest in pairs if rest]
+    return [
+        (text, rest)
+        for text, rest in pairs
+        if rest and not (_MISSING.fullmatch(text) and all(map(_DIGIT.search, rest)))
+    ]
 
 
 def _is_figure(text: str) -> bool:

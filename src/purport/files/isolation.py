@@ -122,7 +122,7 @@ class _Worker:
         if "error" in answer:
             raise _ERRORS[answer["error"]](answer["message"])
         table = Table(answer["columns"], answer["headers"])
-        return Part(table, answer["notes"], tuple(answer["prose"]))
+        return Part(table, answer["notes"], tuple(answer["prose"]), answer["doubt"])
 
     def stop(self) -> None:
         self.stopped = True
@@ -172,6 +172,7 @@ def _answer(path: Path, name: str, options: Options) -> str:
                     "headers": table.headers,
                     "notes": part.notes,
                     "prose": list(part.prose),
+                    "doubt": part.doubt,
                 }
             )
     except InputError as error:

@@ -49,7 +49,9 @@ _SPACES = re.compile(r"\s+")
 def read_html(data: bytes, options: Options) -> Part:
     meta = _CHARSET.search(data, 0, 1024)
     declared = content.declared_encoding(meta[1].decode()) if meta else None
-    root = _parse_html(content.text_of(data, options.encoding, declared))
+    root = _parse_html(
+        content.text_of(data, options.encoding or content.encoding_of(data, declared))
+    )
     for node in root.iter("meta"):
         if node.get("name") == "generator" and node.get("content", "").lower().startswith(
             "purport"

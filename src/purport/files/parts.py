@@ -34,11 +34,13 @@ class Part:
     """One file's rows.
 
     `prose` names the text columns where the format settles them, as it does for documents.
+    `doubt` is a note that a preview only shows, and that reading stops at.
     """
 
     table: Table
     notes: list[str] = field(default_factory=list)
     prose: tuple[str, ...] = ()
+    doubt: str | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,3 @@ def document(text: str) -> Part:
     """The part for a file that is one document."""
     limits.check_document(len(text))
     return Part(Table({TEXT: [text]}), prose=(TEXT,))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from purport.files import limits
 from purport.files.parts import TEXT
 from purport.files.table import Table, fold
-from purport.files.values import Value, cell_text
+from purport.files.values import SURROGATE, Value, cell_text
+from purport.unspaced import UNSPACED
 
 # Rows, spread over the table, that are enough to tell prose from names and codes.
 SAMPLE_ROWS = 1000
@@ -18,13 +19,9 @@ LEAD = 2.0
 
 # A run of letters between spaces and punctuation (so no code or address), or two characters of a
 # script that is written without spaces.
-_WORD = re.compile(
-    r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}"
-    r"""|(?<!\S)["'(¿¡“‘«]?[^\W\d_][^\s\d_/@=\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]*(?!\S)"""
-)
+_WORD = rf"""[{UNSPACED}]{{1,2}}|(?<!\S)["'(¿¡“‘«]?[^\W\d_][^\s\d_/@={UNSPACED}]*(?!\S)"""
 # The colour codes of pasted logs, and the NULs that fill out fixed-width exports.
 _PADDING = re.compile(r"\x1b\[[0-9;]*m|\0")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def suggest(table: Table) -> str | None:
@@ -50,9 +47,12 @@ def _is_prose(words: Sequence[int]) -> bool:
 
 def _words(values: Sequence[Value]) -> list[int]:
     """The words in each distinct text of a sample, so that a long category counts only once."""
+    import regex
+
+    word = regex.compile(_WORD)
     sample = values[:: max(1, len(values) // SAMPLE_ROWS)]
     distinct = {value[:2000] for value in sample if isinstance(value, str)}
-    return [count for text in distinct if (count := len(_WORD.findall(text)))]
+    return [count for text in distinct if (count := len(word.findall(text)))]
 
 
 def texts(table: Table, columns: Sequence[str]) -> list[str | None]:
@@ -79,4 +79,4 @@ def _text(value: Value) -> str:
 def clean(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() else unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+    return text if text.isascii() else unicodedata.normalize("NFC", SURROGATE.sub("\ufffd", text))

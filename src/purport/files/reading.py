@@ -1,20 +1,18 @@
 """The one way in: inputs to a table, its texts and their ids."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from purport.errors import InputError
+from purport.errors import InputError, counted
 from purport.files import content, formats, prose
-from purport.files.grid import UNSURE_HEADER
 from purport.files.inputs import Found, gather, summed_notes
-from purport.files.parts import Options, Skipped, counted
+from purport.files.parts import Options, Skipped
 from purport.files.table import Table, join, matching
 from purport.files.terminal import printable
 from purport.files.values import Value, cell_text
-
-Progress = Callable[[str, int, int], None]
+from purport.progress import Progress
 
 STAGE = "Reading files"
 _WRONG_INPUT = "Check that it is the input you meant."
@@ -174,8 +172,6 @@ def _choose_columns(
     for item in found:
         table = item.part.table
         try:
-            if UNSURE_HEADER in item.part.notes:
-                raise InputError(UNSURE_HEADER)
             if item.part.prose and (not options.text or (tables and not _has(table, options.text))):
                 columns = item.part.prose
             elif options.text:
@@ -189,6 +185,8 @@ def _choose_columns(
                     "It is not plain which column holds the text. Name it with --text. "
                     f"The columns are: {_listed(table)}."
                 )
+            if item.part.doubt:
+                raise InputError(item.part.doubt)
             chosen.append((item, columns))
         except InputError as error:
             if not item.in_folder or item.path is None:

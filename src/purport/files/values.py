@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
 from datetime import date, datetime, time, timedelta
@@ -12,6 +13,9 @@ Value: TypeAlias = (
     str | int | float | bool | Decimal | date | datetime | time | timedelta | bytes
     | list[Any] | dict[str, Any] | None
 )  # fmt: skip
+
+# Half of a character, which a str can hold and UTF-8 cannot.
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 _plain_json = json.JSONEncoder(ensure_ascii=False).encode
 

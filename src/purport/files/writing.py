@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import re
 import shutil
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -19,9 +18,7 @@ from purport.files.inputs import STANDARD_INPUT
 from purport.files.isolation import read_files
 from purport.files.parts import Options, OwnOutputError, Part
 from purport.files.table import Table
-from purport.files.values import cell_text
-
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+from purport.files.values import SURROGATE, cell_text
 
 
 def _write_parquet(table: Table, stream: BinaryIO) -> None:
@@ -133,7 +130,7 @@ def _check_holds(table: Table, name: str) -> None:
         return
     for column, values in table.columns.items():
         for row, text in enumerate(map(cell_text, [column, *values])):
-            if not text.isascii() and _SURROGATE.search(text):
+            if not text.isascii() and SURROGATE.search(text):
                 raise InputError(
                     f"Row {row:,} of {column[:80]!r} holds half of a character (a lone surrogate, "
                     "as when an emoji is cut), which only JSON can hold. Write .jsonl instead."

@@ -48,10 +48,6 @@ def page(title: str, tree: object, *body: Html) -> str:
     )
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _escaped(value: object) -> str:
     return escape(str(value).encode(errors="replace").decode())
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from purport.errors import counted
 from purport.report import content
-from purport.report.markup import Html, counted, element, figure, page
+from purport.report.markup import Html, element, figure, page
 from purport.report.source import Collection
 
 SUMMARY_ROWS = 25

@@ -3,8 +3,9 @@
 import os
 
 from purport import files
+from purport.errors import counted
 from purport.report import content
-from purport.report.markup import Html, counted, element, figure, page
+from purport.report.markup import Html, element, figure, page
 from purport.report.source import Cluster, Collection
 
 

@@ -1,4 +1,4 @@
-"""Writing systems that the English models cannot read, or that put no spaces between words."""
+"""Writing systems that the English models cannot read."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,6 @@ import numpy as np
 import regex
 
 from purport.arrays import Bools
-
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-"""The inside of a character class."""
 
 _OTHER_LETTER = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 

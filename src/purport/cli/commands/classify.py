@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from purport.cli import collections, options
-from purport.cli.output import counted, progress_shown, say, say_json
-from purport.errors import InputError
+from purport.cli.output import progress_shown, say, say_json
+from purport.errors import InputError, counted
 from purport.settings import DEFAULT_ENCODER
 
 if TYPE_CHECKING:

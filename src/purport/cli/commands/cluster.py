@@ -8,7 +8,8 @@ from typer import Option, Typer
 
 import purport
 from purport.cli import collections, options
-from purport.cli.output import counted, note, progress_shown, resumable, say, say_json
+from purport.cli.output import note, progress_shown, resumable, say, say_json
+from purport.errors import counted
 from purport.settings import DEFAULT_ENCODER
 
 app = Typer()

@@ -9,7 +9,8 @@ from typer import Option, Typer
 import purport
 from purport.cli import options
 from purport.cli.columns import say_columns
-from purport.cli.output import counted, note, progress_shown, say, say_json
+from purport.cli.output import note, progress_shown, say, say_json
+from purport.errors import counted
 from purport.settings import DEFAULT_ENCODER
 
 if TYPE_CHECKING:

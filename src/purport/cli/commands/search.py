@@ -12,7 +12,8 @@ from typer.core import TyperCommand
 
 import purport
 from purport.cli import collections, options
-from purport.cli.output import counted, say, say_json
+from purport.cli.output import say, say_json
+from purport.errors import counted
 
 if TYPE_CHECKING:
     from purport.collection.finding import Hit
