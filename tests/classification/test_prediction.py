@@ -7,9 +7,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import purport
-from purport.classification import examples, predict, prediction
+from purport.classification import examples, features, predict, prediction
 from purport.classification.names import spelled
 from purport.classification.spreading import softmax
+from purport.encoder.sources import BUNDLED_FOLDER
 
 # Model-written and model-labelled.
 TEXTS = {
@@ -40,7 +41,7 @@ BOTH = pytest.mark.parametrize("classes", [{"labels": list(TEXTS)}, {"examples":
 
 
 @BOTH
-@pytest.mark.parametrize("options", [{}, {"encoder": None}])
+@pytest.mark.parametrize("options", [{}, {"encoder": None}, {"encoder": BUNDLED_FOLDER}])
 def test_each_text_gets_its_class(classes, options):
     assert purport.classify(ALL, **classes, **options) == TRUE
 
@@ -58,6 +59,15 @@ def test_texts_that_are_all_of_one_class_are_not_spread_over_the_others(classes)
 @BOTH
 def test_texts_beyond_one_batch(classes, monkeypatch):
     monkeypatch.setattr(prediction, "BATCH_TEXTS", 5)
+    assert purport.classify(ALL, **classes) == TRUE
+
+
+@BOTH
+@pytest.mark.parametrize("batch", [5, 100])
+def test_texts_that_the_encoder_has_no_time_for(classes, batch, monkeypatch):
+    monkeypatch.setattr(prediction, "BATCH_TEXTS", batch)
+    monkeypatch.setattr(features, "MEAN_TOKENS", 4)
+    monkeypatch.setattr(features, "FEWEST_TOKENS", 15)
     assert purport.classify(ALL, **classes) == TRUE
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from purport.arrays import Floats, unit
-from purport.classification.features import fit
+from purport.classification.features import Features, fit
 from purport.classification.spreading import pull, softmax
 from purport.settings import Settings
 from purport.work import Work
@@ -51,19 +51,21 @@ def from_examples(
 ) -> Iterator[Floats]:
     """For each batch, each text's chance of being in each class. `targets` are the examples'."""
     count = len(examples)
-    reader, seen = fit([*examples, *batches[0]], settings, work)
+    reader, seen = fit(examples, batches[0], settings, work)
     centre = seen.sentences.sum(axis=0) / (len(seen.sentences) + 1)
-    vectors, weights = seen.joined(centre), seen.weights
-    used = np.unique(weights[:count].indices)
+    vectors, weights = seen.joined(centre)[:count], seen.weights[:count]
+    used = np.unique(weights.indices)
     work.progress("Learning", 0, 1)
-    coefficients = regress(Rows.of(vectors[:count], weights[:count][:, used]), targets)
-    near, known = vectors[:count][:NEAR_EXAMPLES], targets[:NEAR_EXAMPLES]
-    vectors, weights = vectors[count:], weights[count:]
+    coefficients = regress(Rows.of(vectors, weights[:, used]), targets)
+    near, known = vectors[:NEAR_EXAMPLES], targets[:NEAR_EXAMPLES]
+
+    def judge(seen: Features) -> Floats:
+        return Rows.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
+
     for at, batch in enumerate(batches):
-        if at:
-            seen = reader.read(batch, work)
-            vectors, weights = seen.joined(centre), seen.weights
-        own = logits = Rows.of(vectors, weights[:, used]).times(coefficients)
+        seen = (reader.read(batch, work) if at else seen).settled(judge, work)
+        vectors = seen.joined(centre)[-len(batch) :]
+        own = logits = judge(seen)[-len(batch) :]
         links = pull(np.vstack([near, vectors]), targets.shape[1])[len(near) :]
         for _ in range(ROUNDS):
             logits = own + NEIGHBOURS * (links @ np.vstack([known, softmax(logits)]))

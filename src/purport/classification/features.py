@@ -1,13 +1,14 @@
 """What the two classifiers see of a text."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from purport import encoder
-from purport.arrays import Floats, Keys, lookup, unit
+from purport.arrays import Floats, Ints, Keys, lookup, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.counts import tally
 from purport.parallel import blocks
@@ -18,9 +19,14 @@ from purport.vectors.passages import best_sentences, passages
 from purport.vectors.weighing import shares
 from purport.work import Work
 
-# Word pieces that the encoder reads: twice what clustering does, since classes can be finer.
+# Word pieces that the encoder reads of a text: more than clustering does, as classes can be finer.
 ENCODER_BUDGET = 96
 BATCH_PASSAGES = 1000
+# The bundled encoder reads this many tokens for each text of a batch, spent on those whose class is
+# most in doubt. Reading the others too changes few classes, and takes twice the time.
+MEAN_TOKENS = 32
+# It always reads this many, which is under a second's work.
+FEWEST_TOKENS = 30_000
 
 
 @dataclass(frozen=True)
@@ -34,12 +40,38 @@ class Features:
     words: Floats
     """The sum of the word vectors."""
     sentences: Floats
-    """The encoder's vector. With no encoder, it has no columns."""
+    """The encoder's vector, or `words` in its place. With no encoder, it has no columns."""
+    unread: Ints
+    """The rows that the encoder has yet to read."""
+    passages: list[str]
+    tokens: Ints
+    """The length of each whole text."""
 
     def joined(self, centre: Floats) -> Floats:
         """The views and the encoder's vectors, less `centre`, which count about equally."""
         centred = unit(self.sentences - centre) * self.sentences.any(axis=1, keepdims=True)
         return unit(np.hstack([self.views, centred]))
+
+    def settled(self, judge: Callable[["Features"], Floats], work: Work) -> "Features":
+        """With the doubtful texts read. `judge` gives each row's logit for each class."""
+        if not len(self.unread):
+            return self
+        logits = np.sort(judge(self)[self.unread], axis=1)[:, -2:]
+        order = self.unread[np.argsort(logits[:, -1] - logits[:, 0], kind="stable")]
+        count = _affordable(self.tokens[order])
+        read, rest = np.sort(order[:count]), order[count:]
+        sentences = self._read(read, work).sentences
+        # The two kinds of vector lie a little apart, which must not sway the neighbours.
+        sentences[rest] = unit(sentences[rest] + (sentences[read] - self.words[read]).mean(axis=0))
+        return replace(self, sentences=sentences, unread=order[:0])
+
+    def _read(self, rows: Ints, work: Work) -> "Features":
+        """By the bundled encoder. The word vectors stand for what is past a text's passage."""
+        read = _encoded([self.passages[at] for at in rows.tolist()], DEFAULT_ENCODER, work)
+        beyond = 1 - ENCODER_BUDGET / self.tokens[rows, None].clip(ENCODER_BUDGET)
+        sentences = self.sentences.copy()
+        sentences[rows] = unit(read + beyond * self.words[rows])
+        return replace(self, sentences=sentences, unread=np.setdiff1d(self.unread, rows))
 
 
 @dataclass(frozen=True)
@@ -49,41 +81,60 @@ class Reader:
     settings: Settings
 
     def read(self, texts: list[str], work: Work) -> Features:
-        return self.features(self.space.embed(analyse(texts, self.settings.stop_words), work), work)
+        embedding = self.space.embed(analyse(texts, self.settings.stop_words), work)
+        return self.features(embedding, 0, work)
 
-    def features(self, embedding: Embedding, work: Work) -> Features:
-        analysis, words = embedding.analysis, embedding.analysis.words
+    def features(self, embedding: Embedding, guides: int, work: Work) -> Features:
+        """The first `guides` texts are the names or the examples, which are always read."""
+        analysis, words, model = embedding.analysis, embedding.analysis.words, self.settings.encoder
         column = lookup(self.keys, embedding.concepts.keys)
         known = np.flatnonzero(column >= 0)
-        placed = tally(known, column[known], (len(column), len(self.keys)))
+        weights = embedding.weights @ tally(known, column[known], (len(column), len(self.keys)))
         own = ~embedding.boilerplate
         tf = tally(words.document[own], words.form[own], (len(analysis), len(words.forms)))
         meanings = unit(tf.log1p() @ encoder.word_vectors(words.forms))
-        sentences = _encoded(embedding, self.settings.encoder, work)
         # The method gives no word-vector view to a script that the bundled models cannot read.
         foreign = ~embedding.vectors[:, self.space.widths[0] :].any(axis=1) & (tf.sum(axis=1) > 0)
         meanings[foreign] = 0
-        if self.settings.encoder == DEFAULT_ENCODER:
-            sentences[foreign] = 0
-        return Features(embedding.vectors, embedding.weights @ placed, meanings, sentences)
+        texts = [] if model is None else _passages(embedding)
+        tokens = np.diff(analysis.tokens.sentences[analysis.tokens.documents])
+        rows = np.flatnonzero(~foreign)
+        seen = Features(embedding.vectors, weights, meanings, meanings, rows, texts, tokens)
+        if model != DEFAULT_ENCODER:
+            sentences = meanings[:, :0] if model is None else _encoded(texts, model, work)
+            return replace(seen, sentences=sentences, unread=rows[:0])
+        later = rows[rows >= guides]
+        return seen._read(
+            rows if _affordable(tokens[later]) == len(later) else rows[rows < guides], work
+        )
 
 
-def fit(texts: list[str], settings: Settings, work: Work) -> tuple[Reader, Features]:
-    analysis = analyse(texts, settings.stop_words)
+def fit(
+    guides: list[str], texts: list[str], settings: Settings, work: Work
+) -> tuple[Reader, Features]:
+    """The features have a row for each name or example, and then for each text."""
+    analysis = analyse([*guides, *texts], settings.stop_words)
     space, embedding = meaning.fit(analysis, Settings(encoder=None), work)
     reader = Reader(space, embedding.concepts.keys, settings)
-    return reader, reader.features(embedding, work)
+    return reader, reader.features(embedding, len(guides), work)
 
 
-def _encoded(embedding: Embedding, model: str | None, work: Work) -> Floats:
+def _affordable(tokens: Ints) -> int:
+    """How many of the texts with these lengths the encoder has time for, from the first."""
+    spent = np.cumsum(tokens.clip(max=ENCODER_BUDGET))
+    return int(np.searchsorted(spent, max(FEWEST_TOKENS, MEAN_TOKENS * len(tokens)), "right"))
+
+
+def _passages(embedding: Embedding) -> list[str]:
     analysis, concepts = embedding.analysis, embedding.concepts
-    if model is None:
-        return np.zeros((len(analysis), 0), np.float32)
     parts = shares(concepts, embedding.weights)
     weight = np.bincount(concepts.occurrences.start, parts, len(analysis.words.form))
     telling = best_sentences(analysis, weight.astype(float), ENCODER_BUDGET)
-    texts = passages(analysis, telling, embedding.boilerplate)
-    batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
+    return passages(analysis, telling, embedding.boilerplate)
+
+
+def _encoded(texts: list[str], model: str, work: Work) -> Floats:
+    batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)] or [[]]
     return np.vstack(list(work.map("Encoding", partial(_encode, model), batches)))
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import regex
 
-from purport.arrays import Floats
-from purport.classification.features import fit
+from purport.arrays import Floats, unit
+from purport.classification.features import Features, fit
 from purport.classification.spreading import pull, softmax
-from purport.settings import Settings
+from purport.settings import DEFAULT_ENCODER, Settings
 from purport.work import Work
 
 # The parts of a text's likeness to a name, beside the encoder's 1.
@@ -36,21 +36,31 @@ def spelled(name: str) -> str:
 
 def from_names(texts: list[str], names: list[str], settings: Settings, work: Work) -> Floats:
     """Each text's chance of being in each class."""
-    _, seen = fit([*texts, *names], settings, work)
-    own, named = slice(len(texts)), slice(len(texts), None)
+    _, seen = fit(names, texts, settings, work)
+    count = len(names)
+    if settings.encoder == DEFAULT_ENCODER:
+        # A name is too short for the encoder to be sure of, so its word vectors count as much.
+        seen.sentences[:count] = unit(seen.sentences[:count] + seen.words[:count])
+    seen = seen.settled(lambda rough: np.pad(_logits(rough, count), [(count, 0), (0, 0)]), work)
+    return softmax(_logits(seen, count) / CAUTION)
+
+
+def _logits(seen: Features, names: int) -> Floats:
+    """For each row after the names'."""
+    named, own, texts = slice(names), slice(names, None), len(seen.words) - names
     likeness = (
         seen.sentences[own] @ seen.sentences[named].T
         + WORD_VECTORS * seen.words[own] @ seen.words[named].T
         + EXACT_WORDS * (seen.weights[own] @ seen.weights[named].T).toarray()
     )
     variance = likeness.var(axis=1).sum() + USUAL_TEXTS * USUAL_DEVIATION**2
-    likeness *= OWN / np.sqrt(variance / (len(texts) + USUAL_TEXTS))
+    likeness *= OWN / np.sqrt(variance / (texts + USUAL_TEXTS))
 
-    links = pull(seen.joined(seen.sentences.mean(axis=0))[own], len(names))
-    logits, handicap = likeness, np.zeros(len(names))
+    links = pull(seen.joined(seen.sentences.mean(axis=0))[own], names)
+    logits, handicap = likeness, np.zeros(names)
     for _ in range(ROUNDS):
         chances = softmax(logits)
         # One text more in each class, so that a handful of texts are not spread over the classes.
         handicap = BALANCE * (handicap + np.log(chances.sum(axis=0) + 1))
         logits = likeness + NEIGHBOURS * (links @ chances) - handicap
-    return softmax(logits / CAUTION)
+    return logits
