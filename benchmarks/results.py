@@ -18,7 +18,6 @@ import purport
 from benchmarks.public import SUITE, labelled, rows
 from purport.settings import DEFAULT_ENCODER
 
-
 PAGES_PER_SET = 6
 SNIPPET_WORDS = 40
 

@@ -37,6 +37,16 @@ def test_texts_are_nearest_to_those_that_mean_the_same(model):
     assert (left @ right.T).argmax(axis=1).tolist() == list(range(len(PAIRS)))
 
 
+@given(texts=st.lists(TEXTS, max_size=6))
+def test_remembered_vectors_are_the_same(texts):
+    model = encoder.load(encoder.DEFAULT)
+    with encoder.remembering():
+        model.encode(texts[::2])[:] = 0
+        model.encode(texts, 2)
+        remembered = model.encode(texts + texts)
+    np.testing.assert_array_equal(remembered, model.encode(texts + texts))
+
+
 @given(texts=st.lists(TEXTS, max_size=8))
 def test_a_text_gets_the_same_unit_vector_in_any_company(model, texts):
     together = model.encode(texts)

@@ -6,7 +6,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
+from sklearn import metrics
 
 import purport
 from purport.concepts import analysis
@@ -38,6 +41,19 @@ def test_scores_by_hand():
     assert found["ari"] == pytest.approx((4 - 7 * 6 / 15) / ((7 + 6) / 2 - 7 * 6 / 15))
     assert list(scores(list("aabb"), [1, 1, 0, 0]).values()) == [1, 0, 1, 1, 1]
     assert list(scores(list("aabb"), [0, 0, 0, 0]).values()) == pytest.approx([2 / 3, 1, 0.5, 0, 0])
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(-1, 9)), min_size=1, max_size=60))
+def test_ami_and_ari_are_scikit_learns(pairs):
+    classes, clusters = zip(*pairs, strict=True)
+    found = scores(classes, clusters)
+    assert [found["ami"], found["ari"]] == pytest.approx(
+        [
+            metrics.adjusted_mutual_info_score(classes, clusters),
+            metrics.adjusted_rand_score(classes, clusters),
+        ],
+        abs=1e-9,
+    )
 
 
 def test_each_method_is_tested_against_tfidf_with_the_same_algorithm(comparison):

@@ -4,7 +4,8 @@ import hashlib
 import mmap
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -77,17 +78,28 @@ class Encoder:
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
         for block in blocks(len(texts), BLOCK_TEXTS):
             part = [text.lower() for text in texts[block]] if self._lower else texts[block]
-            batches = self._batches(self._splitter.texts(part, pieces, self._limit))
-            results = thread_map(self._run, (ids for _, ids in batches))
-            for (rows, _), result in zip(batches, results, strict=True):
-                vectors[block][rows] = result
+            split = self._splitter.texts(part, pieces, self._limit)
+            if (memory := _MEMORY.get()) is None:
+                self._fill(vectors[block], split)
+                continue
+            keys = [(self.name, np.array(ids, np.int32).tobytes()) for ids in split]
+            new = [[] if key in memory else ids for key, ids in zip(keys, split, strict=True)]
+            self._fill(vectors[block], new)
+            for row, key in enumerate(keys, block.start):
+                vectors[row] = memory.setdefault(key, vectors[row].copy())
         return vectors
+
+    def _fill(self, vectors: Floats, texts: list[list[int]]) -> None:
+        batches = self._batches(texts)
+        results = thread_map(self._run, (ids for _, ids in batches))
+        for (rows, _), result in zip(batches, results, strict=True):
+            vectors[rows] = result
 
     def _batches(self, texts: list[list[int]]) -> list[tuple[list[int], Ints]]:
         """Rows and their pieces, in batches of one length: padding would change the rounding."""
         by_length = defaultdict(list)
         for row, ids in enumerate(texts):
-            if ids:  # Only a tokenizer without markers leaves nothing; that row stays zero.
+            if ids:  # A row without pieces stays zero.
                 by_length[len(ids)].append(row)
         return [
             (rows[block], np.array([texts[row] for row in rows[block]]))
@@ -106,6 +118,17 @@ class Encoder:
 
 # On a worker, the encoder that came with the batch.
 SENT: ContextVar[Encoder | None] = ContextVar("sent", default=None)
+_MEMORY: ContextVar[dict[tuple[str, bytes], Floats] | None] = ContextVar("memory", default=None)
+
+
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Within the block, on this thread, a passage that comes again is not read again."""
+    token = _MEMORY.set({})
+    try:
+        yield
+    finally:
+        _MEMORY.reset(token)
 
 
 def load(name: str | os.PathLike[str]) -> Encoder:

@@ -92,7 +92,7 @@ def compare(
     samples = [np.sort(random.choice(len(corpus.texts), size, False)) for _ in range(repeats)]
     used = np.unique(samples)
     found: defaultdict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
-    with one_blas_thread():
+    with one_blas_thread(), encoders.remembering():
         started = time.perf_counter()
         analysis = analyse([corpus.texts[at] for at in used], settings.stop_words)
         analysis = analysis.with_roles(work=Work(progress))

@@ -33,9 +33,10 @@ class Summary:
             gains = np.subtract(values, baseline)
             gain = float(gains.mean())
             if np.ptp(gains) > 1e-9:
-                from scipy.stats import ttest_rel
+                from scipy.special import stdtr  # scipy.stats would take most of a second.
 
-                p = float(ttest_rel(values, baseline).pvalue)
+                t = gain / gains.std(ddof=1) * np.sqrt(len(gains))
+                p = float(2 * stdtr(len(gains) - 1, -abs(t)))
         return cls(tuple(values), float(np.mean(values)), spread, gain, p)
 
 

@@ -1,7 +1,12 @@
-"""How well clusters agree with known classes."""
+"""How well clusters agree with known classes.
+
+AMI and ARI equal scikit-learn's, whose import takes longer than a small comparison does.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from purport.arrays import Floats, Ints, ranges
 
 SCORES = {
     "f_measure": "F-measure",
@@ -15,18 +20,48 @@ SCORES = {
 
 def scores(classes: ArrayLike, clusters: ArrayLike) -> dict[str, float]:
     """Each of `SCORES`, given each document's class and cluster."""
-    from sklearn import metrics
-
-    table = metrics.cluster.contingency_matrix(classes, clusters, sparse=True)
-    class_sizes, cluster_sizes = (np.asarray(table.sum(axis)).ravel() for axis in (1, 0))
-    cells = table.tocoo()
-    both, documents = cells.data, class_sizes.sum()
-    best_f = np.zeros(len(class_sizes))
-    np.maximum.at(best_f, cells.row, 2 * both / (class_sizes[cells.row] + cluster_sizes[cells.col]))
+    numbered = [np.unique(each, return_inverse=True)[1] for each in (classes, clusters)]
+    class_sizes, cluster_sizes = map(np.bincount, numbered)
+    (row, column), both = np.unique(np.stack(numbered), axis=1, return_counts=True)
+    documents = both.sum()
+    best_f, commonest = np.zeros(len(class_sizes)), np.zeros(len(cluster_sizes))
+    np.maximum.at(best_f, row, 2 * both / (class_sizes[row] + cluster_sizes[column]))
+    np.maximum.at(commonest, column, both)
+    same = len(both) == len(class_sizes) == len(cluster_sizes)
     return {
         "f_measure": float(best_f @ class_sizes / documents),
-        "entropy": float(both @ np.log2(cluster_sizes[cells.col] / both) / documents),
-        "purity": float(table.max(axis=0).sum() / documents),
-        "ami": float(metrics.adjusted_mutual_info_score(classes, clusters)),
-        "ari": float(metrics.adjusted_rand_score(classes, clusters)),
+        "entropy": float(both @ np.log2(cluster_sizes[column] / both) / documents),
+        "purity": float(commonest.sum() / documents),
+        "ami": 1.0 if same else _ami(both, class_sizes, cluster_sizes),
+        "ari": 1.0 if same else _ari(both, class_sizes, cluster_sizes),
     }
+
+
+def _ari(both: Ints, classes: Ints, clusters: Ints) -> float:
+    """The adjusted Rand index (Hubert and Arabie, 1985), from the sizes of cells and margins."""
+    shared, one, other = (float(sizes @ (sizes - 1)) for sizes in (both, classes, clusters))
+    chance = one * other / float(both.sum() * (both.sum() - 1))
+    return (shared - chance) / ((one + other) / 2 - chance)
+
+
+def _ami(both: Ints, classes: Ints, clusters: Ints) -> float:
+    """Adjusted mutual information (Vinh, Epps and Bailey, 2010), over the mean entropy."""
+    total = int(both.sum())
+    joint, one, other = (
+        sizes @ np.log(total / sizes) / total for sizes in (both, classes, clusters)
+    )
+    log_factorial = np.append(0, np.log(np.arange(1, total + 1)).cumsum())
+
+    def log_choices(among: Ints | int, chosen: Ints | int) -> Floats:
+        return log_factorial[among] - log_factorial[chosen] - log_factorial[among - chosen]
+
+    chance = 0.0
+    sizes, repeats = np.unique(clusters, return_counts=True)
+    for a, times in zip(*np.unique(classes, return_counts=True), strict=True):
+        # Each overlap that a class of this size can have with a cluster of each size.
+        first, last = np.maximum(1, a + sizes - total), np.minimum(a, sizes)
+        n, b = ranges(first, last + 1), sizes.repeat(last + 1 - first)
+        odds = np.exp(log_choices(a, n) + log_choices(total - a, b - n) - log_choices(total, b))
+        information = n / total * np.log(total * n / (a * b))
+        chance += times * (odds * information) @ repeats.repeat(last + 1 - first)
+    return float((one + other - joint - chance) / ((one + other) / 2 - chance))
