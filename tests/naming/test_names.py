@@ -1,7 +1,11 @@
 """The texts here are model-written."""
 
+from itertools import chain
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from purport.concepts.analysis import analyse
 from purport.naming import describe
@@ -9,11 +13,18 @@ from purport.naming import describe
 OTHERS = ["The garden needs rain.", "Bread rises slowly.", "Trains leave at dawn."]
 
 
-def name_of(texts, taken=()):
-    analysis = analyse([*texts, *OTHERS]).with_roles()
-    labels = np.array([0] * len(texts) + [-1] * len(OTHERS))
-    nothing = np.zeros(len(analysis.words.form), bool)
-    return describe(analysis, labels, nothing, taken)[0].name
+def described(*clusters, others=OTHERS, taken=()):
+    analysis = analyse([*chain(*clusters), *others]).with_roles()
+    labels = np.repeat([*range(len(clusters)), -1], [*map(len, clusters), len(others)])
+    return describe(analysis, labels, np.zeros(len(analysis.words.form), bool), taken)
+
+
+def name_of(texts, **options):
+    return described(texts, **options)[0].name
+
+
+def words_in(name):
+    return set(name.lower().replace("-", " ").split())
 
 
 @pytest.mark.parametrize(
@@ -31,6 +42,12 @@ def name_of(texts, taken=()):
         (["CRUDE OIL FALLS", "They sold crude oil.", "We buy crude oil."], "crude oil"),
         (["I cannot top up.", "How do I top up?", "Is there a way to top up?"], "top-up"),
         (["Is mod_rewrite on?", "Why mod_rewrite?", "About mod_rewrite"], "mod rewrite"),
+        (
+            ["My top up failed.", "The top-up has failed.", "Why has my top up failed?"],
+            "top-up failed",
+        ),
+        (["The payment is still pending.", "Why is my payment pending?"], "payment pending"),
+        (["信用卡", "信用卡?", "信用卡!"], "信用卡"),
         (["the", "of it"], "miscellaneous"),
     ],
 )
@@ -42,3 +59,184 @@ def test_a_name_that_is_taken_is_not_used_in_any_wording():
     texts = ["The gift card is empty.", "A gift card for my niece", "Where is the gift card?"]
     assert name_of(texts) == "gift card"
     assert name_of(texts, taken=["Card Gifts"]) != "gift card"
+
+
+def test_a_name_does_not_say_what_its_documents_deny():
+    texts = [
+        "My card has not arrived.",
+        "The card still hasn't arrived.",
+        "My card never arrived.",
+        "Has my card arrived?",
+        "I do not think my card has arrived.",
+    ]
+    assert name_of(texts) == "card"
+    assert name_of([text.replace("not ", "") for text in texts[::3]]) == "card arrived"
+
+
+def test_an_action_that_fails_is_still_the_subject():
+    texts = [
+        "I cannot reset my password.",
+        "I can't reset the password.",
+        "It won't reset my password",
+    ]
+    assert name_of(texts) == "reset password"
+
+
+def test_a_word_keeps_the_prefix_that_reverses_it():
+    texts = ["A non-profit group", "We are a non-profit group.", "Join our non profit group."]
+    words = words_in(name_of(texts))
+    assert "profit" not in words or "non" in words
+
+
+def test_a_word_that_other_clusters_use_is_no_name_alone():
+    texts = [
+        "I want a spare card.",
+        "Is a spare card free?",
+        "One more card, please.",
+        "Another card for me",
+        "A card, and then a card too",
+        "Two of this card",
+    ]
+    others = [f"My card is {state}." for state in "lost bent wet old red blue new late".split()] * 5
+    assert name_of(texts, others=others) == "spare card"
+
+
+def test_a_name_covers_both_subjects_of_a_mixed_cluster():
+    texts = [
+        *(f"{how} laser printer" for how in ("The", "My", "A", "Our")),
+        *(f"{how} flatbed scanner" for how in ("The", "My", "A")),
+    ]
+    assert name_of(texts) == "laser printer & flatbed scanner"
+
+
+@pytest.mark.parametrize(
+    ("texts", "start"),
+    [
+        (
+            [
+                "When is the delivery?",
+                "My card was delivered.",
+                "Is the card delivered?",
+                "No delivery",
+            ],
+            "deliver",
+        ),
+        (
+            [
+                "Cryptocurrency, please",
+                "I want cryptocurrency.",
+                "Buy crypto",
+                "How do I buy crypto?",
+            ],
+            "crypto",
+        ),
+        (
+            ["It is in Israel.", "From Israel", "An Israeli soldier", "The Israeli soldier"],
+            "Israel",
+        ),
+    ],
+)
+def test_a_name_says_nothing_twice(texts, start):
+    assert name_of(texts).count(start) == 1
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (
+            ["Its profits, he said.", "She said profits are up.", "They said profits are down."],
+            "profits",
+        ),
+        (
+            ["I need a printer.", "We need the printer.", "My printer", "Is the printer on?"],
+            "printer",
+        ),
+        (["He ate the cake.", "She ate a cake.", "A cake for me", "Where is the cake?"], "cake"),
+        (
+            ["It is fetal, that pregnancy.", "A pregnancy", "Is it fetal?", "My pregnancy"],
+            "pregnancy",
+        ),
+    ],
+)
+def test_light_words_narrative_and_bare_adjectives_name_nothing(texts, name):
+    assert name_of(texts) == name
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (
+            ["It was coach Andy Robinson.", "Ask coach Andy Robinson.", "Is Andy Robinson in?"],
+            "Andy Robinson",
+        ),
+        (
+            ["A low-density lipoprotein", "The high-density lipoprotein", "Which lipoprotein?"],
+            "low-density lipoprotein",
+        ),
+        (["It was in vitro fertilization."] * 4 + ["After fertilization"] * 4, "fertilization"),
+    ],
+)
+def test_a_name_is_no_fragment(texts, name):
+    assert name_of(texts) == name
+
+
+def test_an_abbreviation_gives_way_to_its_full_word():
+    texts = ["The qtr", "This qtr", "In the qtr", "For one qtr", "The quarter", "That quarter"]
+    assert name_of(texts) == "quarter"
+    assert name_of(texts[:4]) == "qtr"
+
+
+def test_initials_are_not_taken_for_an_abbreviation():
+    assert "DNS" in name_of(["My DNS is down.", "Is the DNS on?", "The DNS of my domains"])
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "Wir bieten Ihnen Reisen, auch für Kinder und Hunde.",
+            "Ob wir Ihnen Reisen und auch mehr",
+        ],
+        ["La casa de la playa", "El precio de la casa", "Una casa en el campo, de piedra"],
+        [
+            "Die Reise mit der Bahn",
+            "Die Preise für die Bahn und die Reise",
+            "Mit der Bahn ist die Reise",
+        ],
+    ],
+)
+def test_no_function_word_of_another_language_opens_or_ends_a_phrase(texts):
+    found = described(texts)[0]
+    phrases = [phrase.lower().split() for phrase in [*found.name.split(" & "), found.concepts[0]]]
+    edges = {word for phrase in phrases for word in (phrase[0], phrase[-1])}
+    assert not edges & set("la de el una en die der mit für und ist ihnen".split())
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["Las Vegas", "To Las Vegas", "We are in Las Vegas."], "Las Vegas"),
+        (["They are with Bill Clinton.", "Is that Bill Clinton?"], "Bill Clinton"),
+        (["Wine Bar", "The Wine Bar"], "wine bar"),
+        (["PAPER CUPS", "MORE PAPER CUPS"], "paper cups"),
+    ],
+)
+def test_a_proper_name_keeps_its_capitals_and_a_headline_does_not(texts, name):
+    others = ["Pay the bill.", "The bill for the wine is at the bar.", "Not this bill again."]
+    assert name_of(texts, others=others) == name
+
+
+def test_sites_and_markup_name_nothing():
+    texts = ["Shop.com &amp; kettles", "A kettle &amp; more, at Shop.com", "Shop.com &amp; so on"]
+    assert name_of(texts) in ("kettle", "kettles")
+
+
+WORDS = "card cards Card not was the up - de non 信用卡 lost qtr quarter . 7 miscellaneous".split()
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join), min_size=1, max_size=6))
+def test_every_cluster_has_a_name_of_its_own(texts):
+    names = [each.name.lower() for each in described(*([text] for text in texts), others=[])]
+    assert all(names)
+    assert len(set(names)) == len(names) == len(texts)

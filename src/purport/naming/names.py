@@ -1,24 +1,26 @@
 """Choose each cluster's name and key concepts from its shortlist."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, count
 
-from purport.arrays import Bools, Ints, unit
+import numpy as np
+
+from purport.arrays import Bools, Ints
 from purport.concepts.analysis import Analysis
-from purport.concepts.words import stems
-from purport.naming.shortlists import Phrase, Shortlist, shortlists
-from purport.naming.spelling import Speller
+from purport.concepts.words import split_token
+from purport.naming.candidates import find_candidates
+from purport.naming.context import read_context
+from purport.naming.keywords import find_key_words, stems_of
+from purport.naming.shortlists import Shortlist, shortlists
+from purport.naming.spelling import spell
 
 KEY_CONCEPTS = 8
-# A second phrase joins a name if it has this share of the first one's merit, if the two together
-# come this much nearer to the cluster's meaning for each word of the first, and if the name stays
-# this short.
-SECOND_SHARE = 0.2
-SECOND_GAIN = 0.05
-MOST_WORDS = 4
 # For a cluster whose texts have no content word at all.
 NAMELESS = "miscellaneous"
+
+# What two names share if a reader would take them for the same.
+Stems = frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -34,60 +36,57 @@ def describe(
 
     Documents with the label -1 only serve as the rest. No name repeats another, or one `taken`.
     """
-    speller = Speller(analysis)
-    used = {_likeness(name) for name in taken}
+    labels = labels.astype(np.int64)
+    keys = find_key_words(analysis.words, labels, boilerplate)
+    context = read_context(analysis, keys)
+    found = find_candidates(keys, context, analysis.words.document[keys.places])
+    used = {_stems_in(name) for name in taken}
+    chosen = []
+    for shortlist in shortlists(keys, found, np.bincount(labels[labels >= 0])):
+        stems = [
+            frozenset([keys.stem[row] for row in parts if row >= 0])
+            for parts in found.parts[shortlist.phrases].tolist()
+        ]
+        name = _unused(shortlist, stems, used)
+        chosen.append([shortlist.phrases[each].tolist() for each in (name, _varied(stems))])
+
+    phrases = sorted({phrase for name, concepts in chosen for phrase in name + concepts})
+    written = spell(analysis, keys.places, context, found, np.array(phrases, np.int64))
+    wording = dict(zip(phrases, written, strict=True)).__getitem__
+    names = {name.lower() for name in taken}
     descriptions = []
-    for shortlist in shortlists(analysis, labels, boilerplate):
-        concepts = [speller.phrase(each.places) for each in _varied(shortlist.phrases)]
-        name = next(name for name in _names(shortlist, speller) if _likeness(name) not in used)
-        # Its first half alone would read as the same name, cut short.
-        used |= {_likeness(name), _likeness(name.partition(" & ")[0])}
-        descriptions.append(Description(name, tuple(concepts)))
+    for name, concepts in chosen:
+        best = " & ".join(map(wording, name)) or NAMELESS
+        numbered = chain([best], (f"{best} {number}" for number in count(2)))
+        free = next(each for each in numbered if each.lower() not in names)
+        names.add(free.lower())
+        descriptions.append(Description(free, tuple(map(wording, concepts))))
     return descriptions
 
 
-def _likeness(name: str) -> frozenset[str]:
-    """What two names share if a reader would take them for the same."""
-    return frozenset(stems(name.lower().replace("-", " ").replace("&", " ").split()))
+def _stems_in(name: str) -> Stems:
+    return frozenset(stems_of([word for token in name.split() for word in split_token(token)]))
 
 
-def _varied(phrases: list[Phrase]) -> list[Phrase]:
+def _unused(shortlist: Shortlist, stems: list[Stems], used: set[Stems]) -> list[int]:
+    """The one or two phrases of the best name that is unlike those `used`, which it then joins."""
+    scores = shortlist.scores.copy()
+    while scores.max(initial=-np.inf) > -np.inf:
+        first, second = divmod(int(scores.argmax()), len(stems))
+        if stems[first] | stems[second] not in used:
+            # Its first half alone would read as the same name, cut short.
+            used |= {stems[first], stems[first] | stems[second]}
+            return sorted({first, second})
+        scores[first, second] = -np.inf
+    return [0] if stems else []
+
+
+def _varied(stems: list[Stems]) -> list[int]:
     """The best phrases, each of which has mostly new words."""
-    kept: list[Phrase] = []
-    seen: set[int] = set()
-    for phrase in phrases:
-        if 2 * len(phrase.words - seen) >= len(phrase.words) and len(kept) < KEY_CONCEPTS:
-            kept.append(phrase)
-            seen |= phrase.words
+    kept: list[int] = []
+    seen: set[str] = set()
+    for at, words in enumerate(stems):
+        if 2 * len(words - seen) >= len(words) and len(kept) < KEY_CONCEPTS:
+            kept.append(at)
+            seen |= words
     return kept
-
-
-def _names(shortlist: Shortlist, speller: Speller) -> Iterator[str]:
-    """Names for one cluster, the best first, without end."""
-
-    def worded() -> Iterator[str]:
-        for phrase in shortlist.phrases:
-            name = speller.phrase(phrase.places)
-            if second := _second(phrase, shortlist):
-                yield f"{name} & {speller.phrase(second.places)}"
-            yield name
-
-    best = next(worded(), NAMELESS)
-    return chain([best], worded(), (f"{best} {number}" for number in count(2)))
-
-
-def _second(first: Phrase, shortlist: Shortlist) -> Phrase | None:
-    """The phrase that best covers what the first leaves out, if one is worth adding."""
-
-    def gain(other: Phrase) -> float:
-        return float((unit(first.vector + other.vector) - first.vector) @ shortlist.centre)
-
-    others = [
-        other
-        for other in shortlist.phrases
-        if other.merit >= SECOND_SHARE * first.merit
-        and not other.words & first.words
-        and len(other.words | first.words) <= MOST_WORDS
-        and gain(other) >= SECOND_GAIN * len(first.words)
-    ]
-    return max(others, key=lambda other: other.merit * gain(other) ** 2, default=None)

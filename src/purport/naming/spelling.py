@@ -1,65 +1,91 @@
-"""Write a phrase as the documents write it."""
+"""Write phrases as the documents write them."""
 
-import re
-from collections import Counter
+from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 import regex
 
+from purport import wordnet
+from purport.arrays import Bools, Ints, bounds_of, ranges
 from purport.concepts.analysis import Analysis
-from purport.concepts.counts import Occurrences
+from purport.naming.candidates import Candidates
+from purport.naming.context import Context
 from purport.text import UNSPACED
 
-# Enough occurrences to tell the usual spelling.
+# Enough uses to tell the usual spelling.
 SAMPLE = 16
-# A word keeps its capitals only if they are this common: headlines capitalise every word.
-CAPITALS_SHARE = 0.75
-# "top" alone is a fragment where it is nearly always "top up".
-_PARTICLES = frozenset({"up", "out", "off"})
-_WORD = re.compile(r"[^ -]+")
+# What a use with capitals counts for beside one without: as a rule, and where they are `idle`.
+CAPITAL_VOTE = 0.8
+IDLE_VOTE = 0.03
+# Words in capitals of up to this many letters are taken for initials.
+LONGEST_INITIALS = 3
 _UNSPACED = regex.compile(f"[{UNSPACED}]+")
 
 
-class Speller:
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
-        tokens = analysis.tokens
-        inner = np.ones(len(tokens.form), bool)
-        inner[tokens.sentences[:-1]] = False
-        # A sentence's first word says little about its case.
-        uses = np.bincount(tokens.form, np.where(inner, 1, 0.05), len(tokens.forms))
-        self._uses = dict(zip(tokens.forms, uses.tolist(), strict=True))
+def spell(
+    analysis: Analysis, places: Ints, context: Context, found: Candidates, phrases: Ints
+) -> list[str]:
+    """The usual wording of each of these candidates, given the key words' `places`."""
+    first = found.bounds[phrases]
+    last = np.minimum(found.bounds[phrases + 1], first + SAMPLE)
+    uses = ranges(first, last)
+    start, lengths = found.start[uses], np.repeat(found.length[phrases], last - first)
+    at = ranges(start, start + lengths)
+    written = _written(analysis, places[at], context.particle[at], bounds_of(lengths))
+    weights = np.sqrt(found.use_fluency[uses]).tolist()
+    capital_votes = np.where(context.idle[start], IDLE_VOTE, CAPITAL_VOTE).tolist()
+    forms = set(analysis.tokens.forms)
+    return [
+        _usual(written[a:b], weights[a:b], capital_votes[a:b], forms)
+        for a, b in pairwise(bounds_of(last - first).tolist())
+    ]
 
-    def phrase(self, places: Occurrences) -> str:
-        """The commonest wording of the phrase that stands at these places."""
-        spans = zip(places.start[:SAMPLE].tolist(), places.end[:SAMPLE].tolist(), strict=True)
-        wordings = [self._wording(start, end) for start, end in spans]
-        usual = Counter(wording.lower() for wording in wordings).most_common(1)[0][0]
-        written = Counter(wording for wording in wordings if wording.lower() == usual)
-        return _WORD.sub(lambda word: self._cased(word[0]), written.most_common(1)[0][0])
 
-    def _wording(self, start: int, end: int) -> str:
-        words, tokens = self._analysis.words, self._analysis.tokens
-        wording = ""
-        for position in range(start, end):
-            word, token = words.forms[words.form[position]], words.token[position]
-            written = tokens.forms[tokens.form[token]]
-            word = written if written.lower() in (word, f"{word}.", f".{word}") else word
-            if position == start:
-                wording = word
-            elif token == words.token[position - 1] and _UNSPACED.fullmatch(wording[-1] + word):
-                wording += word[1:]
+def _written(analysis: Analysis, places: Ints, particles: Bools, bounds: Ints) -> list[str]:
+    """Each run of these words as it stands in the text, less the stop words inside it."""
+    words, tokens = analysis.words, analysis.tokens
+    token = words.token[places]
+    near = tokens.form.take(token[:, None] + np.arange(-1, 3), mode="clip").tolist()
+    same_token = (np.diff(token, prepend=-1) == 0).tolist()
+    rows = list(zip(words.form[places].tolist(), near, same_token, particles.tolist(), strict=True))
+    runs = []
+    for first, last in pairwise(bounds.tolist()):
+        run = ""
+        for form, (before, own, after, second), goes_on, particle in rows[first:last]:
+            word, whole = words.forms[form], tokens.forms[own]
+            word = whole if whole.lower().strip(".") == word else word
+            if not run:
+                run = word
+            elif goes_on and _UNSPACED.fullmatch(run[-1] + word):
+                run += word[1:]  # Such words are pairs of letters that overlap.
             else:
-                wording += ("-" if tokens.forms[tokens.form[token - 1]] == "-" else " ") + word
-            following = [tokens.forms[form].lower() for form in tokens.form[token + 1 : token + 3]]
-            particle = following[following[0] == "-" :][:1] if following else []
-            if particle and particle[0] in _PARTICLES:
-                wording += f"-{particle[0]}"
-        return wording
+                run += ("-" if tokens.forms[before] == "-" else " ") + word
+            if particle:
+                run += "-" + tokens.forms[second if tokens.forms[after] == "-" else after].lower()
+        runs.append(run)
+    return runs
 
-    def _cased(self, word: str) -> str:
-        spellings = (word.lower(), word.capitalize(), word)
-        uses = [self._uses.get(spelling, 0) for spelling in spellings]
-        if uses[0] >= (1 - CAPITALS_SHARE) * (uses[0] + max(uses[1:])):
-            return spellings[0]
-        return spellings[1] if uses[1] > uses[2] else word
+
+def _usual(
+    written: list[str], weights: list[float], capital_votes: list[float], forms: set[str]
+) -> str:
+    """The commonest wording among one phrase's uses, with its usual capitals."""
+    wordings: dict[str, float] = defaultdict(float)
+    for use, weight in zip(written, weights, strict=True):
+        wordings[use.lower()] += weight
+    wording = max(wordings, key=wordings.__getitem__)
+    votes: dict[str, float] = defaultdict(float)
+    for use, vote in zip(written, capital_votes, strict=True):
+        if use.lower() == wording:
+            votes[use] += 1 if use == wording else vote
+    name = max(votes, key=votes.__getitem__)
+    if votes[name] >= CAPITAL_VOTE:
+        return name
+    # Known only from headlines and sentence openings, so it may be no proper name.
+    words = name.split()
+    small = [
+        word if word.isupper() and len(word) <= LONGEST_INITIALS else word.lower() for word in words
+    ]
+    common = forms.issuperset(small) or (name.isupper() and all(wordnet.usual_pos(words)))
+    return " ".join(small) if common else name
