@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -93,8 +92,8 @@ def page(db: Database, cluster: object, start: int, n: int | None) -> list[Docum
 
 def breakdown(db: Database, column: str, cluster: object) -> dict[str, int]:
     chosen = None if cluster is None else leaves(db, cluster)
-    values = documents.values(db, find(column, layout.read(db).columns, "column"), chosen)
-    counts = Counter(map(cell_text, values))
+    name = find(column, layout.read(db).columns, "column")
+    counts = Counter(cell_text(row.get(name)) for row in documents.rows(db, chosen, name))
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
@@ -112,8 +111,8 @@ def concept_counts(db: Database, cluster: object) -> list[ConceptCount]:
     for concept in node.concepts:
         words = [word for token in concept.split() for word in split_token(token)]
         keys = np.unique(root_keys(words or [concept.lower()]))
-        bounds, holders = postings.find(db, "words", keys)
-        numbers = reduce(np.intersect1d, np.split(holders["text"], bounds[1:-1]))
+        _, holders = postings.find(db, "words", keys)
+        numbers = np.bincount(holders["text"], minlength=size) == len(keys)
         found.append(
             ConceptCount(concept, int(within[numbers].sum()), int(everywhere[numbers].sum()))
         )

@@ -68,19 +68,20 @@ def matches(db: Database, text: str, n: int | None) -> list[Match]:
     bounds, found = postings.find(db, "concepts", concepts.keys)
     concept = owners(bounds)
     parts = weights[concept] * found["weight"]
-    numbers, holder, sizes = np.unique(found["text"], return_inverse=True, return_counts=True)
-    scores = np.bincount(holder, parts, len(numbers)).clip(0, 1)
-    order, spans = np.lexsort([-parts, holder]), bounds_of(sizes)
+    holder = found["text"].astype(np.int64)
+    scores, numbers = np.bincount(holder, parts).clip(0, 1), np.flatnonzero(np.bincount(holder))
+    best = numbers[np.argsort(-scores[numbers], kind="stable")[:most]]
+    shown = np.flatnonzero(np.isin(holder, best))
+    order = shown[np.lexsort([-parts[shown], holder[shown]])]
+    spans = bounds_of(np.bincount(holder[shown], minlength=len(scores)))
     wordings = embedding.wordings(np.arange(len(concepts.keys)))
-    best = np.argsort(-scores, kind="stable")[:most]
-    place = dict(zip(numbers[best].tolist(), best.tolist(), strict=True))
     result = []
-    for number, id in documents.ids_of(db, numbers[best], -1 if most is None else most):
-        own = order[spans[place[number]] : spans[place[number] + 1]]
+    for number, id in documents.ids_of(db, best, -1 if most is None else most):
+        own = order[spans[number] : spans[number + 1]]
         shared = tuple(wordings[at] for at in concept[own].tolist())
         tf = tuple(map(round, found["tf"][own].tolist()))
         ctf = tuple(round(value, 2) for value in found["ctf"][own].tolist())
-        result.append(Match(id, float(scores[place[number]]), shared, tf, ctf))
+        result.append(Match(id, float(scores[number]), shared, tf, ctf))
     return result
 
 

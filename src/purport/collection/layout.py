@@ -99,7 +99,7 @@ def table(db: Database) -> Table:
     """Every document's columns, as they came."""
     layout = read(db)
     columns: dict[str, list] = {name: [] for name in layout.columns}
-    for document in documents.scan(db):
+    for row in documents.rows(db):
         for name, values in columns.items():
-            values.append(document.columns.get(name))
+            values.append(row.get(name))
     return Table(columns, layout.headers)

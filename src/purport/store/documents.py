@@ -12,6 +12,8 @@ from purport.files import Value, row_from_json, row_to_json
 from purport.store.database import Database, listed
 
 Id = int | str
+# Rows parsed as one JSON array: a call for each row would take five times as long.
+PARSED_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -90,12 +92,6 @@ def get(db: Database, id: Id) -> Document:
     return at(db, require(db, [id])[0])[0]
 
 
-def scan(db: Database) -> Iterator[Document]:
-    """Every document, in the order in which they came."""
-    rows = db.run(f"SELECT {_DOCUMENT} FROM documents {_JOINS} ORDER BY position")
-    return (_document(db, *row) for row in rows)
-
-
 def page(db: Database, clusters: Sequence[int] | None, start: int, count: int) -> list[int]:
     """Positions of some documents: of these clusters, typical first, or else of all, in order."""
     if clusters is None:
@@ -140,18 +136,26 @@ def all_places(db: Database) -> np.ndarray:
     return np.fromiter(db.run(sql), [("number", "i8"), ("cluster", "i8"), ("score", "f4")])
 
 
-def values(db: Database, column: str, clusters: Sequence[int] | None) -> Iterator[Value]:
-    """One column of the documents of these clusters, or of all."""
-    sql = """SELECT fields, CASE WHEN text_column = ?
+def rows(
+    db: Database, clusters: Sequence[int] | None = None, wanted: str | None = None
+) -> Iterator[dict[str, Value]]:
+    """The columns of the documents of these clusters, or of all in the order in which they came.
+
+    If just one column is `wanted`, the others may be missing.
+    """
+    sql = """SELECT fields, text_column, CASE WHEN text_column = coalesce(?, text_column)
              THEN (SELECT content FROM contents WHERE contents.number = text) END FROM """
     if clusters is None:
-        rows = db.run(sql + "documents", column).fetchall()
+        found = db.run(sql + "documents ORDER BY position", wanted)
     else:
-        rows = db.run(sql + _IN_CLUSTERS, column, listed(clusters)).fetchall()
-    with db.decoding():
-        # As one array: a call for each row would take five times as long.
-        parsed = row_from_json(f'{{"rows":[{",".join(row[0] for row in rows)}]}}')["rows"]
-    return (each.get(column, text) for each, (_, text) in zip(parsed, rows, strict=True))
+        found = db.run(sql + _IN_CLUSTERS, wanted, listed(clusters))
+    while part := found.fetchmany(PARSED_ROWS):
+        with db.decoding():
+            parsed = row_from_json(f'{{"rows":[{",".join(row[0] for row in part)}]}}')["rows"]
+            for columns, (_, name, text) in zip(parsed, part, strict=True):
+                if text is not None:
+                    columns[name] = text
+        yield from parsed
 
 
 def _document(

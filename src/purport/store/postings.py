@@ -5,7 +5,6 @@ and small segments are merged, so neither adding nor looking up reads much.
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -52,16 +51,25 @@ def append(db: Database, name: str, entries: Entries) -> None:
 
 
 def delete(db: Database, numbers: Ints) -> None:
-    """Drop these texts' postings, and the keys that only they held."""
-    sql = "SELECT segment, list FROM segments ORDER BY segment"
-    for segment, name in db.run(sql).fetchall():
-        sql = "SELECT slot FROM blocks WHERE slot BETWEEN ? AND ?"
-        slots = db.column(sql, *_slots(segment))
-        entries = _entries(db, name, slots)
-        kept = ~np.isin(entries.postings["text"], numbers)
-        if not kept.all():
+    """Drop these texts' postings, and the keys that only they held. Other blocks are left alone."""
+    for segment, name, packed in db.run("SELECT segment, list, firsts FROM segments").fetchall():
+        with db.decoding():
+            firsts = np.frombuffer(packed, "<u8")
+        first = _slots(segment)[0]
+        entries = _entries(db, name, list(range(first, first + len(firsts))))
+        gone = np.isin(entries.postings["text"], numbers)
+        if not gone.any():
+            continue
+        touched = np.unique(np.searchsorted(firsts, entries.keys[gone], "right") - 1)
+        keys, postings = entries.keys[~gone], entries.postings[~gone]
+        bounds = np.append(np.searchsorted(keys, firsts), len(keys))
+        if not np.diff(bounds).all():
             _drop(db, segment)
-            _write(db, name, Entries(entries.keys[kept], entries.postings[kept]), segment)
+            _write(db, name, Entries(keys, postings), segment)
+            continue
+        _write_blocks(db, segment, Entries(keys, postings), bounds, touched)
+        sql = "UPDATE segments SET postings = ?, firsts = ? WHERE segment = ?"
+        db.run(sql, len(keys), keys[bounds[:-1]].tobytes(), segment)
 
 
 def clear(db: Database) -> None:
@@ -137,24 +145,31 @@ def _write(db: Database, name: str, entries: Entries, segment: int | None = None
     if not len(entries.keys):
         return
     order = np.argsort(entries.keys, kind="stable")
-    keys, postings = entries.keys[order], entries.postings[order]
+    keys, postings = entries.keys[order].astype("<u8"), entries.postings[order]
     bounds = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
-    keys, counts = keys[bounds[:-1]].astype("<u8"), np.diff(bounds).astype("<u4")
     # A long list has a block to itself, so that it is read only when it is asked for.
-    opens = (np.diff(bounds[:-1] // BLOCK_POSTINGS, prepend=-1) > 0) | (counts >= BLOCK_POSTINGS)
-    firsts = np.flatnonzero(opens)
+    opens = np.diff(bounds[:-1] // BLOCK_POSTINGS, prepend=-1) > 0
+    starts = bounds[:-1][opens | (np.diff(bounds) >= BLOCK_POSTINGS)]
     sql = "INSERT INTO segments VALUES (?, ?, ?, ?)"
-    made = db.run(sql, segment, name, len(postings), keys[firsts].tobytes()).lastrowid or 0
-    spans = enumerate(pairwise([*firsts.tolist(), len(keys)]), made << _SHIFT)
+    made = db.run(sql, segment, name, len(postings), keys[starts].tobytes()).lastrowid or 0
+    bounds = np.append(starts, len(keys))
+    _write_blocks(db, made, Entries(keys, postings), bounds, np.arange(len(starts)))
+
+
+def _write_blocks(db: Database, segment: int, entries: Entries, bounds: Ints, chosen: Ints) -> None:
+    """Some of the blocks of a segment, given its sorted entries and the bounds of every block."""
+    opens = np.flatnonzero(np.concatenate([[True], entries.keys[1:] != entries.keys[:-1], [True]]))
+    keys, counts = entries.keys[opens[:-1]], np.diff(opens).astype("<u4")
+    first = np.searchsorted(opens, bounds).tolist()
     db.each(
-        "INSERT INTO blocks VALUES (?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)",
         (
             (
-                slot,
-                keys[a:b].tobytes(),
-                counts[a:b].tobytes(),
-                postings[bounds[a] : bounds[b]].tobytes(),
+                _slots(segment)[0] + at,
+                keys[first[at] : first[at + 1]].tobytes(),
+                counts[first[at] : first[at + 1]].tobytes(),
+                entries.postings[bounds[at] : bounds[at + 1]].tobytes(),
             )
-            for slot, (a, b) in spans
+            for at in chosen.tolist()
         ),
     )
