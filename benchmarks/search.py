@@ -8,14 +8,13 @@ python -m benchmarks.search sizes DATA      a query at 1,000 and 18,000 document
 import argparse
 import random
 import statistics
-import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.measuring import PURPORT, process, seconds
 from benchmarks.public import labelled, rows
 
 JUDGED = ("cranfield", "med")
@@ -123,18 +122,12 @@ def sizes(data, counts, encoder):
         with TemporaryDirectory() as folder:
             path = Path(folder) / "news.purport"
             purport.cluster(texts[:count], **encoder).save(path)
-            command = [sys.executable, "-m", "purport", "search", path]
-            cold = [timed(subprocess.check_output, [*command, query]) for query in queries[:5]]
+            command = [*PURPORT, "search", path]
+            cold = [process([*command, query]).seconds for query in queries[:5]]
             with purport.open(path) as collection:
-                warm = [timed(collection.search, query) for query in queries]
+                warm = [seconds(collection.search, query) for query in queries]
         warm, cold = statistics.median(warm), statistics.median(cold)
         print(f"{count:>7,} documents: {1000 * warm:.1f} ms warm, {cold:.2f} s from a cold start")
-
-
-def timed(function, argument):
-    start = time.perf_counter()
-    function(argument)
-    return time.perf_counter() - start
 
 
 def main():

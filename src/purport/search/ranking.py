@@ -30,6 +30,9 @@ PASSAGE_COSINE = 0.7
 # The best texts speak for the query, with a voice that falls as 1 / (1 + this * gap to the best)².
 # One that stands far ahead speaks almost alone, so feedback does not displace it.
 FEEDBACK_SHARPNESS = 55.0
+# What all the candidates have in common tells none of them apart. This share of it is taken from
+# what the best texts say (Rocchio's negative feedback).
+BACKGROUND = 0.4
 # A text of more words than this may hold a query's words by chance. If the first few texts include
 # one, they are read before they speak.
 LONG_TEXT = 300
@@ -91,6 +94,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     if (corpus.lengths(found.rows[_best(scores, SPEAKERS)]) > LONG_TEXT).any():
         scores = settled(by_keys, SPEAKERS)
     voice = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
+    voice -= BACKGROUND * voice.mean()
     feedback = (found.vectors @ unit(voice.astype(np.float32) @ found.vectors)).clip(0)
     scores = settled(by_keys + FEEDBACK * feedback, n) / (1 + CODES * found.coded.max())
     return [_match(found.rows[at], scores[at], findings[at], weighed) for at in _best(scores, n)]
