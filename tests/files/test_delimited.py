@@ -137,6 +137,8 @@ def test_a_cell_of_a_megabyte_leaves_the_csv_module_as_it_was(save):
         ("note\n\nlate\nlost\n", {"note": ["late", "lost"]}),
         ("note\nemail\ntext\nphone\n", {"note": ["email", "text", "phone"]}),
         ("May survey\n\nNote\nit came very late\n", {"Note": ["it came very late"]}),
+        ("# Exported: May\n# By: desk\nNote\nlate\nlost\n", {"Note": ["late", "lost"]}),
+        ('| Wo | Was |\n|--|--|\n| a \\| b | "c |\n', {"Wo": ["a | b"], "Was": ['"c']}),
         ("Run by,desk,\nid,note,to\n1,a,b\n", {"id": ["1"], "note": ["a"], "to": ["b"]}),
         (
             "note,\nit came very late,a\nok,b\n",
@@ -257,12 +259,14 @@ def test_no_first_document_is_taken_for_a_header_or_a_title(save, text, beside, 
         ("a.csv", "```\nid,text\n1,late\n2,lost\n```"),
         ("a.csv", "```csv\rtext\rlate\rlost\r"),
         ("a.tsv", 'Here is "it":\n\n~~~tsv\nid\ttext\n1\tlate\n2\tlost\n~~~\n\nAnything else?\n'),
+        ("a.csv", "| id | text |\n|---|:-:|\n| 1 | late |\n| 2 | lost |\n"),
+        ("a.txt", "```\nNo | text\n--- | ---\nx | late\ny | lost\n```\n"),
         ("a.json", '```json\n["late", "lost"]\n```\n'),
         ("a.txt", "```csv\nid,text\n1,late\n2,lost\n```\n"),
         ("a.txt", "```\nlate\nlost\n```\n"),
     ],
 )
-def test_a_code_fence_round_a_table_is_no_row(save, name, content):
+def test_markdown_round_a_table_is_no_row(save, name, content):
     assert files.read([save(name, content)]).texts == ["late", "lost"]
 
 

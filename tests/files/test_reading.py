@@ -177,6 +177,8 @@ def test_any_file_is_read_or_refused_cleanly(tmp_path_factory, content, name):
 def test_stop_words(save):
     path = save("words.txt", "# ours\r\nCafé, shop\r\n\r\nshop app # too\r\n".encode("utf-16"))
     assert files.read_words(path) == ["Café", "shop", "app"]
+    with pytest.raises(InputError, match="built in"):
+        files.read_words("english")
 
 
 def test_printable():

@@ -134,6 +134,20 @@ def test_a_folder_a_drop_and_a_cancelled_job(page, client, tmp_path):
     expect(page.get_by_role("checkbox", name="told")).to_be_checked()
 
 
+def test_a_doubtful_first_row_is_asked_about(page, client, tmp_path):
+    (tmp_path / "a.csv").write_text("Anna,Thanks\nBob,it came very late\nCy,it never came at all\n")
+    page.goto(str(client.base_url))
+    with page.expect_file_chooser() as chooser:
+        press(page, "Choose files")
+    chooser.value.set_files(tmp_path / "a.csv")
+    expect(page.get_by_text("whether row 1 is a header")).to_be_visible()
+    expect(page.get_by_role("button", name="Find themes")).to_be_disabled()
+    page.get_by_label("Header row").fill("0")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("cell", name="Thanks")).to_be_visible()
+    expect(page.get_by_role("button", name="Find themes")).to_be_enabled()
+
+
 def test_text_stays_text_everywhere(page, client, folder, tmp_path):
     texts = [f"😀😀 Cats purr loudly. {HOSTILE}", "Dogs bark at night."]
     table = {HOSTILE: [HOSTILE, ""]}

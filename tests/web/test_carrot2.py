@@ -111,3 +111,14 @@ def test_dictionaries(kind, entry, expected):
 def test_a_pattern_cannot_stall_the_server(pattern, words):
     with pytest.raises(InputError, match=words):
         listed([Dictionary(regexp=[pattern])], ["a" * 80])
+
+
+def test_a_first_try_is_answered_with_its_fix(client):
+    for answer, status, fix in [
+        (client.post("/service/cluster", json={"docs": [{"title": "a"}]}), 400, '"documents"'),
+        (client.post("/service/cluster", json=[{"title": "a"}]), 400, "JSON object"),
+        (client.get("/service/cluster"), 405, "/docs"),
+        (client.post("/dcs/rest"), 404, "/docs"),
+    ]:
+        assert answer.status_code == status
+        assert fix in answer.json()["message"]

@@ -1,5 +1,6 @@
 """The commands, joined into one program."""
 
+import re
 from typing import Annotated, Any
 
 import typer
@@ -24,11 +25,30 @@ ORDER = (
     "cluster show assign add remove edit export search similar explain "
     "classify compare roles concepts serve example"
 ).split()
+# The fix for each usual slip, by the start of what Typer says of it.
+HINTS = {
+    r"Got unexpected extra argument": "Put quotes round words that belong together.",
+    r"No such option\W+--(k|(n.|num.)?clusters|topics)\b": "The number of clusters is -k N.",
+    r"No such command '[^']*\.purport'": (
+        "The collection comes straight after the command, as in: purport edit X.purport undo"
+    ),
+    r"No such command '[^']*[./](?!purport')": "To group its documents: purport cluster INPUT",
+}
 
 
 class _InOrder(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return sorted(self.commands, key=ORDER.index)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:  # Typer does not export the class of its usage errors
+            if (said := getattr(error, "message", None)) and hasattr(error, "ctx"):
+                for slip, hint in HINTS.items():
+                    if re.match(slip, said):
+                        vars(error)["message"] = f"{said.rstrip('.')}. {hint}"
+            raise
 
 
 app = typer.Typer(

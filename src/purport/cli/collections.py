@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from purport.cli.options import Input
 from purport.cli.output import note, say
 from purport.errors import InputError, counted
 
 if TYPE_CHECKING:
     from purport.collection import Cluster, Collection
-    from purport.files import Source, Table
+    from purport.files import Source, Table, Value
+
+FOLDER = "folder"
 
 Saved = Annotated[
     Path, Argument(metavar="X.purport", help="A collection, from `purport cluster --save`.")
@@ -40,6 +40,11 @@ def check_outputs(
     targets = [os.path.realpath(path) for path, _ in kinds if path]
     if len(set(targets)) < len(targets):
         raise InputError("Two outputs have the same name. Give each a name of its own.")
+    if save and save.suffix[1:].lower() in (*files.OUTPUT_FORMATS, "html", "htm"):
+        raise InputError(
+            f"--save keeps a collection, such as {save.stem}.purport. For a table use -o, and for "
+            "a report use --report."
+        )
 
 
 def write_table(table: "Table", path: Path) -> None:
@@ -54,18 +59,26 @@ def write_report(collection: "Collection", path: Path) -> None:
     note(f"Wrote {path}")
 
 
-def read_like(collection: "Collection", given: Input) -> "Source":
-    """Read more documents, from the collection's own columns of text where they have them."""
-    if not given.text and "-" not in given.inputs:
-        try:
-            return replace(given, text=collection.text_columns).read()
-        except InputError:
-            pass  # If those columns were not the cause, the error comes again.
-    return given.read()
+def classes_in(source: "Source", label: str) -> list["Value"]:
+    """Each row's class: its cell in a column, or for `folder`, the folder that holds its file."""
+    if _are_documents(source) and label.lower() == FOLDER:
+        return [str(path).rpartition("/")[0] for path in source.column("path")]
+    if source.table.find(label) in source.text_columns:
+        raise InputError(
+            f"The column {label!r} is both the text and the label. Name the text with --text."
+        )
+    return source.column(label)
+
+
+def _are_documents(source: "Source") -> bool:
+    names = list(source.table.columns)
+    return source.ids is not None and names[0] == "path" and FOLDER not in map(str.lower, names)
 
 
 def origin(source: "Source") -> str:
     """Where the texts came from, as words to end a sentence with."""
+    if list(source.table.columns) == ["path", "text"]:  # whole files, which have no columns
+        return ""
     names = [f'"{name}"' for name in source.text_columns]
     return f", from the column{'s' * (len(names) > 1)} {' and '.join(names)}"
 

@@ -2,7 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -27,9 +28,13 @@ Output = Annotated[
 Encoder = Annotated[
     str, Option(metavar="NAME|PATH|none", help="The sentence model: a hub name, a folder or none.")
 ]
+Count = Annotated[
+    int | None, Option("-k", metavar="N", help="The number of clusters. Chosen if left out.")
+]
 Seed = Annotated[int, Option(metavar="N", help="The seed of the random steps.")]
 StopWords = Annotated[
-    Path | None, Option(metavar="FILE", help="More words to ignore, one on each line.")
+    Path | None,
+    Option(metavar="FILE", help="More words to ignore, parted by lines, spaces or commas."),
 ]
 Match = Annotated[
     str, Option(metavar="exact|partial", help="How phrases match in the published methods.")
@@ -51,7 +56,7 @@ class Input:
     inputs: Annotated[
         list[str],
         Argument(
-            metavar="INPUT...", help="Tables, documents, folders, or - for lines on standard input."
+            metavar="INPUT", help="Tables, documents, folders, or - for lines on standard input."
         ),
     ]
     text: Annotated[
@@ -72,15 +77,17 @@ class Input:
         bool, Option("--lines", help="Take each line of a text file as a document.")
     ] = False
 
-    def read(self) -> "Source":
-        """Read it, and tell the user of anything skipped or assumed."""
+    def read(self, usual: Sequence[str] = ()) -> "Source":
+        """Read it, from the `usual` columns if it has them, and say what was skipped or assumed."""
         from purport import files
 
         with progress_shown() as progress:
-            fields: dict[str, Any] = asdict(self) | {"text": self.text or ()}
-            source = files.read(**fields, progress=progress)
+            source = files.read_like(usual, **asdict(self), progress=progress)
+        paths = defaultdict(list)
         for skipped in source.skipped:
-            note(f"Skipped {skipped.path}: {skipped.reason}")
+            paths[skipped.reason].append(str(skipped.path))
+        for reason, alike in paths.items():
+            note(f"Skipped {', '.join(alike)}: {reason}")
         for line in source.notes:
             note(line)
         return source

@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -17,16 +17,34 @@ QUIET_SECONDS = 1.0
 LOG_SECONDS = 10.0
 
 
+def terminal_width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def cut(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
 def say(line: str = "", *, fit: bool = False, bold: bool = False) -> None:
     """Print one line of a result. With `fit`, it is cut to the width of the terminal."""
     from purport.files import printable
 
     indent = line[: len(line) - len(line.lstrip(" "))]
     line = indent + printable(line[len(indent) :])
-    width = shutil.get_terminal_size((100, 24)).columns
-    if fit and len(line) > width:
-        line = line[: width - 3] + "..."
+    if fit:
+        line = cut(line, terminal_width())
     print(f"\x1b[1m{line}\x1b[0m" if bold and sys.stdout.isatty() else line)
+
+
+def say_columns(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    """Each column is as wide as its widest cell. Users' text in a cell stays text."""
+    from purport.files import printable
+
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        print(indent + "  ".join(padded).rstrip())
 
 
 def say_json(result: Any) -> None:

@@ -6,12 +6,14 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any, BinaryIO, NamedTuple
 
 from purport.errors import InputError, counted
 from purport.files import grid, limits
 from purport.files.header import SAMPLE_ROWS, SENTENCE_WORDS, Row, filled, find_header, names_wanted
 from purport.files.parts import TEXT, Options, Part
+from purport.files.pasted import markdown_rows
 from purport.files.table import Table
 from purport.files.values import Value, cell_text, is_blank
 
@@ -41,6 +43,8 @@ def _long_cells() -> Iterator[None]:
 
 def read_table(text: str, options: Options, usual: str = ",") -> Part:
     """The table in delimited text. `usual` is the delimiter that the file's name suggests."""
+    if marked := _markdown_table(text, options):
+        return marked
     data, declared = _prepare(text)
     if b'"' not in data:
         _check_rows(data)
@@ -60,6 +64,8 @@ def read_table(text: str, options: Options, usual: str = ",") -> Part:
 
 def plain_table(text: str, options: Options) -> Part | None:
     """The table in a file of no stated format, if it plainly is one."""
+    if marked := _markdown_table(text, options):
+        return marked
     data, declared = _prepare(text)
     if declared or options.delimiter or options.header_row is not None:
         return read_table(text, options, "\t")
@@ -91,6 +97,16 @@ def read_lines(text: str) -> Part:
     texts = [row.cells[0] for row in grid.filled_rows(lines)]
     limits.check_shape(len(texts), 1)
     return Part(Table({TEXT: texts}))
+
+
+def _markdown_table(text: str, options: Options) -> Part | None:
+    if options.delimiter not in (None, "|") or (marked := markdown_rows(text)) is None:
+        return None
+    rows = grid.filled_rows(marked)
+    if rows and options.header_row is None:
+        options = replace(options, header_row=rows[0].number)
+    _check_widths(rows, options)
+    return grid.to_part(rows, options, empty="")
 
 
 def _prepare(text: str) -> tuple[bytes, str | None]:

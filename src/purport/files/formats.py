@@ -9,8 +9,8 @@ from pathlib import Path
 
 from purport.errors import InputError
 from purport.files import content, delimited, limits, records
-from purport.files.fences import unfenced
 from purport.files.parts import Options, OwnOutputError, Part, document
+from purport.files.pasted import unfenced
 from purport.files.terminal import printable
 
 Reader = Callable[[bytes, Options], Part]
@@ -157,7 +157,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise InputError("There is no such file or folder. Check the path.") from None
+        raise InputError(
+            "There is no such file or folder. Check the path, and put quotes round one with spaces."
+        ) from None
     except OSError as error:
         raise InputError(
             f"It cannot be read: {error.strerror or error}. Check its path and permissions."

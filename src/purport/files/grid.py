@@ -45,7 +45,7 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
     if not is_plainly_header(rows, start, options):
         doubt = (
             f"It is not plain whether row {number} is a header. Pass --header-row 0 if it is data, "
-            f"or --header-row {number} if it names the columns."
+            f"or --header-row {number} if it names the columns (a later number if it is a title)."
         )
         return Part(table, [doubt], doubt=doubt)
     titled = (

@@ -172,6 +172,8 @@ def _heads_one_column(
     gap = _has_gap(above, row)
     if named:
         return gap or _is_prose(rest)
+    if all(next(iter(title.texts.values())).startswith("# ") for title in above):
+        return is_column_name(text)
     (title,) = above[0].texts.values()
     titled = _words(title) > 1 and not title.endswith(("?", ":", "."))
     return gap and titled and _words(text) == 1 and text not in rest and _is_prose(rest)

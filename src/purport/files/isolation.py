@@ -155,8 +155,7 @@ def serve() -> None:
     for line in sys.stdin.buffer:
         path, name, fields, memory = json.loads(line)
         children.limit_memory(memory)
-        options = Options(**{**fields, "text": tuple(fields["text"])})
-        answers.write(_answer(Path(path), name, options).encode())
+        answers.write(_answer(Path(path), name, Options(**fields)).encode())
         answers.write(b"\n")
         answers.flush()
 

@@ -1,5 +1,6 @@
 """What every reader is given and what it gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +16,7 @@ PATH = "path"
 class Options:
     """The user's choices, each named as on the command line."""
 
-    text: tuple[str, ...] = ()
+    text: Sequence[str] = ()
     id: str | None = None
     sheet: str | None = None
     delimiter: str | None = None
@@ -24,7 +25,7 @@ class Options:
     lines: bool = False
 
     @property
-    def wanted(self) -> tuple[str, ...]:
+    def wanted(self) -> Sequence[str]:
         """The text columns that a header is expected to name."""
         return self.text or (TEXT,)
 

@@ -1,13 +1,14 @@
 """The one way in: inputs to a table, its texts and their ids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from purport.errors import InputError, counted
 from purport.files import content, formats, prose
-from purport.files.inputs import Found, gather, summed_notes
+from purport.files.inputs import STANDARD_INPUT, Found, gather, summed_notes
 from purport.files.parts import Options, Skipped
 from purport.files.table import Table, join, matching
 from purport.files.terminal import printable
@@ -63,7 +64,7 @@ def read(
     `delimiter`, `header_row` (from 1; 0 for none), `encoding` and `sheet` settle what a file
     leaves open. `lines` makes each line of a text file a document.
     """
-    options = _options(text, id, sheet, delimiter, header_row, encoding, lines)
+    options = _checked(Options(text, id, sheet, delimiter, header_row, encoding, lines))
     found, skipped = _gather(inputs, options, progress)
     chosen = _choose_columns(found, options, skipped)
     found = [item for item, _ in chosen]
@@ -90,17 +91,29 @@ def read(
     return Source(table, texts, _ids(found, id), tuple(text_columns), skipped, notes, paths)
 
 
+def read_like(columns: Sequence[str], inputs: Sequence[str | Path], **options: Any) -> Source:
+    """As `read`, but from these columns of text where the inputs have them and none is named."""
+    # Standard input cannot be read twice.
+    if columns and not options.get("text") and STANDARD_INPUT not in inputs:
+        with suppress(InputError):  # if those columns were not the cause, the error comes again
+            like: dict[str, Any] = options | {"text": columns}
+            return read(inputs, **like)
+    return read(inputs, **options)
+
+
 def preview(
     inputs: Sequence[str | Path], *, progress: Progress | None = None, **options: Any
 ) -> Preview:
     """The same reading, with the same options, but a text column that is not plain is no error."""
-    found, skipped = _gather(inputs, _options(**options), progress)
+    found, skipped = _gather(inputs, _checked(Options(**options)), progress)
     table, _ = join([item.part.table for item in found])
     return Preview(table, prose.suggest(table), skipped, summed_notes(found))
 
 
 def read_words(path: str | Path) -> list[str]:
     """The words of a stop-word file, parted by lines, spaces or commas. `#` starts a comment."""
+    if str(path).lower() == "english" and not Path(path).exists():
+        raise InputError("English stop words are built in. Give only more: a list or a file.")
     with formats.naming(path), formats.explained():
         text = prose.clean(content.text_of(content.load(Path(path))))
     kept = " ".join(line.partition("#")[0] for line in text.split("\n"))
@@ -108,15 +121,8 @@ def read_words(path: str | Path) -> list[str]:
     return list(dict.fromkeys(filter(None, words)))
 
 
-def _options(
-    text: Sequence[str] = (),
-    id: str | None = None,
-    sheet: str | None = None,
-    delimiter: str | None = None,
-    header_row: int | None = None,
-    encoding: str | None = None,
-    lines: bool = False,
-) -> Options:
+def _checked(options: Options) -> Options:
+    text, delimiter, header_row = options.text, options.delimiter, options.header_row
     if delimiter is not None:
         delimiter = _DELIMITER_NAMES.get(delimiter.lower(), delimiter)
         if len(delimiter) != 1 or delimiter in '"\r\n':
@@ -124,8 +130,8 @@ def _options(
     if header_row is not None and header_row < 0:
         raise InputError("--header-row takes a row's number, from 1, or 0 for no header.")
     names = (text,) if isinstance(text, str) else tuple(text or ())
-    encoding = content.check_encoding(encoding) if encoding else None
-    return Options(names, id, sheet, delimiter, header_row, encoding, lines)
+    encoding = content.check_encoding(options.encoding) if options.encoding else None
+    return replace(options, text=names, delimiter=delimiter, encoding=encoding)
 
 
 def _gather(

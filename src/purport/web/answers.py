@@ -18,6 +18,7 @@ from purport.errors import CollectionError, InputError, LimitError, PurportError
 _TYPES = {413: "CONTENT_TOO_LARGE", 500: "UNHANDLED_ERROR"}
 _STATUSES = {LimitError: 413, InputError: 400, CollectionError: 409, PurportError: 503}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+_OBJECTS = ("model_type", "dict_type")
 UNEXPECTED = "Something went wrong in Purport itself. The server's terminal has the details."
 
 
@@ -49,13 +50,17 @@ async def explain(request: Request, error: Exception) -> Json:
     if isinstance(error, PurportError):
         return refusal(status_of(error), str(error))
     if isinstance(error, HTTPException):
-        answer = refusal(error.status_code, error.detail)
+        # The router's own refusals are only the name of their status.
+        bare = error.detail == HTTPStatus(error.status_code).phrase
+        message = f"There is no {request.method} request at this address. See /docs."
+        answer = refusal(error.status_code, message if bare else error.detail)
         answer.headers.update(error.headers or {})
         return answer
     if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))[:200] or "body"
-        return refusal(400, f"The request is not valid at {place}: {first['msg']}. See /docs.")
+        cause = "It should be a JSON object" if first["type"] in _OBJECTS else first["msg"]
+        return refusal(400, f"The request is not valid at {place}: {cause}. See /docs.")
     if isinstance(error, ClientDisconnect):
         return refusal(400, "The request was cut short. Send it again.")
     return refusal(500, UNEXPECTED)

@@ -1,7 +1,7 @@
 """The long work itself. Each function runs in a process of its own: see `processes`."""
 
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -81,10 +81,7 @@ def _open(path: str) -> "purport.Collection":
 
 def _read(progress: Progress, folder: str, reading: dict, usual: list[str]) -> files.Source:
     with _inside(folder):
-        if usual and not reading["text"]:
-            with suppress(InputError):
-                return _read(progress, ".", reading | {"text": usual}, [])
-        return files.read(_inputs(), **reading, progress=progress)
+        return files.read_like(usual, _inputs(), **reading, progress=progress)
 
 
 @contextmanager

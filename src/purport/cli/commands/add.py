@@ -31,7 +31,7 @@ def assign(
 
     collections.check_outputs([path, *given.inputs], output)
     with purport.open(path) as collection:
-        source = collections.read_like(collection, given)
+        source = given.read(collection.text_columns)
         with progress_shown() as progress:
             labels, scores = collection.place(source, progress=progress)
         names = {each.id: each.name for each in collection.clusters}
@@ -66,7 +66,7 @@ def add(
 ) -> None:
     """Place documents and keep them. Those of a new theme become a new cluster."""
     with purport.open(path) as collection:
-        source = collections.read_like(collection, given)
+        source = given.read(collection.text_columns)
         with progress_shown() as progress:
             added = collection.add(source, replace=replace, progress=progress)
         names = {each.id: each.name for each in collection.clusters}
@@ -87,6 +87,8 @@ def add(
     if added.skipped:
         say(f"Skipped {counted(added.skipped, 'document')} that the collection already has.")
     if added.added or added.replaced:
+        if added.skipped:
+            say(f"All {len(added.labels):,} are placed as follows.")
         _say_counts(added.labels, names)
         say()
         found = len(added.new_clusters)
@@ -97,7 +99,7 @@ def add(
 @app.command()
 def remove(
     path: collections.Saved,
-    ids: Annotated[list[str], Argument(metavar="ID...", help="The ids of the documents.")],
+    ids: Annotated[list[str], Argument(metavar="ID", help="The ids of the documents.")],
     json: options.Json = False,
 ) -> None:
     """Remove documents and every trace of their text. It cannot be undone."""

@@ -28,7 +28,8 @@ def classify(
         str | None, Option(metavar="FILE", help="A table of examples, with a column of classes.")
     ] = None,
     label: Annotated[
-        str | None, Option(metavar="COL", help="The column of classes in the --train table.")
+        str | None,
+        Option(metavar="COL", help="The --train table's column of classes, or `folder`."),
     ] = None,
     encoder: options.Encoder = DEFAULT_ENCODER,
     stop_words: options.StopWords = None,
@@ -87,12 +88,8 @@ def _examples(
         examples = replace(given, inputs=[train], text=list(source.text_columns), id=None).read()
     except InputError:
         examples = plain.read()  # If the input's options were not the cause, the error comes again.
-    if examples.table.find(label) in examples.text_columns:
-        raise InputError(
-            f"The column {label!r} is both the text and the label. Name the text with --text."
-        )
     classes = [
         value if isinstance(value, int) else cell_text(value).strip()
-        for value in examples.column(label)
+        for value in collections.classes_in(examples, label)
     ]
     return examples.texts, list(classes)

@@ -20,9 +20,7 @@ app = Typer()
 @resumable()
 def cluster(
     given: options.Input,
-    k: Annotated[
-        int | None, Option("-k", metavar="N", help="The number of clusters. Chosen if left out.")
-    ] = None,
+    k: options.Count = None,
     method: Annotated[str, Option(metavar="M", help="How documents are compared.")] = "meaning",
     algorithm: Annotated[str, Option(metavar="A", help="How they are grouped.")] = "graph",
     encoder: options.Encoder = DEFAULT_ENCODER,

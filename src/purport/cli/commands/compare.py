@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 import purport
-from purport.cli import options
-from purport.cli.columns import say_columns
-from purport.cli.output import note, progress_shown, say, say_json
+from purport.cli import collections, options
+from purport.cli.output import note, progress_shown, say, say_columns, say_json
 from purport.errors import counted
 from purport.settings import DEFAULT_ENCODER
 
@@ -26,7 +25,9 @@ SIGNIFICANT = 0.05
 @options.takes_input
 def compare(
     given: options.Input,
-    label: Annotated[str, Option(metavar="COL", help="The column of known classes.")],
+    label: Annotated[
+        str, Option(metavar="COL", help="The column of known classes, or `folder` for each file's.")
+    ],
     method: Annotated[
         list[str] | None, Option(metavar="M", help="A method, or all; repeat for several.")
     ] = None,
@@ -72,16 +73,13 @@ def compare(
     if chart:
         files.check_output(chart, inputs, extensions=["svg"])
     source = given.read()
-    if source.table.find(label) in source.text_columns:
-        raise purport.InputError(
-            f"The column {label!r} is both the text and the label. Name the text with --text."
-        )
+    classes = collections.classes_in(source, label)
     with progress_shown() as progress:
         comparison = purport.compare(
             source.texts,
-            [files.cell_text(value) for value in source.column(label)],
-            method=method,
-            algorithm=algorithm,
+            [files.cell_text(value) for value in classes],
+            method=_each(method),
+            algorithm=_each(algorithm),
             k=k,
             choose_k=choose_k,
             repeats=repeats,
@@ -97,8 +95,7 @@ def compare(
     if comparison.left_out:
         note(f"Left out {counted(comparison.left_out, 'row')} without a text or a label.")
     if output:
-        files.write(files.Table.from_rows(comparison.rows()), output)
-        note(f"Wrote {output}")
+        collections.write_table(files.Table.from_rows(comparison.rows()), output)
     if chart:
         comparison.chart(chart)
         note(f"Wrote {chart}")
@@ -106,6 +103,11 @@ def compare(
         say_json(asdict(comparison))
     else:
         _show(comparison, ", ".join(source.text_columns))
+
+
+def _each(names: list[str] | None) -> list[str] | None:
+    """An option may be repeated, or list several with commas."""
+    return names and [name.strip() for name in ",".join(names).split(",")]
 
 
 def _show(comparison: "Comparison", text_columns: str) -> None:

@@ -18,9 +18,6 @@ edits = Typer(no_args_is_help=True, rich_markup_mode=None, subcommand_metavar="E
 app.add_typer(edits, name="edit")
 
 ClusterId = Annotated[str, Argument(metavar="CLUSTER", help="A cluster's id or name.")]
-Count = Annotated[
-    int | None, Option("-k", metavar="N", help="The number of clusters. Chosen if left out.")
-]
 
 
 @edits.callback()
@@ -46,7 +43,7 @@ def rename(
 @edits.command()
 def merge(
     context: Context,
-    clusters: Annotated[list[str], Argument(metavar="CLUSTER...", help="Two or more clusters.")],
+    clusters: Annotated[list[str], Argument(metavar="CLUSTER", help="Two or more clusters.")],
     name: Annotated[str | None, Option("--name", metavar="NAME", help="Name the result.")] = None,
     json: options.Json = False,
 ) -> None:
@@ -58,7 +55,7 @@ def merge(
 
 @edits.command()
 def split(
-    context: Context, cluster: ClusterId, k: Count = None, json: options.Json = False
+    context: Context, cluster: ClusterId, k: options.Count = None, json: options.Json = False
 ) -> None:
     """Divide a cluster. The largest part keeps its id."""
     with purport.open(context.obj) as collection:
@@ -69,7 +66,7 @@ def split(
 @edits.command()
 def move(
     context: Context,
-    ids: Annotated[list[str], Argument(metavar="ID...", help="The ids of the documents.")],
+    ids: Annotated[list[str], Argument(metavar="ID", help="The ids of the documents.")],
     cluster: ClusterId,
     json: options.Json = False,
 ) -> None:
@@ -81,7 +78,7 @@ def move(
 
 
 @edits.command()
-def recluster(context: Context, k: Count = None, json: options.Json = False) -> None:
+def recluster(context: Context, k: options.Count = None, json: options.Json = False) -> None:
     """Make fewer or more clusters of all the documents, without reading them again."""
     with purport.open(context.obj) as collection:
         ids = collection.recluster(k)

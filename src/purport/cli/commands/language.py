@@ -8,8 +8,7 @@ from typer import Argument, Option, Typer
 
 import purport
 from purport.cli import options
-from purport.cli.columns import say_columns
-from purport.cli.output import progress_shown, say, say_json
+from purport.cli.output import cut, progress_shown, say, say_columns, say_json
 from purport.settings import Settings
 
 app = Typer()
@@ -72,7 +71,7 @@ def concepts(
         return
     rows = [
         [
-            each.concept[: SHOWN_WIDTH - 3] + "..." if each.concept[SHOWN_WIDTH:] else each.concept,
+            cut(each.concept, SHOWN_WIDTH),
             f"{each.ctf:.2f}",
             str(each.tf),
             str(each.df),

@@ -1,7 +1,6 @@
 """`purport search` and `similar`."""
 
 import re
-import shutil
 import sys
 import textwrap
 from dataclasses import asdict
@@ -12,7 +11,7 @@ from typer.core import TyperCommand
 
 import purport
 from purport.cli import collections, options
-from purport.cli.output import say, say_json
+from purport.cli.output import say, say_json, terminal_width
 from purport.errors import counted
 
 if TYPE_CHECKING:
@@ -125,6 +124,6 @@ def _say_hit(row: dict[str, Any], indent: str = "") -> None:
         marked += f"\x02{printable(text[start:end])}\x03" if end > start else ""
         done = end
     signs = ("\x1b[1m", "\x1b[0m") if sys.stdout.isatty() else ("[", "]")
-    width = max(shutil.get_terminal_size((100, 24)).columns - len(indent) - 3, 20)
+    width = max(terminal_width() - len(indent) - 3, 20)
     for line in textwrap.wrap(marked, width):
         print(f"{indent}   {line.translate({2: signs[0], 3: signs[1]})}")

@@ -113,6 +113,8 @@ def _clusters(body: bytes, encoder: str | None) -> list[dict[str, Any]]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"The request is not valid JSON: {error}.") from error
     wanted = Wanted.model_validate(parsed)
+    if wanted.documents is None and any(isinstance(value, list) for value in parsed.values()):
+        raise InputError('The request has no "documents". Put the list of results under that key.')
     if wanted.algorithm is not None and wanted.algorithm not in ALGORITHMS:
         raise unknown("algorithm", wanted.algorithm[:200], ALGORITHMS)
     if len(wanted.documents or ()) > limits.CARROT2_DOCUMENTS:

@@ -84,6 +84,9 @@ const OPTIONS = {
 export const reworded = (message) =>
   message
     .replace(/ \(in Python, [^)]*\)/, "")
+    .replace(/(?<=--header-row )(?=\d)/g, "to ")
+    .replace(/Pass (?=--)/g, "Set ")
+    .replace(/pass (?=--)/g, "set ")
     .replace(/(?<= )--[a-z-]+/g, (option) => OPTIONS[option] ?? option)
     .replace(/ Give the id or name of one that `show` lists\.|; `show` lists a cluster's/, "");
 

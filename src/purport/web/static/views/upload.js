@@ -102,6 +102,7 @@ export async function uploadView(id, { to }) {
       readingOptions.open = true;
       return fill(shown, h("h2", "This cannot be read"), problem(found.message));
     }
+    if (found.notes.some((note) => note.includes("is a header. Pass"))) readingOptions.open = true;
     const focused = shown.contains(document.activeElement) && document.activeElement.value;
     fill(ids, [...select([["", "Automatic"], ...found.columns], ids.value).children]).value =
       JSON.parse(sessionStorage.getItem(id)).id;

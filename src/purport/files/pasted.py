@@ -1,14 +1,19 @@
-"""A table that was copied from a chat or a README, with the Markdown code fence round it."""
+"""A table that was copied from a chat or a README, in a code fence or as a Markdown table."""
 
 import re
 
 from purport.errors import InputError
+from purport.files import limits
 
 # What is said before or after a table, such as "Here is your file:", is no longer than this.
 REMARK_CHARACTERS = 1000
+# Enough for a wide header and the line under it.
+HEAD_CHARACTERS = 20_000
 
 _FENCE = re.compile(r"(?<![^\r\n]) {0,3}(`{3,}|~{3,})[ \t]*([\w-]*)[ \t]*(?![^\r\n])")
 _TABLE_LANGUAGES = ("csv", "tsv", "json", "jsonl", "ndjson")
+_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_BAR = re.compile(r"(?<!\\)\|")
 _LINE = re.compile(r"[^\r\n]+")
 
 
@@ -34,6 +39,22 @@ def unfenced(text: str, is_table: bool = True) -> str:
             "which lines are the table. Keep only those, or put quotes round a cell with code."
         )
     return _LINE.sub("", before) + inside
+
+
+def markdown_rows(text: str) -> list[tuple[int, list[str]]] | None:
+    """The numbered rows of a Markdown table, without the rule under its header, if it is one."""
+    top = _LINE.findall(text[:HEAD_CHARACTERS])
+    if len(top) < 2 or not ("|" in top[0] and "|" in top[1] and _RULE.fullmatch(top[1])):
+        return None
+    limits.check_shape(text.count("\n") - 2, 1)
+    lines = enumerate(re.split(r"\r\n?|\n", text), 1)
+    header, _, *body = ((number, _cells(line)) for number, line in lines if line)
+    return [header, *body]
+
+
+def _cells(line: str) -> list[str]:
+    cells = _BAR.split(line.strip().removeprefix("|"))
+    return [cell.strip().replace("\\|", "|") for cell in (cells if cells[-1] else cells[:-1])]
 
 
 def _has_fence(text: str) -> bool:
