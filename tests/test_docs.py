@@ -35,7 +35,16 @@ def test_examples_run(page, tickets_file, tmp_path, monkeypatch):
             assert result.returncode == 0, f"{command}\n{result.stderr}"
 
 
+def places(page):
+    """What may follow the page's name in a link: nothing, or a heading's anchor."""
+    headings = re.findall(r"^#+ (.*)", text_of(page), re.MULTILINE) if page.suffix == ".md" else []
+    return {"", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", text_of(page)))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, place in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?(.*?)\)", BLOCK.sub("", text_of(page))
+    ):
+        target = page.parent / (name or page.name)
+        assert target.exists() and place in places(target), f"{name}#{place}"
