@@ -102,26 +102,25 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     const context = canvas.getContext("2d");
     context.font = LABEL.font;
     for (const place of [...places.filter(isLit), ...places.filter((each) => !isLit(each))]) {
-      const [middle, y] = [screenX(place.x), screenY(place.y)];
-      let [x, shown] = [
-        middle,
-        taken.length < Math.max((width * height) / ROOM_FOR_LABEL, FEWEST_LABELS) &&
-          middle > 0 &&
-          middle < width &&
-          y > 0 &&
-          y < height,
-      ];
+      const [middle, level] = [screenX(place.x), screenY(place.y)];
+      const hasRoom = taken.length < Math.max((width * height) / ROOM_FOR_LABEL, FEWEST_LABELS);
+      let [x, y] = [middle, level];
+      let shown = hasRoom && middle > 0 && middle < width && level > 0 && level < height;
       if (shown) {
         place.width ??= Math.min(
           context.measureText(place.name).width + LABEL.padding,
           LABEL.widest,
         );
         x = clamp(middle, place.width / 2 + 2, width - place.width / 2 - 2);
-        shown = !taken.some(
-          (other) =>
-            Math.abs(other.y - y) < LABEL.height &&
-            Math.abs(other.x - x) < (other.width + place.width) / 2,
-        );
+        const isFree = (tried) =>
+          !taken.some(
+            (other) =>
+              Math.abs(other.y - tried) < LABEL.height &&
+              Math.abs(other.x - x) < (other.width + place.width) / 2,
+          );
+        // A name may step a line down or up to pass a neighbour's.
+        y = [0, 0.5, -0.5, 1.25, -1.25].map((step) => level + step * LABEL.height).find(isFree);
+        shown = y !== undefined;
       }
       if (shown) {
         taken.push({ x, y, width: place.width });
