@@ -64,6 +64,7 @@ def read_context(analysis: Analysis, keys: KeyWords) -> Context:
     window = token + np.arange(-REACH, 3)[:, None]
     inside = (window >= tokens.sentences[sentence]) & (window < tokens.sentences[sentence + 1])
     near = np.where(inside, kind.take(window, mode="clip"), kinds.OTHER)
+    # A row for each distance: `before[0]` is the kind of the token just before each use.
     before, (own, after, second) = near[REACH - 1 :: -1], near[REACH:]
 
     followed = (after == kinds.PARTICLE) | ((after == kinds.HYPHEN) & (second == kinds.PARTICLE))
@@ -74,16 +75,9 @@ def read_context(analysis: Analysis, keys: KeyWords) -> Context:
 
     hyphen = (before[0] == kinds.HYPHEN) & _touches(tokens, token - 1) & _touches(tokens, token)
     gap = np.diff(token, prepend=0) - 1
-    between = np.bitwise_or.reduce(before * (np.arange(REACH)[:, None] < gap), axis=0)
-    between &= ~np.where(np.roll(particle, 1), kinds.PARTICLE | kinds.HYPHEN, hyphen * kinds.HYPHEN)
-    joint = TIGHT * (between == 0) + OBJECT * (between == kinds.ARTICLE)
-    joint += STATE * (between == kinds.BE)
+    joint = _joints(before, gap, hyphen, particle)
     joint[(np.diff(places, prepend=-2) > 1) | (np.diff(sentence, prepend=-1) > 0)] = APART
-    joint[gap > REACH] = APART
 
-    capitals = bounds_of(kind[words.token] & kinds.CAPITAL > 0)
-    first, last = words.sentences[sentence], words.sentences[sentence + 1]
-    headline = capitals[last] - capitals[first] >= HEADLINE_SHARE * (last - first)
     # A part of a hyphenated word, of a proper name, or of one token ("mod_rewrite") is a fragment.
     cut_before = hyphen | (own & before[0] & kinds.CAPITAL > 0) | (gap < 0)
     cut_before |= _bound(tokens, token, keys.row) & (before[0] & (kinds.WORD | kinds.STOP) > 0)
@@ -91,6 +85,9 @@ def read_context(analysis: Analysis, keys: KeyWords) -> Context:
     cut_after |= (own & after & kinds.CAPITAL > 0) | (words.token[following] == token)
     cut_after |= (after & kinds.WORD > 0) & (next_pos == NOUN)
 
+    capitals = bounds_of(kind[words.token] & kinds.CAPITAL > 0)
+    first, last = words.sentences[sentence], words.sentences[sentence + 1]
+    headline = capitals[last] - capitals[first] >= HEADLINE_SHARE * (last - first)
     negated = _share(keys.row, (before == kinds.NOT).any(axis=0)) >= NEGATED_SHARE
     foreign = kind[words.token] == kinds.WORD | kinds.FOREIGN
     abroad = (np.bincount(words.document, foreign) >= FOREIGN_WORDS)[words.document[places]]
@@ -108,6 +105,18 @@ def read_context(analysis: Analysis, keys: KeyWords) -> Context:
         cut_after=cut_after & ~particle & (following > places),
         capital=own & kinds.CAPITAL > 0,
         idle=headline | ~inside[REACH - 1],
+    )
+
+
+def _joints(before: Ints, gap: Ints, hyphen: Bools, particle: Bools) -> Ints:
+    """How each use is joined to the one before it, by the kinds of the `gap` tokens between."""
+    between = np.bitwise_or.reduce(before * (np.arange(REACH)[:, None] < gap), axis=0)
+    # A hyphen parts nothing, nor does the particle of the word before: "top-up fee".
+    between &= ~np.where(np.roll(particle, 1), kinds.PARTICLE | kinds.HYPHEN, hyphen * kinds.HYPHEN)
+    return np.select(
+        [gap > REACH, between == 0, between == kinds.ARTICLE, between == kinds.BE],
+        [APART, TIGHT, OBJECT, STATE],
+        APART,
     )
 
 
