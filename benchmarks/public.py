@@ -1,15 +1,10 @@
 """The public collections: gzipped JSON Lines under one data folder (see docs/benchmarks.md)."""
 
-import gzip
-import json
 from pathlib import Path
 
+from training.public import read_rows as rows
+
 SUITE = ("20ng", "agnews", "banking77", "bbc", "brown", "ohsumed", "reuters", "stackoverflow")
-
-
-def rows(path):
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def labelled(data, name, part="suite"):

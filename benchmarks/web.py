@@ -20,7 +20,7 @@ import httpx
 import numpy as np
 
 import purport
-from benchmarks import public
+from benchmarks import measuring, public
 from benchmarks.serving import call, connect, serving, upload
 from purport import report
 from purport.arrays import unit
@@ -71,9 +71,9 @@ def readings(client, texts):
 
 
 def timed(client, path, values):
-    began = time.perf_counter()
-    client.get(HOME + path, params=values).raise_for_status()
-    return 1000 * (time.perf_counter() - began)
+    return 1000 * measuring.seconds(
+        lambda: client.get(HOME + path, params=values).raise_for_status()
+    )
 
 
 def spread(milliseconds):

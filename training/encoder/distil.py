@@ -15,11 +15,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from training.encoder.batches import Batch, batches
 from training.encoder.device import DEVICE, HALF
-from training.encoder.muon import Muon
 from training.encoder.spans import Corpus, draw_spans, extended, plain
 from training.encoder.student import DIMENSIONS, Student, pruned
 from training.encoder.teacher import Teacher, principal_axes
 from training.encoder.texts import read_lines
+from training.muon import Muon
 
 # The usual rates at these sizes, not tuned. The pieces' table is already good.
 LAYER_RATE, PIECE_RATE, WORD_RATE = 1e-3, 4e-4, 3e-3
@@ -125,7 +125,7 @@ def _fit_student(
             [each for each in layers if each.ndim == 1] + [*student.project.parameters()],
             LAYER_RATE,
         ),
-        Muon([each for each in layers if each.ndim == 2], LAYER_RATE, WEIGHT_DECAY),
+        Muon([each for each in layers if each.ndim == 2], LAYER_RATE, WEIGHT_DECAY, HALF),
     ]
     _fit(optimisers, vectors, source, targets, seconds, save)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from training.encoder.texts import read_rows
+from training.public import read_rows
 
 # Each collection, and how many words of each text are read.
 HELD_OUT = {

@@ -1,10 +1,10 @@
 """Gather the public training text, leaving out every sentence of the benchmark suite."""
 
-import gzip
-import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from training.public import read_rows
 
 # Sentences that share a run of this many words are taken for quotations of each other.
 SHARED_RUN = 8
@@ -14,11 +14,6 @@ PASSAGE_WORDS = 90
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 _WORD = re.compile(r"[a-z0-9]+")
 _QUOTE_MARKS = re.compile(r"^[ \t]*(?:[>|:}][ \t]*)+", re.MULTILINE)
-
-
-def read_rows(path: Path) -> list[dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file]
 
 
 def read_lines(path: Path) -> list[str]:

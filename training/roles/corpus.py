@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from purport.text import Tokens, from_words, tokenize
-from training.roles.gold import read_gold, read_rows
+from training.public import read_rows
+from training.roles.gold import read_gold
 
 Words = list[str]
 

@@ -14,7 +14,7 @@ from purport.arrays import bounds_of, owners, ranges
 from purport.roles.features import UNKNOWN_WORD, table_rows
 from purport.roles.spans import FURTHER, NEAREST, SIDES, TAGS
 from purport.text import Tokens
-from training.roles.muon import Muon
+from training.muon import Muon
 from training.roles.schedule import DEVICE, Budget, on_device, schedule
 from training.roles.student import Shape, Student, Vectors
 from training.roles.teacher import Labels

@@ -1,7 +1,5 @@
 """PropBank's labelled sentences, and the score against them."""
 
-import gzip
-import json
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +9,7 @@ import numpy as np
 from purport.arrays import owners
 from purport.roles import ROLES, Frames
 from purport.text import Tokens
-
-
-def read_rows(path: Path) -> list[dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+from training.public import read_rows
 
 
 def read_gold(data: Path, name: str) -> list[dict]:

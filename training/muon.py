@@ -1,6 +1,6 @@
 """The Muon optimiser (Jordan et al., 2024), for all matrices in one batch.
 
-The student's matrices are so small that stepping them one by one would take as long as the network.
+The students' matrices are so small that stepping them one by one would take as long as the network.
 """
 
 import torch
@@ -11,7 +11,15 @@ _COEFFICIENTS, _ITERATIONS = (3.4445, -4.7750, 2.0315), 5
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: list[torch.Tensor], lr: float, weight_decay: float) -> None:
+    def __init__(
+        self,
+        matrices: list[torch.Tensor],
+        lr: float,
+        weight_decay: float,
+        precision: torch.dtype = torch.float32,
+    ) -> None:
+        """The update is made orthogonal in `precision`."""
+        self.precision = precision
         super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
@@ -26,7 +34,7 @@ class Muon(torch.optim.Optimizer):
             padded[:rows, :columns] = grad
         momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradient))
         update = gradient.lerp(momentum.lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
-        update /= update.norm(dim=(1, 2), keepdim=True) + 1e-12
+        update = (update / (update.norm(dim=(1, 2), keepdim=True) + 1e-12)).to(self.precision)
         a, b, c = _COEFFICIENTS
         for _ in range(_ITERATIONS):
             gram = update @ update.mT
