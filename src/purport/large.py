@@ -140,13 +140,18 @@ def _with_texts(embedding: Embedding, texts: Sequence[str]) -> Embedding:
     return replace(embedding, analysis=analysis, vectors=embedding.vectors.astype(np.float32))
 
 
-def scores_of(vectors: Floats, labels: Ints) -> Floats:
-    """How well each document fits its cluster. The vectors are read a block at a time."""
-    rows = blocks(len(labels), SAMPLE_DOCUMENTS)
+def centres_of(vectors: Floats, labels: Ints) -> Floats:
+    """`sums_of` for vectors that may lie on disk, and so are read a block at a time."""
     sums = np.zeros((int(labels.max()) + 1, vectors.shape[1]), np.float32)
-    for block in rows:
+    for block in blocks(len(labels), SAMPLE_DOCUMENTS):
         part = sums_of(np.asarray(vectors[block], np.float32), labels[block])
         sums[: len(part)] += part
+    return sums
+
+
+def scores_of(vectors: Floats, labels: Ints) -> Floats:
+    """How well each document fits its cluster."""
+    rows, sums = blocks(len(labels), SAMPLE_DOCUMENTS), centres_of(vectors, labels)
     return np.concatenate(
         [fits(np.asarray(vectors[at], np.float32), labels[at], sums) for at in rows]
     )

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -127,3 +129,11 @@ def test_texts_without_words_can_be_explained():
     assert collection.add(["..."]).labels.tolist() == [0]
     with pytest.raises(InputError, match="has no text"):
         collection.explain(2)
+
+
+def test_reading_imports_no_scipy(path):
+    code = (
+        "import sys, purport; c = purport.open(sys.argv[1]); "
+        "c.clusters, c.documents(0), c.to_table(); sys.exit('scipy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code, path], check=False).returncode == 0

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from purport import large
 from purport.arrays import Ints
-from purport.clustering.centres import fits, sums_of
 from purport.clustering.tree import themes_of
 from purport.collection import layout
 from purport.collection.browsing import EXAMPLES, Cluster
@@ -38,12 +38,8 @@ class Fresh:
     @cached_property
     def parents(self) -> Ints:
         """Each cluster's theme, from 0, or -1."""
-        labels, held = self.grouping.labels, self.grouping.vectors
-        sums = np.zeros((len(self.grouping.descriptions), held.shape[1]))
-        for rows in blocks(len(labels), vectors.BLOCK_ROWS):
-            part = sums_of(np.asarray(held[rows], np.float32), labels[rows])
-            sums[: len(part)] += part
-        return themes_of(sums)
+        sums = large.centres_of(self.grouping.vectors, self.grouping.labels)
+        return themes_of(sums.astype(np.float64))
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -120,11 +116,8 @@ def refresh(db: Database, settings: Settings, progress: Progress) -> None:
         vectors.set_cells(db, numbers, vectors.write(db, numbers, grouping.vectors))
         build_index(db, grouping, numbers)
         _count(db, grouping, labels, documents.copies(db, numbers))
-        ids, label = np.unique(labels, return_inverse=True)
-        centres = clusters.sums(db, ids.tolist())
-        for rows in blocks(len(numbers), vectors.BLOCK_ROWS):
-            scores = fits(np.asarray(grouping.vectors[rows], np.float32), label[rows], centres)
-            texts.set_places(db, texts.placed(numbers[rows], labels[rows], scores))
+        scores = large.scores_of(grouping.vectors, np.unique(labels, return_inverse=True)[1])
+        texts.set_places(db, texts.placed(numbers, labels, scores))
 
 
 def _count(db: Database, grouping: Grouping, labels: Ints, copies: Ints) -> None:

@@ -1,5 +1,7 @@
 """A thin front over the layers."""
 
+from __future__ import annotations
+
 import os
 import threading
 from collections.abc import Iterable, Iterator
@@ -7,38 +9,28 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace as changed
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from purport import collection as parts
 from purport.arrays import Floats, Ints
-from purport.collection import (
-    adding,
-    browsing,
-    building,
-    dividing,
-    editing,
-    explaining,
-    finding,
-    layout,
-    marking,
-    placing,
-    removing,
-    saving,
-)
+from purport.collection import browsing, layout, saving
 from purport.collection.browsing import Cluster, ConceptCount, Points
 from purport.collection.rows import Texts, checked_id, listed_ids, rows_of, with_first, with_results
 from purport.concepts.distinct import distinct
 from purport.errors import PurportError
 from purport.files import Table
 from purport.files.table import fold, free_name
-from purport.grouping import Grouping
 from purport.progress import Progress, silent
 from purport.settings import Settings, encoder_name
-from purport.store import clusters, documents, spaces, texts
+from purport.store import clusters, documents, texts
 from purport.store.clusters import Edit
 from purport.store.database import Database
 from purport.store.documents import Document, Id
+
+if TYPE_CHECKING:
+    from purport.grouping import Grouping
 
 ClusterRef = int | str | Cluster
 """A cluster's id, its name, or the cluster itself."""
@@ -52,24 +44,30 @@ class Collection:
     Threads may share a collection.
     """
 
-    def __init__(self, source: building.Fresh | Database) -> None:
+    def __init__(self, source: parts.building.Fresh | Database) -> None:
         self._source = source
         self._unindexed: Grouping | None = None
         self._lock = threading.RLock()
         self._saved: set[str] = set()
+
+    @property
+    def _fresh(self) -> parts.building.Fresh | None:
+        """The clustering, until there is a store."""
+        source = self._source
+        return None if isinstance(source, Database) else source
 
     def _store(self, indexed: bool = False) -> Database:
         """The store, built on first use, and its inverted lists on theirs."""
         if isinstance(self._source, Database) and not (indexed and self._unindexed):
             return self._source
         with self._lock:
-            if isinstance(fresh := self._source, building.Fresh):
-                db = building.build(fresh)
+            if fresh := self._fresh:
+                db = parts.building.build(fresh)
                 self._unindexed = fresh.grouping
                 self._source = db
             assert isinstance(self._source, Database)
             if indexed and self._unindexed:
-                building.build_index(self._source, self._unindexed)
+                parts.building.build_index(self._source, self._unindexed)
                 self._unindexed = None
             return self._source
 
@@ -83,7 +81,7 @@ class Collection:
             yield self
 
     def __len__(self) -> int:
-        if isinstance(fresh := self._source, building.Fresh):
+        if fresh := self._fresh:
             return len(fresh.labels)
         with self._reading() as db:
             return documents.total(db)
@@ -115,7 +113,7 @@ class Collection:
     @property
     def labels(self) -> Ints:
         """Each document's cluster, or -1 if it has no text."""
-        if isinstance(fresh := self._source, building.Fresh):
+        if fresh := self._fresh:
             return fresh.labels.copy()
         with self._reading() as db:
             return browsing.places(db)["cluster"].copy()
@@ -123,7 +121,7 @@ class Collection:
     @property
     def scores(self) -> Floats:
         """How well each document fits its cluster, from 0 to 1, or NaN if it has no text."""
-        if isinstance(fresh := self._source, building.Fresh):
+        if fresh := self._fresh:
             return fresh.grouping.distinct.spread(fresh.grouping.scores, np.nan)
         with self._reading() as db:
             found = browsing.places(db)
@@ -131,7 +129,7 @@ class Collection:
 
     @property
     def ids(self) -> list[Id]:
-        if isinstance(fresh := self._source, building.Fresh):
+        if fresh := self._fresh:
             return list(fresh.rows.ids or ())
         with self._reading() as db:
             return list(browsing.ids(db))
@@ -139,7 +137,7 @@ class Collection:
     @property
     def clusters(self) -> list[Cluster]:
         """In order of id. At first that is by size; after an edit, ids may have gaps."""
-        if isinstance(fresh := self._source, building.Fresh):
+        if fresh := self._fresh:
             return list(fresh.clusters)
         with self._reading() as db:
             return browsing.listing(db, themes=False)
@@ -167,6 +165,8 @@ class Collection:
 
     @property
     def settings(self) -> Settings:
+        from purport.store import spaces
+
         with self._reading() as db:
             return spaces.settings(db)
 
@@ -188,7 +188,7 @@ class Collection:
 
     def place(self, texts: Texts, *, progress: Progress = silent) -> tuple[Ints, Floats]:
         """`assign`, with each text's score too."""
-        return placing.assign(self._store(), distinct(rows_of(texts).texts), progress)
+        return parts.placing.assign(self._store(), distinct(rows_of(texts).texts), progress)
 
     def add(
         self,
@@ -198,36 +198,36 @@ class Collection:
         *,
         table: Any = None,
         progress: Progress = silent,
-    ) -> adding.Added:
+    ) -> parts.adding.Added:
         """Place documents and keep them. Those of a new theme become a new cluster."""
-        return adding.add(self._store(replace), rows_of(texts, ids, table), replace, progress)
+        return parts.adding.add(self._store(replace), rows_of(texts, ids, table), replace, progress)
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
         """Remove documents for good, and say how many. Earlier edits can no longer be undone."""
-        return removing.remove(self._store(indexed=True), listed_ids(ids))
+        return parts.removing.remove(self._store(indexed=True), listed_ids(ids))
 
     def rename(self, cluster: ClusterRef, name: str) -> None:
-        editing.rename(self._store(), cluster, name)
+        parts.editing.rename(self._store(), cluster, name)
 
     def merge(self, clusters: Iterable[ClusterRef], name: str | None = None) -> int:
         """Join clusters under the id of the first, which is returned."""
         several = isinstance(clusters, Iterable) and not isinstance(clusters, str)
-        return editing.merge(self._store(), list(clusters) if several else [clusters], name)
+        return parts.editing.merge(self._store(), list(clusters) if several else [clusters], name)
 
     def split(self, cluster: ClusterRef, k: int | None = None) -> list[int]:
         """Divide a cluster, and give the ids of its parts. The largest keeps its id."""
-        return dividing.split(self._store(), cluster, k)
+        return parts.dividing.split(self._store(), cluster, k)
 
     def move(self, ids: Id | Iterable[Id], cluster: ClusterRef) -> int:
         """Move documents, each with any copies of its text, and say how many moved."""
-        return editing.move(self._store(), listed_ids(ids), cluster)
+        return parts.editing.move(self._store(), listed_ids(ids), cluster)
 
     def recluster(self, k: int | None = None) -> list[int]:
         """Cluster all the documents again, from their stored vectors. It can be undone."""
-        return dividing.recluster(self._store(), k)
+        return parts.dividing.recluster(self._store(), k)
 
     def undo(self) -> Edit:
-        return editing.undo(self._store())
+        return parts.editing.undo(self._store())
 
     def refresh(
         self, encoder: str | os.PathLike[str] | None = _SAME, *, progress: Progress = silent
@@ -236,27 +236,27 @@ class Collection:
         settings = self.settings
         if encoder is not _SAME:
             settings = changed(settings, encoder=encoder_name(encoder))
-        building.refresh(self._store(indexed=True), settings, progress)
+        parts.building.refresh(self._store(indexed=True), settings, progress)
 
     def search(
         self, query: str, n: int = 10, cluster: ClusterRef | None = None
-    ) -> list[finding.Hit]:
+    ) -> list[parts.finding.Hit]:
         with self._reading(indexed=True) as db:
-            return finding.search(db, query, n, cluster)
+            return parts.finding.search(db, query, n, cluster)
 
-    def similar(self, id: Id, n: int = 10) -> list[finding.Hit]:
+    def similar(self, id: Id, n: int = 10) -> list[parts.finding.Hit]:
         with self._reading(indexed=True) as db:
-            return finding.similar(db, checked_id(id), n)
+            return parts.finding.similar(db, checked_id(id), n)
 
-    def matches(self, text: str, n: int | None = None) -> list[finding.Match]:
+    def matches(self, text: str, n: int | None = None) -> list[parts.finding.Match]:
         """The match list: the documents that share concepts with a text, and which, best first."""
         with self._reading(indexed=True) as db:
-            return finding.matches(db, text, n)
+            return parts.finding.matches(db, text, n)
 
-    def explain(self, id: Id, other: Id | None = None) -> explaining.Explanation:
+    def explain(self, id: Id, other: Id | None = None) -> parts.explaining.Explanation:
         """Why a document is in its cluster, or what it shares with another. It can be printed."""
         with self._reading(indexed=True) as db:
-            return explaining.explain(
+            return parts.explaining.explain(
                 db, checked_id(id), None if other is None else checked_id(other)
             )
 
@@ -277,11 +277,11 @@ class Collection:
         with self._reading() as db:
             return documents.get(db, checked_id(id))
 
-    def marks(self, id: Id) -> marking.Marks:
+    def marks(self, id: Id) -> parts.marking.Marks:
         """A document's sentences, roles and concepts, as places in its text."""
         with self._reading(indexed=True) as db:
-            contents = texts.contents(db, np.array([finding.text_of(db, checked_id(id))]))
-            return marking.marks(db, placing.embedded(db, contents))
+            contents = texts.contents(db, np.array([parts.finding.text_of(db, checked_id(id))]))
+            return parts.marking.marks(db, parts.placing.embedded(db, contents))
 
     def concepts(self, cluster: ClusterRef) -> list[ConceptCount]:
         """A cluster's or theme's key concepts with the documents that hold each, the most first."""
@@ -300,7 +300,7 @@ class Collection:
 
     def to_table(self, ids: bool = False) -> Table:
         """Every row as it came, with `cluster`, `cluster_name`, `score`, and if asked, its id."""
-        if isinstance(fresh := self._source, building.Fresh):
+        if fresh := self._fresh:
             return self._with_results(fresh.rows.table, ids)
         with self._reading() as db:
             return self._with_results(layout.table(db), ids)

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from purport.collection.building import Fresh
 from purport.collection.collection import Collection
 from purport.collection.layout import first_rows
 from purport.collection.rows import Texts, rows_of
-from purport.grouping import group
 from purport.progress import Progress, silent
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.store.database import Database
@@ -39,6 +37,9 @@ def cluster(
     `texts` is any iterable of strings, or what `purport.files.read` gave. `table` holds the
     documents' other columns: a data frame, or a mapping from names to columns.
     """
+    from purport.collection.building import Fresh
+    from purport.grouping import group
+
     settings = Settings.of(
         method=method,
         algorithm=algorithm,

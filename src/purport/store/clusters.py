@@ -8,7 +8,6 @@ from numbers import Integral
 import numpy as np
 
 from purport.arrays import Floats, Ints
-from purport.clustering.centres import sums_of
 from purport.errors import InputError
 from purport.store import documents, texts, vectors
 from purport.store.database import Database
@@ -109,6 +108,8 @@ def sums(db: Database, ids: Sequence[int]) -> Floats:
 
 def count(db: Database, labels: Ints, copies: Ints, held: Floats | None = None) -> None:
     """Add documents, and the vectors of any new texts, to their clusters. Both may be negative."""
+    from purport.clustering.centres import sums_of  # Not above: mere reading needs no SciPy.
+
     if not len(labels):
         return
     ids, label = np.unique(labels, return_inverse=True)

@@ -45,7 +45,8 @@ def append(db: Database, name: str, entries: Entries) -> None:
     for segment, postings in db.run(sql, name).fetchall():
         if postings > 2 * size or postings + size > MERGED_POSTINGS:
             break
-        parts.insert(0, _pop(db, name, segment))
+        parts.insert(0, _entries(db, name, segment))
+        _drop(db, segment)
         size += postings
     _write(db, name, joined(parts))
 
@@ -55,8 +56,7 @@ def delete(db: Database, numbers: Ints) -> None:
     for segment, name, packed in db.run("SELECT segment, list, firsts FROM segments").fetchall():
         with db.decoding():
             firsts = np.frombuffer(packed, "<u8")
-        first = _slots(segment)[0]
-        entries = _entries(db, name, list(range(first, first + len(firsts))))
+        entries = _entries(db, name, segment)
         gone = np.isin(entries.postings["text"], numbers)
         if not gone.any():
             continue
@@ -124,16 +124,10 @@ def _blocks(
     return keys, counts.astype(np.int64), found
 
 
-def _entries(db: Database, name: str, slots: list[int]) -> Entries:
+def _entries(db: Database, name: str, segment: int) -> Entries:
+    slots = db.column("SELECT slot FROM blocks WHERE slot BETWEEN ? AND ?", *_slots(segment))
     keys, counts, postings = _blocks(db, name, slots)
     return Entries(np.repeat(keys, counts), postings)
-
-
-def _pop(db: Database, name: str, segment: int) -> Entries:
-    slots = db.column("SELECT slot FROM blocks WHERE slot BETWEEN ? AND ?", *_slots(segment))
-    entries = _entries(db, name, slots)
-    _drop(db, segment)
-    return entries
 
 
 def _drop(db: Database, segment: int) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from purport.arrays import Floats, Ints, snapped
-from purport.clustering.cells import cells_of
 from purport.clustering.neighbours import best, nearest
 from purport.parallel import blocks, one_blas_thread
 from purport.store.database import Database, listed, stamp
@@ -30,6 +29,8 @@ def packed(vectors: Floats) -> Ints:
 
 def write(db: Database, numbers: Ints, vectors: Floats) -> Ints:
     """Store vectors in new cells, and give the cell of each."""
+    from purport.clustering.cells import cells_of  # Not above: mere reading needs no SciPy.
+
     first = db.value("SELECT coalesce(max(cell) + 1, 0) FROM cells")
     cells = np.zeros(len(numbers), np.int64)
     with one_blas_thread():
@@ -102,15 +103,13 @@ def in_blocks(db: Database, numbers: Ints) -> Iterator[tuple[slice, Floats]]:
         yield rows, _unpacked(db, db.column(sql, listed(numbers[rows])), rows.stop - rows.start)
 
 
-def neighbours(
-    db: Database, vectors: Floats, count: int, probed: int = PROBED_CELLS
-) -> tuple[Ints, Floats]:
+def neighbours(db: Database, vectors: Floats, count: int) -> tuple[Ints, Floats]:
     """Each vector's nearest texts and its similarity to them, the nearest first.
 
     A row does not depend on the other rows. One with too few texts near it ends in -1 and -inf.
     """
     ids, centres = _centres(db)
-    probed = len(ids) if len(ids) <= EXACT_CELLS else min(probed, len(ids))
+    probed = len(ids) if len(ids) <= EXACT_CELLS else PROBED_CELLS
     numbers = np.full((len(vectors), count), -1)
     similarity = np.full((len(vectors), count), -np.inf, np.float32)
     # The products are small: waking a second thread for each costs more than it saves.
