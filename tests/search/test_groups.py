@@ -90,10 +90,11 @@ def test_each_result_with_text_is_in_one_group(texts, query):
     assert all(group_of[at] == group_of[texts.index(texts[at])] for at in members)
 
 
-def test_a_thousand_results(tickets):
-    texts = [f"{text} Ticket {at}." for at, text in enumerate((tickets * 4)[:1000])]
+@pytest.mark.parametrize("count", [1000, 1001])
+def test_a_thousand_results_or_more(tickets, count):
+    texts = [f"{text} Ticket {at}." for at, text in enumerate((tickets * 4)[:count])]
     groups = purport.group_results(texts, "ticket", encoder=None)
-    assert sum(len(group.members) for group in groups) == 1000
+    assert sum(len(group.members) for group in groups) == count
     assert len({group.name for group in groups}) == len(groups) >= 5
 
 

@@ -25,8 +25,11 @@ from purport.work import QUIET
 
 # A result counts half as much toward its group's score at this rank as at the first.
 HALF_RANK = 30
-# More results than this are a small corpus, and are clustered as one.
+# More results than this are cut as a corpus is, not into senses.
 PAGE = 300
+# Past either of these they are also read as a corpus is: results, and results times distinct words.
+MOST_RESULTS = 1000
+MOST_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def group_results(
     """Group results by sense, the most useful group first. Each result with text is in one group.
 
     The query's words neither shape a group nor name one. With `k`, there are that many groups, or
-    one for each distinct text if those are fewer. Up to 300 results, the bundled encoder's word
+    one for each distinct text if those are fewer. Up to 1,000 results, the bundled encoder's word
     vectors stand in for it.
     """
     if not isinstance(query, str | None):
@@ -63,7 +66,8 @@ def group_results(
     with one_blas_thread():
         asked = analyse([query]).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked])
-        if len(analysis) <= PAGE and settings.encoder in (None, DEFAULT_ENCODER):
+        few = len(analysis) <= min(MOST_RESULTS, MOST_CELLS / max(len(analysis.words.forms), 1))
+        if few and settings.encoder in (None, DEFAULT_ENCODER):
             boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
             vectors = page_vectors(analysis.words, boilerplate)
         else:
