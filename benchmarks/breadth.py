@@ -5,7 +5,7 @@
 DATA is the folder of public data, from which corpora.py makes the documents.
 
 Each corpus is clustered and saved once, and each table works on its own copy of that collection.
-Above 2,000 documents, most jobs that analyse the whole corpus again are left out, unless --all.
+Above 2,000 documents, a job that does the same work as a command names it, unless --all.
 """
 
 import argparse
@@ -29,11 +29,11 @@ NAMES = ["aerodynamics", "medicine", "computing", "everyday life"]
 
 @dataclass(frozen=True)
 class Job:
-    """A `whole` job analyses all the corpus. One with several `runs` changes nothing."""
+    """A long job may be `like` a command that is timed. One with several `runs` changes nothing."""
 
     name: str
     work: Callable
-    whole: bool = False
+    like: str | None = None
     runs: int = 1
 
 
@@ -42,21 +42,21 @@ def clustering(c):
 
 
 def commands():
-    def job(name, arguments, whole=False):
-        return Job(f"`{name}`", lambda c, _: process([*PURPORT, *arguments(c)]), whole)
+    def job(name, arguments):
+        return Job(f"`{name}`", lambda c, _: process([*PURPORT, *arguments(c)]))
 
-    def saved(name, command, *arguments, whole=False):
+    def saved(name, command, *arguments):
         def line(c):
             given = (each(c) if callable(each) else each for each in arguments)
             return [command, c.file("edited"), *given]
 
-        return job(name, line, whole)
+        return job(name, line)
 
     def file(suffix):
         return lambda c: c.file(suffix)
 
     def whole(name, *arguments):
-        return job(name, lambda c: [name.split()[0], c.file("csv"), *arguments], whole=True)
+        return job(name, lambda c: [name.split()[0], c.file("csv"), *arguments])
 
     def trained(c):
         return ["classify", c.file("csv"), "--train", c.file("new.csv"), "--label", "source"]
@@ -79,11 +79,9 @@ def commands():
         saved("edit recluster", "edit", "recluster"),
         saved(f"add {BATCH}", "add", file("new.csv")),
         saved("remove 1", "remove", 1),
-        saved("edit refresh", "edit", "refresh", whole=True),
-        job(
-            "classify --labels", lambda c: ["classify", c.file("csv"), "--labels", ",".join(NAMES)]
-        ),
-        job(f"classify --train {BATCH}", trained, whole=True),
+        saved("edit refresh", "edit", "refresh"),
+        whole("classify --labels", "--labels", ",".join(NAMES)),
+        job(f"classify --train {BATCH}", trained),
         whole("concepts"),
         whole("compare", "--label", "source", "--method", "meaning"),
         job("roles, one document", lambda c: ["roles", "--", c.texts[0]]),
@@ -91,23 +89,23 @@ def commands():
 
 
 def calls(opened):
-    def job(name, work, whole=False, runs=1):
-        return Job(f"`{name}`", work, whole, runs)
+    def job(name, work, like=None, runs=1):
+        return Job(f"`{name}`", work, like, runs)
 
-    def change(name, work, whole=False):
-        return job(name, lambda c, _: work(opened[c.name], c), whole)
+    def change(name, work, like=None):
+        return job(name, lambda c, _: work(opened[c.name], c), like)
 
     def read(name, work):
         return job(name, lambda c, run: work(opened[c.name], c, run), runs=REPEATS)
 
-    def whole(name, work):
-        return job(name, lambda c, _: work(c), whole=True)
+    def whole(name, work, like=None):
+        return job(name, lambda c, _: work(c), like)
 
     def words(c, start):
         return " ".join(c.new).lower().split()[start : start + BATCH]
 
     return [
-        job("cluster", lambda c, _: purport.cluster(c.texts)),
+        whole("cluster", lambda c: purport.cluster(c.texts), "cluster"),
         job("open", lambda c, _: purport.open(c.file("opened")).close(), runs=REPEATS),
         read("clusters", lambda x, c, run: x.clusters),
         read("labels", lambda x, c, run: x.labels),
@@ -131,17 +129,20 @@ def calls(opened):
         change("recluster", lambda x, c: x.recluster()),
         change(f"add {BATCH}", lambda x, c: x.add(c.new, [f"new {at}" for at in range(BATCH)])),
         change("remove 1", lambda x, c: x.remove("1")),
-        change("refresh", lambda x, c: x.refresh(), whole=True),
-        whole("group_results", lambda c: purport.group_results(c.texts)),
-        whole("classify, labels", lambda c: purport.classify(c.texts, labels=NAMES)),
+        change("refresh", lambda x, c: x.refresh(), "edit refresh"),
+        whole("group_results", lambda c: purport.group_results(c.texts), "cluster"),
+        whole("classify, labels", lambda c: purport.classify(c.texts, labels=NAMES), "classify"),
         whole(
             f"classify, {BATCH} examples",
             lambda c: purport.classify(c.texts, examples=(c.new, c.new_classes)),
+            "classify",
         ),
-        whole("compare", lambda c: purport.compare(c.texts, c.classes, method="meaning")),
+        whole(
+            "compare", lambda c: purport.compare(c.texts, c.classes, method="meaning"), "compare"
+        ),
         whole("label_roles", lambda c: purport.label_roles("\n\n".join(c.texts))),
         whole("ConceptVectorizer", lambda c: purport.ConceptVectorizer().fit_transform(c.texts)),
-        whole("ConceptClusterer", lambda c: purport.ConceptClusterer().fit(c.texts)),
+        whole("ConceptClusterer", lambda c: purport.ConceptClusterer().fit(c.texts), "cluster"),
         job(
             f"wordnet.similarities, {BATCH} x {BATCH}",
             lambda c, _: purport.wordnet.similarities(words(c, 0), words(c, BATCH)),
@@ -152,15 +153,17 @@ def calls(opened):
 def endpoints(client):
     """A path that does not start with a slash is below the collection's own."""
 
-    def job(method, path, note="", values=None, runs=1, whole=False):
+    def job(method, path, note="", values=None, runs=1, like=None):
         def work(c, run):
             address = path if path.startswith("/") else f"/api/collections/{c.name}/{path}"
             given = {"params" if method == "GET" else "json": values and values(c, run)}
-            answer = client.request(method, address.rstrip("/"), **given).raise_for_status()
-            if answer.status_code == 202:
+            answer = client.request(method, address.rstrip("/"), **given)
+            if answer.status_code == 413:
+                raise purport.LimitError(answer.text)
+            if answer.raise_for_status().status_code == 202:
                 finish(answer.json())
 
-        return Job(f"`{method} {path or 'the collection'}`{note}", work, whole, runs)
+        return Job(f"`{method} {path or 'the collection'}`{note}", work, like, runs)
 
     def finish(started):
         while started["state"] != "done":
@@ -210,31 +213,31 @@ def endpoints(client):
         job("POST", "recluster", ", to the job's end", lambda c, _: {"k": None}),
         job("POST", "documents", f", {BATCH}", lambda c, _: {"upload": sent(c, "new.csv")}),
         Job("`/api/uploads`: send, preview and delete", preview),
-        job("POST", "/api/collections", "", lambda c, _: {"upload": sent(c)}, whole=True),
-        job("POST", "/service/cluster", "", results, whole=True),
+        job("POST", "/api/collections", "", lambda c, _: {"upload": sent(c)}, like="cluster"),
+        job("POST", "/service/cluster", "", results),
         get("/service/list"),
         get("/api/jobs"),
         job("DELETE", ""),
     ]
 
 
-def timed(job, corpus, most):
-    """Seconds, or None for a job that is left out or refused as too large."""
-    if job.whole and len(corpus.texts) > most:
-        return None
-    return statistics.median(seconds(job.work, corpus, run) for run in range(job.runs))
+def cell(job, corpus, most, scale, places):
+    """The time that a job takes, or the command that stands for it."""
+    if job.like and len(corpus.texts) > most:
+        return f"as `{job.like}`"
+    try:
+        spent = statistics.median(seconds(job.work, corpus, run) for run in range(job.runs))
+    except purport.LimitError:
+        return "refused"
+    return f"{scale * spent:,.{places}f}"
 
 
 def header(title, corpora):
     return [title, *(f"{len(c.texts):,} {c.name.split('-')[0]}" for c in corpora)]
 
 
-def cell(spent, scale, places):
-    return "–" if spent is None else f"{scale * spent:,.{places}f}"
-
-
 def show_cold(jobs, corpora, most):
-    rows = ([job.name, *(cell(timed(job, c, most), 1, 2) for c in corpora)] for job in jobs)
+    rows = ([job.name, *(cell(job, c, most, 1, 2) for c in corpora)] for job in jobs)
     table(header("Command, in a new process: seconds", corpora), rows)
 
 
@@ -242,7 +245,7 @@ def show_warm(title, jobs, warming, corpora, most):
     """One corpus at a time, since the server keeps only a few collections open."""
     for job in jobs:
         job.work(warming, 0)
-    columns = [[cell(timed(job, c, most), 1000, 0) for job in jobs] for c in corpora]
+    columns = [[cell(job, c, most, 1000, 0) for job in jobs] for c in corpora]
     rows = zip((job.name for job in jobs), *columns, strict=True)
     table(header(f"{title}, warm: ms", corpora), rows)
 
@@ -257,7 +260,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[20, 2000, 20_000])
     parser.add_argument("--only", choices=["commands", "python", "rest"])
-    parser.add_argument("--all", action="store_true", help="leave no job out of the large sizes")
+    parser.add_argument("--all", action="store_true", help="time every job at the large sizes")
     options = parser.parse_args()
     most = max(options.sizes) if options.all else WHOLE_UP_TO
     with tempfile.TemporaryDirectory() as scratch:
