@@ -120,37 +120,15 @@ def speed(args):
     table(["", "Purport", "BERTopic", "Ratio"], rows)
 
 
-def names(args):
-    """How often a document is nearest to its own cluster's name, by an outside encoder."""
-    found = {"Purport": [], "Purport at BERTopic's k": [], "BERTopic": []}
-    for name in SUITE:
-        texts, classes = labelled(args.data, name)
-        theirs = peer_result(args, "bertopic", name, len(set(classes)))
-        named = {int(topic): words for topic, words in theirs["names"].items() if topic != "-1"}
-        found["BERTopic"].append({"texts": texts, "labels": theirs["labels"], "names": named})
-        for key, k in (("Purport", None), ("Purport at BERTopic's k", len(named))):
-            ours = purport.cluster(texts, k)
-            named = {each.id: each.name for each in ours.clusters}
-            found[key].append({"texts": texts, "labels": ours.labels.tolist(), "names": named})
-    request, answer = args.work / "names.json", args.work / "name_scores.json"
-    request.write_text(json.dumps(found))
-    process([args.peers, "-m", "benchmarks.name_judge", request, answer])
-    rows = [
-        [key, *(f"{share:.2f}" for share in [*shares, np.mean(shares)])]
-        for key, shares in json.loads(answer.read_text()).items()
-    ]
-    table(["", *SUITE, "Mean"], rows)
-
-
 def main():
-    tables = {each.__name__: each for each in (quality, parts, seeds, speed, names)}
+    tables = {each.__name__: each for each in (quality, parts, seeds, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("data", type=Path, help="the folder of public collections")
     parser.add_argument("--peers", help="the Python of the peers' environment")
     parser.add_argument("--work", type=Path, default=Path("build/peers"), help="the peers' results")
     args = parser.parse_args()
-    if args.table in ("quality", "speed", "names") and not args.peers:
+    if args.table in ("quality", "speed") and not args.peers:
         parser.error(f"{args.table} needs --peers")
     tables[args.table](args)
 

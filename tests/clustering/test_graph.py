@@ -8,6 +8,7 @@ from purport.arrays import snapped, unit
 from purport.clustering.choice import _silhouette
 from purport.clustering.graph import cluster_vectors
 from purport.clustering.ladder import rungs
+from purport.clustering.links import neighbours_of
 
 
 def blobs(sizes, seed=0, noise=0.12):
@@ -24,6 +25,21 @@ def test_plain_groups_are_found_with_k_given_or_not(sizes):
     assert adjusted_rand_score(classes, cluster_vectors(vectors)) > 0.97
 
 
+@given(st.integers(2, 16), st.integers(15, 50), st.integers(0, 1000))
+def test_no_plain_group_is_split(groups, size, seed):
+    vectors, _ = blobs([size] * groups, seed, noise=0.08)
+    assert cluster_vectors(vectors).max() + 1 == groups
+
+
+def test_a_hub_gives_up_its_place_to_a_neighbour_nearly_as_near():
+    # The hub, 1, is nearest to 0 by a little, but is as near to all of 3 to 14.
+    similarity = np.eye(15, dtype=np.float32)
+    similarity[1, 3:] = similarity[3:, 1] = 0.5
+    similarity[0, 1:3] = similarity[1:3, 0] = 0.5, 0.48
+    found = neighbours_of(similarity, 3, lambda rows: similarity[rows])
+    assert found[0].tolist() == [0, 2, 1]
+
+
 def test_the_seed_leaves_no_mark_on_plain_groups():
     vectors, _ = blobs([40] * 12)
     assert adjusted_rand_score(*(cluster_vectors(vectors, seed=seed) for seed in (1, 2))) == 1
@@ -33,7 +49,7 @@ def test_the_seed_leaves_no_mark_on_plain_groups():
 def test_every_rung_is_coarser_and_has_no_empty_cluster(count, fewest, different):
     fewest = min(fewest, count)
     points = blobs([different])[0][np.arange(count) % different]  # many equal points
-    sizes = [np.bincount(labels) for labels in rungs(points, fewest, 0)]
+    sizes = [np.bincount(labels) for labels in rungs(lambda _: points, count, fewest, 0)]
     assert all(each.all() for each in sizes)
     assert (np.diff([len(each) for each in sizes]) < 0).all()
     assert len(sizes[-1]) == fewest

@@ -40,25 +40,25 @@ def test_blocks_of_rows_give_what_the_whole_matrix_does(vectors):
 
 
 def test_the_search_graph_finds_nearly_all_of_the_nearest(vectors, monkeypatch):
-    exact = neighbours_among(vectors, 20)
+    exact = neighbours_among(vectors, 20)[0]
     monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
-    found = neighbours_among(vectors, 20)
+    found = neighbours_among(vectors, 20)[0]
     assert 0.95 < (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() < 1
 
 
 def test_neither_cores_nor_batches_change_what_it_finds(vectors, monkeypatch):
     monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
     with one_core():
-        expected = neighbours_among(vectors, 12)
-    assert (neighbours_among(vectors, 12) == expected).all()
+        expected = neighbours_among(vectors, 12)[0]
+    assert (neighbours_among(vectors, 12)[0] == expected).all()
     monkeypatch.setattr(neighbours, "BLOCK_VECTORS", 1499)
-    assert (neighbours_among(vectors, 12) == expected).all()
+    assert (neighbours_among(vectors, 12)[0] == expected).all()
 
 
 @pytest.mark.parametrize("block", [1, 3])
 def test_a_search_that_comes_back_short_still_fills_its_row(vectors, monkeypatch, block):
     monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 0)
     monkeypatch.setattr(neighbours, "BLOCK_VECTORS", block)
-    found = neighbours_among(vectors[:3], 5)
+    found = neighbours_among(vectors[:3], 5)[0]
     assert [sorted(set(row)) for row in found.tolist()] == [[0, 1, 2]] * 3
     assert found.shape == (3, 5)

@@ -1,4 +1,4 @@
-"""Write the collection that every later version must open. A new format gets a new file."""
+"""Write the collections that every later version must open. A new format gets a new file."""
 
 import csv
 from datetime import date, timedelta
@@ -18,3 +18,7 @@ if __name__ == "__main__":
     collection.rename(0, "Given a name")
     collection.merge([1, 2])
     collection.save(Path(__file__).with_name("format_1.purport"), force=True)
+
+    longer = [" ".join(texts[at : at + 4]) for at in range(10)]
+    collection = purport.cluster(texts[:10] + longer, 3)
+    collection.save(Path(__file__).with_name("format_1_encoder.purport"), force=True)

@@ -248,3 +248,15 @@ def test_the_first_format_still_opens(request, tmp_path):
     assert collection.search("zeppelin", 1)[0].id == "later"
     collection.undo()
     assert len(collection.clusters) == 12
+
+
+def test_the_first_format_gives_a_text_the_vector_that_it_stored(request, tmp_path):
+    source = request.path.with_name("format_1_encoder.purport")
+    collection = purport.open(shutil.copyfile(source, tmp_path / "x.purport"))
+    originals = {f"copy of {id}": collection.document(id) for id in collection.ids}
+    # A stop word makes it a new text, which must be read by the stored space.
+    collection.add([f"{each.text} And." for each in originals.values()], list(originals))
+    for copy, original in originals.items():
+        (nearest,) = collection.similar(copy, 1)
+        assert nearest.id == original.id
+        assert nearest.score > 0.95

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
+from purport.arrays import unit
 from purport.concepts.analysis import analyse
 from purport.settings import Settings
 from purport.vectors import meaning
+from purport.vectors.projection import company_directions
 from purport.vectors.weighing import word_keys
 from purport.work import QUIET
 
@@ -43,3 +46,11 @@ def test_texts_of_stop_words_alone_are_told_apart_by_the_encoder(fitted):
     texts = ["Who are you?", "And who might you be?", "How much is it?"]
     who, alike, other = fitted[0].embed(analyse(texts)).vectors
     assert who @ alike > who @ other
+
+
+def test_a_rare_concept_points_to_the_documents_that_hold_it():
+    documents = np.repeat(np.eye(3, dtype=np.float32), 20, axis=0) - 1 / 3
+    weights = np.hstack([np.repeat(np.eye(3), 20, axis=0), np.zeros((60, 1))])
+    weights[[21, 22], 3] = 0.5
+    *themes, rare = unit(company_directions(sparse.csr_array(weights), documents))
+    assert (themes @ rare).round(2).tolist() == [-0.5, 1, -0.5]

@@ -17,7 +17,10 @@ def pull(vectors: Floats, classes: int) -> sparse.csr_array:
     """Links both ways between near texts. A row sums to 1, or to less where texts are few."""
     texts = len(vectors)
     count = min(NEIGHBOURS + 1, round(texts**0.5) + 1, texts)
-    row, column = np.arange(texts).repeat(count), neighbours_among(snapped(vectors), count).ravel()
+    row, column = (
+        np.arange(texts).repeat(count),
+        neighbours_among(snapped(vectors), count)[0].ravel(),
+    )
     weights = np.tile(1 / (np.arange(count, dtype=np.float32) - 1 + RANK_OFFSET), texts)
     links = sparse.csr_array((weights * (row != column), (row, column)), (texts, texts))
     links = links + links.T

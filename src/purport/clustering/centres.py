@@ -11,7 +11,7 @@ from purport.clustering.neighbours import nearest
 VOTERS = 12
 VOTE_SHARPNESS = 10.0
 # Added to the spread within clusters, as a share of its mean, so that no slight direction decides.
-DAMPING = 0.3
+DAMPING = 0.7
 
 
 def sums_of(vectors: Floats, labels: Ints) -> Floats:

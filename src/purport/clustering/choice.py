@@ -6,15 +6,17 @@ from purport.arrays import Floats, Ints
 from purport.clustering.centres import sums_of
 from purport.parallel import thread_map
 
-# A rung's merit is its silhouette, plus KNEE_WEIGHT times its knee, less a price on k. The weights
-# were fitted on the public suite and samples of it; sets left out of the fit did nearly as well.
-KNEE_WEIGHT = 2.15
-# The knee is what k gains over k / KNEE_SPAN, less what k * KNEE_SPAN would gain over k.
-KNEE_SPAN = 1.5
-# The silhouette creeps up as themes split into stories. The price, PRICE * (ln k + CHEAPEST_K / k),
-# offsets that. It is least at CHEAPEST_K, since any cut into two or three scores well.
-PRICE = 0.036
-CHEAPEST_K = 5.5
+# A rung's merit is its silhouette, plus its knee and its modularity at these weights, less PRICE
+# times ln k: the silhouette creeps up as themes split into stories.
+KNEE_WEIGHT = 1.3
+MODULARITY_WEIGHT = 0.32
+PRICE = 0.026
+# The knee is the spread explained from the first of these multiples of k to the second, less that
+# from the second to the third. It lies a little below k, since small themes are found after it.
+KNEE_STEPS = (0.5, 0.87, 1.4)
+MODULARITY_NEIGHBOURS = 6
+# One rung may score well by luck, so each takes the mean of those about this near in ln k.
+SMOOTHING = 0.1
 # The mean size of a cluster lies between these, until there are ENOUGH_CLUSTERS: no name tells
 # what thousands of documents are about.
 MEAN_SIZES = (3, 1000)
@@ -23,25 +25,38 @@ ENOUGH_CLUSTERS = 12
 SILHOUETTE_DOCUMENTS = 3000
 
 
-def choose(ladder: list[Ints], vectors: Floats, points: Floats) -> Ints:
+def choose(ladder: list[Ints], vectors: Floats, points: Floats, neighbours: Ints) -> Ints:
     """The best of the clusterings, which run from the finest down to one of two clusters.
 
-    `points` are the documents with the directions of mere wording shrunk.
+    `points` are the documents with the directions of mere wording shrunk, and `neighbours` theirs.
     """
     ladder = ladder[::-1]
-    ks = np.array([labels.max() + 1 for labels in ladder])
-    explained = [0, *thread_map(lambda labels: _explained(points, labels), ladder)]
+    k = np.array([labels.max() + 1 for labels in ladder])
+    near = neighbours[:, 1 : MODULARITY_NEIGHBOURS + 1]
 
-    def at(k: np.ndarray) -> Floats:
-        return np.interp(np.log(k), np.log([1, *ks]), explained)
+    def measures(labels: Ints) -> tuple[float, float, float]:
+        return _silhouette(vectors, labels), _modularity(near, labels), _explained(points, labels)
 
-    most = max(2, min(ks[-1] / KNEE_SPAN, len(points) / MEAN_SIZES[0]))
-    k = ks[ks <= most]
-    knee = 2 * at(k) - at(k / KNEE_SPAN) - at(k * KNEE_SPAN)
-    silhouette = thread_map(lambda labels: _silhouette(vectors, labels), ladder[: len(k)])
-    merit = silhouette + KNEE_WEIGHT * knee - PRICE * (np.log(k) + CHEAPEST_K / k)
-    merit[k < min(ENOUGH_CLUSTERS, len(points) // MEAN_SIZES[1])] = -np.inf
-    return ladder[np.argmax(merit)]
+    silhouette, modularity, explained = np.transpose(thread_map(measures, ladder))
+    low, middle, high = (
+        np.interp(np.log(step * k), np.log([1, *k]), [0, *explained]) for step in KNEE_STEPS
+    )
+    clarity = silhouette + MODULARITY_WEIGHT * modularity
+    merit = clarity + KNEE_WEIGHT * (2 * middle - low - high)
+    nearness = np.exp(-0.5 * (np.log(k / k[:, None]) / SMOOTHING) ** 2)
+    merit = nearness @ merit / nearness.sum(axis=1) - PRICE * np.log(k)
+    fewest = min(ENOUGH_CLUSTERS, len(points) // MEAN_SIZES[1])
+    most = max(2, min(k[-1] / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
+    best = k[np.argmax(np.where((fewest <= k) & (k <= most), merit, -np.inf))]
+    # Where the themes are plain, none is found after the knee, and the rung at the knee is clearer.
+    fewest = max(fewest, int(KNEE_STEPS[1] * best))
+    return ladder[np.argmax(np.where((fewest <= k) & (k <= best), clarity, -np.inf))]
+
+
+def _modularity(neighbours: Ints, labels: Ints) -> float:
+    """The share of documents' neighbours that are in their cluster, less what chance would give."""
+    chance = (np.bincount(labels) ** 2).sum() / len(labels) ** 2
+    return float((labels[neighbours] == labels[:, None]).mean() - chance)
 
 
 def _explained(points: Floats, labels: Ints) -> float:

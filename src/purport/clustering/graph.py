@@ -1,7 +1,6 @@
 """The default algorithm: link documents to their nearest, average along the links, and cut."""
 
 from collections import deque
-from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -9,26 +8,24 @@ from scipy import sparse
 from purport.arrays import Floats, Ints, snapped, unit
 from purport.clustering.centres import discriminants, sums_of
 from purport.clustering.choice import choose
-from purport.clustering.ladder import moved, rungs, tidy
-from purport.clustering.neighbours import nearest, neighbours_among
+from purport.clustering.ladder import moved, rungs
+from purport.clustering.links import Averager, Similarities, links_to, neighbours_of
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
+from purport.vectors.projection import principal
 
-# The most links from a document. Few documents, or many clusters, get fewer, since links that
-# must reach beyond a document's own cluster blur it.
+# The most links from a document. Few documents, or many clusters, get fewer.
 NEIGHBOURS = 30
-# The link to the neighbour of rank r weighs 1 / (r + RANK_OFFSET).
-RANK_OFFSET = 3
-# Scores rise up to about here, and stay level up to twice as many.
-AVERAGING_PASSES = 4
 # The directions kept before and after those of mere wording are shrunk.
 WIDE_DIMENSIONS = 200
 DIMENSIONS = 100
 # Added to the spread between neighbours, as a share of its mean, so that no slight one decides.
 DAMPING = 0.3
+# Each direction that is left is stretched by this power of its spread: the wide ones part themes.
+STRETCH = 0.2
 DISCRIMINANT_PASSES = 2
-
-Similarities = Callable[[slice], Floats]
+# What a document's neighbours count for, beside itself, when it settles its own cluster.
+NEIGHBOURS_SAY = 0.5
 
 
 def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
@@ -43,39 +40,13 @@ def cluster_vectors(
     if k == 1 or (k is None and documents < 3):
         return np.zeros(documents, np.int64)
     count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // (k or 2)))
-    wide = _principal(vectors, min(WIDE_DIMENSIONS, max(8, documents // 4, k or 0)))
-    points = snapped(_agreed(wide, _links(vectors, count, similarities)))
-    links = _links(points, count)
-    near = averaged = links @ points
-    for _ in range(AVERAGING_PASSES - 1):
-        averaged = links @ averaged
-    averaged = unit(averaged)
-    ladder = rungs(averaged, k or 2, seed)
-    labels = tidy(averaged, deque(ladder, 1)[0] if k else choose(list(ladder), vectors, points))
-
-    # Averaging finds the clusters but blurs their edges, which each document now settles itself.
-    labels = moved(labels, near @ unit(sums_of(points, labels)).T)
-    for _ in range(DISCRIMINANT_PASSES):
-        weights, offsets = discriminants(wide, labels)
-        labels = moved(labels, wide @ weights + offsets)
-    return labels
-
-
-def _links(
-    vectors: Floats, count: int, similarities: Similarities | None = None
-) -> sparse.csr_array:
-    """Links both ways to each document's nearest, weaker with rank. Each row sums to 1."""
-    documents = len(vectors)
-    if similarities is None:
-        neighbours = neighbours_among(vectors, count)
-    else:
-        neighbours, _ = nearest(similarities, (documents, documents), count)
-    weights = np.tile(1 / (np.arange(count, dtype=np.float32) + RANK_OFFSET), documents)
-    links = sparse.csr_array(
-        (weights, neighbours.ravel(), np.arange(documents + 1) * count), (documents, documents)
-    )
-    links = links + links.T
-    return sparse.diags_array(1 / links.sum(axis=1)) @ links
+    wide = principal(vectors, min(WIDE_DIMENSIONS, max(8, documents // 4, k or 0)))
+    points = _agreed(wide, links_to(neighbours_of(vectors, count, similarities)))
+    neighbours = neighbours_of(points, count)
+    averager = Averager(points, neighbours)
+    ladder = rungs(averager, documents, k or 2, seed)
+    labels = deque(ladder, 1)[0] if k else choose(list(ladder), vectors, points, neighbours)
+    return _settled(labels, wide, points, averager.links)
 
 
 def _agreed(points: Floats, links: sparse.csr_array) -> Floats:
@@ -83,12 +54,15 @@ def _agreed(points: Floats, links: sparse.csr_array) -> Floats:
     differences = points - links @ points
     spread, axes = np.linalg.eigh(differences.T @ differences)
     scale = 1 / np.sqrt(np.maximum(spread + DAMPING * spread.mean(), 1e-9))
-    return _principal(points @ (axes * scale), DIMENSIONS)
+    points = principal(points @ (axes * scale), DIMENSIONS)
+    return snapped(points * points.std(axis=0) ** STRETCH)
 
 
-def _principal(vectors: Floats, dimensions: int) -> Floats:
-    centred = vectors - vectors.mean(axis=0)
-    if len(centred) < centred.shape[1]:
-        strengths, axes = np.linalg.eigh(centred @ centred.T)
-        return (axes * np.sqrt(strengths.clip(0)))[:, -dimensions:]
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -dimensions:]
+def _settled(labels: Ints, wide: Floats, points: Floats, links: sparse.csr_array) -> Ints:
+    """Averaging finds the clusters but blurs their edges, which each document now settles."""
+    labels = moved(labels, links @ points @ unit(sums_of(points, labels)).T)
+    for _ in range(DISCRIMINANT_PASSES):
+        weights, offsets = discriminants(wide, labels)
+        scores = wide @ weights + offsets
+        labels = moved(labels, scores + NEIGHBOURS_SAY * (links @ scores))
+    return labels

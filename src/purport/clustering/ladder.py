@@ -1,6 +1,6 @@
 """Clusterings of every size, from many small clusters down to few."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -15,19 +15,26 @@ TIDY_PASSES = 3
 # Among more clusters than this, the next rung's pass does as well as a second one.
 MANY_CLUSTERS = 100
 LAST_PASSES = 30
+# Ward's measure has the sizes to the power 1, which favours clusters of one size a little too much.
+SIZE_POWER = 0.9
 
 
-def rungs(points: Floats, fewest: int, seed: int) -> Iterator[Ints]:
-    """Ever coarser clusterings of unit vectors, the last with exactly `fewest` clusters.
+def rungs(
+    points_for: Callable[[int], Floats], total: int, fewest: int, seed: int
+) -> Iterator[Ints]:
+    """Ever coarser clusterings of `total` points, the last with exactly `fewest` clusters.
 
     Each merges the pairs that cost least by Ward's measure, then moves points to their nearest
     centre. That finds better clusters than k-means from a random start, and the same each time.
+    `points_for` gives the unit vectors in which to look for a number of clusters.
     """
-    count = min(len(points), max(min(TOP_RUNG, len(points) // 4), 60, 2 * fewest))
-    starts = np.random.default_rng(seed).choice(len(points), count, replace=False)
+    count = min(total, max(min(TOP_RUNG, total // 4), 60, 2 * fewest))
+    starts = np.random.default_rng(seed).choice(total, count, replace=False)
+    points = points_for(count)
     labels = (points @ points[starts].T).argmax(axis=1)
     labels[starts] = np.arange(count)
     while True:
+        points = points_for(count)
         labels = tidy(points, labels, 1 if count > MANY_CLUSTERS else TIDY_PASSES)
         yield labels
         if count == fewest:
@@ -59,7 +66,8 @@ def _merge(points: Floats, labels: Ints, merges: int) -> Ints:
     means = sums_of(points, labels).astype(np.float64) / sizes[:, None]
     products = means @ means.T
     squares = products.diagonal()
-    cost = (squares[:, None] + squares - 2 * products) / (1 / sizes[:, None] + 1 / sizes)
+    cost = squares[:, None] + squares - 2 * products
+    cost /= (1 / sizes[:, None] + 1 / sizes) ** SIZE_POWER
     cost = np.maximum(cost, cost.T)
     np.fill_diagonal(cost, np.inf)
     cluster, partner = np.arange(len(sizes)), cost.argmin(axis=1)

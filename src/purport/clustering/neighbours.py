@@ -64,11 +64,17 @@ def nearest(
     return np.vstack([each for each, _ in found]), np.vstack([each for _, each in found])
 
 
-def neighbours_among(vectors: Floats, count: int) -> Ints:
-    """Each unit vector's nearest, itself included, in time that grows with their number alone."""
-    if len(vectors) > EXACT_DOCUMENTS:
-        return _approximate(vectors, count)
-    return nearest(lambda rows: vectors[rows] @ vectors.T, (len(vectors),) * 2, count)[0]
+def neighbours_among(vectors: Floats, count: int) -> tuple[Ints, Floats]:
+    """`best` for each unit vector, itself included, in time that grows with their number alone."""
+    if len(vectors) <= EXACT_DOCUMENTS:
+        return nearest(lambda rows: vectors[rows] @ vectors.T, (len(vectors),) * 2, count)
+    found = _approximate(vectors, count)
+
+    def similarities(rows: slice) -> Floats:
+        return np.einsum("ij,ikj->ik", vectors[rows], vectors[found[rows]])
+
+    step = max(1, BLOCK_CELLS // (count * vectors.shape[1]))
+    return found, np.vstack(thread_map(similarities, blocks(len(vectors), step)))
 
 
 def _approximate(vectors: Floats, count: int) -> Ints:

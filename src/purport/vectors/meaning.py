@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from purport import encoder
 from purport.arrays import Floats, Ints, lookup, snapped, unit
@@ -13,13 +14,17 @@ from purport.parallel import blocks
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors.embedding import Credit, Embedding
 from purport.vectors.passages import first_words, passages
-from purport.vectors.projection import main_directions
+from purport.vectors.projection import company_directions, main_directions, principal
 from purport.vectors.weighing import Reading, Vocabulary, read, shares
 from purport.work import QUIET, Work
 
 VIEWS = ("concepts", "word vectors", "encoder")
 # Scores are level for some way around these.
-VIEW_WEIGHTS = (0.7, 0.5, 1.0)
+VIEW_WEIGHTS = (1.0, 0.5, 1.0)
+# With no encoder, the word vectors must do its work too.
+UNENCODED_WEIGHTS = (0.8, 1.0, 0.0)
+# The concept view counts for less in the first placing, where it has only the common concepts.
+FIRST_CONCEPT_SHARE = 0.7
 # Texts with fewer concepts than this have few to match, so the encoder counts for more.
 AMPLE_CONCEPTS = 40
 # The encoder reads only a passage of a long text. It counts in full if the passage's word vectors
@@ -50,7 +55,9 @@ class Meaning:
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         reading = read(analysis, self.boilerplate, self.vocabulary, work)
-        return self._join(reading, _views(reading, self.directions, self.encoder, work))
+        views = _views(reading, self.encoder, work)
+        concepts = _concept_view(reading.by_vocabulary(), self.directions)
+        return self._join(reading, [concepts, *views.each], views.passage)
 
     def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
         concepts, words = embedding.concepts, embedding.analysis.words
@@ -84,17 +91,17 @@ class Meaning:
     def _split(self, vector: Floats) -> list[Floats]:
         return np.split(vector, np.cumsum(self.widths)[:-1])
 
-    def _join(self, reading: Reading, views: "_Views") -> Embedding:
+    def _join(self, reading: Reading, views: list[Floats], passage: Floats) -> Embedding:
         centres = self._split(self.centre)
         joined = [
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
-            for view, centre, weight in zip(views.each, centres, self.view_weights, strict=True)
+            for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
         ]
         if len(joined) == len(VIEWS):
-            whole, passage = unit(views.each[1] - centres[1]), unit(views.passage - centres[1])
+            whole, passage = unit(views[1] - centres[1]), unit(passage - centres[1])
             typical = (whole * passage).sum(axis=1, keepdims=True) / TYPICAL_PASSAGE
             joined[2] *= (
-                np.where(views.each[1].any(axis=1, keepdims=True), typical, 1).clip(0, 1)
+                np.where(views[1].any(axis=1, keepdims=True), typical, 1).clip(0, 1)
                 ** TYPICAL_POWER
             )
         return Embedding(
@@ -109,46 +116,59 @@ class Meaning:
 def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
     boilerplate = find_boilerplate(analysis.words)
     reading = read(analysis, boilerplate, None, work)
-    directions = main_directions(reading.by_vocabulary(), CONCEPT_DIMENSIONS, settings.seed)
-    directions = directions.astype(np.float16)
-    views = _views(reading, directions, settings.encoder, work)
+    known, views = reading.by_vocabulary(), _views(reading, settings.encoder, work)
     length = np.median(np.diff(reading.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
-    weights = np.multiply(VIEW_WEIGHTS, [ample, ample, 1], dtype=np.float32)
-    space = Meaning(
-        encoder=settings.encoder,
-        boilerplate=boilerplate,
-        vocabulary=reading.vocabulary,
-        directions=directions,
-        # One document more than there are, so that a lone document keeps a direction.
-        centre=np.hstack(views.each).sum(axis=0) / (len(analysis) + 1),
-        widths=np.array([view.shape[1] for view in views.each]),
-        view_weights=weights[: len(views.each)],
-    )
-    return space, space._join(reading, views)
+    usual = UNENCODED_WEIGHTS if settings.encoder is None else VIEW_WEIGHTS
+    weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
+
+    def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
+        directions = directions.astype(np.float16)
+        each = [_concept_view(known, directions), *views.each]
+        space = Meaning(
+            encoder=settings.encoder,
+            boilerplate=boilerplate,
+            vocabulary=reading.vocabulary,
+            directions=directions,
+            # One document more than there are, so that a lone document keeps a direction.
+            centre=np.hstack([view.sum(axis=0) for view in each]) / (len(analysis) + 1),
+            widths=np.array([view.shape[1] for view in each]),
+            view_weights=weights[: len(each)],
+        )
+        return space, space._join(reading, each, views.passage)
+
+    # A first placing of the documents shows what company each concept keeps.
+    first_weights = weights * np.array([FIRST_CONCEPT_SHARE, 1, 1], np.float32)
+    _, first = fitted(main_directions(known, CONCEPT_DIMENSIONS, settings.seed), first_weights)
+    return fitted(company_directions(known, principal(first.vectors, CONCEPT_DIMENSIONS)), weights)
+
+
+def _concept_view(known: sparse.csr_array, directions: Floats) -> Floats:
+    # Only the rows that the batch uses are widened, so one query costs little in any corpus.
+    used = np.flatnonzero(np.bincount(known.indices, minlength=len(directions)))
+    return unit(known[:, used] @ directions[used].astype(np.float32))
 
 
 @dataclass(frozen=True)
 class _Views:
+    """The views that need no corpus: the word vectors', then the encoder's if there is one."""
+
     each: list[Floats]
     """Unit rows, or zeros for a document that the view cannot see."""
     passage: Floats
     """The word-vector view of just what the encoder reads."""
 
 
-def _views(reading: Reading, directions: Floats, model: str | None, work: Work) -> _Views:
+def _views(reading: Reading, model: str | None, work: Work) -> _Views:
     by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
-    known = reading.by_vocabulary()
-    # Only the rows that the batch uses are widened, so one query costs little in any corpus.
-    used = np.flatnonzero(np.bincount(known.indices, minlength=len(directions)))
-    views = [known[:, used] @ directions[used].astype(np.float32), by_form @ meanings]
+    views = [by_form @ meanings]
     if model is not None:
         texts = passages(reading.analysis, reading.telling, reading.boilerplate)
         batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
         views.append(np.vstack(list(work.map("Encoding", partial(_encode, model), batches))))
     # The bundled models cannot read other scripts, and would group such texts by script alone.
     readable = by_form @ meanings.any(axis=1) >= READABLE_SHARE * (by_form @ np.ones(len(meanings)))
-    for view in views[1:] if model == DEFAULT_ENCODER else views[1:2]:
+    for view in views if model == DEFAULT_ENCODER else views[:1]:
         view[~readable] = 0
     by_form = by_form.copy()
     by_form.data *= first_words(reading.analysis, reading.telling, ENCODER_BUDGET)

@@ -1,9 +1,9 @@
-"""Cut a sparse matrix of weights down to its main directions."""
+"""Cut weights or vectors down to their main directions."""
 
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats
+from purport.arrays import Floats, unit
 from purport.parallel import blocks, thread_map
 
 # Up to this many documents, factoring their similarities exactly is as quick as sampling.
@@ -13,6 +13,10 @@ SPARE_DIRECTIONS = 20
 PASSES = 3
 # Columns multiplied at a time, on one thread.
 BLOCK_COLUMNS = 64
+# Added to a concept's total weight, so that one that two documents barely use stays short.
+WEIGHT_PRIOR = 0.3
+# Added to each direction's spread, as a share of the mean, so that no slight one is blown up.
+SPREAD_FLOOR = 0.05
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -20,6 +24,15 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(matrix.power(2).sum(axis=1))
     data = matrix.data / np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr))
     return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def principal(vectors: Floats, dimensions: int) -> Floats:
+    """The vectors, centred, along their principal axes."""
+    centred = vectors - vectors.mean(axis=0)
+    if len(centred) < centred.shape[1]:
+        strengths, axes = np.linalg.eigh(centred @ centred.T)
+        return (axes * np.sqrt(strengths.clip(0)))[:, -dimensions:]
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -dimensions:]
 
 
 def main_directions(weights: sparse.csr_array, dimensions: int, seed: int) -> Floats:
@@ -36,6 +49,21 @@ def main_directions(weights: sparse.csr_array, dimensions: int, seed: int) -> Fl
         gram = basis.T @ _through(weights, basis)
     strengths, axes = _leading(gram, dimensions)
     return weights.T @ (basis @ (axes / np.sqrt(strengths)).astype(np.float32))
+
+
+def company_directions(weights: sparse.csr_array, documents: Floats) -> Floats:
+    """A row for each concept, from the vectors of the `documents` that hold it.
+
+    The main directions are those of the common concepts, and lose the rare ones. Here a name that
+    five documents share points where those five lie, and draws a sixth to them.
+    """
+    directions = weights.T @ documents / np.sqrt(weights.sum(axis=0) + WEIGHT_PRIOR)[:, None]
+    placed = unit(weights @ directions)
+    placed -= placed.mean(axis=0)
+    spread, axes = np.linalg.eigh(placed.T @ placed)
+    # The widest directions are shrunk half of the way to the rest, or a few themes would fill it.
+    spread = spread.clip(0) + SPREAD_FLOOR * spread.mean() + 1e-6
+    return directions @ (axes * (spread / spread.max()) ** -0.25)
 
 
 def _through(weights: sparse.csr_array, basis: Floats) -> Floats:
