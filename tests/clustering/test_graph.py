@@ -9,6 +9,7 @@ from purport.clustering.choice import _silhouette
 from purport.clustering.graph import cluster_vectors
 from purport.clustering.ladder import rungs
 from purport.clustering.links import neighbours_of
+from purport.vectors.projection import principal
 
 
 def blobs(sizes, seed=0, noise=0.12):
@@ -60,4 +61,7 @@ def test_the_silhouette_is_rousseeuws(seed):
     vectors, classes = blobs([1, 7, 12, 20], seed, noise=0.3)
     vectors = unit(vectors)
     expected = silhouette_score(vectors, classes, metric="cosine")
-    assert _silhouette(vectors, classes) == pytest.approx(expected, abs=1e-4)
+    squares = ((vectors - vectors.mean(axis=0)) ** 2).sum(axis=1)
+    assert _silhouette(principal(vectors, 96), squares, classes) == pytest.approx(
+        expected, abs=1e-4
+    )

@@ -6,6 +6,7 @@ from purport.arrays import unit
 from purport.concepts.analysis import analyse
 from purport.settings import Settings
 from purport.vectors import meaning
+from purport.vectors.passages import passages, spare_tokens
 from purport.vectors.projection import company_directions
 from purport.vectors.weighing import word_keys
 from purport.work import QUIET
@@ -54,3 +55,19 @@ def test_a_rare_concept_points_to_the_documents_that_hold_it():
     weights[[21, 22], 3] = 0.5
     *themes, rare = unit(company_directions(sparse.csr_array(weights), documents))
     assert (themes @ rare).round(2).tolist() == [-0.5, 1, -0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "budget", "passage"),
+    [
+        ("The bank raised its rates by 2% last week.", 6, "bank raised its rates by"),
+        ("The bank raised its rates by 2% last week.", 20, None),
+        ("Totals: 10, 20, 30, 40, 50, 60.", 6, None),
+    ],
+)
+def test_only_a_passage_over_its_budget_loses_its_asides(text, budget, passage):
+    analysis = analyse([text])
+    analysis, sentences = analysis.with_roles(~analysis.labelled, QUIET), np.arange(1)
+    spare = spare_tokens(analysis, sentences, budget)
+    none = np.zeros(len(analysis.words.form), bool)
+    assert passages(analysis, sentences, none, spare) == [passage or text]

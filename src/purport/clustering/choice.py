@@ -25,32 +25,37 @@ ENOUGH_CLUSTERS = 12
 SILHOUETTE_DOCUMENTS = 3000
 
 
-def choose(ladder: list[Ints], vectors: Floats, points: Floats, neighbours: Ints) -> Ints:
+def choose(
+    ladder: list[Ints], vectors: Floats, main: Floats, points: Floats, neighbours: Ints
+) -> Ints:
     """The best of the clusterings, which run from the finest down to one of two clusters.
 
-    `points` are the documents with the directions of mere wording shrunk, and `neighbours` theirs.
+    `main` are the `vectors` along their principal axes. `points` have the directions of mere
+    wording shrunk too, and `neighbours` are theirs.
     """
     ladder = ladder[::-1]
-    k = np.array([labels.max() + 1 for labels in ladder])
+    ks = np.array([labels.max() + 1 for labels in ladder])
+    explained = [0, *thread_map(lambda labels: _explained(points, labels), ladder)]
+    most = max(2, min(ks[-1] / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
+    k = ks[ks <= most]
+    squares = np.linalg.norm(vectors - vectors.mean(axis=0), axis=1) ** 2
     near = neighbours[:, 1 : MODULARITY_NEIGHBOURS + 1]
 
-    def measures(labels: Ints) -> tuple[float, float, float]:
-        return _silhouette(vectors, labels), _modularity(near, labels), _explained(points, labels)
+    def clarity_of(labels: Ints) -> float:
+        return _silhouette(main, squares, labels) + MODULARITY_WEIGHT * _modularity(near, labels)
 
-    silhouette, modularity, explained = np.transpose(thread_map(measures, ladder))
+    clarity = np.array(thread_map(clarity_of, ladder[: len(k)]))
     low, middle, high = (
-        np.interp(np.log(step * k), np.log([1, *k]), [0, *explained]) for step in KNEE_STEPS
+        np.interp(np.log(step * k), np.log([1, *ks]), explained) for step in KNEE_STEPS
     )
-    clarity = silhouette + MODULARITY_WEIGHT * modularity
     merit = clarity + KNEE_WEIGHT * (2 * middle - low - high)
     nearness = np.exp(-0.5 * (np.log(k / k[:, None]) / SMOOTHING) ** 2)
     merit = nearness @ merit / nearness.sum(axis=1) - PRICE * np.log(k)
     fewest = min(ENOUGH_CLUSTERS, len(points) // MEAN_SIZES[1])
-    most = max(2, min(k[-1] / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
-    best = k[np.argmax(np.where((fewest <= k) & (k <= most), merit, -np.inf))]
+    best = k[np.argmax(np.where(k >= fewest, merit, -np.inf))]
     # Where the themes are plain, none is found after the knee, and the rung at the knee is clearer.
     fewest = max(fewest, int(KNEE_STEPS[1] * best))
-    return ladder[np.argmax(np.where((fewest <= k) & (k <= best), clarity, -np.inf))]
+    return ladder[np.argmax(np.where((k >= fewest) & (k <= best), clarity, -np.inf))]
 
 
 def _modularity(neighbours: Ints, labels: Ints) -> float:
@@ -65,13 +70,21 @@ def _explained(points: Floats, labels: Ints) -> float:
     return float((squares / np.bincount(labels)).sum()) / len(labels)
 
 
-def _silhouette(vectors: Floats, labels: Ints) -> float:
-    """Rousseeuw's, by cosine distance, where a mean distance needs only each cluster's sum."""
-    sizes, sums = np.bincount(labels), sums_of(vectors, labels)
-    vectors, labels = vectors[:SILHOUETTE_DOCUMENTS], labels[:SILHOUETTE_DOCUMENTS]
-    rows, total = np.arange(len(labels)), vectors @ sums.T
-    own = 1 - (total[rows, labels] - 1) / np.maximum(sizes[labels] - 1, 1)
-    total[rows, labels] = -np.inf
-    other = 1 - (total / sizes.astype(np.float32)).max(axis=1)
+def _silhouette(main: Floats, squares: Floats, labels: Ints) -> float:
+    """Rousseeuw's, by cosine distance, which is half the square of the plain distance.
+
+    A mean distance then needs only each cluster's sum, and that lies along the `main` axes.
+    `squares` are the whole squared distances from the mean.
+    """
+    sizes = np.bincount(labels)
+    means = sums_of(main, labels) / sizes[:, None].astype(np.float32)
+    spreads = (np.bincount(labels, squares) / sizes / 2).astype(np.float32)
+    main, squares, labels = (each[:SILHOUETTE_DOCUMENTS] for each in (main, squares, labels))
+    rows, size = np.arange(len(labels)), sizes[labels]
+    distance = spreads - main @ means.T
+    to_itself = squares - np.einsum("ij,ij->i", main, main)
+    own = ((distance[rows, labels] + squares / 2) * size - to_itself) / np.maximum(size - 1, 1)
+    distance[rows, labels] = np.inf
+    other = distance.min(axis=1) + squares / 2
     width = (other - own) / np.maximum(np.maximum(own, other), 1e-6)
-    return float((width * (sizes[labels] > 1)).mean())
+    return float((width * (size > 1)).mean())

@@ -29,7 +29,8 @@ NEIGHBOURS_SAY = 0.5
 
 
 def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
-    return cluster_vectors(embedding.vectors, k, settings.seed, embedding.similarities)
+    similarities = embedding.similarities if embedding.has_own_measure else None
+    return cluster_vectors(embedding.vectors, k, settings.seed, similarities)
 
 
 def cluster_vectors(
@@ -40,12 +41,13 @@ def cluster_vectors(
     if k == 1 or (k is None and documents < 3):
         return np.zeros(documents, np.int64)
     count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // (k or 2)))
-    wide = principal(vectors, min(WIDE_DIMENSIONS, max(8, documents // 4, k or 0)))
-    points = _agreed(wide, links_to(neighbours_of(vectors, count, similarities)))
+    main = principal(vectors, WIDE_DIMENSIONS)
+    wide = main[:, -max(8, documents // 4, k or 0) :]
+    points = _agreed(wide, links_to(neighbours_of(snapped(main), count, similarities)))
     neighbours = neighbours_of(points, count)
     averager = Averager(points, neighbours)
     ladder = rungs(averager, documents, k or 2, seed)
-    labels = deque(ladder, 1)[0] if k else choose(list(ladder), vectors, points, neighbours)
+    labels = deque(ladder, 1)[0] if k else choose(list(ladder), vectors, main, points, neighbours)
     return _settled(labels, wide, points, averager.links)
 
 

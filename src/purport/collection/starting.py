@@ -8,6 +8,7 @@ from typing import Any
 from purport.collection.collection import Collection
 from purport.collection.layout import first_rows
 from purport.collection.rows import Texts, rows_of
+from purport.parallel import alongside
 from purport.progress import Progress, silent
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.store.database import Database
@@ -37,9 +38,6 @@ def cluster(
     `texts` is any iterable of strings, or what `purport.files.read` gave. `table` holds the
     documents' other columns: a data frame, or a mapping from names to columns.
     """
-    from purport.collection.building import Fresh
-    from purport.grouping import group
-
     settings = Settings.of(
         method=method,
         algorithm=algorithm,
@@ -50,9 +48,21 @@ def cluster(
         top_terms=top_terms,
         threshold=threshold,
     )
+    with alongside(lambda: _warm_up(settings)):
+        from purport.collection.building import Fresh
+        from purport.grouping import group
+
     rows, layout = first_rows(rows_of(texts, ids, table))
     grouping = group(rows.texts, k, settings, progress, workers=workers, scheduler=scheduler)
     return Collection(Fresh(grouping, rows, layout))
+
+
+def _warm_up(settings: Settings) -> None:
+    """Load the bundled encoder, which leaves Python free. An error comes again when it is used."""
+    from purport import encoder
+
+    if settings.method == "meaning" and settings.encoder == DEFAULT_ENCODER:
+        encoder.load(DEFAULT_ENCODER)
 
 
 def open(path: str | os.PathLike[str]) -> Collection:

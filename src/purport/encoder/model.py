@@ -19,7 +19,7 @@ from purport.encoder.pieces import Splitter, bundled_splitter
 from purport.encoder.pooling import Pooling, read_pooling
 from purport.encoder.sources import BUNDLED, BUNDLED_FOLDER, Source, locate, settings, unusable
 from purport.errors import InputError, ModelError
-from purport.parallel import blocks, thread_map
+from purport.parallel import alongside, blocks, thread_map
 
 DEFAULT = BUNDLED
 
@@ -45,10 +45,11 @@ class Encoder:
     def __init__(self, name: str, source: Source) -> None:
         self.name = name
         self._network = source.network
-        self._splitter = _splitter(name, source)
         self._limit = _limit(source)
         self._lower = settings(source.pooling / "sentence_bert_config.json").get("do_lower_case")
-        self._session = runtime.session(source.network)
+        with alongside(lambda: runtime.session(source.network)) as session:
+            self._splitter = _splitter(name, source)
+        self._session = session.result()
         self._inputs = {
             each.name: np.int32 if "int32" in each.type else np.int64
             for each in self._session.get_inputs()

@@ -5,7 +5,6 @@ from functools import cache
 from itertools import chain
 
 import numpy as np
-from scipy import sparse
 
 from purport.arrays import Floats, Ints, bounds_of, owners
 from purport.encoder.pieces import bundled_splitter
@@ -27,6 +26,8 @@ def word_vectors(words: Sequence[str]) -> Floats:
 
     A word with a piece that the table does not know, as in any script but Latin, gets zeros.
     """
+    from scipy import sparse  # Not above: the encoder loads while SciPy is being imported.
+
     rows, scales = _table()
     split = bundled_splitter(BUNDLED_FOLDER).words(words)
     lengths = np.fromiter(map(len, split), np.int64, len(split))

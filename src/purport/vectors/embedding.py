@@ -1,7 +1,7 @@
 """What every method gives: a space fitted to a corpus, and documents placed in it."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 from scipy import sparse
@@ -28,6 +28,8 @@ class Embedding:
     """`snapped` rows, whose dot products are, or come close to, the method's similarities."""
     order: Ints | None = None
     """Its rows in the order in which they first appear in the input, where that is known."""
+    has_own_measure: ClassVar[bool] = False
+    """Whether its similarities are other than its vectors' products."""
 
     def similarities(self, rows: slice | Ints) -> Floats:
         """The method's similarity of these documents to all, as a new array."""

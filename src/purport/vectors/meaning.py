@@ -1,21 +1,18 @@
 """The default method: concepts, word vectors and the encoder, as three views of each document."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from scipy import sparse
 
 from purport import encoder
 from purport.arrays import Floats, Ints, lookup, snapped, unit
 from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate, find_boilerplate
-from purport.parallel import blocks
-from purport.settings import DEFAULT_ENCODER, Settings
+from purport.settings import Settings
 from purport.vectors.embedding import Credit, Embedding
-from purport.vectors.passages import first_words, passages
 from purport.vectors.projection import company_directions, main_directions, principal
-from purport.vectors.weighing import Reading, Vocabulary, read, shares
+from purport.vectors.views import Views, views_of
+from purport.vectors.weighing import Vocabulary, shares, skim
 from purport.work import QUIET, Work
 
 VIEWS = ("concepts", "word vectors", "encoder")
@@ -25,6 +22,8 @@ VIEW_WEIGHTS = (1.0, 0.5, 1.0)
 UNENCODED_WEIGHTS = (0.8, 1.0, 0.0)
 # The concept view counts for less in the first placing, where it has only the common concepts.
 FIRST_CONCEPT_SHARE = 0.7
+# Its directions need not be exact, since they are replaced.
+FIRST_PASSES = 2
 # Texts with fewer concepts than this have few to match, so the encoder counts for more.
 AMPLE_CONCEPTS = 40
 # The encoder reads only a passage of a long text. It counts in full if the passage's word vectors
@@ -33,11 +32,7 @@ TYPICAL_PASSAGE = 0.75
 TYPICAL_POWER = 2
 CONCEPT_DIMENSIONS = 100
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
-ENCODER_BUDGET = 40
-# About a second's work for the encoder.
-BATCH_PASSAGES = 1500
-# A text is in the models' script if words that they know carry this share of its weight.
-READABLE_SHARE = 0.5
+ENCODER_BUDGET = 32
 
 
 @dataclass(frozen=True)
@@ -52,12 +47,16 @@ class Meaning:
     widths: Ints
     """The dimensions of each view."""
     view_weights: Floats
+    # A saved space that lacks these two was fitted with their defaults.
+    budget: int = 40
+    """The word pieces that the encoder reads of each document."""
+    terse: bool = False
+    """Whether a passage over that budget loses its `spare_tokens`."""
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
-        reading = read(analysis, self.boilerplate, self.vocabulary, work)
-        views = _views(reading, self.encoder, work)
-        concepts = _concept_view(reading.by_vocabulary(), self.directions)
-        return self._join(reading, [concepts, *views.each], views.passage)
+        skimmed = skim(analysis, self.boilerplate, self.vocabulary, work)
+        views = views_of(skimmed, self.vocabulary, self.encoder, self.budget, self.terse, work)
+        return self._join(views, views.by(self.directions))
 
     def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
         concepts, words = embedding.concepts, embedding.analysis.words
@@ -91,14 +90,15 @@ class Meaning:
     def _split(self, vector: Floats) -> list[Floats]:
         return np.split(vector, np.cumsum(self.widths)[:-1])
 
-    def _join(self, reading: Reading, views: list[Floats], passage: Floats) -> Embedding:
+    def _join(self, seen: Views, views: list[Floats]) -> Embedding:
+        reading = seen.reading
         centres = self._split(self.centre)
         joined = [
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
             for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
         ]
         if len(joined) == len(VIEWS):
-            whole, passage = unit(views[1] - centres[1]), unit(passage - centres[1])
+            whole, passage = unit(views[1] - centres[1]), unit(seen.passage - centres[1])
             typical = (whole * passage).sum(axis=1, keepdims=True) / TYPICAL_PASSAGE
             joined[2] *= (
                 np.where(views[1].any(axis=1, keepdims=True), typical, 1).clip(0, 1)
@@ -115,8 +115,9 @@ class Meaning:
 
 def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
     boilerplate = find_boilerplate(analysis.words)
-    reading = read(analysis, boilerplate, None, work)
-    known, views = reading.by_vocabulary(), _views(reading, settings.encoder, work)
+    skimmed = skim(analysis, boilerplate, None, work)
+    views = views_of(skimmed, None, settings.encoder, ENCODER_BUDGET, True, work)
+    reading, known = views.reading, views.known
     length = np.median(np.diff(reading.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
     usual = UNENCODED_WEIGHTS if settings.encoder is None else VIEW_WEIGHTS
@@ -124,7 +125,7 @@ def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Em
 
     def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
         directions = directions.astype(np.float16)
-        each = [_concept_view(known, directions), *views.each]
+        each = views.by(directions)
         space = Meaning(
             encoder=settings.encoder,
             boilerplate=boilerplate,
@@ -134,47 +135,13 @@ def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Em
             centre=np.hstack([view.sum(axis=0) for view in each]) / (len(analysis) + 1),
             widths=np.array([view.shape[1] for view in each]),
             view_weights=weights[: len(each)],
+            budget=ENCODER_BUDGET,
+            terse=True,
         )
-        return space, space._join(reading, each, views.passage)
+        return space, space._join(views, each)
 
     # A first placing of the documents shows what company each concept keeps.
     first_weights = weights * np.array([FIRST_CONCEPT_SHARE, 1, 1], np.float32)
-    _, first = fitted(main_directions(known, CONCEPT_DIMENSIONS, settings.seed), first_weights)
+    rough = main_directions(known, CONCEPT_DIMENSIONS, settings.seed, FIRST_PASSES)
+    _, first = fitted(rough, first_weights)
     return fitted(company_directions(known, principal(first.vectors, CONCEPT_DIMENSIONS)), weights)
-
-
-def _concept_view(known: sparse.csr_array, directions: Floats) -> Floats:
-    # Only the rows that the batch uses are widened, so one query costs little in any corpus.
-    used = np.flatnonzero(np.bincount(known.indices, minlength=len(directions)))
-    return unit(known[:, used] @ directions[used].astype(np.float32))
-
-
-@dataclass(frozen=True)
-class _Views:
-    """The views that need no corpus: the word vectors', then the encoder's if there is one."""
-
-    each: list[Floats]
-    """Unit rows, or zeros for a document that the view cannot see."""
-    passage: Floats
-    """The word-vector view of just what the encoder reads."""
-
-
-def _views(reading: Reading, model: str | None, work: Work) -> _Views:
-    by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
-    views = [by_form @ meanings]
-    if model is not None:
-        texts = passages(reading.analysis, reading.telling, reading.boilerplate)
-        batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
-        views.append(np.vstack(list(work.map("Encoding", partial(_encode, model), batches))))
-    # The bundled models cannot read other scripts, and would group such texts by script alone.
-    readable = by_form @ meanings.any(axis=1) >= READABLE_SHARE * (by_form @ np.ones(len(meanings)))
-    for view in views if model == DEFAULT_ENCODER else views[:1]:
-        view[~readable] = 0
-    by_form = by_form.copy()
-    by_form.data *= first_words(reading.analysis, reading.telling, ENCODER_BUDGET)
-    by_form.eliminate_zeros()
-    return _Views([unit(view) for view in views], unit(by_form @ meanings))
-
-
-def _encode(model: str, texts: list[str]) -> Floats:
-    return encoder.load(model).encode(texts, ENCODER_BUDGET)

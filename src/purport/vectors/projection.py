@@ -11,7 +11,8 @@ EXACT_DOCUMENTS = 400
 # Spare directions and passes of the randomised method; more of either changed no cluster score.
 SPARE_DIRECTIONS = 20
 PASSES = 3
-# Columns multiplied at a time, on one thread.
+# Rows and columns multiplied at a time, on one thread.
+BLOCK_ROWS = 1536
 BLOCK_COLUMNS = 64
 # Added to a concept's total weight, so that one that two documents barely use stays short.
 WEIGHT_PRIOR = 0.3
@@ -32,10 +33,15 @@ def principal(vectors: Floats, dimensions: int) -> Floats:
     if len(centred) < centred.shape[1]:
         strengths, axes = np.linalg.eigh(centred @ centred.T)
         return (axes * np.sqrt(strengths.clip(0)))[:, -dimensions:]
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -dimensions:]
+    parts = [centred[rows] for rows in blocks(len(centred), BLOCK_ROWS)]
+    products = np.sum(thread_map(lambda part: part.T @ part, parts), axis=0)
+    axes = np.ascontiguousarray(np.linalg.eigh(products)[1][:, -dimensions:])
+    return np.vstack(thread_map(lambda part: part @ axes, parts))
 
 
-def main_directions(weights: sparse.csr_array, dimensions: int, seed: int) -> Floats:
+def main_directions(
+    weights: sparse.csr_array, dimensions: int, seed: int, passes: int = PASSES
+) -> Floats:
     """The leading right singular vectors, as columns (Halko, Martinsson and Tropp, 2011)."""
     documents = weights.shape[0]
     if documents <= EXACT_DOCUMENTS:
@@ -44,7 +50,7 @@ def main_directions(weights: sparse.csr_array, dimensions: int, seed: int) -> Fl
     else:
         random = np.random.default_rng(seed)
         basis = random.standard_normal((documents, dimensions + SPARE_DIRECTIONS), np.float32)
-        for _ in range(PASSES):
+        for _ in range(passes):
             basis = _orthonormal(_through(weights, basis))
         gram = basis.T @ _through(weights, basis)
     strengths, axes = _leading(gram, dimensions)

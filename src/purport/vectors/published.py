@@ -91,6 +91,7 @@ class ExactEmbedding(Embedding):
     """Documents with a published method's own similarities."""
 
     weighed: Weighed
+    has_own_measure = True
 
     def similarities(self, rows: slice | Ints) -> Floats:
         chosen = np.arange(len(self.vectors))[rows]

@@ -52,6 +52,18 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
+class Skim:
+    """A batch with its most telling sentences found and labelled."""
+
+    analysis: Analysis
+    boilerplate: Bools
+    keys: Keys
+    """The concept of each of the words' forms."""
+    telling: Ints
+    """The sentences within the labeller's budget, each document's best first."""
+
+
+@dataclass(frozen=True)
 class Reading:
     analysis: Analysis
     boilerplate: Bools
@@ -59,8 +71,6 @@ class Reading:
     concepts: Concepts
     weights: sparse.csr_array
     """Documents by `concepts.keys`, each row of length 1."""
-    telling: Ints
-    """The sentences within the labeller's budget, each document's best first."""
 
     def by_vocabulary(self) -> sparse.csr_array:
         """The weights, with the vocabulary's concepts as columns."""
@@ -94,19 +104,27 @@ def word_keys(forms: list[str]) -> Keys:
     return keys_of(f"sense {sense}" if is_sure else stem for stem, sense, is_sure in names)
 
 
-def read(
+def skim(
     analysis: Analysis, boilerplate: Boilerplate, vocabulary: Vocabulary | None, work: Work
-) -> Reading:
-    """Count and weigh the concepts, by a known vocabulary or by the batch's own."""
+) -> Skim:
     words = analysis.words
     skipped = boilerplate.covers(words)
     keys = word_keys(words.forms)
     telling = best_sentences(analysis, _salience(words, keys, skipped, vocabulary), LABELLER_BUDGET)
-    labelled = np.zeros_like(analysis.labelled)
-    labelled[telling] = True
-    analysis = analysis.with_roles(labelled, work)
+    return Skim(analysis.with_roles(_marked(analysis, telling), work), skipped, keys, telling)
 
-    terms = terms_of(analysis, labelled)
+
+def _marked(analysis: Analysis, sentences: Ints) -> Bools:
+    marks = np.zeros_like(analysis.labelled)
+    marks[sentences] = True
+    return marks
+
+
+def weigh(skimmed: Skim, vocabulary: Vocabulary | None) -> Reading:
+    """Count and weigh the concepts, by a known vocabulary or by the batch's own."""
+    analysis, skipped, keys = skimmed.analysis, skimmed.boilerplate, skimmed.keys
+    words = analysis.words
+    terms = terms_of(analysis, _marked(analysis, skimmed.telling))
     sums = running_keys(words, keys)
     phrases = find_phrases(words, sums, vocabulary.keys if vocabulary else short_terms(terms, sums))
     phrases = phrases.where(~skipped[phrases.start])
@@ -117,7 +135,7 @@ def read(
     concepts = count(words, terms, single_words(words, keys).where(~skipped) + phrases)
     vocabulary = vocabulary or Vocabulary.of(concepts.keys, concepts.tf)
     weights = _weights(words, skipped, concepts, vocabulary)
-    return Reading(analysis, skipped, vocabulary, concepts, weights, telling)
+    return Reading(analysis, skipped, vocabulary, concepts, weights)
 
 
 def _weights(
