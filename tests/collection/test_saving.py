@@ -1,3 +1,4 @@
+import pickle
 import shutil
 import sqlite3
 from contextlib import closing
@@ -260,3 +261,8 @@ def test_the_first_format_gives_a_text_the_vector_that_it_stored(request, tmp_pa
         (nearest,) = collection.similar(copy, 1)
         assert nearest.id == original.id
         assert nearest.score > 0.95
+
+
+def test_pickling_a_collection_points_to_save(collection):
+    with pytest.raises(TypeError, match=r"save\(path\)"):
+        pickle.dumps(collection)

@@ -114,7 +114,7 @@ def fit(
 ) -> tuple[Reader, Features]:
     """The features have a row for each name or example, and then for each text."""
     analysis = analyse([*guides, *texts], settings.stop_words)
-    space, embedding = meaning.fit(analysis, Settings(encoder=None), work)
+    space, embedding = meaning.fit(analysis, Settings(encoder=None), work, bool(settings.encoder))
     reader = Reader(space, embedding.concepts.keys, settings)
     return reader, reader.features(embedding, len(guides), work)
 

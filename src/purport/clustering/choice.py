@@ -79,7 +79,8 @@ def _silhouette(main: Floats, squares: Floats, labels: Ints) -> float:
     sizes = np.bincount(labels)
     means = sums_of(main, labels) / sizes[:, None].astype(np.float32)
     spreads = (np.bincount(labels, squares) / sizes / 2).astype(np.float32)
-    main, squares, labels = (each[:SILHOUETTE_DOCUMENTS] for each in (main, squares, labels))
+    sample = slice(SILHOUETTE_DOCUMENTS)
+    main, squares, labels = main[sample], squares[sample], labels[sample]
     rows, size = np.arange(len(labels)), sizes[labels]
     distance = spreads - main @ means.T
     to_itself = squares - np.einsum("ij,ij->i", main, main)

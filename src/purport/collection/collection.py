@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace as changed
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 
@@ -93,6 +93,12 @@ class Collection:
         from purport import report
 
         return report.summary_html(self)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "A collection is not pickled or copied. Write it with `save(path)`, and read it with "
+            "`purport.open(path)`."
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -23,13 +23,13 @@ SATURATION = 1.2
 LENGTH_NORMALISATION = 0.6
 # The parts of a score: BM25, the cosine to the query, the cosine to the best texts, and the cube of
 # the best passage's share of the query. Half of its words are common, and nearly all the answer.
-WORDS, MEANING, FEEDBACK, CLOSENESS = 0.16, 0.40, 0.32, 0.12
+WORDS, MEANING, FEEDBACK, CLOSENESS = 0.17, 0.44, 0.34, 0.05
 # A long text's vector says nothing of most of its passages. One that holds the whole query counts
 # as having this cosine to it, and others less, by the square of their share.
-PASSAGE_COSINE = 0.7
+PASSAGE_COSINE = 0.95
 # The best texts speak for the query, with a voice that falls as 1 / (1 + this * gap to the best)².
 # One that stands far ahead speaks almost alone, so feedback does not displace it.
-FEEDBACK_SHARPNESS = 55.0
+FEEDBACK_SHARPNESS = 100.0
 # What all the candidates have in common tells none of them apart. This share of it is taken from
 # what the best texts say (Rocchio's negative feedback).
 BACKGROUND = 0.4

@@ -113,14 +113,17 @@ class Meaning:
         )
 
 
-def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
+def fit(
+    analysis: Analysis, settings: Settings, work: Work, encoded_later: bool = False
+) -> tuple[Meaning, Embedding]:
+    """With `encoded_later`, the caller joins an encoder's vectors to the views."""
     boilerplate = find_boilerplate(analysis.words)
     skimmed = skim(analysis, boilerplate, None, work)
     views = views_of(skimmed, None, settings.encoder, ENCODER_BUDGET, True, work)
     reading, known = views.reading, views.known
     length = np.median(np.diff(reading.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
-    usual = UNENCODED_WEIGHTS if settings.encoder is None else VIEW_WEIGHTS
+    usual = VIEW_WEIGHTS if settings.encoder or encoded_later else UNENCODED_WEIGHTS
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
 
     def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
