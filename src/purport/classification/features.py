@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -11,17 +10,16 @@ from purport import encoder
 from purport.arrays import Floats, Ints, Keys, lookup, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.counts import tally
-from purport.parallel import blocks
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import meaning
 from purport.vectors.embedding import Embedding
 from purport.vectors.passages import best_sentences, passages
+from purport.vectors.views import encode
 from purport.vectors.weighing import shares
 from purport.work import Work
 
 # Word pieces that the encoder reads of a text: more than clustering does, as classes can be finer.
 ENCODER_BUDGET = 96
-BATCH_PASSAGES = 1000
 # The bundled encoder reads this many tokens for each text of a batch, spent on those whose class is
 # most in doubt. Reading the others too changes few classes, and takes twice the time.
 MEAN_TOKENS = 32
@@ -67,7 +65,9 @@ class Features:
 
     def _read(self, rows: Ints, work: Work) -> "Features":
         """By the bundled encoder. The word vectors stand for what is past a text's passage."""
-        read = _encoded([self.passages[at] for at in rows.tolist()], DEFAULT_ENCODER, work)
+        read = encode(
+            [self.passages[at] for at in rows.tolist()], DEFAULT_ENCODER, ENCODER_BUDGET, work
+        )
         beyond = 1 - ENCODER_BUDGET / self.tokens[rows, None].clip(ENCODER_BUDGET)
         sentences = self.sentences.copy()
         sentences[rows] = unit(read + beyond * self.words[rows])
@@ -101,7 +101,9 @@ class Reader:
         rows = np.flatnonzero(~foreign)
         seen = Features(embedding.vectors, weights, meanings, meanings, rows, texts, tokens)
         if model != DEFAULT_ENCODER:
-            sentences = meanings[:, :0] if model is None else _encoded(texts, model, work)
+            sentences = (
+                meanings[:, :0] if model is None else encode(texts, model, ENCODER_BUDGET, work)
+            )
             return replace(seen, sentences=sentences, unread=rows[:0])
         later = rows[rows >= guides]
         return seen._read(
@@ -131,12 +133,3 @@ def _passages(embedding: Embedding) -> list[str]:
     weight = np.bincount(concepts.occurrences.start, parts, len(analysis.words.form))
     telling = best_sentences(analysis, weight.astype(float), ENCODER_BUDGET)
     return passages(analysis, telling, embedding.boilerplate)
-
-
-def _encoded(texts: list[str], model: str, work: Work) -> Floats:
-    batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)] or [[]]
-    return np.vstack(list(work.map("Encoding", partial(_encode, model), batches)))
-
-
-def _encode(model: str, texts: list[str]) -> Floats:
-    return encoder.load(model).encode(texts, ENCODER_BUDGET)

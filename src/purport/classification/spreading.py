@@ -4,11 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from purport.arrays import Floats, snapped
+from purport.clustering.links import links_to
 from purport.clustering.neighbours import neighbours_among
 
 NEIGHBOURS = 15
-# A link weighs 1 / (rank + this), as in clustering.
-RANK_OFFSET = 3
 # With fewer texts to a class than this, a text's neighbours are often of other classes.
 AMPLE_TEXTS = 30
 
@@ -17,15 +16,8 @@ def pull(vectors: Floats, classes: int) -> sparse.csr_array:
     """Links both ways between near texts. A row sums to 1, or to less where texts are few."""
     texts = len(vectors)
     count = min(NEIGHBOURS + 1, round(texts**0.5) + 1, texts)
-    row, column = (
-        np.arange(texts).repeat(count),
-        neighbours_among(snapped(vectors), count)[0].ravel(),
-    )
-    weights = np.tile(1 / (np.arange(count, dtype=np.float32) - 1 + RANK_OFFSET), texts)
-    links = sparse.csr_array((weights * (row != column), (row, column)), (texts, texts))
-    links = links + links.T
-    trust = min(1.0, ((texts - 1) / classes / AMPLE_TEXTS) ** 0.5)
-    return sparse.diags_array(trust / links.sum(axis=1).clip(1e-9)) @ links
+    links = links_to(neighbours_among(snapped(vectors), count)[0][:, 1:])
+    return links * min(1.0, ((texts - 1) / classes / AMPLE_TEXTS) ** 0.5)
 
 
 def softmax(logits: Floats) -> Floats:

@@ -44,7 +44,7 @@ def links_to(neighbours: Ints) -> sparse.csr_array:
         (weights, neighbours.ravel(), np.arange(documents + 1) * count), (documents, documents)
     )
     links = links + links.T
-    return sparse.diags_array(1 / links.sum(axis=1)) @ links
+    return sparse.diags_array(1 / links.sum(axis=1).clip(1e-9)) @ links
 
 
 class Averager:

@@ -11,6 +11,7 @@ from scipy import sparse
 from purport.arrays import Bools, Floats, snapped, unit
 from purport.concepts.words import Words, stems
 from purport.encoder import word_vectors
+from purport.vectors.views import are_readable
 
 # A word of the title counts this many times, and a number this much.
 TITLE_WEIGHT = 1.6
@@ -23,8 +24,6 @@ SHARED_RESULTS = 8
 WORDS_WEIGHT = 0.85
 # The share of the page's mean that is taken away. All of it would scatter the commonest sense.
 CENTRING = 0.7
-# A result is in the word vectors' script if they know this share of its words.
-READABLE_SHARE = 0.5
 
 
 def page_vectors(words: Words, boilerplate: Bools) -> Floats:
@@ -40,7 +39,7 @@ def page_vectors(words: Words, boilerplate: Bools) -> Floats:
 
 def _meanings(tf: sparse.csr_array, kind: Floats, forms: list[str]) -> Floats:
     vectors = word_vectors(forms)
-    readable = tf @ vectors.any(axis=1) >= READABLE_SHARE * tf.sum(axis=1)
+    readable = are_readable(tf, vectors)
     holders = np.bincount(tf.indices, minlength=len(forms)).clip(1, SHARED_RESULTS)
     vectors *= (kind * holders**SHARED_POWER).astype(np.float32)[:, None]
     return (tf @ vectors) * readable[:, None]

@@ -23,10 +23,11 @@ SATURATION = 1.2
 LENGTH_NORMALISATION = 0.6
 # The parts of a score: BM25, the cosine to the query, the cosine to the best texts, and the cube of
 # the best passage's share of the query. Half of its words are common, and nearly all the answer.
-WORDS, MEANING, FEEDBACK, CLOSENESS = 0.17, 0.44, 0.34, 0.05
+WORDS, MEANING, FEEDBACK, CLOSENESS = 0.16, 0.40, 0.32, 0.12
 # A long text's vector says nothing of most of its passages. One that holds the whole query counts
-# as having this cosine to it, and others less, by the square of their share.
-PASSAGE_COSINE = 0.95
+# as having these cosines to it, in texts of these lengths, and others less, by their share squared.
+PASSAGE_COSINES = (0.7, 1.0)
+PASSAGE_LENGTHS = (300, 1000)
 # The best texts speak for the query, with a voice that falls as 1 / (1 + this * gap to the best)².
 # One that stands far ahead speaks almost alone, so feedback does not displace it.
 FEEDBACK_SHARPNESS = 100.0
@@ -71,7 +72,8 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
         return []
     cosines = _cosines(found.vectors, vector)
     by_keys = WORDS * found.words + CODES * found.coded
-    shares = found.held.copy()
+    shares, lengths = found.held.copy(), corpus.lengths(found.rows)
+    floor = np.interp(lengths, PASSAGE_LENGTHS, PASSAGE_COSINES)
     findings: dict[int, Finding] = {}
 
     def settled(start: Floats, count: int) -> Floats:
@@ -80,7 +82,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
         No passage holds more of the query than its text does, so most texts need not be read.
         """
         for reach in itertools.count(count + 2, count):
-            meaning = np.maximum(cosines, PASSAGE_COSINE * shares**2)
+            meaning = np.maximum(cosines, floor * shares**2)
             scores = start + MEANING * meaning + CLOSENESS * shares**3
             if all(at in findings for at in _best(scores, count)):
                 break
@@ -91,7 +93,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
         return scores
 
     scores = settled(by_keys, 0)
-    if (corpus.lengths(found.rows[_best(scores, SPEAKERS)]) > LONG_TEXT).any():
+    if (lengths[_best(scores, SPEAKERS)] > LONG_TEXT).any():
         scores = settled(by_keys, SPEAKERS)
     voice = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
     voice -= BACKGROUND * voice.mean()

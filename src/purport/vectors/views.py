@@ -56,9 +56,8 @@ def views_of(
     if model is None:
         return of_words()
     texts = passages(skimmed.analysis, skimmed.telling, skimmed.boilerplate, spare)
-    batches = [texts[block] for block in blocks(len(texts), BATCH_PASSAGES)]
     with alongside(of_words) as counted:
-        encoded = np.vstack(list(work.map("Encoding", partial(_encode, model, budget), batches)))
+        encoded = encode(texts, model, budget, work)
     views = counted.result()
     if model == DEFAULT_ENCODER:
         encoded[~views.readable] = 0
@@ -68,13 +67,23 @@ def views_of(
 def _of_words(skimmed: Skim, vocabulary: Vocabulary | None, in_passage: Bools) -> Views:
     reading = weigh(skimmed, vocabulary)
     by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
-    # The bundled models cannot read other scripts, and would group such texts by script alone.
-    readable = by_form @ meanings.any(axis=1) >= READABLE_SHARE * (by_form @ np.ones(len(meanings)))
+    readable = are_readable(by_form, meanings)
     words = unit(by_form @ meanings) * readable[:, None]
     by_form = by_form.copy()
     by_form.data *= in_passage
     by_form.eliminate_zeros()
     return Views(reading, reading.by_vocabulary(), readable, words, unit(by_form @ meanings))
+
+
+def are_readable(weights: sparse.csr_array, meanings: Floats) -> Bools:
+    """The bundled models cannot read other scripts, and would group such texts by script alone."""
+    return weights @ meanings.any(axis=1) >= READABLE_SHARE * (weights @ np.ones(len(meanings)))
+
+
+def encode(texts: list[str], model: str, budget: int, work: Work) -> Floats:
+    """The encoder's vector of each text's first `budget` pieces."""
+    batches = [texts[block] for block in blocks(max(len(texts), 1), BATCH_PASSAGES)]
+    return np.vstack(list(work.map("Encoding", partial(_encode, model, budget), batches)))
 
 
 def _encode(model: str, budget: int, texts: list[str]) -> Floats:
