@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -47,9 +48,14 @@ def blocks(count: int, size: int) -> list[slice]:
 
 
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`map` on all cores, for work that releases the GIL (NumPy, SciPy, ONNX Runtime)."""
-    items = list(items)
-    if len(items) < 2 or cores() == 1:
+    """`map` on all cores, for work that releases the GIL (NumPy, SciPy, ONNX Runtime).
+
+    Work on the first items starts while the later ones are still being made.
+    """
+    items = iter(items)
+    first = list(islice(items, 2))
+    items = chain(first, items)
+    if len(first) < 2 or cores() == 1:
         return [work(item) for item in items]
     with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, items))

@@ -1,5 +1,8 @@
 """Choose the number of clusters: the rung of the ladder where the themes have just been found."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 import numpy as np
 
 from purport.arrays import Floats, Ints
@@ -26,27 +29,32 @@ SILHOUETTE_DOCUMENTS = 3000
 
 
 def choose(
-    ladder: list[Ints], vectors: Floats, main: Floats, points: Floats, neighbours: Ints
+    ladder: Iterator[Ints], vectors: Floats, main: Floats, points: Floats, neighbours: Ints
 ) -> Ints:
     """The best of the clusterings, which run from the finest down to one of two clusters.
 
     `main` are the `vectors` along their principal axes. `points` have the directions of mere
     wording shrunk too, and `neighbours` are theirs.
     """
-    ladder = ladder[::-1]
-    ks = np.array([labels.max() + 1 for labels in ladder])
-    explained = [0, *thread_map(lambda labels: _explained(points, labels), ladder)]
-    most = max(2, min(ks[-1] / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
-    k = ks[ks <= most]
+    finest = next(ladder)
+    most = max(2, min((finest.max() + 1) / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
     squares = np.linalg.norm(vectors - vectors.mean(axis=0), axis=1) ** 2
     near = neighbours[:, 1 : MODULARITY_NEIGHBOURS + 1]
 
-    def clarity_of(labels: Ints) -> float:
-        return _silhouette(main, squares, labels) + MODULARITY_WEIGHT * _modularity(near, labels)
+    def measured(labels: Ints) -> tuple[Ints, float, float]:
+        clarity = 0.0
+        if labels.max() + 1 <= most:
+            clarity = _silhouette(main, squares, labels)
+            clarity += MODULARITY_WEIGHT * _modularity(near, labels)
+        return labels, _explained(points, labels), clarity
 
-    clarity = np.array(thread_map(clarity_of, ladder[: len(k)]))
+    rungs, explained, clarities = zip(
+        *thread_map(measured, chain([finest], ladder))[::-1], strict=True
+    )
+    ks = np.array([labels.max() + 1 for labels in rungs])
+    k, clarity = ks[ks <= most], np.array(clarities)[ks <= most]
     low, middle, high = (
-        np.interp(np.log(step * k), np.log([1, *ks]), explained) for step in KNEE_STEPS
+        np.interp(np.log(step * k), np.log([1, *ks]), [0, *explained]) for step in KNEE_STEPS
     )
     merit = clarity + KNEE_WEIGHT * (2 * middle - low - high)
     nearness = np.exp(-0.5 * (np.log(k / k[:, None]) / SMOOTHING) ** 2)
@@ -55,7 +63,7 @@ def choose(
     best = k[np.argmax(np.where(k >= fewest, merit, -np.inf))]
     # Where the themes are plain, none is found after the knee, and the rung at the knee is clearer.
     fewest = max(fewest, int(KNEE_STEPS[1] * best))
-    return ladder[np.argmax(np.where((k >= fewest) & (k <= best), clarity, -np.inf))]
+    return rungs[np.argmax(np.where((k >= fewest) & (k <= best), clarity, -np.inf))]
 
 
 def _modularity(neighbours: Ints, labels: Ints) -> float:

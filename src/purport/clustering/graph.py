@@ -47,7 +47,7 @@ def cluster_vectors(
     neighbours = neighbours_of(points, count)
     averager = Averager(points, neighbours)
     ladder = rungs(averager, documents, k or 2, seed)
-    labels = deque(ladder, 1)[0] if k else choose(list(ladder), vectors, main, points, neighbours)
+    labels = deque(ladder, 1)[0] if k else choose(ladder, vectors, main, points, neighbours)
     return _settled(labels, wide, points, averager.links)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def cluster(
         top_terms=top_terms,
         threshold=threshold,
     )
-    with alongside(lambda: _warm_up(settings)):
+    with warming_up(settings.method, settings.encoder):
         from purport.collection.building import Fresh
         from purport.grouping import group
 
@@ -57,12 +58,13 @@ def cluster(
     return Collection(Fresh(grouping, rows, layout))
 
 
-def _warm_up(settings: Settings) -> None:
-    """Load the bundled encoder, which leaves Python free. An error comes again when it is used."""
-    from purport import encoder
+def warming_up(method: str, encoder: str | None) -> AbstractContextManager[object]:
+    """Load the bundled encoder during the block. An error comes again when it is used."""
+    from purport.encoder import load
 
-    if settings.method == "meaning" and settings.encoder == DEFAULT_ENCODER:
-        encoder.load(DEFAULT_ENCODER)
+    if (method, encoder) != ("meaning", DEFAULT_ENCODER):
+        return nullcontext()
+    return alongside(lambda: load(DEFAULT_ENCODER))
 
 
 def open(path: str | os.PathLike[str]) -> Collection:

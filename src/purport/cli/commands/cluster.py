@@ -1,6 +1,7 @@
 """`purport cluster`."""
 
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -47,13 +48,16 @@ def cluster(
     """Group documents by meaning and name the groups."""
     from purport import files
     from purport.collection.saving import check_target
+    from purport.collection.starting import warming_up
 
     collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
     if save:
         check_target(save, force)
-    source = given.read()
-    if output:
-        files.check_output(output, table=source.table)
+    with warming_up(method, encoder):
+        source = given.read()
+        if output:
+            files.check_output(output, table=source.table)
+        import_module("purport.collection.building")  # SciPy, while the encoder still loads
     with progress_shown() as progress:
         collection = purport.cluster(
             source,
