@@ -13,10 +13,14 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 # Imports and words make millions of objects and hardly a cycle, so the collector runs seldom.
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
+# glibc maps each large array afresh, and so clears its pages again, until a block this large has
+# been freed. From then on it reuses them (mallopt(3), M_MMAP_THRESHOLD). Elsewhere it is harmless.
+REUSED_BYTES = 30 << 20
 
 
 def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    bytes(REUSED_BYTES)
     try:
         _run()
     except KeyboardInterrupt:
