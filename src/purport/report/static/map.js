@@ -15,6 +15,7 @@ const LABEL = {
   height: 22,
   padding: 24,
   widest: 190,
+  steps: [0, 0.5, -0.5, 1.25, -1.25, 2, -2],
 };
 
 /**
@@ -118,8 +119,8 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
               Math.abs(other.y - tried) < LABEL.height &&
               Math.abs(other.x - x) < (other.width + place.width) / 2,
           );
-        // A name may step a line down or up to pass a neighbour's.
-        y = [0, 0.5, -0.5, 1.25, -1.25].map((step) => level + step * LABEL.height).find(isFree);
+        // A name may step down or up to pass a neighbour's.
+        y = LABEL.steps.map((step) => level + step * LABEL.height).find(isFree);
         shown = y !== undefined;
       }
       if (shown) {
