@@ -11,6 +11,7 @@ from scipy import sparse
 from purport.arrays import Bools, Floats, snapped, unit
 from purport.concepts.words import Words, stems
 from purport.encoder import word_vectors
+from purport.text.words import intern
 from purport.vectors.views import are_readable
 
 # A word of the title counts this many times, and a number this much.
@@ -47,12 +48,11 @@ def _meanings(tf: sparse.csr_array, kind: Floats, forms: list[str]) -> Floats:
 
 def _shared_words(tf: sparse.csr_array, kind: Floats, forms: list[str]) -> Floats:
     """Tf-idf weights of the stems that two results or more hold."""
-    numbers: dict[str, int] = {}
-    stem = np.array([numbers.setdefault(each, len(numbers)) for each in stems(forms)], np.int64)
+    distinct, stem = intern(stems(forms))
     cells = (np.log1p(tf.data) * kind[tf.indices], stem[tf.indices], tf.indptr.copy())
-    weights = sparse.csr_array(cells, (tf.shape[0], len(numbers)))
+    weights = sparse.csr_array(cells, (tf.shape[0], len(distinct)))
     weights.sum_duplicates()
-    df = np.bincount(weights.indices, minlength=len(numbers))
+    df = np.bincount(weights.indices, minlength=len(distinct))
     idf = np.log((tf.shape[0] + 1) / df[df > 1], dtype=np.float32)
     return weights[:, np.flatnonzero(df > 1)].toarray() * idf
 

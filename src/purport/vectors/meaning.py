@@ -97,7 +97,7 @@ class Meaning:
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
             for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
         ]
-        if len(joined) == len(VIEWS):
+        if seen.passage is not None:
             whole, passage = unit(views[1] - centres[1]), unit(seen.passage - centres[1])
             typical = (whole * passage).sum(axis=1, keepdims=True) / TYPICAL_PASSAGE
             joined[2] *= (

@@ -29,7 +29,7 @@ class Views:
     """The weights of the vocabulary's concepts."""
     readable: Bools
     words: Floats
-    passage: Floats
+    passage: Floats | None = None
     """The word-vector view of just what the encoder reads."""
     encoded: Floats | None = None
 
@@ -50,13 +50,13 @@ def views_of(
     work: Work,
 ) -> Views:
     """The encoder reads `budget` pieces of each text, and if `terse` skips what can be spared."""
-    spare = spare_tokens(skimmed.analysis, skimmed.telling, budget) & terse
-    in_passage = first_words(skimmed.analysis, skimmed.telling, budget, spare)
-    of_words = partial(_of_words, skimmed, vocabulary, in_passage)
     if model is None:
-        return of_words()
-    texts = passages(skimmed.analysis, skimmed.telling, skimmed.boilerplate, spare)
-    with alongside(of_words) as counted:
+        return _of_words(skimmed, vocabulary, None)
+    analysis, telling = skimmed.analysis, skimmed.telling
+    spare = spare_tokens(analysis, telling, budget) & terse
+    in_passage = first_words(analysis, telling, budget, spare)
+    texts = passages(analysis, telling, skimmed.boilerplate, spare)
+    with alongside(partial(_of_words, skimmed, vocabulary, in_passage)) as counted:
         encoded = encode(texts, model, budget, work)
     views = counted.result()
     if model == DEFAULT_ENCODER:
@@ -64,15 +64,18 @@ def views_of(
     return replace(views, encoded=unit(encoded))
 
 
-def _of_words(skimmed: Skim, vocabulary: Vocabulary | None, in_passage: Bools) -> Views:
+def _of_words(skimmed: Skim, vocabulary: Vocabulary | None, in_passage: Bools | None) -> Views:
     reading = weigh(skimmed, vocabulary)
     by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
     readable = are_readable(by_form, meanings)
     words = unit(by_form @ meanings) * readable[:, None]
+    views = Views(reading, reading.by_vocabulary(), readable, words)
+    if in_passage is None:
+        return views
     by_form = by_form.copy()
     by_form.data *= in_passage
     by_form.eliminate_zeros()
-    return Views(reading, reading.by_vocabulary(), readable, words, unit(by_form @ meanings))
+    return replace(views, passage=unit(by_form @ meanings))
 
 
 def are_readable(weights: sparse.csr_array, meanings: Floats) -> Bools:
