@@ -18,8 +18,8 @@ from benchmarks.measuring import process, table
 from benchmarks.peers import CHOOSING_K, GIVEN_K
 from benchmarks.public import SUITE, labelled
 from purport.concepts.analysis import Analysis
-from purport.concepts.words import keys_of, stems
-from purport.vectors import meaning, weighing
+from purport.concepts.content_words import keys_of, stems
+from purport.vectors.default import meaning, weighting
 
 
 def scores(classes, labels):
@@ -72,7 +72,7 @@ def parts(args):
     without = {
         "Nothing": (nullcontext(), {}),
         "Roles": (patch.object(Analysis, "with_roles", lambda self, *_: self), {}),
-        "WordNet": (patch.object(weighing, "word_keys", lambda forms: keys_of(stems(forms))), {}),
+        "WordNet": (patch.object(weighting, "word_keys", lambda forms: keys_of(stems(forms))), {}),
         "Word vectors": (patch.object(meaning, "VIEW_WEIGHTS", (concept, 0, encoder)), {}),
         "Encoder": (nullcontext(), {"encoder": None}),
     }

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.measuring import PURPORT, process, seconds, table
 from benchmarks.public import labelled
 from purport import files
-from purport.parallel import cores
+from purport._runtime.parallel import cores
 
 READ = "import sys; from purport import files; files.read(sys.argv[1:])"
 ONE_CORE = "import os; os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}); "

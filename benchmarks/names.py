@@ -10,7 +10,7 @@ import purport
 from benchmarks.clustering import peer_result
 from benchmarks.measuring import process, table
 from benchmarks.public import SUITE, labelled
-from purport.collection.describing import described
+from purport.collection.describe import described
 from purport.settings import Settings
 
 

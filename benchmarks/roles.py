@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.measuring import seconds, table
 from benchmarks.public import labelled
-from purport.parallel import cores
+from purport._runtime.parallel import cores
 from purport.roles import label, label_roles
 from purport.text import from_words, tokenize
 from training.roles.gold import read_gold, score

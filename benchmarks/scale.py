@@ -24,15 +24,15 @@ import numpy as np
 
 from benchmarks.measuring import PURPORT, process, table
 from benchmarks.public import labelled
-from purport import large
+from purport._runtime.parallel import one_blas_thread
 from purport.cli.application import app
 from purport.cli.commands import cluster as command
 from purport.clustering import neighbours, sampled
-from purport.grouping import group
-from purport.parallel import one_blas_thread
+from purport.pipeline import batching
+from purport.pipeline.run import group
 from purport.settings import DEFAULT_ENCODER, Settings
 
-DISTRIBUTED = ("Finding roles", "Encoding", large.READING, sampled.PLACING)
+DISTRIBUTED = ("Finding roles", "Encoding", batching.READING, sampled.PLACING)
 
 
 def write_corpus(options, count, seed=0):

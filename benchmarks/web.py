@@ -23,7 +23,7 @@ import purport
 from benchmarks import measuring, public
 from benchmarks.serving import call, connect, serving, upload
 from purport import report
-from purport.arrays import unit
+from purport._runtime.arrays import unit
 
 DOCUMENTS = 18_000
 CLIENTS = 20

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purport.arrays import running_sums, split_by_cost
+from purport._runtime.arrays import running_sums, split_by_cost
 
 
 @given(st.lists(st.integers(0, 2**64 - 1)))

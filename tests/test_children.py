@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from purport import children
+from purport._runtime import subprocesses
 
 
 def test_a_child_imports_nothing_from_a_folder_that_it_moves_into(tmp_path, monkeypatch):
@@ -12,4 +12,4 @@ def test_a_child_imports_nothing_from_a_folder_that_it_moves_into(tmp_path, monk
     )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", ["", *sys.path])
-    assert subprocess.check_output(children.command("child", "main"), text=True) == "done\n"
+    assert subprocess.check_output(subprocesses.command("child", "main"), text=True) == "done\n"

@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from purport import grouping, large
 from purport.clustering import neighbours, sampled
 from purport.concepts.analysis import analyse
 from purport.errors import LimitError
-from purport.grouping import group
+from purport.pipeline import batching, run
+from purport.pipeline.run import group
 from purport.settings import Settings
 
 PLAIN = Settings(encoder=None)
@@ -28,8 +28,8 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def lowered(monkeypatch):
-    monkeypatch.setattr(large, "SAMPLE_DOCUMENTS", 120)
-    monkeypatch.setattr(large, "BATCH_DOCUMENTS", 50)
+    monkeypatch.setattr(batching, "SAMPLE_DOCUMENTS", 120)
+    monkeypatch.setattr(batching, "BATCH_DOCUMENTS", 50)
     monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 200)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 40)
     monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
@@ -44,7 +44,7 @@ def analysed(monkeypatch):
         counts.update(texts)
         return analyse(texts, stop_words)
 
-    monkeypatch.setattr(large, "analyse", counted)
+    monkeypatch.setattr(batching, "analyse", counted)
     return counts
 
 
@@ -66,7 +66,7 @@ def stop_at(wanted, report=1):
 def test_a_short_run_writes_nothing_and_imports_nothing_for_scale(folder):
     code = """import sys, purport
 purport.cluster(["lost parcel", "late parcel", "wrong password"], encoder=None)
-print({"usearch", "distributed", "purport.work.checkpoint"} & set(sys.modules))"""
+print({"usearch", "distributed", "purport._runtime.checkpoint"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert not folder.exists()
 
@@ -89,16 +89,16 @@ def test_batches_cover_every_text_and_are_read_back_without_analysis(
 
 def test_order_copies_and_batch_size_change_nothing(tickets, lowered, monkeypatch):
     expected = outcome(group(tickets, None, PLAIN))
-    monkeypatch.setattr(large, "BATCH_CHARACTERS", 2500)
+    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 2500)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 7)
     assert outcome(group([None, *tickets[::-1], *tickets], None, PLAIN)) == expected
 
 
 def test_batches_are_bounded_in_characters_but_never_empty(monkeypatch):
-    monkeypatch.setattr(large, "SAMPLE_CHARACTERS", 10)
-    monkeypatch.setattr(large, "BATCH_CHARACTERS", 4)
+    monkeypatch.setattr(batching, "SAMPLE_CHARACTERS", 10)
+    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 4)
     texts = ["x" * length for length in (5, 5, 2, 2, 9, 1)]
-    assert [(at.start, at.stop) for at in large.batches_of(texts)] == [
+    assert [(at.start, at.stop) for at in batching.batches_of(texts)] == [
         (0, 2),
         (2, 4),
         (4, 5),
@@ -108,8 +108,8 @@ def test_batches_are_bounded_in_characters_but_never_empty(monkeypatch):
 
 def test_a_theme_outside_the_fitted_sample_is_found_and_named(tickets, lowered, monkeypatch):
     monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 1000)
-    last = grouping.distinct(tickets).keys[large.SAMPLE_DOCUMENTS]
-    rare = grouping.distinct(
+    last = run.distinct(tickets).keys[batching.SAMPLE_DOCUMENTS]
+    rare = run.distinct(
         f"The volcano {verb} {what}"
         for verb in ("spews", "pours", "erupts with", "throws out", "releases", "ejects")
         for what in ("lava", "hot lava", "molten lava", "lava and ash", "magma", "volcanic ash")
@@ -123,7 +123,7 @@ def test_a_theme_outside_the_fitted_sample_is_found_and_named(tickets, lowered, 
 
 
 @pytest.mark.parametrize(
-    ("stage", "report"), [(large.READING, 3), (sampled.PLACING, 2), ("Naming", 1)]
+    ("stage", "report"), [(batching.READING, 3), (sampled.PLACING, 2), ("Naming", 1)]
 )
 def test_a_stopped_run_resumes_without_analysing_again(
     tickets, lowered, analysed, folder, stage, report
@@ -153,7 +153,7 @@ def test_progress_is_one_rising_count_through_all_stages(tickets, lowered):
     steps = []
     group(tickets, None, PLAIN, lambda *step: steps.append(step))
     stages, done, totals = zip(*steps, strict=True)
-    assert {large.READING, sampled.CLUSTERING, sampled.PLACING, "Naming"} <= set(stages)
+    assert {batching.READING, sampled.CLUSTERING, sampled.PLACING, "Naming"} <= set(stages)
     assert (list(done), set(totals)) == (sorted(done), {1000})
     assert 900 < done[-1] <= 1000
 
@@ -162,7 +162,7 @@ def test_progress_is_one_rising_count_through_all_stages(tickets, lowered):
 def test_a_checkpoint_changes_no_methods_result(tickets, monkeypatch, method):
     settings = replace(PLAIN, method=method)
     expected = outcome(group(tickets[:30], 3, settings))
-    monkeypatch.setattr(grouping, "LONG_DOCUMENTS", 10)
+    monkeypatch.setattr(run, "LONG_DOCUMENTS", 10)
     assert outcome(group(tickets[:30], 3, settings)) == expected
 
 
@@ -170,7 +170,7 @@ def test_a_checkpoint_changes_no_methods_result(tickets, monkeypatch, method):
 def test_what_is_published_sees_every_document_or_refuses(tickets, lowered, monkeypatch, changes):
     (whole,) = group(tickets, 5, replace(PLAIN, **changes)).embeddings()
     assert len(whole.analysis) == len(set(tickets))
-    monkeypatch.setattr(grouping, "MOST_WHOLE_DOCUMENTS", 200)
+    monkeypatch.setattr(run, "MOST_WHOLE_DOCUMENTS", 200)
     with pytest.raises(LimitError, match="at most 200 distinct texts"):
         group(tickets, 5, replace(PLAIN, **changes))
 
@@ -178,8 +178,9 @@ def test_what_is_published_sees_every_document_or_refuses(tickets, lowered, monk
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 def test_ctrl_c_even_while_writing_stops_cleanly_and_the_command_resumes(tickets_file, folder):
     code = f"""import signal
-from purport import cli, files, large
-large.SAMPLE_DOCUMENTS = 100
+from purport.pipeline import batching
+from purport import cli, files
+batching.SAMPLE_DOCUMENTS = 100
 signal.signal(signal.SIGINT, signal.default_int_handler)
 files.write = lambda *_: signal.raise_signal({signal.SIGINT:d})
 cli.main()"""
@@ -191,7 +192,7 @@ cli.main()"""
     assert "Traceback" not in result.stderr
     assert "Stopped. The same command resumes" in result.stderr
     assert str(kept) in result.stderr
-    command[2] = code.replace("files.write =", "large.analyse =")
+    command[2] = code.replace("files.write =", "batching.analyse =")
     subprocess.run(command, check=True, capture_output=True)
     assert folder.with_name("result.csv").exists()
     assert not kept.exists()

@@ -111,7 +111,7 @@ def test_order_changes_nothing(options, texts, clustered):
 def test_batch_size_changes_nothing(texts, clustered, monkeypatch):
     expected = clustered()
     monkeypatch.setattr("purport.concepts.analysis.BATCH_SENTENCES", 7)
-    monkeypatch.setattr("purport.vectors.views.BATCH_PASSAGES", 5)
+    monkeypatch.setattr("purport.vectors.default.views.BATCH_PASSAGES", 5)
     found = purport.cluster(texts)
     assert list(found.labels) == list(expected.labels)
     assert list(found.scores) == list(expected.scores)

@@ -1,4 +1,4 @@
-"""Compile WordNet 3.0 into the arrays that `purport.wordnet.database` describes and maps.
+"""Compile WordNet 3.0 into the arrays that `purport.wordnet.compiled` describes and maps.
 
 This runs at build time, where only NumPy and the files of `wn` 0.0.23 are at hand.
 """

@@ -1,4 +1,4 @@
-"""Lists into the flat arrays that `purport.wordnet.database` reads."""
+"""Lists into the flat arrays that `purport.wordnet.compiled` reads."""
 
 import runpy
 from itertools import chain

@@ -12,17 +12,17 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from purport.arrays import Floats, Ints, lookup
+from purport._runtime.arrays import Floats, Ints, lookup
+from purport._runtime.parallel import blocks, one_blas_thread
+from purport._runtime.work import QUIET
 from purport.clustering.centres import fits, place, sums_of
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import Distinct, checked, distinct
 from purport.errors import InputError
-from purport.grouping import group
-from purport.parallel import blocks, one_blas_thread
+from purport.pipeline.run import group
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import methods
 from purport.vectors.embedding import Embedding, Space
-from purport.work import QUIET
 
 Texts = Iterable[str | None]
 

@@ -7,9 +7,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import purport
-from purport.classification import examples, features, predict, prediction
-from purport.classification.names import spelled
-from purport.classification.spreading import softmax
+from purport.classification import features, predict, prediction, supervised
+from purport.classification.propagation import softmax
+from purport.classification.zero_shot import spelled
 from purport.encoder.sources import BUNDLED_FOLDER
 
 # Model-written and model-labelled.
@@ -155,8 +155,8 @@ def test_the_regression_agrees_with_scikit_learns():
     labels = np.arange(60) % 3
     dense = (0.3 * random.standard_normal((60, 5)) + 0.3 * np.eye(5)[labels]).astype(np.float32)
     weights = sparse.random_array((60, 20), density=0.1, dtype=np.float32, rng=random).tocsr()
-    rows = examples.Rows(dense, weights)
-    ours = softmax(rows.times(examples.regress(rows, np.eye(3, dtype=np.float32)[labels])))
+    rows = supervised.Rows(dense, weights)
+    ours = softmax(rows.times(supervised.regress(rows, np.eye(3, dtype=np.float32)[labels])))
     both = np.hstack([dense, weights.toarray()])
-    theirs = LogisticRegression(C=examples.FREEDOM, fit_intercept=False).fit(both, labels)
+    theirs = LogisticRegression(C=supervised.C, fit_intercept=False).fit(both, labels)
     assert ours == pytest.approx(theirs.predict_proba(both), abs=0.03)

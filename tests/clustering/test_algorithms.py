@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 import purport
-from purport.arrays import unit
+from purport._runtime.arrays import unit
+from purport._runtime.work import QUIET
 from purport.clustering.algorithms import ALGORITHMS, IN_ORDER, check
 from purport.concepts.analysis import analyse
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 from purport.vectors.methods import METHODS
-from purport.work import QUIET
 
 seeds = st.integers(0, 10**6)
 
@@ -89,7 +89,7 @@ def test_the_size_of_a_block_changes_nothing(algorithm, monkeypatch):
     vectors, order = scattered(0, 40)
     k = None if algorithm in IN_ORDER else 5
     expected = run(algorithm, vectors, k, order)
-    monkeypatch.setattr("purport.clustering.rows.BLOCK_CELLS", 130)
+    monkeypatch.setattr("purport.clustering.similarity_rows.BLOCK_CELLS", 130)
     assert run(algorithm, vectors, k, order) == expected
 
 

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from purport.arrays import snapped, unit
-from purport.clustering.choice import _silhouette
+from purport._runtime.arrays import quantise, unit
+from purport.clustering.agglomerate import levels
 from purport.clustering.graph import cluster_vectors
-from purport.clustering.ladder import rungs
-from purport.clustering.links import neighbours_of
+from purport.clustering.knn_graph import neighbours_of
+from purport.clustering.select_k import _silhouette
 from purport.vectors.projection import principal
 
 
@@ -16,7 +16,7 @@ def blobs(sizes, seed=0, noise=0.12):
     random = np.random.default_rng(seed)
     classes = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
     centres = unit(random.standard_normal((len(sizes), 96)))
-    return snapped(centres[classes] + noise * random.standard_normal((len(classes), 96))), classes
+    return quantise(centres[classes] + noise * random.standard_normal((len(classes), 96))), classes
 
 
 @pytest.mark.parametrize("sizes", [[60] * 2, [50] * 6, [20] * 40, [300, 100, 60, 40, 30]])
@@ -50,7 +50,7 @@ def test_the_seed_leaves_no_mark_on_plain_groups():
 def test_every_rung_is_coarser_and_has_no_empty_cluster(count, fewest, different):
     fewest = min(fewest, count)
     points = blobs([different])[0][np.arange(count) % different]  # many equal points
-    sizes = [np.bincount(labels) for labels in rungs(lambda _: points, count, fewest, 0)]
+    sizes = [np.bincount(labels) for labels in levels(lambda _: points, count, fewest, 0)]
     assert all(each.all() for each in sizes)
     assert (np.diff([len(each) for each in sizes]) < 0).all()
     assert len(sizes[-1]) == fewest

@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purport.arrays import snapped
+from purport._runtime.arrays import quantise
+from purport._runtime.parallel import one_core
 from purport.clustering import neighbours
 from purport.clustering.neighbours import best, nearest, neighbours_among
-from purport.parallel import one_core
 
 
 @pytest.fixture(scope="module")
 def vectors():
     random = np.random.default_rng(0)
-    return snapped(np.repeat(random.normal(size=(30, 40)), 50, 0) + random.normal(size=(1500, 40)))
+    return quantise(np.repeat(random.normal(size=(30, 40)), 50, 0) + random.normal(size=(1500, 40)))
 
 
 @given(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from purport.arrays import snapped
+from purport._runtime.arrays import quantise
 from purport.clustering import neighbours, sampled
 
 
@@ -26,7 +26,7 @@ def themes(*sizes):
     theme = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
     centres = random.normal(size=(len(sizes), 30))
     vectors = centres[theme] + 0.4 * random.normal(size=(len(theme), 30))
-    return snapped(vectors).astype(np.float16), theme
+    return quantise(vectors).astype(np.float16), theme
 
 
 @pytest.mark.parametrize("k", [4, None])
@@ -46,5 +46,5 @@ def test_any_k_gives_that_many_clusters_even_past_the_sample(k):
 
 @pytest.mark.parametrize(("k", "value"), [(3, 0), (3, 1), (300, 1)])
 def test_vectors_that_are_all_alike_still_give_k_clusters(k, value):
-    labels = sampled.cluster(snapped(np.full((650, 8), value, np.float32)), k, 0)
+    labels = sampled.cluster(quantise(np.full((650, 8), value, np.float32)), k, 0)
     assert np.unique(labels).tolist() == list(range(k))

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from purport.arrays import unit
-from purport.clustering.tree import FEWEST_CLUSTERS, THEMES_PER_ROOT, themes_of
+from purport._runtime.arrays import unit
+from purport.clustering.themes import FEWEST_CLUSTERS, THEMES_PER_ROOT, themes_of
 
 
 @given(st.integers(FEWEST_CLUSTERS, 60), st.integers(0, 1000))

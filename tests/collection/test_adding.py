@@ -3,7 +3,7 @@ import pytest
 
 import purport
 from purport import CollectionError, InputError, files
-from purport.collection import placing
+from purport.collection import assign
 from purport.settings import DEFAULT_ENCODER
 
 # Model-written.
@@ -34,7 +34,7 @@ def test_assign_is_the_same_together_and_alone(collection, tickets, monkeypatch)
     together = collection.assign(texts).tolist()
     assert [collection.assign([text])[0] for text in texts[:8]] == together[:8]
     assert (together == collection.labels[:40]).mean() >= 0.95
-    monkeypatch.setattr(placing, "BATCH_TEXTS", 7)
+    monkeypatch.setattr(assign, "BATCH_TEXTS", 7)
     assert collection.assign(texts).tolist() == together
     assert collection.add(texts).labels.tolist() == together
 

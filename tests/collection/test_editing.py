@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import purport
 from purport import InputError
-from purport.arrays import unit
-from purport.collection import dividing
+from purport._runtime.arrays import unit
+from purport.collection import split
 
 
 def others(collection, ids):
@@ -47,9 +47,9 @@ def test_merge_is_followed(collection):
     assert set(collection.assign(texts)) == set(collection.add(texts).labels) == {4}
 
 
-@pytest.mark.parametrize("sample", [dividing.SAMPLE, 40])
+@pytest.mark.parametrize("sample", [split.SAMPLE, 40])
 def test_split_parts_two_subjects_again(collection, sample, monkeypatch):
-    monkeypatch.setattr(dividing, "SAMPLE", sample)
+    monkeypatch.setattr(split, "SAMPLE", sample)
     labels = collection.labels
     collection.merge([0, 1], name="Both")
     rest = others(collection, [0])

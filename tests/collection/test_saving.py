@@ -13,7 +13,7 @@ import pytest
 import purport
 from purport import CollectionError, InputError
 from purport.settings import DEFAULT_ENCODER
-from purport.vectors import weighing
+from purport.vectors.default import weighting
 from purport.vectors.methods import METHODS
 
 FEW = ["The card was declined.", "My card failed again.", "The parcel is late.", "A late parcel."]
@@ -183,10 +183,10 @@ def test_a_file_cannot_name_a_class_from_elsewhere(path):
 
 def test_a_field_that_a_file_lacks_takes_its_default(path, monkeypatch):
     def grow(name, spec):
-        known = weighing.Vocabulary
+        known = weighting.Vocabulary
         grown = make_dataclass("Vocabulary", [(name, int, spec)], bases=(known,), frozen=True)
         grown.__module__ = known.__module__
-        monkeypatch.setattr(weighing, "Vocabulary", grown)
+        monkeypatch.setattr(weighting, "Vocabulary", grown)
 
     expected = purport.open(path).place(["something new"])
     grow("usual", field(default=7))

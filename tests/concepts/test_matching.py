@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from purport.arrays import bounds_of
+from purport._runtime.arrays import bounds_of
 from purport.concepts.analysis import analyse
+from purport.concepts.content_words import Words, keys_of, split_token, stems
 from purport.concepts.counts import Occurrences, count
 from purport.concepts.matching import LONGEST_TERM, concepts_of, lengths_of, phrases_of
 from purport.concepts.terms import Terms, terms_of
 from purport.concepts.wording import wordings
-from purport.concepts.words import Words, keys_of, split_token, stems
 from purport.roles import Frames
 
 NANOTUBES = (

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purport import encoder, parallel
+from purport import encoder
+from purport._runtime import parallel
 from purport.errors import InputError
 
 PAIRS = [

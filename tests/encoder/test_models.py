@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
 from purport import encoder
-from purport.arrays import unit
+from purport._runtime.arrays import unit
 from purport.encoder.sources import BUNDLED_FOLDER
 from purport.errors import ModelError
 

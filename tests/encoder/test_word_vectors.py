@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from purport.arrays import unit
+from purport._runtime.arrays import unit
 from purport.encoder import DEFAULT, WORD_VECTORS, load, word_vectors
 from purport.encoder.sources import BUNDLED_FOLDER
 

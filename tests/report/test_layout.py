@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from purport.arrays import unit
-from purport.report.layout import MOST_DISCS, positions
+from purport._runtime.arrays import unit
+from purport.report.map_layout import MOST_DISCS, positions
 
 
 def blobs(centres, sizes, noise=0.3):

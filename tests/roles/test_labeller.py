@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from purport import ModelError
-from purport.arrays import owners
-from purport.parallel import one_core
+from purport._runtime.arrays import owners
+from purport._runtime.parallel import one_core
 from purport.roles import LABELLER, POS, label
 from purport.roles.network import WEIGHTS, Network, load
 from purport.roles.spans import PREDICATE

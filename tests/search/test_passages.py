@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from purport.concepts.analysis import analyse
 from purport.search.keys import codes, count_keys, root_keys
-from purport.search.passages import PASSAGE, find, passage
 from purport.search.query import Query
+from purport.search.snippets import PASSAGE, find, passage
 
 WEIGHTS = {"study": 0.4, "car": 0.3, "charge": 0.2, "tie": 0.1}
 USES = {"studies": "study", "Cars": "car", "car": "car", "charging": "charge", "ties": "tie"}

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purport.arrays import snapped
+from purport._runtime.arrays import quantise
 from purport.store import postings, texts, vectors
 from purport.store.database import Database
 
@@ -53,7 +53,7 @@ def stored(points, at_first):
 
 def blobs(count):
     random = np.random.default_rng(0)
-    return snapped(
+    return quantise(
         random.normal(size=(40, 24))[np.arange(count) % 40] + random.normal(size=(count, 24)) / 2
     )
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from purport.arrays import unit
+from purport._runtime.arrays import unit
+from purport._runtime.work import QUIET
 from purport.concepts.analysis import analyse
 from purport.settings import Settings
-from purport.vectors import meaning
-from purport.vectors.passages import passages, spare_tokens
-from purport.vectors.projection import company_directions
-from purport.vectors.weighing import word_keys
-from purport.work import QUIET
+from purport.vectors.default import meaning
+from purport.vectors.default.passages import passages, spare_tokens
+from purport.vectors.default.weighting import word_keys
+from purport.vectors.projection import concept_embeddings
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_a_rare_concept_points_to_the_documents_that_hold_it():
     documents = np.repeat(np.eye(3, dtype=np.float32), 20, axis=0) - 1 / 3
     weights = np.hstack([np.repeat(np.eye(3), 20, axis=0), np.zeros((60, 1))])
     weights[[21, 22], 3] = 0.5
-    *themes, rare = unit(company_directions(sparse.csr_array(weights), documents))
+    *themes, rare = unit(concept_embeddings(sparse.csr_array(weights), documents))
     assert (themes @ rare).round(2).tolist() == [-0.5, 1, -0.5]
 
 

@@ -9,13 +9,13 @@ import pytest
 
 import purport
 from purport import wordnet
-from purport.arrays import bounds_of
+from purport._runtime.arrays import bounds_of
+from purport._runtime.work import QUIET
 from purport.concepts.analysis import analyse
 from purport.roles import POS, Frames
 from purport.settings import Settings
 from purport.vectors.embedding import wording
 from purport.vectors.methods import METHODS, check
-from purport.work import QUIET
 
 PUBLISHED = [name for name in METHODS if name != "meaning"]
 
@@ -191,7 +191,7 @@ def test_merged_synonyms():
 
 @pytest.mark.parametrize("measure", wordnet.MEASURES)
 def test_related_words(measure, monkeypatch):
-    monkeypatch.setattr("purport.vectors.related.BATCH_PAIRS", 2)
+    monkeypatch.setattr("purport.vectors.published.related.BATCH_PAIRS", 2)
     texts = ["Dogs, dogs, cats, wolves and v.a.2", "Cats and trucks", "Trucks"]
     plain = [
         {"dogs": 2 * idf(1), "cats": idf(2), "wolves": idf(1), "v.a.2": idf(1)},

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from purport import wordnet
 from purport.errors import InputError, ModelError
-from purport.wordnet import database
+from purport.wordnet import compiled
 
 ROOTS = """
     was:be is:be has:have does:do saw:see saw/v:see saw/n:saw found/v:find left/v:leave
@@ -37,7 +37,7 @@ def test_a_part_of_speech_for_each_word():
 
 
 def test_every_lemma_is_found_and_no_near_miss_is():
-    lemmas = database.texts("lemmas", np.arange(len(database.rows("lemmas"))))
+    lemmas = compiled.texts("lemmas", np.arange(len(compiled.rows("lemmas"))))
     assert len(set(lemmas)) == 147_306
     assert (wordnet.first_senses(lemmas) >= 0).all()
     assert (wordnet.first_senses(lemma + "qx" for lemma in lemmas) == -1).all()
@@ -95,8 +95,8 @@ def test_bad_input(words, pos, message):
 
 def test_missing_data_says_how_to_get_it():
     with pytest.raises(ModelError, match="install Purport again"):
-        database.column("absent")
+        compiled.column("absent")
 
 
 def test_the_licence_ships_with_the_data():
-    assert "Princeton University" in (database.FOLDER / "LICENSE").read_text()
+    assert "Princeton University" in (compiled.FOLDER / "LICENSE").read_text()

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from purport import wordnet
 from purport.wordnet import loops
-from purport.wordnet.database import column, rows
+from purport.wordnet.compiled import column, rows
 from purport.wordnet.encoding import GLOSS_STOP_WORDS, POINTERS
-from purport.wordnet.senses import name_of, words_of
+from purport.wordnet.synset import name_of, words_of
 
 NOUNS, NOUNS_AND_VERBS, SYNSETS = 82_115, 95_882, 117_659
 DIRECTION = {

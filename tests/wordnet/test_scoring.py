@@ -5,7 +5,7 @@ import pytest
 
 from purport import wordnet
 from purport.errors import InputError, LimitError
-from purport.wordnet.database import texts
+from purport.wordnet.compiled import texts
 
 # Enough senses for several blocks, with words that WordNet lacks among them.
 WORDS = [*texts("lemmas", np.arange(0, 155_000, 250)), "xyzzy", "", "run", "runs", "dog", "dog"]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from purport import wordnet
 from purport.errors import InputError
-from purport.wordnet.senses import name_of, senses_of
+from purport.wordnet.synset import name_of, senses_of
 
 
 def test_synsets_come_commonest_reading_first():

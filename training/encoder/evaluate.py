@@ -84,7 +84,7 @@ def speed(data: Path, encoders: list[str]) -> None:
 
 def _encode(encoder: str, texts: list[str]) -> np.ndarray:
     """The texts' vectors by an encoder, or for "words" the sums of their words' vectors."""
-    from purport.arrays import unit
+    from purport._runtime.arrays import unit
     from purport.encoder import load, word_vectors
 
     if encoder == "words":

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding, pad
 
-from purport.arrays import bounds_of, owners, ranges
+from purport._runtime.arrays import bounds_of, owners, ranges
 from purport.roles.features import UNKNOWN_WORD, table_rows
 from purport.roles.spans import FURTHER, NEAREST, SIDES, TAGS
 from purport.text import Tokens

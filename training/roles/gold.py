@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from purport.arrays import owners
+from purport._runtime.arrays import owners
 from purport.roles import ROLES, Frames
 from purport.text import Tokens
 from training.public import read_rows

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoTokenizer
 
-from purport.arrays import Ints, bounds_of
+from purport._runtime.arrays import Ints, bounds_of
 from purport.roles import POS, ROLES, Frames
 from purport.roles import spans as tag
 from purport.text import Tokens, from_words

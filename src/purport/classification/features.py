@@ -7,16 +7,16 @@ import numpy as np
 from scipy import sparse
 
 from purport import encoder
-from purport.arrays import Floats, Ints, Keys, lookup, unit
+from purport._runtime.arrays import Floats, Ints, Keys, lookup, unit
+from purport._runtime.work import Work
 from purport.concepts.analysis import analyse
 from purport.concepts.counts import tally
 from purport.settings import DEFAULT_ENCODER, Settings
-from purport.vectors import meaning
+from purport.vectors.default import meaning
+from purport.vectors.default.passages import best_sentences, passages
+from purport.vectors.default.views import encode
+from purport.vectors.default.weighting import shares
 from purport.vectors.embedding import Embedding
-from purport.vectors.passages import best_sentences, passages
-from purport.vectors.views import encode
-from purport.vectors.weighing import shares
-from purport.work import Work
 
 # Word pieces that the encoder reads of a text: more than clustering does, as classes can be finer.
 ENCODER_BUDGET = 96

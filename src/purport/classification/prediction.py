@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
-from purport.classification.examples import from_examples
-from purport.classification.names import from_names, spelled
+from purport._runtime.arrays import Floats, Ints
+from purport._runtime.parallel import one_blas_thread
+from purport._runtime.progress import Progress, silent
+from purport._runtime.work import Work
+from purport.classification.supervised import from_examples
+from purport.classification.zero_shot import from_names, spelled
 from purport.concepts.counts import tally
 from purport.concepts.distinct import canonical, checked, distinct, missing
 from purport.errors import InputError, LimitError
-from purport.parallel import one_blas_thread
-from purport.progress import Progress, silent
 from purport.settings import DEFAULT_ENCODER, Settings
-from purport.work import Work
 
 # The texts that inform one another. Each pair of them is compared.
 BATCH_TEXTS = 8000

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from purport.progress import Progress
-from purport.work import one_job
+from purport._runtime.progress import Progress
+from purport._runtime.work import one_job
 
 # Work that ends sooner shows no progress, which would only flicker.
 QUIET_SECONDS = 1.0

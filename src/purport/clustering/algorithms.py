@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from numbers import Real
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.clustering import graph, kmeans, knn, single_pass, ward
 from purport.errors import InputError, LimitError, unknown
 from purport.settings import Settings

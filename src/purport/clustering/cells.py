@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, snapped
+from purport._runtime.arrays import Floats, Ints, quantise
+from purport._runtime.parallel import blocks
 from purport.clustering.centres import sums_of
-from purport.parallel import blocks
 
 # The parts that one step cuts into. Each step parts some true neighbours, so steps are few.
 MOST_PARTS = 128
@@ -32,10 +32,10 @@ def cells_of(vectors: Floats, size: int) -> Iterator[Ints]:
 
 
 def _parts(vectors: Floats, rows: Ints, count: int) -> Ints:
-    """k-means on a sample. `snapped` centres make every product exact, and so repeatable."""
+    """k-means on a sample. quantised centres make every product exact, and so repeatable."""
     sample = np.asarray(vectors[rows[:: max(1, len(rows) // (SAMPLE * count))]], np.float32)
     centres = sample[np.linspace(0, len(sample) - 1, count).astype(int)]
     for _ in range(PASSES):
-        centres = snapped(sums_of(sample, (sample @ centres.T).argmax(axis=1)))
+        centres = quantise(sums_of(sample, (sample @ centres.T).argmax(axis=1)))
     parts = (np.asarray(vectors[rows[at]], np.float32) for at in blocks(len(rows), BLOCK_ROWS))
     return np.concatenate([(part @ centres.T).argmax(axis=1) for part in parts])

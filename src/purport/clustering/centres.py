@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats, Ints, unit
+from purport._runtime.arrays import Floats, Ints, unit
 from purport.clustering.neighbours import nearest
 
 # A new document goes where its nearest known ones are, so clusters of any shape, and a user's

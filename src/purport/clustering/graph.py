@@ -5,11 +5,11 @@ from collections import deque
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats, Ints, snapped, unit
+from purport._runtime.arrays import Floats, Ints, quantise, unit
+from purport.clustering.agglomerate import levels, moved
 from purport.clustering.centres import discriminants, sums_of
-from purport.clustering.choice import choose
-from purport.clustering.ladder import moved, rungs
-from purport.clustering.links import Averager, Similarities, links_to, neighbours_of
+from purport.clustering.knn_graph import Averager, Similarities, links_to, neighbours_of
+from purport.clustering.select_k import choose
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 from purport.vectors.projection import principal
@@ -25,7 +25,7 @@ DAMPING = 0.3
 STRETCH = 0.2
 DISCRIMINANT_PASSES = 2
 # What a document's neighbours count for, beside itself, when it settles its own cluster.
-NEIGHBOURS_SAY = 0.5
+NEIGHBOUR_WEIGHT = 0.5
 
 
 def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
@@ -43,21 +43,21 @@ def cluster_vectors(
     count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // (k or 2)))
     main = principal(vectors, WIDE_DIMENSIONS)
     wide = main[:, -max(8, documents // 4, k or 0) :]
-    points = _agreed(wide, links_to(neighbours_of(snapped(main), count, similarities)))
+    points = _whiten(wide, links_to(neighbours_of(quantise(main), count, similarities)))
     neighbours = neighbours_of(points, count)
     averager = Averager(points, neighbours)
-    ladder = rungs(averager, documents, k or 2, seed)
+    ladder = levels(averager, documents, k or 2, seed)
     labels = deque(ladder, 1)[0] if k else choose(ladder, vectors, main, points, neighbours)
     return _settled(labels, wide, points, averager.links)
 
 
-def _agreed(points: Floats, links: sparse.csr_array) -> Floats:
+def _whiten(points: Floats, links: sparse.csr_array) -> Floats:
     """Shrink the directions in which neighbours differ: those are wording, not subject."""
     differences = points - links @ points
     spread, axes = np.linalg.eigh(differences.T @ differences)
     scale = 1 / np.sqrt(np.maximum(spread + DAMPING * spread.mean(), 1e-9))
     points = principal(points @ (axes * scale), DIMENSIONS)
-    return snapped(points * points.std(axis=0) ** STRETCH)
+    return quantise(points * points.std(axis=0) ** STRETCH)
 
 
 def _settled(labels: Ints, wide: Floats, points: Floats, links: sparse.csr_array) -> Ints:
@@ -66,5 +66,5 @@ def _settled(labels: Ints, wide: Floats, points: Floats, links: sparse.csr_array
     for _ in range(DISCRIMINANT_PASSES):
         weights, offsets = discriminants(wide, labels)
         scores = wide @ weights + offsets
-        labels = moved(labels, scores + NEIGHBOURS_SAY * (links @ scores))
+        labels = moved(labels, scores + NEIGHBOUR_WEIGHT * (links @ scores))
     return labels

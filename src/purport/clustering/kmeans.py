@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints
+from purport._runtime.parallel import thread_map
 from purport.clustering import graph
+from purport.clustering.agglomerate import tidy
 from purport.clustering.centres import sums_of
-from purport.clustering.ladder import tidy
 from purport.errors import LimitError
-from purport.parallel import thread_map
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, bounds_of
-from purport.parallel import blocks, cores, thread_map
+from purport._runtime.arrays import Floats, Ints, bounds_of
+from purport._runtime.parallel import blocks, cores, thread_map
 
 # Similarities held at a time on each thread: 16 MB, whatever the number of documents.
 BLOCK_CELLS = 4_000_000

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Bools, Floats, Ints, unit
+from purport._runtime.arrays import Bools, Floats, Ints, unit
+from purport._runtime.parallel import one_blas_thread
 from purport.clustering.centres import sums_of
 from purport.clustering.graph import cluster_vectors
 from purport.clustering.neighbours import best, nearest
-from purport.parallel import one_blas_thread
 
 # A theme has this many texts, or more in a larger collection: so many for each square root of
 # its texts, up to a bound.

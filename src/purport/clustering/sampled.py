@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, bounds_of
+from purport._runtime.arrays import Floats, Ints, bounds_of
+from purport._runtime.parallel import blocks
+from purport._runtime.work import QUIET, Work
 from purport.clustering.centres import discriminants
 from purport.clustering.graph import cluster_vectors
-from purport.parallel import blocks
-from purport.work import QUIET, Work
 
 # A theme of one document in a thousand has more members in this sample than a document has links.
 SAMPLE_DOCUMENTS = 50_000
@@ -24,7 +24,7 @@ PLACING = "Placing documents"
 
 
 def cluster(vectors: Floats, k: int | None, seed: int, work: Work = QUIET) -> Ints:
-    """Cluster `snapped` vectors, perhaps on disk, of which any leading part is a fair sample."""
+    """Cluster quantised vectors, perhaps on disk, of which any leading part is a fair sample."""
     if k == 1:
         return np.zeros(len(vectors), np.int64)
     if k == len(vectors):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from purport.arrays import Ints
-from purport.clustering.rows import ROUNDING, in_order
+from purport._runtime.arrays import Ints
+from purport.clustering.similarity_rows import ROUNDING, in_order
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, bounds_of
+from purport._runtime.arrays import Floats, Ints, bounds_of
+from purport._runtime.parallel import thread_map
 from purport.clustering.kmeans import chosen_k
-from purport.clustering.rows import row_blocks
+from purport.clustering.similarity_rows import row_blocks
 from purport.errors import LimitError
-from purport.parallel import thread_map
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 

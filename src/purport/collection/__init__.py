@@ -3,31 +3,37 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from purport.collection.browsing import Cluster, ConceptCount, Points
+from purport.collection.browse import Cluster, ConceptCount, Points
 from purport.collection.collection import Collection
-from purport.collection.starting import cluster, open
+from purport.collection.create import cluster, open
 from purport.store.clusters import Edit
 from purport.store.documents import Document, Id
 
 if TYPE_CHECKING:
-    from purport.collection import building, dividing, editing, placing, removing  # noqa: F401
-    from purport.collection.adding import Added
-    from purport.collection.explaining import Explanation, Reason
-    from purport.collection.finding import Hit, Match
-    from purport.collection.marking import MarkedConcept, Marks, Sentence, Span
+    from purport.collection import (
+        assign,  # noqa: F401
+        build,  # noqa: F401
+        edit,  # noqa: F401
+        remove,  # noqa: F401
+        split,  # noqa: F401
+    )
+    from purport.collection.add import Added
+    from purport.collection.annotations import MarkedConcept, Marks, Sentence, Span
+    from purport.collection.explain import Explanation, Reason
+    from purport.collection.search import Hit, Match
 
 # These modules, and the names in them, are imported when first used. They bring in SciPy and the
 # methods, which take longer to import than reading a collection takes in all.
 _LATER = {
-    "adding": ("Added",),
-    "building": (),
-    "dividing": (),
-    "editing": (),
-    "explaining": ("Explanation", "Reason"),
-    "finding": ("Hit", "Match"),
-    "marking": ("MarkedConcept", "Marks", "Sentence", "Span"),
-    "placing": (),
-    "removing": (),
+    "add": ("Added",),
+    "build": (),
+    "split": (),
+    "edit": (),
+    "explain": ("Explanation", "Reason"),
+    "search": ("Hit", "Match"),
+    "annotations": ("MarkedConcept", "Marks", "Sentence", "Span"),
+    "assign": (),
+    "remove": (),
 }
 
 __all__ = [

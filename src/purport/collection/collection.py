@@ -14,15 +14,15 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 import numpy as np
 
 from purport import collection as parts
-from purport.arrays import Floats, Ints
-from purport.collection import browsing, layout, saving
-from purport.collection.browsing import Cluster, ConceptCount, Points
+from purport._runtime.arrays import Floats, Ints
+from purport._runtime.progress import Progress, silent
+from purport.collection import browse, layout, save
+from purport.collection.browse import Cluster, ConceptCount, Points
 from purport.collection.rows import Texts, checked_id, listed_ids, rows_of, with_first, with_results
 from purport.concepts.distinct import distinct
 from purport.errors import PurportError
 from purport.files import Table
 from purport.files.table import fold, free_name
-from purport.progress import Progress, silent
 from purport.settings import Settings, encoder_name
 from purport.store import clusters, documents, texts
 from purport.store.clusters import Edit
@@ -30,7 +30,7 @@ from purport.store.database import Database
 from purport.store.documents import Document, Id
 
 if TYPE_CHECKING:
-    from purport.grouping import Grouping
+    from purport.pipeline.run import Grouping
 
 ClusterRef = int | str | Cluster
 """A cluster's id, its name, or the cluster itself."""
@@ -44,14 +44,14 @@ class Collection:
     Threads may share a collection.
     """
 
-    def __init__(self, source: parts.building.Fresh | Database) -> None:
+    def __init__(self, source: parts.build.Fresh | Database) -> None:
         self._source = source
         self._unindexed: Grouping | None = None
         self._lock = threading.RLock()
         self._saved: set[str] = set()
 
     @property
-    def _fresh(self) -> parts.building.Fresh | None:
+    def _fresh(self) -> parts.build.Fresh | None:
         """The clustering, until there is a store."""
         source = self._source
         return None if isinstance(source, Database) else source
@@ -62,12 +62,12 @@ class Collection:
             return self._source
         with self._lock:
             if fresh := self._fresh:
-                db = parts.building.build(fresh)
+                db = parts.build.build(fresh)
                 self._unindexed = fresh.grouping
                 self._source = db
             assert isinstance(self._source, Database)
             if indexed and self._unindexed:
-                parts.building.build_index(self._source, self._unindexed)
+                parts.build.build_index(self._source, self._unindexed)
                 self._unindexed = None
             return self._source
 
@@ -122,7 +122,7 @@ class Collection:
         if fresh := self._fresh:
             return fresh.labels.copy()
         with self._reading() as db:
-            return browsing.places(db)["cluster"].copy()
+            return browse.places(db)["cluster"].copy()
 
     @property
     def scores(self) -> Floats:
@@ -130,7 +130,7 @@ class Collection:
         if fresh := self._fresh:
             return fresh.grouping.distinct.spread(fresh.grouping.scores, np.nan)
         with self._reading() as db:
-            found = browsing.places(db)
+            found = browse.places(db)
         return np.where(found["number"] < 0, np.nan, found["score"].astype(float))
 
     @property
@@ -138,7 +138,7 @@ class Collection:
         if fresh := self._fresh:
             return list(fresh.rows.ids or ())
         with self._reading() as db:
-            return list(browsing.ids(db))
+            return list(browse.ids(db))
 
     @property
     def clusters(self) -> list[Cluster]:
@@ -146,13 +146,13 @@ class Collection:
         if fresh := self._fresh:
             return list(fresh.clusters)
         with self._reading() as db:
-            return browsing.listing(db, themes=False)
+            return browse.listing(db, themes=False)
 
     @property
     def themes(self) -> list[Cluster]:
         """The clusters' parents. There are none where the clusters are few."""
         with self._reading() as db:
-            return browsing.listing(db, themes=True)
+            return browse.listing(db, themes=True)
 
     @property
     def columns(self) -> list[str]:
@@ -194,7 +194,7 @@ class Collection:
 
     def place(self, texts: Texts, *, progress: Progress = silent) -> tuple[Ints, Floats]:
         """`assign`, with each text's score too."""
-        return parts.placing.assign(self._store(), distinct(rows_of(texts).texts), progress)
+        return parts.assign.assign(self._store(), distinct(rows_of(texts).texts), progress)
 
     def add(
         self,
@@ -204,36 +204,36 @@ class Collection:
         *,
         table: Any = None,
         progress: Progress = silent,
-    ) -> parts.adding.Added:
+    ) -> parts.add.Added:
         """Place documents and keep them. Those of a new theme become a new cluster."""
-        return parts.adding.add(self._store(replace), rows_of(texts, ids, table), replace, progress)
+        return parts.add.add(self._store(replace), rows_of(texts, ids, table), replace, progress)
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
         """Remove documents for good, and say how many. Earlier edits can no longer be undone."""
-        return parts.removing.remove(self._store(indexed=True), listed_ids(ids))
+        return parts.remove.remove(self._store(indexed=True), listed_ids(ids))
 
     def rename(self, cluster: ClusterRef, name: str) -> None:
-        parts.editing.rename(self._store(), cluster, name)
+        parts.edit.rename(self._store(), cluster, name)
 
     def merge(self, clusters: Iterable[ClusterRef], name: str | None = None) -> int:
         """Join clusters under the id of the first, which is returned."""
         several = isinstance(clusters, Iterable) and not isinstance(clusters, str)
-        return parts.editing.merge(self._store(), list(clusters) if several else [clusters], name)
+        return parts.edit.merge(self._store(), list(clusters) if several else [clusters], name)
 
     def split(self, cluster: ClusterRef, k: int | None = None) -> list[int]:
         """Divide a cluster, and give the ids of its parts. The largest keeps its id."""
-        return parts.dividing.split(self._store(), cluster, k)
+        return parts.split.split(self._store(), cluster, k)
 
     def move(self, ids: Id | Iterable[Id], cluster: ClusterRef) -> int:
         """Move documents, each with any copies of its text, and say how many moved."""
-        return parts.editing.move(self._store(), listed_ids(ids), cluster)
+        return parts.edit.move(self._store(), listed_ids(ids), cluster)
 
     def recluster(self, k: int | None = None) -> list[int]:
         """Cluster all the documents again, from their stored vectors. It can be undone."""
-        return parts.dividing.recluster(self._store(), k)
+        return parts.split.recluster(self._store(), k)
 
     def undo(self) -> Edit:
-        return parts.editing.undo(self._store())
+        return parts.edit.undo(self._store())
 
     def refresh(
         self, encoder: str | os.PathLike[str] | None = _SAME, *, progress: Progress = silent
@@ -242,27 +242,27 @@ class Collection:
         settings = self.settings
         if encoder is not _SAME:
             settings = changed(settings, encoder=encoder_name(encoder))
-        parts.building.refresh(self._store(indexed=True), settings, progress)
+        parts.build.refresh(self._store(indexed=True), settings, progress)
 
     def search(
         self, query: str, n: int = 10, cluster: ClusterRef | None = None
-    ) -> list[parts.finding.Hit]:
+    ) -> list[parts.search.Hit]:
         with self._reading(indexed=True) as db:
-            return parts.finding.search(db, query, n, cluster)
+            return parts.search.search(db, query, n, cluster)
 
-    def similar(self, id: Id, n: int = 10) -> list[parts.finding.Hit]:
+    def similar(self, id: Id, n: int = 10) -> list[parts.search.Hit]:
         with self._reading(indexed=True) as db:
-            return parts.finding.similar(db, checked_id(id), n)
+            return parts.search.similar(db, checked_id(id), n)
 
-    def matches(self, text: str, n: int | None = None) -> list[parts.finding.Match]:
+    def matches(self, text: str, n: int | None = None) -> list[parts.search.Match]:
         """The match list: the documents that share concepts with a text, and which, best first."""
         with self._reading(indexed=True) as db:
-            return parts.finding.matches(db, text, n)
+            return parts.search.matches(db, text, n)
 
-    def explain(self, id: Id, other: Id | None = None) -> parts.explaining.Explanation:
+    def explain(self, id: Id, other: Id | None = None) -> parts.explain.Explanation:
         """Why a document is in its cluster, or what it shares with another. It can be printed."""
         with self._reading(indexed=True) as db:
-            return parts.explaining.explain(
+            return parts.explain.explain(
                 db, checked_id(id), None if other is None else checked_id(other)
             )
 
@@ -270,39 +270,39 @@ class Collection:
         """One cluster or theme."""
         with self._reading() as db:
             node = clusters.find(clusters.read(db), cluster, themes=True)
-            return browsing.summaries(db, [node.id])[0]
+            return browse.summaries(db, [node.id])[0]
 
     def documents(
         self, cluster: ClusterRef | None = None, start: int = 0, n: int | None = None
     ) -> list[Document]:
         """Those of a cluster or theme, typical first, or else all, in order."""
         with self._reading() as db:
-            return browsing.page(db, cluster, start, n)
+            return browse.page(db, cluster, start, n)
 
     def document(self, id: Id) -> Document:
         with self._reading() as db:
             return documents.get(db, checked_id(id))
 
-    def marks(self, id: Id) -> parts.marking.Marks:
+    def marks(self, id: Id) -> parts.annotations.Marks:
         """A document's sentences, roles and concepts, as places in its text."""
         with self._reading(indexed=True) as db:
-            contents = texts.contents(db, np.array([parts.finding.text_of(db, checked_id(id))]))
-            return parts.marking.marks(db, parts.placing.embedded(db, contents))
+            contents = texts.contents(db, np.array([parts.search.text_of(db, checked_id(id))]))
+            return parts.annotations.marks(db, parts.assign.embedded(db, contents))
 
     def concepts(self, cluster: ClusterRef) -> list[ConceptCount]:
         """A cluster's or theme's key concepts with the documents that hold each, the most first."""
         with self._reading(indexed=True) as db:
-            return browsing.concept_counts(db, cluster)
+            return browse.concept_counts(db, cluster)
 
     def breakdown(self, column: str, cluster: ClusterRef | None = None) -> dict[str, int]:
         """The documents with each value of a column, the most first. An empty cell is ""."""
         with self._reading() as db:
-            return browsing.breakdown(db, column, cluster)
+            return browse.breakdown(db, column, cluster)
 
     def points(self, most: int | None = None) -> Points:
         """The documents' vectors, ids and labels: all, or a fixed random sample of `most`."""
         with self._reading() as db:
-            return browsing.points(db, most)
+            return browse.points(db, most)
 
     def to_table(self, ids: bool = False) -> Table:
         """Every row as it came, with `cluster`, `cluster_name`, `score`, and if asked, its id."""
@@ -336,4 +336,4 @@ class Collection:
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write a copy to one file. Without `force`, it overwrites only its own earlier copy."""
-        saving.save(self._store(indexed=True), Path(path), force, self._saved)
+        save.save(self._store(indexed=True), Path(path), force, self._saved)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.collection.rows import Rows, with_first, with_ids
 from purport.files import Table, cell_text
 from purport.files.table import fold, free_name, matching

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints
 from purport.concepts.distinct import canonical, checked
 from purport.errors import InputError
 from purport.files import Source, Table, Value, cell_text, row_to_json

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from purport.arrays import Bools, Ints, bounds_of, ranges
-from purport.concepts.words import Words, words_of
-from purport.parallel import blocks
+from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
+from purport._runtime.parallel import blocks
+from purport._runtime.work import QUIET, Work
+from purport.concepts.content_words import Words, words_of
 from purport.roles import Frames, label
 from purport.text import Tokens, tokenize
-from purport.work import QUIET, Work
 
 # About a second's work for the labeller.
 BATCH_SENTENCES = 12_000

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Bools, Ints, Keys, bounds_of, lookup, ranges
+from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, lookup, ranges
+from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Occurrences, tally
 from purport.concepts.phrases import running_keys
-from purport.concepts.words import Words, keys_of
 
 # A passage is shared when this many documents hold it, and this share of them.
 FEWEST_DOCUMENTS = 4

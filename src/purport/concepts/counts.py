@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Ints, Keys, bounds_of, owners, ranges
+from purport._runtime.arrays import Ints, Keys, bounds_of, owners, ranges
+from purport.concepts.content_words import Words
 from purport.concepts.terms import Terms
-from purport.concepts.words import Words
 
 # For fewer cells than this, as in a query, building a sparse matrix costs more than sorting.
 FEW_CELLS = 2000

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import regex
 
-from purport.arrays import Ints, Keys
-from purport.concepts.words import keys_of
+from purport._runtime.arrays import Ints, Keys
+from purport.concepts.content_words import keys_of
 from purport.errors import InputError
 
 _SURROGATE = regex.compile(r"\p{Surrogate}")

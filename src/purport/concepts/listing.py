@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport import wordnet
+from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import analyse
+from purport.concepts.content_words import keys_of, stems
 from purport.concepts.counts import tally
 from purport.concepts.distinct import distinct
+from purport.concepts.expansion import sense_words
 from purport.concepts.matching import MATCHES, concepts_of, phrases_of
-from purport.concepts.senses import sense_words
 from purport.concepts.terms import terms_of
 from purport.concepts.wording import wordings
-from purport.concepts.words import keys_of, stems
 from purport.errors import InputError, LimitError, unknown
 from purport.roles import POS
-from purport.work import QUIET, Work
 
 # The whole analysis is held at once, at about 100 bytes a character.
 MOST_CHARACTERS = 50_000_000

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from purport.arrays import (
+from purport._runtime.arrays import (
     Bools,
     Ints,
     Keys,
@@ -20,11 +20,11 @@ from purport.arrays import (
     running_sums,
     split_by_cost,
 )
+from purport._runtime.parallel import thread_map
+from purport.concepts.content_words import Words
 from purport.concepts.counts import Concepts, Occurrences, count, single_words
 from purport.concepts.phrases import running_keys
 from purport.concepts.terms import Terms
-from purport.concepts.words import Words
-from purport.parallel import thread_map
 
 MATCHES = ("exact", "partial")
 LONGEST_TERM = 100

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from purport.arrays import Keys, lookup, running_sums
+from purport._runtime.arrays import Keys, lookup, running_sums
+from purport.concepts.content_words import Words
 from purport.concepts.counts import Occurrences
 from purport.concepts.terms import Terms
-from purport.concepts.words import Words
 
 LONGEST_PHRASE = 3
 """Longer terms hardly ever recur, so only their words and shorter phrases can match."""

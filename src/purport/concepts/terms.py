@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Bools, Ints, owners
+from purport._runtime.arrays import Bools, Ints, owners
 from purport.concepts.analysis import Analysis
 
 WHOLE_SENTENCE = 255

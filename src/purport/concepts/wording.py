@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.concepts.analysis import Analysis
+from purport.concepts.content_words import split_token
 from purport.concepts.counts import Concepts
-from purport.concepts.words import split_token
 
 # The occurrences of a concept that vote on its wording. More would seldom change the winner.
 VOTES = 25

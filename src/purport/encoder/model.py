@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from purport import runtime
-from purport.arrays import Floats, Ints, unit
+from purport._runtime import onnx_session
+from purport._runtime.arrays import Floats, Ints, unit
+from purport._runtime.parallel import alongside, blocks, thread_map
 from purport.encoder.pieces import Splitter, bundled_splitter
 from purport.encoder.pooling import Pooling, read_pooling
 from purport.encoder.sources import BUNDLED, BUNDLED_FOLDER, Source, locate, settings, unusable
 from purport.errors import InputError, ModelError
-from purport.parallel import alongside, blocks, thread_map
 
 DEFAULT = BUNDLED
 
@@ -47,7 +47,7 @@ class Encoder:
         self._network = source.network
         self._limit = _limit(source)
         self._lower = settings(source.pooling / "sentence_bert_config.json").get("do_lower_case")
-        with alongside(lambda: runtime.session(source.network)) as session:
+        with alongside(lambda: onnx_session.session(source.network)) as session:
             self._splitter = _splitter(name, source)
         self._session = session.result()
         self._inputs = {

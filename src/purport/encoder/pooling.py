@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from purport.arrays import Floats, unit
+from purport._runtime.arrays import Floats, unit
 from purport.encoder.sources import settings
 
 Step = Callable[[Floats], Floats]

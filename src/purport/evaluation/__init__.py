@@ -1,6 +1,6 @@
 """Score methods and algorithms against known classes."""
 
-from purport.evaluation.comparing import compare
+from purport.evaluation.comparison import compare
 from purport.evaluation.results import Comparison, Result, Summary
 from purport.evaluation.scores import SCORES, scores
 

@@ -6,7 +6,7 @@ AMI and ARI equal scikit-learn's, whose import takes longer than a small compari
 import numpy as np
 from numpy.typing import ArrayLike
 
-from purport.arrays import Floats, Ints, ranges
+from purport._runtime.arrays import Floats, Ints, ranges
 
 SCORES = {
     "f_measure": "F-measure",

@@ -14,14 +14,14 @@ from dataclasses import asdict
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from purport import children
+from purport._runtime import subprocesses
+from purport._runtime.parallel import cores
 from purport.errors import InputError, LimitError
 from purport.files import formats, limits
 from purport.files.parts import Options, OwnOutputError, Part
 from purport.files.table import Table
 from purport.files.terminal import printable
 from purport.files.values import row_from_json, row_to_json
-from purport.parallel import cores
 
 Result = Part | InputError
 
@@ -133,7 +133,7 @@ class _Worker:
             if self.stopped:
                 raise InputError("Reading was stopped.")
             self._process = self._process or subprocess.Popen(
-                children.command(__name__, "serve"),
+                subprocesses.command(__name__, "serve"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -151,10 +151,10 @@ class _Worker:
 
 def serve() -> None:
     """A worker's life: a line of JSON in answer to each line on standard input."""
-    answers = children.answers()
+    answers = subprocesses.answers()
     for line in sys.stdin.buffer:
         path, name, fields, memory = json.loads(line)
-        children.limit_memory(memory)
+        subprocesses.limit_memory(memory)
         answers.write(_answer(Path(path), name, Options(**fields)).encode())
         answers.write(b"\n")
         answers.flush()

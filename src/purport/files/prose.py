@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from purport._runtime.unspaced import UNSPACED
 from purport.files import limits
 from purport.files.parts import TEXT
 from purport.files.table import Table, fold
 from purport.files.values import SURROGATE, Value, cell_text
-from purport.unspaced import UNSPACED
 
 # Rows, spread over the table, that are enough to tell prose from names and codes.
 SAMPLE_ROWS = 1000

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from purport._runtime.progress import Progress
 from purport.errors import InputError, counted
 from purport.files import content, formats, prose
 from purport.files.inputs import STANDARD_INPUT, Found, gather, summed_notes
@@ -13,7 +14,6 @@ from purport.files.parts import Options, Skipped
 from purport.files.table import Table, join, matching
 from purport.files.terminal import printable
 from purport.files.values import Value, cell_text
-from purport.progress import Progress
 
 STAGE = "Reading files"
 _WRONG_INPUT = "Check that it is the input you meant."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Bools, Floats, Ints, bounds_of
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of
 from purport.naming.context import ADJECTIVE, APART, NOUN, OBJECT, STATE, TIGHT, VERB, Context
 from purport.naming.keywords import KeyWords
 

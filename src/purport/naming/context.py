@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Bools, Floats, Ints, bounds_of
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of
 from purport.concepts.analysis import Analysis
 from purport.naming import kinds
 from purport.naming.keywords import KeyWords

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Bools, Floats, Ints, Keys, lookup
-from purport.concepts.words import Words, stems
+from purport._runtime.arrays import Bools, Floats, Ints, Keys, lookup
+from purport.concepts.content_words import Words, stems
 from purport.encoder import word_vectors
 
 # Fewer miss the subjects of a broad cluster, and more change few names.

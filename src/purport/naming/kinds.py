@@ -4,7 +4,7 @@ from itertools import repeat
 
 import numpy as np
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.concepts.stop_words import STOP_WORDS
 
 # Each token is of one of these kinds,

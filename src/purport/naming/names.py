@@ -6,9 +6,9 @@ from itertools import chain, count
 
 import numpy as np
 
-from purport.arrays import Bools, Ints
+from purport._runtime.arrays import Bools, Ints
 from purport.concepts.analysis import Analysis
-from purport.concepts.words import split_token
+from purport.concepts.content_words import split_token
 from purport.naming.candidates import find_candidates
 from purport.naming.context import read_context
 from purport.naming.keywords import find_key_words, stems_of

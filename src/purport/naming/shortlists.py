@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Bools, Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints
 from purport.naming.candidates import Candidates
 from purport.naming.keywords import SAMPLE, KeyWords, best_of_each
 

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from purport import wordnet
-from purport.arrays import Bools, Ints, bounds_of, ranges
+from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
 from purport.concepts.analysis import Analysis
 from purport.naming.candidates import Candidates
 from purport.naming.context import Context

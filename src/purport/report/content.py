@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.report.layout import positions
+from purport.report.map_layout import positions
 from purport.report.source import Cluster, Collection, Points
 
 # The map draws this many documents smoothly. Of more, it shows a fixed random sample.

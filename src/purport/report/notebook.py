@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from purport.errors import counted
 from purport.report import content
-from purport.report.markup import Html, element, figure, page
+from purport.report.elements import Html, element, figure, page
 from purport.report.source import Collection
 
 SUMMARY_ROWS = 25

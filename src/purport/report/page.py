@@ -5,7 +5,7 @@ import os
 from purport import files
 from purport.errors import counted
 from purport.report import content
-from purport.report.markup import Html, element, figure, page
+from purport.report.elements import Html, element, figure, page
 from purport.report.source import Cluster, Collection
 
 

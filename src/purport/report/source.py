@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
 
-from purport.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints
 
 
 class Cluster(Protocol):

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from purport.arrays import Ints, Keys, bounds_of, lookup, owners
-from purport.text.words import code_points
+from purport._runtime.arrays import Ints, Keys, bounds_of, lookup, owners
+from purport.text.tokenizer import code_points
 
 # Rows of the vector table before those of whole words: hashed ends of words, then shapes.
 _END_ROWS = 8192

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 
 _NUMBERED = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 _MODIFIERS = "ADV CAU COM DIR DIS EXT GOL LOC MNR MOD NEG PRD PRP PRR TMP".split()

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from purport.arrays import Ints, bounds_of, owners, ranges
-from purport.parallel import blocks, thread_map
+from purport._runtime.arrays import Ints, bounds_of, owners, ranges
+from purport._runtime.parallel import blocks, thread_map
 from purport.roles.frames import Frames
 from purport.roles.network import Network, load
 from purport.roles.spans import PREDICATE, SIDES, Arguments, find_arguments, to_frames

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from purport import runtime
-from purport.arrays import Floats, Ints
+from purport._runtime import onnx_session
+from purport._runtime.arrays import Floats, Ints
 from purport.errors import ModelError
 from purport.roles.features import table_rows
 from purport.roles.spans import BEYOND, SCORES, SIDES, TAGS, chances
@@ -36,7 +36,7 @@ class Network:
             raise ModelError(
                 f"The role labeller's weights cannot be read ({error}). Reinstall purport."
             ) from error
-        self._encoder, *walkers = map(runtime.session, graphs)
+        self._encoder, *walkers = map(onnx_session.session, graphs)
         self._walkers = dict(zip(SIDES, walkers, strict=True))
 
     def vectors(self, forms: Sequence[str]) -> Ints:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, bounds_of
+from purport._runtime.arrays import Floats, Ints, bounds_of
 from purport.roles.frames import POS, ROLES, Frames
 
 # Past the last argument; between arguments; an argument's word nearest the verb; its others.

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from scipy import sparse
 
-from purport.arrays import Floats, Ints, Keys
+from purport._runtime.arrays import Floats, Ints, Keys
 from purport.search.keys import count_keys
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space

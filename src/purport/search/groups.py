@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, owners
+from purport._runtime.arrays import Floats, Ints, owners
+from purport._runtime.parallel import one_blas_thread
+from purport._runtime.work import QUIET
 from purport.clustering.centres import fits, sums_of
 from purport.clustering.graph import cluster_vectors
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.boilerplate import find_boilerplate
+from purport.concepts.content_words import split_token
 from purport.concepts.distinct import checked, distinct
-from purport.concepts.words import split_token
 from purport.errors import InputError, check_k
 from purport.naming import describe
-from purport.parallel import one_blas_thread
 from purport.search.page import page_vectors
 from purport.search.query import without_roles
-from purport.search.senses import senses
+from purport.search.result_clustering import senses
 from purport.settings import DEFAULT_ENCODER, Settings
-from purport.vectors import meaning
-from purport.work import QUIET
+from purport.vectors.default import meaning
 
 # A result counts half as much toward its group's score at this rank as at the first.
 HALF_RANK = 30

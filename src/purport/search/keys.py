@@ -8,10 +8,10 @@ import regex
 from scipy import sparse
 
 from purport import wordnet
-from purport.arrays import Ints, Keys, bounds_of, owners
+from purport._runtime.arrays import Ints, Keys, bounds_of, owners
 from purport.concepts.analysis import Analysis
+from purport.concepts.content_words import keys_of, split_token, stems
 from purport.concepts.counts import tally
-from purport.concepts.words import keys_of, split_token, stems
 
 # Letters and digits joined by signs, as in ORD-2291/7, ERR_TIMED_OUT or ann@example.com.
 JOINED = regex.compile(r"[\p{L}\p{M}\p{N}]++(?:[-_.:/\\@+=?&%#~]{1,3}+[\p{L}\p{M}\p{N}]++)*+")

@@ -8,11 +8,11 @@ add up to what the bundled encoder gives. Running that too would take five times
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Bools, Floats, snapped, unit
-from purport.concepts.words import Words, stems
+from purport._runtime.arrays import Bools, Floats, quantise, unit
+from purport.concepts.content_words import Words, stems
 from purport.encoder import word_vectors
-from purport.text.words import intern
-from purport.vectors.views import are_readable
+from purport.text.tokenizer import intern
+from purport.vectors.default.views import are_readable
 
 # A word of the title counts this many times, and a number this much.
 TITLE_WEIGHT = 1.6
@@ -28,14 +28,14 @@ CENTRING = 0.7
 
 
 def page_vectors(words: Words, boilerplate: Bools) -> Floats:
-    """A `snapped` row for each result, which can be compared within this page alone."""
+    """A quantised row for each result, which can be compared within this page alone."""
     document, sentence = words.document[~boilerplate], words.sentence[~boilerplate]
     uses = np.where(sentence == sentence[np.searchsorted(document, document)], TITLE_WEIGHT, 1)
     shape = (len(words.documents) - 1, len(words.forms))
     tf = sparse.csr_array((uses.astype(np.float32), (document, words.form[~boilerplate])), shape)
     kind = np.where(words.numeric, NUMBER_WEIGHT, 1).astype(np.float32)
     shared = WORDS_WEIGHT * _centred(_shared_words(tf, kind, words.forms))
-    return snapped(np.hstack([shared, _centred(_meanings(tf, kind, words.forms))]))
+    return quantise(np.hstack([shared, _centred(_meanings(tf, kind, words.forms))]))
 
 
 def _meanings(tf: sparse.csr_array, kind: Floats, forms: list[str]) -> Floats:

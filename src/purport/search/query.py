@@ -7,9 +7,9 @@ from itertools import compress
 import numpy as np
 
 from purport import wordnet
-from purport.arrays import Bools, Floats, Keys
+from purport._runtime.arrays import Bools, Floats, Keys
 from purport.concepts.analysis import Analysis
-from purport.concepts.words import stems
+from purport.concepts.content_words import stems
 from purport.search.corpus import Corpus
 from purport.search.keys import root_keys, spellings
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, owners, unit
+from purport._runtime.arrays import Floats, Ints, owners, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, check_whole
 from purport.search.corpus import Corpus, Match
-from purport.search.passages import Finding, find, find_related, passage
 from purport.search.query import Query, weigh, without_roles
+from purport.search.snippets import Finding, find, find_related, passage
 
 # Texts that each of the two puts forward. More changed no score.
 CANDIDATES = 100

@@ -7,7 +7,7 @@ from numbers import Integral
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints
 from purport.errors import InputError
 from purport.store import documents, texts, vectors
 from purport.store.database import Database

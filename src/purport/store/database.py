@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.errors import CollectionError, PurportError
 from purport.store import schema
 

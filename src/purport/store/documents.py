@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.errors import InputError
 from purport.files import Value, row_from_json, row_to_json
 from purport.store.database import Database, listed

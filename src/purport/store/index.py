@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats, Ints, Keys, owners
+from purport._runtime.arrays import Floats, Ints, Keys, owners
 from purport.search.corpus import index_entries
 from purport.settings import Settings
 from purport.store import postings, spaces, texts, vectors

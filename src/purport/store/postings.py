@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Ints, Keys, bounds_of, ranges
+from purport._runtime.arrays import Ints, Keys, bounds_of, ranges
 from purport.store.database import Database, listed
 
 # A posting of each list. `text` is a text's number.

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from purport import encoder, roles, vectors
+from purport._runtime.parallel import blocks
 from purport.errors import CollectionError
-from purport.parallel import blocks
 from purport.settings import Settings
 from purport.store.database import Database, stamp
 from purport.vectors.embedding import Space

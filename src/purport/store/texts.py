@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, Keys
+from purport._runtime.arrays import Floats, Ints, Keys
 from purport.store.database import Database, listed
 
 PLACE = np.dtype([("number", "<i8"), ("cluster", "<i8"), ("score", "<f4")])

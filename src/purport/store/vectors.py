@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, snapped
+from purport._runtime.arrays import Floats, Ints, quantise
+from purport._runtime.parallel import blocks, one_blas_thread
 from purport.clustering.neighbours import best, nearest
-from purport.parallel import blocks, one_blas_thread
 from purport.store.database import Database, listed, stamp
 
-# Vectors are `snapped`, so as multiples of this they are whole numbers, and their sums exact.
+# Vectors are quantised, so as multiples of this they are whole numbers, and their sums exact.
 SCALE = 2048
 # The vectors in a new cell, about. One that grows to four times as many is cut up.
 CELL_SIZE = 128
@@ -37,7 +37,7 @@ def write(db: Database, numbers: Ints, vectors: Floats) -> Ints:
         members = list(cells_of(vectors, CELL_SIZE))
     for cell, rows in enumerate(members, first):
         own = np.asarray(vectors[rows], np.float32)
-        centre = packed(snapped(own.sum(axis=0))).tobytes()
+        centre = packed(quantise(own.sum(axis=0))).tobytes()
         db.run("INSERT INTO cells VALUES (?, ?, ?)", cell, stamp(), centre)
         cells[rows] = cell
         _insert(db, cells[rows], numbers[rows], own)
@@ -77,7 +77,7 @@ def delete(db: Database, numbers: Ints) -> None:
         left = _read_cell(db, cell)[1]
         db.run("DELETE FROM cells WHERE cell = ?", cell)
         if len(left):
-            centre = packed(snapped(left.sum(axis=0))).tobytes()
+            centre = packed(quantise(left.sum(axis=0))).tobytes()
             db.run("INSERT INTO cells VALUES (?, ?, ?)", cell, stamp(), centre)
     db.set(cells_stamp=stamp())
 

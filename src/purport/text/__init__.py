@@ -1,7 +1,7 @@
 """Texts as sentences of tokens, held in integer arrays."""
 
+from purport._runtime.unspaced import UNSPACED
 from purport.text.scripts import in_other_script
 from purport.text.tokens import Tokens, from_words, tokenize
-from purport.unspaced import UNSPACED
 
 __all__ = ["UNSPACED", "Tokens", "from_words", "in_other_script", "tokenize"]

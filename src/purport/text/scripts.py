@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from purport.arrays import Bools
+from purport._runtime.arrays import Bools
 
 _OTHER_LETTER = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 

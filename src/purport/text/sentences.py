@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Bools, Ints
-from purport.text.words import LEADING, NUMBERED, TRAILING
+from purport._runtime.arrays import Bools, Ints
+from purport.text.tokenizer import LEADING, NUMBERED, TRAILING
 
 # What a form is, as bits.
 (STOP, ELLIPSIS, TIGHT_STOP, CLOSER, ABBREVIATION, STARTER, UNFINISHED, BULLET) = (

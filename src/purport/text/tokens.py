@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport.arrays import Ints, bounds_of, owners
+from purport._runtime.arrays import Ints, bounds_of, owners
 from purport.text.sentences import find_sentences
-from purport.text.words import code_points, find_words, intern_forms
+from purport.text.tokenizer import code_points, find_words, intern_forms
 
 
 @dataclass(frozen=True)

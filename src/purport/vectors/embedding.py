@@ -6,11 +6,11 @@ from typing import ClassVar, Protocol
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Bools, Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints
+from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
 from purport.concepts.wording import wordings
-from purport.work import QUIET, Work
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Embedding:
     weights: sparse.csr_array
     """Documents by `concepts.keys`."""
     vectors: Floats
-    """`snapped` rows, whose dot products are, or come close to, the method's similarities."""
+    """quantised rows, whose dot products are, or come close to, the method's similarities."""
     order: Ints | None = None
     """Its rows in the order in which they first appear in the input, where that is known."""
     has_own_measure: ClassVar[bool] = False

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from numbers import Real
 
+from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.matching import MATCHES
 from purport.errors import InputError, unknown
 from purport.settings import Settings
-from purport.vectors import concept_model, expanded, meaning, merged_synonyms, related, tfidf
+from purport.vectors.default import meaning
 from purport.vectors.embedding import Embedding, Space
+from purport.vectors.published import concept_model, expanded, merged_synonyms, related, tfidf
 from purport.wordnet import MEASURES
-from purport.work import Work
 
 Method = Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
 """Fits a space to the analysis of a corpus's distinct texts, and places them in it."""

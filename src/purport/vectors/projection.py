@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from purport.arrays import Floats, unit
-from purport.parallel import blocks, thread_map
+from purport._runtime.arrays import Floats, unit
+from purport._runtime.parallel import blocks, thread_map
 
 # Up to this many documents, factoring their similarities exactly is as quick as sampling.
 EXACT_DOCUMENTS = 400
@@ -57,7 +57,7 @@ def main_directions(
     return weights.T @ (basis @ (axes / np.sqrt(strengths)).astype(np.float32))
 
 
-def company_directions(weights: sparse.csr_array, documents: Floats) -> Floats:
+def concept_embeddings(weights: sparse.csr_array, documents: Floats) -> Floats:
     """A row for each concept, from the vectors of the `documents` that hold it.
 
     The main directions are those of the common concepts, and lose the rare ones. Here a name that

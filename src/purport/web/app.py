@@ -14,8 +14,8 @@ from purport.errors import InputError
 from purport.settings import DEFAULT_ENCODER
 from purport.web import answers, limits
 from purport.web.guard import Guard
+from purport.web.registry import Registry
 from purport.web.routes import browsing, carrot2, collections, editing, importing
-from purport.web.shelf import Shelf
 from purport.web.state import State
 
 _STATIC = Path(__file__).with_name("static")
@@ -34,7 +34,7 @@ def create_app(
             f"A token needs {limits.TOKEN_CHARACTERS} or more ASCII characters, and no spaces. "
             "`openssl rand -hex 16` makes one."
         )
-    state = State(Shelf(folder, file), encoder)
+    state = State(Registry(folder, file), encoder)
     if file is not None:
         purport.open(file).close()
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from purport import children
+from purport._runtime import subprocesses
 from purport.errors import InputError
 
 # Java's spellings that `regex` lacks. Any other escape is matched so that it is passed over whole.
@@ -24,7 +24,7 @@ def matching(
         return set()
     try:
         done = subprocess.run(
-            children.command(__name__, "main", "-S"),
+            subprocesses.command(__name__, "main", "-S"),
             input=json.dumps([patterns, texts, memory]).encode(),
             capture_output=True,
             timeout=seconds,
@@ -46,7 +46,7 @@ def main() -> None:
     import regex
 
     patterns, texts, memory = json.load(sys.stdin)
-    children.limit_memory(memory)
+    subprocesses.limit_memory(memory)
     found: set[str] = set()
     for pattern in patterns:
         try:

@@ -10,8 +10,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from purport import children, errors
-from purport.progress import Progress, silent
+from purport import errors
+from purport._runtime import subprocesses
+from purport._runtime.progress import Progress, silent
 
 # A preview is the longest line.
 LINE_BYTES = 1 << 26
@@ -22,7 +23,7 @@ NICENESS = 10
 async def run(task: str, arguments: Mapping[str, Any], progress: Progress = silent) -> Any:
     """What a function of `tasks` returns. Cancelling this ends the process."""
     process = await asyncio.create_subprocess_exec(
-        *children.command("purport.web.tasks", "main"),
+        *subprocesses.command("purport.web.tasks", "main"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         limit=LINE_BYTES,
@@ -51,7 +52,7 @@ async def run(task: str, arguments: Mapping[str, Any], progress: Progress = sile
 
 def answer(tasks: Mapping[str, Callable[..., Any]]) -> None:
     """The other side of `run`."""
-    answers = children.answers()
+    answers = subprocesses.answers()
     task, arguments = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_server, daemon=True).start()
     if hasattr(os, "nice") and task != "preview":

@@ -7,19 +7,19 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 
 from purport.web.jobs import Jobs
-from purport.web.shelf import Opened, Shelf
-from purport.web.turns import Turns
+from purport.web.limiter import Limiter
+from purport.web.registry import Opened, Registry
 from purport.web.uploads import Uploads
 
 
 @dataclass(frozen=True)
 class State:
-    shelf: Shelf
+    registry: Registry
     encoder: str | None
     uploads: Uploads = field(default_factory=Uploads)
     jobs: Jobs = field(default_factory=Jobs)
-    heavy: Turns = field(default_factory=Turns)
-    grouping: Turns = field(default_factory=Turns)
+    heavy: Limiter = field(default_factory=Limiter)
+    grouping: Limiter = field(default_factory=Limiter)
 
 
 async def _state(request: Request) -> State:
@@ -31,14 +31,14 @@ Name = Annotated[str, Path(description="The collection's name.")]
 
 
 def _opened(name: Name, server: Server) -> Opened:
-    return server.shelf.open(name)
+    return server.registry.open(name)
 
 
 Open = Annotated[Opened, Depends(_opened)]
 
 
 async def _changing(opened: Open, server: Server) -> AsyncIterator[Opened]:
-    async with server.shelf.changing[opened.name]:
+    async with server.registry.changing[opened.name]:
         yield opened
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import purport
 from purport import files
+from purport._runtime.progress import Progress
 from purport.errors import InputError
-from purport.progress import Progress
 from purport.web import processes
 
 PREVIEW_ROWS = 6

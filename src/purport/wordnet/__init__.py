@@ -4,7 +4,7 @@ from purport.wordnet.forms import first_senses, root, roots, sense_shares, usual
 from purport.wordnet.linking import Link, link, links
 from purport.wordnet.measures import MEASURES
 from purport.wordnet.scoring import relatedness, similarities, similarity
-from purport.wordnet.senses import definition, hypernyms, synonyms, synsets
+from purport.wordnet.synset import definition, hypernyms, synonyms, synsets
 
 __all__ = [
     "MEASURES",

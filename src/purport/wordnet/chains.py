@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, bounds_of, owners
-from purport.wordnet.database import Rows, column, pointer_mask, rows
+from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport.wordnet.compiled import Rows, column, pointer_mask, rows
 from purport.wordnet.encoding import POINTERS
 from purport.wordnet.loops import suited
 

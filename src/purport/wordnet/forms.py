@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from purport.arrays import Ints
+from purport._runtime.arrays import Ints
 from purport.errors import InputError, unknown
-from purport.wordnet.database import column, rows, texts
+from purport.wordnet.compiled import column, rows, texts
 from purport.wordnet.encoding import keys_of
 
 PARTS_OF_SPEECH = ("n", "v", "a", "r")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from purport.wordnet.database import column, rows, texts
+from purport.wordnet.compiled import column, rows, texts
 from purport.wordnet.forms import lowered, readings
-from purport.wordnet.senses import name_of, words_of
+from purport.wordnet.synset import name_of, words_of
 
 # A later sense is common when it takes this share of its word's tagged counts, each plus one.
 # That keeps the meat of "lamb", which was never tagged, and drops the tractor of "cat".

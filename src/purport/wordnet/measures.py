@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints
 from purport.errors import unknown
 from purport.wordnet import chains, overlap, taxonomy
-from purport.wordnet.database import column, rows
+from purport.wordnet.compiled import column, rows
 
 CORPORA = ("brown", "semcor")
 

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from purport.arrays import Floats, Ints, bounds_of
-from purport.parallel import blocks
-from purport.wordnet.database import Rows, column, pointer_mask, rows
+from purport._runtime.arrays import Floats, Ints, bounds_of
+from purport._runtime.parallel import blocks
+from purport.wordnet.compiled import Rows, column, pointer_mask, rows
 from purport.wordnet.encoding import GLOSS_STOP_WORDS, POINTERS
 from purport.wordnet.loops import suited
 

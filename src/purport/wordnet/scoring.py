@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from purport.arrays import Bools, Floats, Ints, bounds_of, owners, split_by_cost
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, split_by_cost
+from purport._runtime.parallel import thread_map
 from purport.errors import InputError, LimitError
-from purport.parallel import thread_map
-from purport.wordnet.database import Rows, column, greatest
+from purport.wordnet.compiled import Rows, column, greatest
 from purport.wordnet.encoding import keys_of
 from purport.wordnet.forms import lowered, roots
 from purport.wordnet.measures import Measure, Score, measure_named
-from purport.wordnet.senses import senses_of
+from purport.wordnet.synset import senses_of
 
 # 2 GB of scores.
 MOST_CELLS = 250_000_000

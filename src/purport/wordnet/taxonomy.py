@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from purport.arrays import Floats, Ints
-from purport.wordnet.database import column, greatest, rows
+from purport._runtime.arrays import Floats, Ints
+from purport.wordnet.compiled import column, greatest, rows
 
 # Leacock and Chodorow's D. The verbs' includes their virtual root; the rest have no hierarchy.
 _HEIGHTS = {"n": 19, "v": 13}

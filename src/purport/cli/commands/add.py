@@ -12,7 +12,7 @@ from purport.cli.output import progress_shown, say, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport.arrays import Floats, Ints
+    from purport._runtime.arrays import Floats, Ints
 
 app = Typer()
 

@@ -47,8 +47,8 @@ def cluster(
 ) -> None:
     """Group documents by meaning and name the groups."""
     from purport import files
-    from purport.collection.saving import check_target
-    from purport.collection.starting import warming_up
+    from purport.collection.create import warming_up
+    from purport.collection.save import check_target
 
     collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
     if save:
@@ -57,7 +57,7 @@ def cluster(
         source = given.read()
         if output:
             files.check_output(output, table=source.table)
-        import_module("purport.collection.building")  # SciPy, while the encoder still loads
+        import_module("purport.collection.build")  # SciPy, while the encoder still loads
     with progress_shown() as progress:
         collection = purport.cluster(
             source,

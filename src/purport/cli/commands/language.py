@@ -57,8 +57,8 @@ def concepts(
     json: options.Json = False,
 ) -> None:
     """List the weightiest concepts, with their ctf, tf, df and WordNet links."""
+    from purport._runtime.work import Work
     from purport.concepts.listing import list_concepts
-    from purport.work import Work
 
     stopped = Settings.of(stop_words=stop_words).stop_words
     source = given.read()

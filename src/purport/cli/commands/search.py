@@ -15,7 +15,7 @@ from purport.cli.output import say, say_json, terminal_width
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport.collection.finding import Hit
+    from purport.collection.search import Hit
 
 app = Typer()
 

@@ -67,8 +67,8 @@ class Overview(content.Tree):
 def about(server: Server) -> About:
     return About(
         version=purport.__version__,
-        folder=str(server.shelf.folder),
-        opened=server.shelf.file.stem if server.shelf.file else None,
+        folder=str(server.registry.folder),
+        opened=server.registry.file.stem if server.registry.file else None,
         methods=list(METHODS),
         algorithms=list(ALGORITHMS),
         formats=list(files.OUTPUT_FORMATS),
@@ -80,7 +80,7 @@ def about(server: Server) -> About:
 @router.get("/collections")
 def list_collections(server: Server) -> list[Listed]:
     """The latest changed come first."""
-    found = [_listed(name, path) for name, path in server.shelf.paths().items()]
+    found = [_listed(name, path) for name, path in server.registry.paths().items()]
     return sorted(found, key=lambda each: -each.changed)
 
 
@@ -102,7 +102,7 @@ def overview(opened: Open) -> Overview:
 @router.delete("/collections/{name}")
 def delete_collection(opened: Changing, server: Server) -> None:
     """Delete its file. This cannot be undone."""
-    server.shelf.delete(opened.name)
+    server.registry.delete(opened.name)
 
 
 @router.get("/collections/{name}/table", response_class=Response, dependencies=HEAVY)

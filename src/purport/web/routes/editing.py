@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from pydantic import Field
 
+from purport.web.registry import Opened
 from purport.web.routes.shapes import Body, Count
-from purport.web.shelf import Opened
 from purport.web.state import Changing
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Editing"])

@@ -121,7 +121,7 @@ async def preview_upload(id: str, server: Server, body: PreviewWanted | None = N
     body = body or PreviewWanted.model_validate({})
     name, usual = body.collection, []
     if name is not None:
-        usual = await run_in_threadpool(lambda: server.shelf.open(name).collection.text_columns)
+        usual = await run_in_threadpool(lambda: server.registry.open(name).collection.text_columns)
     given = {"folder": server.uploads.get(id).folder, "reading": body.reading(), "usual": usual}
     return Preview(**await processes.run("preview", given))
 
@@ -134,10 +134,10 @@ async def cluster_upload(body: NewCollection, server: Server) -> Job:
     job = Job("cluster", title, upload=body.upload)
 
     async def work(given: dict[str, Any]) -> str:
-        with server.shelf.draft() as draft:
+        with server.registry.draft() as draft:
             given |= {"options": options | {"encoder": server.encoder}, "draft": draft}
             message = await processes.run("cluster", given, job.progress)
-            job.collection = server.shelf.keep(draft, title)
+            job.collection = server.registry.keep(draft, title)
         return message
 
     return _start_on_upload(server, job, body, work)
@@ -155,7 +155,7 @@ async def add_upload(opened: Open, body: NewDocuments, server: Server) -> Job:
 @router.post("/collections/{name}/recluster", status_code=202)
 async def recluster(name: Name, body: Again, server: Server) -> Job:
     """Make fewer or more clusters, from the stored vectors. It can be undone."""
-    server.shelf.path(name)
+    server.registry.path(name)
     job = Job("recluster", name, name)
     return server.jobs.start(job, lambda: _change(server, job, {"k": body.k}))
 
@@ -203,8 +203,8 @@ async def _change(server: State, job: Job, given: dict[str, Any]) -> str:
         with purport.open(path) as collection:
             return collection.revision
 
-    async with server.shelf.changing[name]:
-        path = server.shelf.path(name)
+    async with server.registry.changing[name]:
+        path = server.registry.path(name)
         before = await run_in_threadpool(revision)
         try:
             return await processes.run(job.kind, given | {"path": path}, job.progress)

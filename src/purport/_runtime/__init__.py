@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares: arrays, threads, child processes, checkpoints and Dask."""

@@ -1,0 +1,90 @@
+"""Classes from labelled examples: logistic regression, settled among neighbours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from purport._runtime.arrays import Floats, unit
+from purport._runtime.work import Work
+from purport.classification.features import Features, fit
+from purport.classification.propagation import pull, softmax
+from purport.settings import Settings
+
+# The inverse of the penalty on squared coefficients (scikit-learn's C).
+C = 20.0
+# The dense vectors' scale beside the concept weights' 1.
+DENSE = 1.4
+# Steps of accelerated descent. With many examples they end early, which only adds to the penalty.
+STEPS = 60
+# The weight of the neighbours' classes beside the model's odds, and the rounds to settle.
+NEIGHBOURS = 4.0
+ROUNDS = 4
+# Neighbours confirm one another, so the settled odds are too sure without this.
+TEMPERATURE = 1.4
+# The examples that serve as neighbours. Any leading part of them is a fair sample.
+NEAR_EXAMPLES = 4000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Dense and sparse columns side by side, and a last dense one that is constant."""
+
+    dense: Floats
+    weights: sparse.csr_array
+
+    @classmethod
+    def of(cls, vectors: Floats, weights: sparse.csr_array) -> "Rows":
+        return cls(np.pad(DENSE * vectors, [(0, 0), (0, 1)], constant_values=0.2), weights)
+
+    def times(self, coefficients: Floats) -> Floats:
+        width = self.dense.shape[1]
+        return self.dense @ coefficients[:width] + self.weights @ coefficients[width:]
+
+    def transposed_times(self, values: Floats) -> Floats:
+        return np.vstack([self.dense.T @ values, self.weights.T @ values])
+
+
+def from_examples(
+    batches: list[list[str]], examples: list[str], targets: Floats, settings: Settings, work: Work
+) -> Iterator[Floats]:
+    """For each batch, each text's chance of being in each class. `targets` are the examples'."""
+    count = len(examples)
+    reader, seen = fit(examples, batches[0], settings, work)
+    centre = seen.sentences.sum(axis=0) / (len(seen.sentences) + 1)
+    vectors, weights = seen.joined(centre)[:count], seen.weights[:count]
+    used = np.unique(weights.indices)
+    work.progress("Learning", 0, 1)
+    coefficients = regress(Rows.of(vectors, weights[:, used]), targets)
+    near, known = vectors[:NEAR_EXAMPLES], targets[:NEAR_EXAMPLES]
+
+    def judge(seen: Features) -> Floats:
+        return Rows.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
+
+    for at, batch in enumerate(batches):
+        seen = (reader.read(batch, work) if at else seen).settled(judge, work)
+        vectors = seen.joined(centre)[-len(batch) :]
+        own = logits = judge(seen)[-len(batch) :]
+        links = pull(np.vstack([near, vectors]), targets.shape[1])[len(near) :]
+        for _ in range(ROUNDS):
+            logits = own + NEIGHBOURS * (links @ np.vstack([known, softmax(logits)]))
+        yield softmax(logits / TEMPERATURE)
+
+
+def regress(rows: Rows, targets: Floats) -> Floats:
+    """The coefficients of a multinomial logistic regression, by Nesterov's method.
+
+    It holds two sets of coefficients, where L-BFGS would hold twenty.
+    """
+    direction = np.random.default_rng(0).random((len(targets), 1), np.float32)
+    for _ in range(12):
+        direction = rows.times(rows.transposed_times(unit(direction.T).T))
+    # The loss curves at most half as sharply as the rows' largest squared singular value.
+    rate = 1 / (float(np.linalg.norm(direction)) / 2 + 1 / C)
+    coefficients = ahead = np.zeros_like(rows.transposed_times(targets))
+    for step in range(STEPS):
+        slope = rows.transposed_times(softmax(rows.times(ahead)) - targets) + ahead / C
+        moved = ahead - rate * slope
+        coefficients, ahead = moved, moved + step / (step + 3) * (moved - coefficients)
+    return coefficients

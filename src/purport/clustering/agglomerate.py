@@ -1,0 +1,77 @@
+"""Clusterings of every size, from many small clusters down to few."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from purport._runtime.arrays import Floats, Ints, unit
+from purport.clustering.centres import sums_of
+
+# The clusters that the ladder starts from. With this many, the random start leaves no mark.
+FINEST_LEVEL = 400
+# The share of the clusters merged at each level, and the passes that tidy it.
+MERGED_SHARE = 0.08
+TIDY_PASSES = 3
+# Among more clusters than this, the next level's pass does as well as a second one.
+MANY_CLUSTERS = 100
+LAST_PASSES = 30
+# Ward's measure has the sizes to the power 1, which favours clusters of one size a little too much.
+SIZE_POWER = 0.9
+
+
+def levels(
+    points_for: Callable[[int], Floats], total: int, fewest: int, seed: int
+) -> Iterator[Ints]:
+    """Ever coarser clusterings of `total` points, the last with exactly `fewest` clusters.
+
+    Each merges the pairs that cost least by Ward's measure, then moves points to their nearest
+    centre. That finds better clusters than k-means from a random start, and the same each time.
+    `points_for` gives the unit vectors in which to look for a number of clusters.
+    """
+    count = min(total, max(min(FINEST_LEVEL, total // 4), 60, 2 * fewest))
+    starts = np.random.default_rng(seed).choice(total, count, replace=False)
+    points = points_for(count)
+    labels = (points @ points[starts].T).argmax(axis=1)
+    labels[starts] = np.arange(count)
+    while True:
+        points = points_for(count)
+        labels = tidy(points, labels, 1 if count > MANY_CLUSTERS else TIDY_PASSES)
+        yield labels
+        if count == fewest:
+            return
+        labels = _merge(points, labels, min(count - fewest, max(1, int(MERGED_SHARE * count))))
+        count = int(labels.max()) + 1
+
+
+def tidy(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
+    """Move points to their nearest centre, as k-means does, but leave no cluster empty."""
+    for _ in range(passes):
+        before, labels = labels, moved(labels, points @ unit(sums_of(points, labels)).T)
+        if (before == labels).all():
+            break
+    return labels
+
+
+def moved(labels: Ints, scores: Floats) -> Ints:
+    """Each point's best-scoring cluster. A cluster that this would empty keeps its points."""
+    best = scores.argmax(axis=1)
+    while not (filled := np.bincount(best, minlength=scores.shape[1]) > 0).all():
+        best = np.where(filled[labels], best, labels)
+    return best
+
+
+def _merge(points: Floats, labels: Ints, merges: int) -> Ints:
+    """Join up to this many pairs of clusters, each of which is the other's cheapest partner."""
+    sizes = np.bincount(labels)
+    means = sums_of(points, labels).astype(np.float64) / sizes[:, None]
+    products = means @ means.T
+    squares = products.diagonal()
+    cost = squares[:, None] + squares - 2 * products
+    cost /= (1 / sizes[:, None] + 1 / sizes) ** SIZE_POWER
+    cost = np.maximum(cost, cost.T)
+    np.fill_diagonal(cost, np.inf)
+    cluster, partner = np.arange(len(sizes)), cost.argmin(axis=1)
+    mutual = np.flatnonzero((partner[partner] == cluster) & (cluster < partner))
+    cheapest = mutual[np.argsort(cost[mutual, partner[mutual]], kind="stable")[:merges]]
+    cluster[partner[cheapest]] = cheapest
+    return np.unique(cluster, return_inverse=True)[1][labels]

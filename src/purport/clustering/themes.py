@@ -1,0 +1,36 @@
+"""Themes: parents for the clusters, where there are too many to take in at once."""
+
+import numpy as np
+
+from purport._runtime.arrays import Floats, Ints, unit
+
+# Fewer clusters than this read well as a plain list.
+FEWEST_CLUSTERS = 12
+# Themes for each square root of the clusters: 12 clusters get 4, and 80 get 11.
+THEMES_PER_ROOT = 1.2
+
+
+def themes_of(centres: Floats) -> Ints:
+    """Each cluster's theme, numbered from 0 by its first cluster, or -1 if it has none.
+
+    It is Ward's linkage with every cluster of equal weight, so that themes are of like breadth.
+    """
+    count = len(centres)
+    if count < FEWEST_CLUSTERS:
+        return np.full(count, -1)
+    points = unit(unit(centres) - unit(centres).mean(axis=0)).astype(np.float64)
+    cost = np.round(1 - np.einsum("ik,jk->ij", points, points), 9)
+    np.fill_diagonal(cost, np.inf)
+    theme, sizes, partner = np.arange(count), np.ones(count), cost.argmin(axis=1)
+    for _ in range(count - round(THEMES_PER_ROOT * count**0.5)):
+        first = cost[np.arange(count), partner].argmin()
+        a, b = sorted((first, partner[first]))
+        joined = (sizes[a] + sizes) * cost[a] + (sizes[b] + sizes) * cost[b] - sizes * cost[a, b]
+        cost[a] = cost[:, a] = joined / (sizes[a] + sizes[b] + sizes)
+        cost[b] = cost[:, b] = np.inf
+        sizes[a] += sizes[b]
+        theme[theme == b] = a
+        stale = (partner == a) | (partner == b) | (np.arange(count) == a)
+        partner[stale] = cost[stale].argmin(axis=1)
+    shared = np.bincount(theme, minlength=count) > 1
+    return np.where(shared, np.cumsum(shared) - 1, -1)[theme]

@@ -1,0 +1,209 @@
+"""Why a document is in its cluster, or what two documents share: their real score, taken apart."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from purport import wordnet
+from purport._runtime.arrays import Floats, unit
+from purport.clustering.centres import VOTERS
+from purport.collection import assign
+from purport.collection.annotations import MarkedConcept, Sentence, marked
+from purport.collection.search import text_of
+from purport.concepts.content_words import split_token
+from purport.store import clusters, documents, spaces, texts, vectors
+from purport.store.database import Database
+from purport.store.documents import Id
+
+# What an explanation lists: the concepts, the links, and the words that are tried for links.
+CONCEPTS = 8
+LINKS = 5
+LINKED_WORDS = 30
+# A longer sentence is cut to this many characters on each side of the concept.
+CONTEXT = 150
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A concept's part in a score, and where it stands in one document."""
+
+    concept: str
+    credit: float
+    ctf: float
+    tf: int
+    df: int
+    sentence: str
+    roles: tuple[str, ...]
+    """Such as "ARG1 of declined"."""
+    other: "Reason | None" = None
+    """The same in the other document, where two are compared."""
+
+    def lines(self) -> Iterator[str]:
+        yield f"  {self.credit:+.3f} {self.concept} (df {self.df:,})"
+        for each in filter(None, (self, self.other)):
+            roles = "".join(f", {role}" for role in each.roles)
+            yield f'         ctf {each.ctf:g}, tf {each.tf}{roles}: "{each.sentence}"'
+
+
+@dataclass(frozen=True)
+class Rival:
+    id: int
+    name: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    id: Id
+    other: Id | None
+    cluster: int
+    cluster_name: str
+    score: float
+    """The cosine to the cluster's centre, or to the other document."""
+    views: dict[str, float]
+    """Each view's part of the score. They add up to it."""
+    encoder: float
+    """The encoder's part, which no word accounts for."""
+    concepts: tuple[Reason, ...]
+    other_words: float
+    """The part of the concepts that are not listed. With theirs and `encoder` it is the score."""
+    links: tuple[str, ...]
+    runner_up: Rival | None = None
+    neighbours: tuple[int, int] | None = None
+    """How many of its nearest texts are in its cluster, and of how many."""
+
+    def lines(self) -> Iterator[str]:
+        if self.other is None:
+            yield (
+                f"Document {self.id} is in cluster {self.cluster} ({self.cluster_name}), "
+                f"with a score of {self.score:.3f}."
+            )
+        else:
+            yield f"Documents {self.id} and {self.other} have a similarity of {self.score:.3f}."
+        if self.neighbours and self.neighbours[1]:
+            yield "{} of its {} nearest texts are in that cluster.".format(*self.neighbours)
+        if rival := self.runner_up:
+            yield f"The runner-up is cluster {rival.id} ({rival.name}), with {rival.score:.3f}."
+        yield ""
+        yield "The score comes from:" if self.other is None else "The similarity comes from:"
+        for reason in self.concepts:
+            yield from reason.lines()
+        rest = "its other words" if self.other is None else "other words that are used alike"
+        if round(self.other_words, 3) or not self.concepts:
+            yield f"  {self.other_words:+.3f} {rest}"
+        if "encoder" in self.views:
+            yield f"  {self.encoder:+.3f} the encoder's reading, which is not in any one word"
+        if self.links:
+            yield from ("", "WordNet links:", *(f"  {link}" for link in self.links))
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One document, with its product with some vector taken apart."""
+
+    text: str
+    keys: list[int]
+    sentences: tuple[Sentence, ...]
+    concepts: list[MarkedConcept]
+    views: dict[str, float]
+    credits: Floats
+
+    def words(self) -> list[str]:
+        """Its weightiest words."""
+        weightiest = sorted(self.concepts, key=lambda each: -each.weight)
+        return _words(each.concept for each in weightiest)[:LINKED_WORDS]
+
+    def reason(self, column: int, credit: float) -> Reason:
+        concept = self.concepts[column]
+        found = (self._context(*span) for span in concept.spans[:CONCEPTS])
+        sentence, roles = max(found, key=lambda each: len(each[1]), default=("", ()))
+        return Reason(concept.concept, credit, concept.ctf, concept.tf, concept.df, sentence, roles)
+
+    def _context(self, start: int, end: int) -> tuple[str, tuple[str, ...]]:
+        sentence = next(each for each in self.sentences if start < each.end)
+        roles = []
+        for frame in sentence.frames:
+            verb = next(self.text[span.start : span.end] for span in frame if span.role == "V")
+            holding = [span.role for span in frame if span.start <= start and end <= span.end]
+            roles += ["the verb" if role == "V" else f"{role} of {verb}" for role in holding]
+        left, right = max(sentence.start, start - CONTEXT), min(sentence.end, end + CONTEXT)
+        quote = " ".join(self.text[left:right].split())
+        quote = "..." * (left > sentence.start) + quote + "..." * (right < sentence.end)
+        return quote, tuple(dict.fromkeys(roles))
+
+
+def explain(db: Database, id: Id, other: Id | None) -> Explanation:
+    number = text_of(db, id)
+    nodes, vector = clusters.read(db), _vector(db, number)
+    node = nodes[int(texts.places(db, np.array([number]))["cluster"][0])]
+    if other is None:
+        ids = list(clusters.sizes(db))
+        centres = unit(clusters.sums(db, ids))
+        side = _side(db, number, centres[ids.index(node.id)])
+        best = [at for at in np.argsort(-side.credits)[:CONCEPTS].tolist() if side.credits[at] > 0]
+        reasons = [side.reason(at, float(side.credits[at])) for at in best]
+        links = _links(side.words(), _words(node.concepts))
+        scores = zip(ids, (centres @ vector).tolist(), strict=True)
+        rivals = [Rival(at, nodes[at].name, score) for at, score in scores if at != node.id]
+        runner_up = max(rivals, key=lambda rival: rival.score, default=None)
+        near = vectors.neighbours(db, vector[None], VOTERS + 1)[0][0]
+        votes = texts.places(db, near[(near >= 0) & (near != number)][:VOTERS])["cluster"]
+        neighbours = (int(np.count_nonzero(votes == node.id)), len(votes))
+    else:
+        second = text_of(db, other)
+        side, far = _side(db, number, _vector(db, second)), _side(db, second, vector)
+        reasons, links = _shared(side, far), _links(side.words(), far.words())
+        runner_up = neighbours = None
+    score, encoder = sum(side.views.values()), side.views.get("encoder", 0.0)
+    return Explanation(
+        id=documents.get(db, id).id,
+        other=None if other is None else documents.get(db, other).id,
+        cluster=node.id,
+        cluster_name=node.name,
+        score=score,
+        views=side.views,
+        encoder=encoder,
+        concepts=tuple(reasons),
+        other_words=score - encoder - sum(reason.credit for reason in reasons),
+        links=links,
+        runner_up=runner_up,
+        neighbours=neighbours,
+    )
+
+
+def _vector(db: Database, number: int) -> Floats:
+    return vectors.read(db, np.array([number]))[0]
+
+
+def _side(db: Database, number: int, target: Floats) -> _Side:
+    (text,) = texts.contents(db, np.array([number]))
+    embedding = assign.embedded(db, [text])
+    credit = spaces.space(db).credit(embedding, 0, target)
+    keys = embedding.concepts.keys.tolist()
+    return _Side(text, keys, *marked(db, embedding), credit.views, credit.concepts)
+
+
+def _shared(side: _Side, far: _Side) -> list[Reason]:
+    """The concepts that both hold. Each document credits a concept, and the mean is given."""
+    there = {key: column for column, key in enumerate(far.keys)}
+    pairs = [(column, there[key]) for column, key in enumerate(side.keys) if key in there]
+    credits = [(float(side.credits[a] + far.credits[b]) / 2, a, b) for a, b in pairs]
+    return [
+        replace(side.reason(a, credit), other=far.reason(b, credit))
+        for credit, a, b in sorted(credits, reverse=True)[:CONCEPTS]
+    ]
+
+
+def _words(phrases: Iterable[str]) -> list[str]:
+    words = (word for phrase in phrases for token in phrase.split() for word in split_token(token))
+    return list(dict.fromkeys(words))
+
+
+def _links(first: list[str], second: list[str]) -> tuple[str, ...]:
+    """Links between words that do not simply match."""
+    found = wordnet.links([word for word in first if word not in second], second)
+    return tuple(dict.fromkeys(map(str, found)))[:LINKS]

@@ -1,0 +1,109 @@
+"""Search, similar documents and the match list, with documents in place of distinct texts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport import search as searching
+from purport._runtime.arrays import bounds_of, owners
+from purport.collection import assign, browse
+from purport.concepts.distinct import canonical
+from purport.errors import InputError
+from purport.store import documents, index, postings, texts
+from purport.store.database import Database
+from purport.store.documents import Id
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: Id
+    score: float
+    passage: str
+    marks: tuple[tuple[int, int], ...]
+    """The start and end, in characters of `passage`, of each matching concept."""
+    cluster: int
+
+
+@dataclass(frozen=True)
+class Match:
+    """A document that shares concepts with a text."""
+
+    id: Id
+    score: float
+    """The cosine of the two's concept weights."""
+    concepts: tuple[str, ...]
+    """As the text writes them, the weightiest first."""
+    tf: tuple[int, ...]
+    """Each concept's, in the document."""
+    ctf: tuple[float, ...]
+
+
+def search(db: Database, query: str, n: int, cluster: object) -> list[Hit]:
+    n, corpus = browse.whole_number("n", n), index.StoredCorpus(db)
+    leaves = [None] if cluster is None else browse.leaves(db, cluster)
+    query, most = _text("query", query), min(n, db.get("texts"))
+    if not most:
+        return []
+    if len(leaves) > 1:
+        corpus, leaves = index.StoredCorpus(db, leaves), leaves[:1]
+    return _hits(db, searching.search(corpus, query, most, leaves[0]), n)
+
+
+def similar(db: Database, id: Id, n: int) -> list[Hit]:
+    n, number = browse.whole_number("n", n), text_of(db, id)
+    if not n:
+        return []
+    found = searching.similar(index.StoredCorpus(db), number, min(n, db.get("texts")))
+    if documents.copies(db, np.array([number]))[0] > 1:
+        found.insert(0, searching.Match(number, 1.0, texts.contents(db, np.array([number]))[0], ()))
+    return [hit for hit in _hits(db, found, n + 1) if str(hit.id) != str(id)][:n]
+
+
+def matches(db: Database, text: str, n: int | None) -> list[Match]:
+    most = None if n is None else browse.whole_number("n", n)
+    embedding = assign.embedded(db, [canonical(_text("text", text))])
+    concepts = embedding.concepts
+    weights = np.bincount(concepts.tf.indices, index.concept_weights(embedding), len(concepts.keys))
+    bounds, found = postings.find(db, "concepts", concepts.keys)
+    concept = owners(bounds)
+    parts = weights[concept] * found["weight"]
+    holder = found["text"].astype(np.int64)
+    scores, numbers = np.bincount(holder, parts).clip(0, 1), np.flatnonzero(np.bincount(holder))
+    best = numbers[np.argsort(-scores[numbers], kind="stable")[:most]]
+    shown = np.flatnonzero(np.isin(holder, best))
+    order = shown[np.lexsort([-parts[shown], holder[shown]])]
+    spans = bounds_of(np.bincount(holder[shown], minlength=len(scores)))
+    wordings = embedding.wordings(np.arange(len(concepts.keys)))
+    result = []
+    for number, id in documents.ids_of(db, best, -1 if most is None else most):
+        own = order[spans[number] : spans[number + 1]]
+        shared = tuple(wordings[at] for at in concept[own].tolist())
+        tf = tuple(map(round, found["tf"][own].tolist()))
+        ctf = tuple(round(value, 2) for value in found["ctf"][own].tolist())
+        result.append(Match(id, float(scores[number]), shared, tf, ctf))
+    return result
+
+
+def text_of(db: Database, id: Id) -> int:
+    """The number of a document's text, which it must have."""
+    number = int(documents.require(db, [id])[1][0])
+    if number < 0:
+        raise InputError(f"The document {id!r} has no text. Choose one that has.")
+    return number
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"The {name} must be a string, not {type(value).__name__}.")
+    return value
+
+
+def _hits(db: Database, found: Iterable[searching.Match], n: int) -> list[Hit]:
+    by_text = {match.row: match for match in found}
+    numbers = np.array(list(by_text), np.int64)
+    labels = dict(zip(by_text, texts.places(db, numbers)["cluster"].tolist(), strict=True))
+    return [
+        Hit(id, by_text[at].score, by_text[at].passage, by_text[at].marks, labels[at])
+        for at, id in documents.ids_of(db, numbers, n)
+    ]

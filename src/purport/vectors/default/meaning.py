@@ -1,0 +1,150 @@
+"""The default method: concepts, word vectors and the encoder, as three views of each document."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport import encoder
+from purport._runtime.arrays import Floats, Ints, lookup, quantise, unit
+from purport._runtime.work import QUIET, Work
+from purport.concepts.analysis import Analysis
+from purport.concepts.boilerplate import Boilerplate, find_boilerplate
+from purport.settings import Settings
+from purport.vectors.default.views import Views, views_of
+from purport.vectors.default.weighting import Vocabulary, shares, skim
+from purport.vectors.embedding import Credit, Embedding
+from purport.vectors.projection import concept_embeddings, main_directions, principal
+
+VIEWS = ("concepts", "word vectors", "encoder")
+# Scores are level for some way around these.
+VIEW_WEIGHTS = (1.0, 0.5, 1.0)
+# With no encoder, the word vectors must do its work too.
+UNENCODED_WEIGHTS = (0.8, 1.0, 0.0)
+# The concept view counts for less in the first placing, where it has only the common concepts.
+FIRST_CONCEPT_SHARE = 0.7
+# Its directions need not be exact, since they are replaced.
+FIRST_PASSES = 2
+# Texts with fewer concepts than this have few to match, so the encoder counts for more.
+AMPLE_CONCEPTS = 40
+# The encoder reads only a passage of a long text. It counts in full if the passage's word vectors
+# have this cosine to the whole text's, and falls off by this power: an aside must not decide.
+TYPICAL_PASSAGE = 0.75
+TYPICAL_POWER = 2
+CONCEPT_DIMENSIONS = 100
+# Word pieces that the encoder reads of each document. It takes most of a run's time.
+ENCODER_BUDGET = 32
+
+
+@dataclass(frozen=True)
+class Meaning:
+    encoder: str | None
+    boilerplate: Boilerplate
+    vocabulary: Vocabulary
+    directions: Floats
+    """The vocabulary's concepts by the dimensions of the concept view."""
+    centre: Floats
+    """The mean of the views, side by side."""
+    widths: Ints
+    """The dimensions of each view."""
+    view_weights: Floats
+    # A saved space that lacks these two was fitted with their defaults.
+    budget: int = 40
+    """The word pieces that the encoder reads of each document."""
+    terse: bool = False
+    """Whether a passage over that budget loses its `spare_tokens`."""
+
+    def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
+        skimmed = skim(analysis, self.boilerplate, self.vocabulary, work)
+        views = views_of(skimmed, self.vocabulary, self.encoder, self.budget, self.terse, work)
+        return self._join(views, views.by(self.directions))
+
+    def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
+        concepts, words = embedding.concepts, embedding.analysis.words
+        found = concepts.occurrences
+        own = np.flatnonzero(words.document[found.start] == document)
+        weight = shares(concepts, embedding.weights)[own]
+        row = lookup(self.vocabulary.keys, found.key[own])
+        directions = np.zeros((len(own), self.widths[0]), np.float32)
+        directions[row >= 0] = self.directions[row[row >= 0]]
+        meanings = encoder.word_vectors(
+            [words.forms[form] for form in words.form[found.start[own]]]
+        )
+        meanings[found.end[own] - found.start[own] > 1] = 0
+
+        vectors, targets = self._split(embedding.vectors[document]), self._split(target)
+        totals = [float(vector @ aim) for vector, aim in zip(vectors, targets, strict=True)]
+        parts = np.zeros(len(own))
+        for view, (rows, centre) in enumerate(
+            zip((directions, meanings), self._split(self.centre), strict=False)
+        ):
+            counted = weight * rows.any(axis=1)
+            if counted.any() and vectors[view].any():
+                whole = weight @ rows
+                scale = np.linalg.norm(vectors[view]) / np.linalg.norm(unit(whole) - centre)
+                pull = scale * weight * (rows @ targets[view]) / np.linalg.norm(whole)
+                # What is left is the corpus's mean, which all the words share by weight.
+                parts += pull + (totals[view] - pull.sum()) * counted / counted.sum()
+        by_concept = np.bincount(concepts.concept[own], parts, len(concepts.keys))
+        return Credit(dict(zip(VIEWS, totals, strict=False)), by_concept.astype(np.float64))
+
+    def _split(self, vector: Floats) -> list[Floats]:
+        return np.split(vector, np.cumsum(self.widths)[:-1])
+
+    def _join(self, seen: Views, views: list[Floats]) -> Embedding:
+        reading = seen.reading
+        centres = self._split(self.centre)
+        joined = [
+            weight * unit(view - centre) * view.any(axis=1, keepdims=True)
+            for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
+        ]
+        if seen.passage is not None:
+            whole, passage = unit(views[1] - centres[1]), unit(seen.passage - centres[1])
+            typical = (whole * passage).sum(axis=1, keepdims=True) / TYPICAL_PASSAGE
+            joined[2] *= (
+                np.where(views[1].any(axis=1, keepdims=True), typical, 1).clip(0, 1)
+                ** TYPICAL_POWER
+            )
+        return Embedding(
+            reading.analysis,
+            reading.boilerplate,
+            reading.concepts,
+            reading.weights,
+            quantise(np.hstack(joined)),
+        )
+
+
+def fit(
+    analysis: Analysis, settings: Settings, work: Work, encoded_later: bool = False
+) -> tuple[Meaning, Embedding]:
+    """With `encoded_later`, the caller joins an encoder's vectors to the views."""
+    boilerplate = find_boilerplate(analysis.words)
+    skimmed = skim(analysis, boilerplate, None, work)
+    views = views_of(skimmed, None, settings.encoder, ENCODER_BUDGET, True, work)
+    reading, known = views.reading, views.known
+    length = np.median(np.diff(reading.weights.indptr))
+    ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
+    usual = VIEW_WEIGHTS if settings.encoder or encoded_later else UNENCODED_WEIGHTS
+    weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
+
+    def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
+        directions = directions.astype(np.float16)
+        each = views.by(directions)
+        space = Meaning(
+            encoder=settings.encoder,
+            boilerplate=boilerplate,
+            vocabulary=reading.vocabulary,
+            directions=directions,
+            # One document more than there are, so that a lone document keeps a direction.
+            centre=np.hstack([view.sum(axis=0) for view in each]) / (len(analysis) + 1),
+            widths=np.array([view.shape[1] for view in each]),
+            view_weights=weights[: len(each)],
+            budget=ENCODER_BUDGET,
+            terse=True,
+        )
+        return space, space._join(views, each)
+
+    # A first placing of the documents shows what company each concept keeps.
+    first_weights = weights * np.array([FIRST_CONCEPT_SHARE, 1, 1], np.float32)
+    rough = main_directions(known, CONCEPT_DIMENSIONS, settings.seed, FIRST_PASSES)
+    _, first = fitted(rough, first_weights)
+    return fitted(concept_embeddings(known, principal(first.vectors, CONCEPT_DIMENSIONS)), weights)

@@ -1,0 +1,1 @@
+"""The methods of the four papers, and their TF-IDF baseline."""

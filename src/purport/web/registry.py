@@ -1,0 +1,135 @@
+"""The collections that a server offers. Each is a file, and changes are written at once."""
+
+import asyncio
+import re
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import xxhash
+from fastapi import HTTPException
+
+import purport
+from purport.collection import Collection
+from purport.errors import CollectionError
+from purport.report import content
+from purport.web.answers import Json
+
+SUFFIX = ".purport"
+LONGEST_NAME = 60
+# Each open collection holds its search index in memory, so only the latest few stay open.
+MOST_OPEN = 4
+
+
+@dataclass
+class Opened:
+    name: str
+    path: Path
+    collection: Collection
+    inode: int
+    _revision: str = ""
+    _map: tuple[bytes, bytes] = (b"", b"")
+    _mapping: threading.Lock = field(default_factory=threading.Lock)
+
+    def map_json(self) -> bytes:
+        """The map, which is laid out again only when documents have changed places."""
+        with self._mapping:
+            with self.collection.unchanged():
+                if (revision := self.collection.revision) == self._revision:
+                    return self._map[1]
+                places = self.collection.labels.tobytes() + self.collection.scores.tobytes()
+                mark = xxhash.xxh3_128_digest(places + repr(self.collection.ids).encode())
+                moved = mark != self._map[0]
+                points = self.collection.points(content.MOST_POINTS) if moved else None
+            if points is not None:
+                drawn = vars(content.map_of(points)) | {"ids": list(map(str, points.ids))}
+                self._map = (mark, bytes(Json(drawn).body))
+            self._revision = revision
+            return self._map[1]
+
+
+class Registry:
+    """A request names a collection, and only a name that is listed here leads to a file."""
+
+    def __init__(self, folder: Path, file: Path | None) -> None:
+        """With `file`, the folder's earlier collections are not offered."""
+        self.folder = folder.resolve()
+        self.file = file and file.resolve()
+        self._offered = {self.file.stem: self.file} if self.file else None
+        self._open: dict[str, Opened] = {}
+        self._lock = threading.Lock()
+        # Held by each edit and by a job that changes the file. An edit that waited inside SQLite
+        # instead would keep every reader waiting too.
+        self.changing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def paths(self) -> dict[str, Path]:
+        if self._offered is not None:
+            return {name: path for name, path in list(self._offered.items()) if path.is_file()}
+        return {path.stem: path for path in self.folder.glob(f"[!.]*{SUFFIX}") if path.is_file()}
+
+    def path(self, name: str) -> Path:
+        if (path := self.paths().get(name)) is None:
+            raise HTTPException(404, f"There is no collection {name!r}. It may have been deleted.")
+        return path
+
+    def open(self, name: str) -> Opened:
+        path = self.path(name)
+        inode = path.stat().st_ino
+        with self._lock:
+            opened = self._open.pop(name, None)
+            if opened is None or opened.inode != inode:
+                opened = Opened(name, path, purport.open(path), inode)
+            self._open[name] = opened
+            if len(self._open) > MOST_OPEN:
+                del self._open[next(iter(self._open))]
+            return opened
+
+    def delete(self, name: str) -> None:
+        path = self.path(name)
+        if path == self.file:
+            raise CollectionError("The server was started on this file, and does not delete it.")
+        with self._lock, self._explained():
+            if opened := self._open.pop(name, None):
+                with opened.collection.unchanged():  # which waits for whoever is reading
+                    pass
+                opened.collection.close()
+            path.unlink()
+
+    @contextmanager
+    def draft(self) -> Iterator[Path]:
+        """Where a new collection can be written before it is kept."""
+        with self._explained():
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            scratch = tempfile.TemporaryDirectory("", ".job-", self.folder, True)
+        with scratch:
+            yield Path(scratch.name, f"new{SUFFIX}")
+
+    def keep(self, draft: Path, wanted: str) -> str:
+        """Offer a draft under a name like the wanted one that no other file has."""
+        stem = " ".join(re.sub(r"[^\w\-]", " ", wanted)[:LONGEST_NAME].split()) or "collection"
+        names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+        taken = self.paths()
+        with self._explained():
+            name = next(n for n in names if n not in taken and not self._place(n).exists())
+            draft.rename(self._place(name))
+        if self._offered is not None:
+            self._offered[name] = self._place(name)
+        return name
+
+    def _place(self, name: str) -> Path:
+        return self.folder / f"{name}{SUFFIX}"
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise CollectionError(
+                f"Cannot write in {self.folder}: {error.strerror}. Start the server with another "
+                "--folder."
+            ) from error
