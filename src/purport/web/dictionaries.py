@@ -47,4 +47,4 @@ def _pattern(glob: str) -> str:
             parts.append(rf"(?:\S+{_END}){_WILDCARDS[bare]}")
         else:
             parts.append((f"(?i:{word})" if bare else word) + _END)
-    return "".join(parts)
+    return rf"\A{''.join(parts)}\Z"
