@@ -7,8 +7,10 @@ from purport.errors import (
     CollectionError,
     InputError,
     LimitError,
+    LossError,
     ModelError,
     PurportError,
+    RepeatsError,
     WorkerError,
 )
 
@@ -43,8 +45,10 @@ __all__ = [
     "ConceptVectorizer",
     "InputError",
     "LimitError",
+    "LossError",
     "ModelError",
     "PurportError",
+    "RepeatsError",
     "WorkerError",
     "classify",
     "cluster",

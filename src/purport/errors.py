@@ -1,12 +1,26 @@
 """One family of exceptions. Each message names the cause and the fix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from numbers import Integral
 
 
 class PurportError(Exception):
-    """Something that the user can put right. The command line prints it and exits 2."""
+    """Something that the user can put right. The command line prints it and exits 2.
+
+    Attributes
+    ----------
+    problem : str
+        What is wrong. The message is this, and then the advice.
+    advice : str
+        The fix, where it names a flag or keyword that another interface would spell differently.
+    option : str or None
+        The keyword that the advice is about, such as "header_row".
+    """
+
+    def __init__(self, problem: str, advice: str = "", option: str | None = None) -> None:
+        super().__init__(f"{problem} {advice}" if advice else problem)
+        self.problem, self.advice, self.option = problem, advice, option
 
 
 class InputError(PurportError, ValueError):
@@ -15,6 +29,16 @@ class InputError(PurportError, ValueError):
 
 class LimitError(InputError):
     """An input past a stated limit of size or nesting, or a job too large for memory."""
+
+
+class RepeatsError(InputError):
+    """Rows that may be new, or may be the collection's own again. `repeats` settles which."""
+
+
+class LossError(InputError):
+    """An edit that would drop something that the user gave. `losses` has a sentence for each."""
+
+    losses: Sequence[str] = ()
 
 
 class ModelError(PurportError):
