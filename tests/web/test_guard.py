@@ -1,6 +1,8 @@
+import mimetypes
 import signal
 import subprocess
 import sys
+import tempfile
 
 import httpx
 import pytest
@@ -78,18 +80,70 @@ def test_too_much_is_refused_whether_or_not_it_is_announced(client, monkeypatch,
 
 
 def test_uploads_are_limited_and_expire(client, monkeypatch):
-    monkeypatch.setattr(limits, "UPLOADS", 1)
     monkeypatch.setattr(limits, "UPLOAD_FILES", 1)
     upload = client.upload({"a.txt": "x"})
     assert client.put(f"/api/uploads/{upload}/files/b.txt", content="x").status_code == 413
-    assert client.post("/api/uploads").status_code == 429
+    monkeypatch.setattr(limits, "UPLOADS", 2)
     monkeypatch.setattr(limits, "UPLOAD_SECONDS", 0)
     client.upload({})
     assert client.get(f"/api/uploads/{upload}").status_code == 404
 
 
+def test_abandoned_uploads_block_no_other(client, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOADS", 2)
+    used, abandoned = client.upload({}), client.upload({})
+    client.ok("GET", f"/api/uploads/{used}")
+    statuses = [client.get(f"/api/uploads/{id}") for id in (client.upload({}), used, abandoned)]
+    assert [answer.status_code for answer in statuses] == [200, 200, 404]
+
+
+def test_only_an_allowed_origin_gets_cors_headers(serve):
+    site = {"Origin": "https://site.example", "Sec-Fetch-Site": "cross-site"}
+    asking = site | {"Access-Control-Request-Method": "POST"}
+    assert serve().options("/service/cluster", headers=asking).status_code == 403
+    client = serve(origins=["HTTPS://Site.example:443/"], token=TOKEN)
+    for answer, status in [
+        (client.options("/service/cluster", headers=asking), 200),
+        (client.get("/service/list", headers=site), 401),
+        (client.get("/service/list", headers=site | {"Authorization": f"Bearer {TOKEN}"}), 200),
+    ]:
+        assert answer.status_code == status
+        assert answer.headers["access-control-allow-origin"] == site["Origin"]
+    other = client.get("/service/list", headers={"Origin": "https://other.example"})
+    assert (other.status_code, other.json()["type"]) == (403, "BAD_REQUEST")
+    assert "access-control-allow-origin" not in other.headers
+
+
+def test_the_systems_media_types_do_not_reach_the_apps_files(serve):
+    for extension in (".js", ".css"):
+        mimetypes.add_type("text/plain", extension)
+    client = serve()
+    assert client.get("/static/app.js").headers["content-type"].startswith("text/javascript")
+    assert client.get("/shared/base.css").headers["content-type"].startswith("text/css")
+
+
+def test_what_a_killed_server_left_is_removed_and_a_running_ones_is_kept(
+    serve, folder, tmp_path, monkeypatch
+):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    serve().upload({"mine.txt": "Cats purr."})
+    killed = """import os, sys
+from purport.web.scratch import Scratch
+held = [Scratch(parent) for parent in sys.argv[1:]]
+for each in held:
+    (each.path / "left.txt").touch()
+os._exit(0)"""
+    subprocess.run([sys.executable, "-c", killed, temporary, folder], check=True)
+    assert len(list(tmp_path.rglob("left.txt"))) == 2
+    serve().ok("GET", "/api/server")
+    assert [path.name for path in tmp_path.rglob("*.txt")] == ["mine.txt"]
+
+
 def test_the_command_refuses_what_is_unsafe_or_cannot_work(run, client):
     assert "needs a token" in run("serve", "--host", "0.0.0.0", code=2).stderr
+    assert "not an origin" in run("serve", "--allow-origin", "*", code=2).stderr
     assert "16 or more" in run("serve", "--token", "short", code=2).stderr
     assert "no such file" in run("serve", "missing.purport", code=2).stderr
     assert "another --port" in run("serve", "--port", client.base_url.port, code=2).stderr

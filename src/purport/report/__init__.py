@@ -3,6 +3,7 @@
 The scripts in `static` draw every chart and the map, here and in the web app.
 """
 
+from purport.report.html_report import html, write
 from purport.report.notebook import (
     Chart,
     breakdown_chart,
@@ -12,7 +13,6 @@ from purport.report.notebook import (
     summary_html,
     tree_chart,
 )
-from purport.report.page import html, write
 
 __all__ = [
     "Chart",

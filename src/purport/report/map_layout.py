@@ -2,6 +2,9 @@
 
 A disc's area goes with its cluster's size, and no two overlap. Within one, documents lie along
 the cluster's two main directions, turned toward the neighbours that they resemble.
+
+A t-SNE or UMAP of the documents themselves would take minutes for 100,000, and would let
+clusters overlap. So only the centres go through t-SNE, and each disc is a PCA.
 """
 
 import numpy as np
@@ -12,22 +15,22 @@ from purport.clustering.centres import sums_of
 
 # Discs are placed against one another in pairs, so more than this are first parted into regions.
 MOST_DISCS = 256
-# Rounds of pulling related discs together, and then of pushing overlapping ones apart.
-PULLS = 150
-PUSHES = 80
+# Steps of t-SNE on the centres, and then of moving overlapping discs apart.
+TSNE_STEPS = 150
+COLLISION_STEPS = 80
 # The room that a disc keeps clear, as a multiple of its radius.
 CLEARANCE = 1.18
 # Discs start loosely scattered, and draw in by this share a round, so none jumps a neighbour.
-GATHERING = 0.011
+CONTRACTION = 0.011
 # Screens are wider than they are tall.
-WIDENING = 1.3
+ASPECT_RATIO = 1.3
 # A cluster's main directions are found from this many of its documents, in this many rounds.
 SAMPLE = 1000
-ROUNDS = 6
+POWER_ITERATIONS = 6
 # Documents this many root-mean-square distances out lie three quarters of the way to the rim.
-REACH = 1.25
-# The share of its radius by which a document is nudged, so that copies of a text all show.
-NUDGE = 0.04
+TANH_SCALE = 1.25
+# The share of its radius by which a document is jittered, so that copies of a text all show.
+JITTER = 0.04
 BLOCK = 4096
 
 
@@ -45,7 +48,7 @@ def positions(vectors: Floats, labels: Ints) -> Floats:
         radii = np.sqrt(sizes + 0.05 * sizes.mean())
         places = _discs(centres, radii)
         for at, rows in enumerate(members):
-            spread = _spread(vectors, rows, _leaning(at, centres, places), random)
+            spread = _project(vectors, rows, _start_axes(at, centres, places), random)
             found[rows] = places[at] + radii[at] * spread
     found -= found.min(axis=0)
     return found / max(found.max(), 1e-9)
@@ -72,7 +75,7 @@ def _regions(centres: Floats, rows: Ints) -> list[Ints]:
     if len(rows) <= MOST_DISCS // 4:
         return [rows]
     own = centres[rows] - centres[rows].mean(axis=0)
-    along = own @ _directions(own, own[:2].T)[:, 0]
+    along = own @ _principal_axes(own, own[:2].T)[:, 0]
     halves = np.array_split(rows[np.argsort(along, kind="stable")], 2)
     return [part for half in halves for part in _regions(centres, half)]
 
@@ -82,23 +85,23 @@ def _few_discs(centres: Floats, radii: Floats) -> Floats:
     if len(radii) == 1:
         return np.zeros((1, 2))
     # Places are complex numbers here, which makes each pair's offset one subtraction.
-    places = _neighbourly(centres @ centres.T)
+    places = _tsne(centres @ centres.T)
     places -= places.mean()
     places *= np.exp(-0.5j * np.angle(np.sum(places**2)))  # its longer side now lies flat
     wide = places.real.std() + 1e-9
-    places = WIDENING * places.real / wide + 1j * places.imag / (places.imag.std() + 0.1 * wide)
+    places = ASPECT_RATIO * places.real / wide + 1j * places.imag / (places.imag.std() + 0.1 * wide)
     touching = radii[:, None] + radii
-    for step in range(PUSHES):
-        if step < PUSHES // 2:
-            places *= 1 - GATHERING
-        bearings, distances = _bearings(places)
-        places += np.sum(bearings * np.maximum(touching - distances, 0), axis=1) / 2
-    places *= max(1, np.max(touching / CLEARANCE / _bearings(places)[1]))
+    for step in range(COLLISION_STEPS):
+        if step < COLLISION_STEPS // 2:
+            places *= 1 - CONTRACTION
+        directions, distances = _pairwise(places)
+        places += np.sum(directions * np.maximum(touching - distances, 0), axis=1) / 2
+    places *= max(1, np.max(touching / CLEARANCE / _pairwise(places)[1]))
     places -= places.mean()
     return np.column_stack([places.real, places.imag])
 
 
-def _neighbourly(similarity: Floats) -> np.ndarray:
+def _tsne(similarity: Floats) -> np.ndarray:
     """t-SNE of the centres, from classical scaling, with each one's affinities falling by rank."""
     count = len(similarity)
     others = 1 - np.eye(count)
@@ -112,16 +115,16 @@ def _neighbourly(similarity: Floats) -> np.ndarray:
     flat *= np.where(flat[0] > 0, -1, 1)
     places = flat[:, 0] + 1j * flat[:, 1] + 0.01 * np.exp(1j * np.arange(count))
     speed = np.zeros_like(places)
-    for step in range(PULLS):
+    for step in range(TSNE_STEPS):
         near = others / (1 + np.abs(places[:, None] - places) ** 2)
-        # Affinities count double at first, so that relatives find one another past strangers.
-        pull = near * ((2 if step < PULLS // 3 else 1) * affinity - near / near.sum())
+        # Early exaggeration: affinities count double at first.
+        pull = near * ((2 if step < TSNE_STEPS // 3 else 1) * affinity - near / near.sum())
         speed = 0.7 * speed + count / 3 * (pull @ places - pull.sum(axis=1) * places)
         places += speed
     return places
 
 
-def _bearings(places: np.ndarray) -> tuple[np.ndarray, Floats]:
+def _pairwise(places: np.ndarray) -> tuple[np.ndarray, Floats]:
     """The direction and distance to each place from each other."""
     offsets = places[:, None] - places
     distances = np.maximum(np.abs(offsets), 1e-9)
@@ -129,32 +132,34 @@ def _bearings(places: np.ndarray) -> tuple[np.ndarray, Floats]:
     return offsets / distances, distances
 
 
-def _leaning(at: int, centres: Floats, places: Floats) -> Floats:
+def _start_axes(at: int, centres: Floats, places: Floats) -> Floats:
     """The directions among the vectors that point east and south from this cluster."""
     offsets = places - places[at]
     near = np.argsort(np.hypot(*offsets.T), kind="stable")[1:7]
     return (centres[near] - centres[at]).T @ unit(offsets[near])
 
 
-def _spread(vectors: Floats, rows: Ints, leaning: Floats, random: np.random.Generator) -> Floats:
+def _project(
+    vectors: Floats, rows: Ints, start_axes: Floats, random: np.random.Generator
+) -> Floats:
     """One cluster's documents, inside the unit disc."""
     sample = vectors[rows[:: -(-len(rows) // SAMPLE)]]
     middle = sample.mean(axis=0)
-    start = leaning + 1e-3 * random.standard_normal(leaning.shape)
-    axes = _directions(sample - middle, start)
+    start = start_axes + 1e-3 * random.standard_normal(start_axes.shape)
+    axes = _principal_axes(sample - middle, start)
     flat = np.concatenate(
         [(vectors[rows[part]] - middle) @ axes for part in blocks(len(rows), BLOCK)]
     )
     flat = flat / (np.sqrt(2 * np.mean(flat**2, axis=0)) + 1e-4)
-    flat = unit(flat) * np.tanh(np.hypot(*flat.T) / REACH)[:, None]
-    nudges = unit(random.standard_normal(flat.shape)) * np.sqrt(random.random((len(rows), 1)))
-    return (1 - NUDGE) * flat + NUDGE * nudges
+    flat = unit(flat) * np.tanh(np.hypot(*flat.T) / TANH_SCALE)[:, None]
+    jitter = unit(random.standard_normal(flat.shape)) * np.sqrt(random.random((len(rows), 1)))
+    return (1 - JITTER) * flat + JITTER * jitter
 
 
-def _directions(centred: Floats, start: Floats) -> Floats:
+def _principal_axes(centred: Floats, start: Floats) -> Floats:
     """Two directions in which the rows vary most, turned as little as may be from `start`."""
     axes = start.astype(centred.dtype)
-    for _ in range(ROUNDS):
+    for _ in range(POWER_ITERATIONS):
         left, _, right = np.linalg.svd(centred.T @ (centred @ axes), full_matrices=False)
         axes = left @ right
     return axes

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from purport.errors import counted
-from purport.report import content
+from purport.report import chart_data
 from purport.report.elements import Html, element, figure, page
-from purport.report.source import Collection
+from purport.report.protocols import CollectionLike
 
 SUMMARY_ROWS = 25
 SUMMARY_CONCEPTS = 5
@@ -28,7 +28,7 @@ class Chart:
         return str(element("iframe", style=style, **frame))
 
 
-def summary_html(collection: Collection) -> str:
+def summary_html(collection: CollectionLike) -> str:
     """A table of the largest clusters. It needs no script, so it also shows in a saved notebook."""
     clusters = sorted(collection.clusters, key=lambda each: -each.size)
     caption = f"{counted(len(collection), 'document')} in {counted(len(clusters), 'cluster')}"
@@ -42,7 +42,7 @@ def summary_html(collection: Collection) -> str:
             element("b", each.name),
             f"{each.size:,}",
             ", ".join(each.concepts[:SUMMARY_CONCEPTS]),
-            "".join(map(content.excerpt, each.examples[:1])),
+            "".join(map(chart_data.excerpt, each.examples[:1])),
         )
         for each in clusters[:SUMMARY_ROWS]
     )
@@ -57,34 +57,34 @@ def summary_html(collection: Collection) -> str:
     return str(table)
 
 
-def size_chart(collection: Collection) -> Chart:
+def size_chart(collection: CollectionLike) -> Chart:
     """A bar for each cluster."""
     return _chart(collection, "Cluster sizes", figure("sizes"), len(collection.clusters))
 
 
-def tree_chart(collection: Collection) -> Chart:
+def tree_chart(collection: CollectionLike) -> Chart:
     """The themes, their clusters and the clusters' concepts."""
     rows = len(collection.clusters) + len(collection.themes) + 1
     return _chart(collection, "Tree", figure("tree"), rows)
 
 
-def map_chart(collection: Collection) -> Chart:
+def map_chart(collection: CollectionLike) -> Chart:
     """The documents, with their clusters named. It can be zoomed."""
-    points = content.map_of(collection.points(content.MOST_POINTS))
+    points = chart_data.map_of(collection.points(chart_data.MOST_POINTS))
     return _chart(collection, "Map", figure("map", points), TALLEST)
 
 
-def concept_chart(collection: Collection, cluster: object) -> Chart:
+def concept_chart(collection: CollectionLike, cluster: object) -> Chart:
     """How many of a cluster's documents hold each of its key concepts."""
-    node, concepts = collection.cluster(cluster), content.concepts(collection, cluster)
+    node, concepts = collection.cluster(cluster), chart_data.concepts(collection, cluster)
     chart = figure("concepts", {"cluster": node.id, "concepts": concepts})
     return _chart(collection, f"Concepts of {node.name}", chart, len(concepts) + 1)
 
 
-def breakdown_chart(collection: Collection, column: str, cluster: object = None) -> Chart:
+def breakdown_chart(collection: CollectionLike, column: str, cluster: object = None) -> Chart:
     """The documents of a cluster, or of all, by their value in a column."""
     node = None if cluster is None else collection.cluster(cluster)
-    found = content.breakdown(collection, column, cluster)
+    found = chart_data.breakdown(collection, column, cluster)
     chart = figure("breakdown", {"cluster": node and node.id, "breakdown": found})
     title = f"{node.name if node else 'All documents'} by {column}"
     return _chart(collection, title, chart, len(found.values) + 1)
@@ -94,7 +94,7 @@ def _row(tag: str, *cells: object) -> Html:
     return element("tr", *(element(tag, cell, style=_LEFT) for cell in cells))
 
 
-def _chart(collection: Collection, title: str, chart: Html, rows: int) -> Chart:
+def _chart(collection: CollectionLike, title: str, chart: Html, rows: int) -> Chart:
     body = element("main", element("h2", title), chart, class_="lone")
-    html = page(title, content.tree(collection), body)
+    html = page(title, chart_data.tree(collection), body)
     return Chart(html, title, min(MARGIN + ROW * rows, TALLEST))

@@ -37,9 +37,13 @@ class Problem:
     message: str
 
 
-def refusal(status: int, message: str) -> Json:
-    problem = Problem(_TYPES.get(status) or HTTPStatus(status).name, message)
-    return Json(problem, status, _HEADERS.get(status))
+def refusal(path: str, status: int, message: str) -> Json:
+    """The error for a request to `path`. Carrot2's clients know only the types of its enum."""
+    if path.startswith("/service/"):
+        kind = "BAD_REQUEST" if status < 500 else "UNHANDLED_ERROR"
+    else:
+        kind = _TYPES.get(status) or HTTPStatus(status).name
+    return Json(Problem(kind, message), status, _HEADERS.get(status))
 
 
 def status_of(error: PurportError) -> int:
@@ -47,23 +51,24 @@ def status_of(error: PurportError) -> int:
 
 
 async def explain(request: Request, error: Exception) -> Json:
+    path = request.scope["path"]
     if isinstance(error, PurportError):
-        return refusal(status_of(error), str(error))
+        return refusal(path, status_of(error), str(error))
     if isinstance(error, HTTPException):
         # The router's own refusals are only the name of their status.
         bare = error.detail == HTTPStatus(error.status_code).phrase
         message = f"There is no {request.method} request at this address. See /docs."
-        answer = refusal(error.status_code, message if bare else error.detail)
+        answer = refusal(path, error.status_code, message if bare else error.detail)
         answer.headers.update(error.headers or {})
         return answer
     if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))[:200] or "body"
         cause = "It should be a JSON object" if first["type"] in _OBJECTS else first["msg"]
-        return refusal(400, f"The request is not valid at {place}: {cause}. See /docs.")
+        return refusal(path, 400, f"The request is not valid at {place}: {cause}. See /docs.")
     if isinstance(error, ClientDisconnect):
-        return refusal(400, "The request was cut short. Send it again.")
-    return refusal(500, UNEXPECTED)
+        return refusal(path, 400, "The request was cut short. Send it again.")
+    return refusal(path, 500, UNEXPECTED)
 
 
 EXPLAINED = (

@@ -2,12 +2,14 @@
 
 import ipaddress
 import re
+from collections.abc import Sequence
 from secrets import compare_digest
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from purport.errors import InputError
 from purport.web import limits
 from purport.web.answers import refusal
 
@@ -15,10 +17,13 @@ _HOST = re.compile(r"(?:\[([0-9a-f:]+)\]|([a-z0-9.]+))(?::\d+)?")
 # Pages load only the server's own files, cannot be framed, and cannot turn a string into markup.
 _POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "object-src 'none'; require-trusted-types-for 'script'"
+    "object-src 'none'; "
 )
+_APP_POLICY = _POLICY + "require-trusted-types-for 'script'"
+# Swagger UI renders Markdown, and has its icons inline. It runs no inline script either.
+_DOCS_POLICY = _POLICY + "img-src 'self' data:; style-src 'self' 'unsafe-inline'"
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(?:\[[0-9a-f:]+\]|[a-z0-9._-]+)(?::\d+)?")
 _HEADERS = [
-    (b"content-security-policy", _POLICY.encode()),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
@@ -34,6 +39,17 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+def checked_origin(origin: str) -> str:
+    """An origin as a browser sends it: in lower case, with no slash and no default port."""
+    sent = re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin.lower().rstrip("/"))
+    if not _ORIGIN.fullmatch(sent):
+        raise InputError(
+            f"{origin!r} is not an origin. Give --allow-origin the scheme, host and port of one "
+            "site, such as http://localhost:3000."
+        )
+    return sent
+
+
 def too_large(most: int) -> HTTPException:
     return HTTPException(
         413, f"This is over the limit of {most // limits.MB:,} MB. Send less, or use the commands."
@@ -41,9 +57,10 @@ def too_large(most: int) -> HTTPException:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str | None, origins: Sequence[str]) -> None:
         self._app = app
         self._token = token
+        self._origins = origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -60,17 +77,20 @@ class Guard:
                 raise too_large(most)
             return message
 
-        async def hardened(message: Message) -> None:
+        async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                policy = _DOCS_POLICY if scope["path"] == "/docs" else _APP_POLICY
+                own = [*_HEADERS, (b"content-security-policy", policy.encode())]
+                message["headers"] = [*message.get("headers", ()), *own]
             await send(message)
 
         try:
             self._check(Headers(scope=scope), _is_page(scope), most)
         except HTTPException as error:
-            await refusal(error.status_code, error.detail)(scope, receive, hardened)
+            answer = refusal(scope["path"], error.status_code, error.detail)
+            await answer(scope, receive, with_headers)
         else:
-            await self._app(scope, counting, hardened)
+            await self._app(scope, counting, with_headers)
 
     def _check(self, headers: Headers, is_page: bool, most: int) -> None:
         host = headers.get("host", "").lower()
@@ -82,8 +102,11 @@ class Guard:
             )
         own = (None, f"http://{host}", f"https://{host}")
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_page
-        if foreign or headers.get("origin") not in own:
-            raise HTTPException(403, "Pages from other sites may not use this server.")
+        origin = headers.get("origin")
+        if origin not in self._origins and (foreign or origin not in own):
+            raise HTTPException(
+                403, "Pages from other sites may use this server only if --allow-origin names them."
+            )
         if self._token is not None and not is_page:
             scheme, _, given = headers.get("authorization", "").encode("latin-1").partition(b" ")
             if scheme.lower() != b"bearer" or not compare_digest(given, self._token.encode()):
@@ -99,5 +122,6 @@ def _is_page(scope: Scope) -> bool:
     """Whether it asks for one of the app's own files, which hold nobody's data."""
     path = scope["path"]
     return scope["method"] in ("GET", "HEAD") and (
-        path in ("/", "/docs", "/openapi.json") or path.startswith(("/static/", "/shared/"))
+        path in ("/", "/docs", "/openapi.json")
+        or path.startswith(("/static/", "/shared/", "/swagger/"))
     )

@@ -7,8 +7,9 @@ BODY_BYTES = 16 * MB
 # About a million short documents. More is work for the command line.
 UPLOAD_BYTES = 512 * MB
 UPLOAD_FILES = 20_000
-# Uploads wait on disk until a job has read them, or until they have lain unused this long.
-UPLOADS = 16
+# Uploads wait on disk until a job has read them, or until they have lain unused this long. Past
+# this many, the least recently used is dropped.
+UPLOADS = 64
 UPLOAD_SECONDS = 3600
 # One job runs at a time, since each uses every core. This counts it and those that wait.
 JOBS = 8

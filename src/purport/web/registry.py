@@ -1,9 +1,8 @@
 """The collections that a server offers. Each is a file, and changes are written at once."""
 
 import asyncio
-import re
-import tempfile
 import threading
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,17 +10,23 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+import regex
 import xxhash
 from fastapi import HTTPException
 
 import purport
 from purport.collection import Collection
 from purport.errors import CollectionError
-from purport.report import content
+from purport.report import chart_data
 from purport.web.answers import Json
+from purport.web.scratch import Scratch
 
 SUFFIX = ".purport"
 LONGEST_NAME = 60
+# File systems allow 255 bytes, and a number, the suffix and SQLite's "-journal" must fit too.
+LONGEST_NAME_BYTES = 220
+# What every file system and address takes. In `regex`, \w includes vowel signs and joiners.
+_NOT_IN_NAME = regex.compile(r"[^\w\-.,()&+']")
 # Each open collection holds its search index in memory, so only the latest few stay open.
 MOST_OPEN = 4
 
@@ -45,9 +50,9 @@ class Opened:
                 places = self.collection.labels.tobytes() + self.collection.scores.tobytes()
                 mark = xxhash.xxh3_128_digest(places + repr(self.collection.ids).encode())
                 moved = mark != self._map[0]
-                points = self.collection.points(content.MOST_POINTS) if moved else None
+                points = self.collection.points(chart_data.MOST_POINTS) if moved else None
             if points is not None:
-                drawn = vars(content.map_of(points)) | {"ids": list(map(str, points.ids))}
+                drawn = vars(chart_data.map_of(points)) | {"ids": list(map(str, points.ids))}
                 self._map = (mark, bytes(Json(drawn).body))
             self._revision = revision
             return self._map[1]
@@ -99,19 +104,25 @@ class Registry:
                     pass
                 opened.collection.close()
             path.unlink()
+            # SQLite would play a killed writer's journal back into the next file of this name.
+            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
 
     @contextmanager
     def draft(self) -> Iterator[Path]:
         """Where a new collection can be written before it is kept."""
         with self._explained():
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            scratch = tempfile.TemporaryDirectory("", ".job-", self.folder, True)
-        with scratch:
-            yield Path(scratch.name, f"new{SUFFIX}")
+            scratch = Scratch(self.folder)
+        try:
+            yield scratch.path / f"new{SUFFIX}"
+        finally:
+            scratch.remove()
 
     def keep(self, draft: Path, wanted: str) -> str:
         """Offer a draft under a name like the wanted one that no other file has."""
-        stem = " ".join(re.sub(r"[^\w\-]", " ", wanted)[:LONGEST_NAME].split()) or "collection"
+        words = _NOT_IN_NAME.sub(" ", unicodedata.normalize("NFC", wanted)).split()
+        cut = " ".join(words).lstrip(". ")[:LONGEST_NAME].encode()[:LONGEST_NAME_BYTES]
+        stem = cut.decode(errors="ignore").rstrip(". ") or "collection"
         names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
         taken = self.paths()
         with self._explained():

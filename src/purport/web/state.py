@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, HTTPException, Path, Request
 
 from purport.web.jobs import Jobs
 from purport.web.limiter import Limiter
@@ -37,9 +37,17 @@ def _opened(name: Name, server: Server) -> Opened:
 Open = Annotated[Opened, Depends(_opened)]
 
 
-async def _changing(opened: Open, server: Server) -> AsyncIterator[Opened]:
-    async with server.registry.changing[opened.name]:
-        yield opened
+async def check_connected(request: Request) -> None:
+    """A client cancels a change by closing its connection."""
+    if await request.is_disconnected():
+        raise HTTPException(400, "The request was cancelled. Nothing was changed.")
+
+
+async def _locked(name: Name, server: Server, request: Request) -> AsyncIterator[None]:
+    server.registry.path(name)
+    async with server.registry.changing[name]:
+        await check_connected(request)
+        yield
 
 
 async def _heavy(server: Server) -> AsyncIterator[None]:
@@ -48,5 +56,5 @@ async def _heavy(server: Server) -> AsyncIterator[None]:
 
 
 # Each ends with the route's function, so that a slow reader of the answer holds nobody up.
-Changing = Annotated[Opened, Depends(_changing, scope="function")]
+LOCKED = Depends(_locked, scope="function")
 HEAVY = [Depends(_heavy, scope="function")]

@@ -1,8 +1,7 @@
 """Files that a client has sent, kept in a private folder until a job has read them."""
 
+import re
 import secrets
-import shutil
-import tempfile
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
@@ -13,24 +12,33 @@ from fastapi import HTTPException
 from purport.errors import InputError, LimitError
 from purport.web import limits
 from purport.web.guard import too_large
+from purport.web.scratch import Scratch
 
 # Deeper than anyone nests their folders.
 DEEPEST = 32
+_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{0,7})?(\.gz)?$", re.IGNORECASE)
 
 
 @dataclass
 class Upload:
     id: str
-    folder: Path
+    scratch: Scratch = field(default_factory=Scratch)
     names: set[str] = field(default_factory=set)
     size: int = 0
     used: float = field(default_factory=time.monotonic)
     in_job: bool = False
 
+    @property
+    def folder(self) -> Path:
+        return self.scratch.path
+
     def title(self) -> str:
-        """The name of its one file or folder."""
+        """The name of its one folder, or of its one file less the extension."""
         tops = {name.partition("/")[0] for name in self.names}
-        return tops.pop().removesuffix(".gz").rsplit(".", 1)[0] if len(tops) == 1 else "documents"
+        if len(tops) != 1:
+            return "documents"
+        top = tops.pop()
+        return _EXTENSION.sub("", top) if top in self.names else top
 
     def check_free(self) -> None:
         if self.in_job:
@@ -85,16 +93,12 @@ class Uploads:
         self._uploads: dict[str, Upload] = {}
 
     def start(self) -> Upload:
-        for upload in list(self._uploads.values()):
-            if not upload.in_job and time.monotonic() - upload.used > limits.UPLOAD_SECONDS:
+        """A new upload. It makes room for itself, so that abandoned ones block nothing."""
+        for upload in sorted(self._uploads.values(), key=lambda each: each.used):
+            expired = time.monotonic() - upload.used > limits.UPLOAD_SECONDS
+            if not upload.in_job and (expired or len(self._uploads) >= limits.UPLOADS):
                 self.discard(upload)
-        if len(self._uploads) >= limits.UPLOADS:
-            raise HTTPException(
-                429,
-                f"{limits.UPLOADS} uploads are waiting, which is the limit. Use or delete one, or "
-                "try again in an hour.",
-            )
-        upload = Upload(secrets.token_hex(12), Path(tempfile.mkdtemp(prefix="purport-upload-")))
+        upload = Upload(secrets.token_hex(12))
         self._uploads[upload.id] = upload
         return upload
 
@@ -106,7 +110,7 @@ class Uploads:
 
     def discard(self, upload: Upload) -> None:
         self._uploads.pop(upload.id, None)
-        shutil.rmtree(upload.folder, ignore_errors=True)
+        upload.scratch.remove()
 
     def close(self) -> None:
         for upload in list(self._uploads.values()):

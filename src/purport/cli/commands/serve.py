@@ -30,6 +30,10 @@ def serve(
         str | None,
         Option(metavar="TEXT", envvar="PURPORT_TOKEN", help="What every client must send."),
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(metavar="URL", help="A site whose pages may use the server. May be repeated."),
+    ] = None,
     folder: Annotated[
         Path | None,
         Option(
@@ -47,7 +51,7 @@ def serve(
     from purport.web.app import create_app
 
     folder = folder or user_data_path("purport", appauthor=False) / "collections"
-    application = create_app(folder, path, token, encoder_name(encoder))
+    application = create_app(folder, path, token, encoder_name(encoder), allow_origin or ())
     with running.listen(host, port, token) as listener:
         say(f"Purport is at {running.address(listener)}")
         sys.stdout.flush()

@@ -12,7 +12,7 @@ from purport import collection as library
 from purport.collection import Collection, Explanation, Marks
 from purport.errors import LimitError
 from purport.files import cell_text
-from purport.report import content
+from purport.report import chart_data
 from purport.search import Group
 from purport.web import limits
 from purport.web.state import Open, Server
@@ -26,17 +26,17 @@ Hits = Annotated[int, Query(ge=1, le=limits.SEARCH_HITS)]
 
 
 @dataclass(frozen=True)
-class Map(content.Map):
+class DocumentMap(chart_data.MapPoints):
     """Each list has an item for each point. `x` and `y` go from 0 to 65,535."""
 
     ids: list[str]
 
 
 @dataclass(frozen=True)
-class ClusterDetail(content.Node):
+class ClusterDetail(chart_data.TreeNode):
     """`frequencies` counts the documents that hold each concept: the cluster's, and all."""
 
-    frequencies: list[content.Concept]
+    frequencies: list[chart_data.Concept]
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,13 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
-class Page:
+class DocumentPage:
     total: int
     documents: list[Excerpt]
 
 
 @dataclass(frozen=True)
-class Document:
+class DocumentDetail:
     """`columns` holds the row's other cells, as text."""
 
     id: str
@@ -65,7 +65,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Hit:
+class SearchHit:
     """`marks` gives each matching concept's start and end, in code points of `passage`."""
 
     id: str
@@ -76,14 +76,14 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Results:
+class SearchResults:
     """A group's `members` are positions in `hits`."""
 
-    hits: list[Hit]
+    hits: list[SearchHit]
     groups: list[Group] | None
 
 
-@router.get("/map", response_model=Map)
+@router.get("/map", response_model=DocumentMap)
 def get_map(opened: Open) -> Response:
     """A place for each document, or for a fixed sample of 100,000."""
     return Response(opened.map_json(), media_type="application/json")
@@ -93,14 +93,14 @@ def get_map(opened: Open) -> Response:
 def get_cluster(opened: Open, cluster: int) -> ClusterDetail:
     """One cluster or theme."""
     with opened.collection.unchanged() as collection:
-        node = content.Node.of(collection.cluster(cluster))
-        return ClusterDetail(**vars(node), frequencies=content.concepts(collection, cluster))
+        node = chart_data.TreeNode.of(collection.cluster(cluster))
+        return ClusterDetail(**vars(node), frequencies=chart_data.concepts(collection, cluster))
 
 
 @router.get("/breakdown")
-def get_breakdown(opened: Open, column: str, cluster: Within = None) -> content.Breakdown:
+def get_breakdown(opened: Open, column: str, cluster: Within = None) -> chart_data.Breakdown:
     """The documents by their value in a column."""
-    return content.breakdown(opened.collection, column, cluster)
+    return chart_data.breakdown(opened.collection, column, cluster)
 
 
 @router.get("/documents")
@@ -109,19 +109,19 @@ def list_documents(
     cluster: Within = None,
     start: Annotated[int, Query(ge=0)] = 0,
     n: Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)] = 20,
-) -> Page:
+) -> DocumentPage:
     """A cluster's documents, the typical ones first, or else all of them in order."""
     with opened.collection.unchanged() as collection:
         total = len(collection) if cluster is None else collection.cluster(cluster).size
-        return Page(total, list(map(_excerpt, collection.documents(cluster, start, n))))
+        return DocumentPage(total, list(map(_excerpt, collection.documents(cluster, start, n))))
 
 
 @router.get("/document")
-def get_document(opened: Open, id: Id) -> Document:
+def get_document(opened: Open, id: Id) -> DocumentDetail:
     with opened.collection.unchanged() as collection:
         found, texts = collection.document(id), collection.text_columns
     cells = {name: cell_text(value) for name, value in found.columns.items() if name not in texts}
-    return Document(str(found.id), found.text, found.cluster, found.score, cells)
+    return DocumentDetail(str(found.id), found.text, found.cluster, found.score, cells)
 
 
 @router.get("/document/excerpt")
@@ -146,7 +146,7 @@ def get_explanation(opened: Open, id: Id, other: str | None = None) -> Explanati
 
 
 @router.get("/document/similar")
-def get_similar(opened: Open, id: Id, n: Hits = 10) -> list[Hit]:
+def get_similar(opened: Open, id: Id, n: Hits = 10) -> list[SearchHit]:
     """The documents most like it."""
     return _hits(opened.collection.similar(id, n))
 
@@ -159,28 +159,28 @@ async def search(
     n: Hits = 10,
     cluster: Within = None,
     group: Annotated[bool, Query(description="Also put the hits into named groups.")] = False,
-) -> Results:
+) -> SearchResults:
     """Find documents by their words and their meaning."""
     hits = _hits(await run_in_threadpool(opened.collection.search, q, n, cluster))
     if not group:
-        return Results(hits, None)
+        return SearchResults(hits, None)
     async with server.grouping.take():
-        return Results(hits, await run_in_threadpool(_groups, opened.collection, hits, q))
+        return SearchResults(hits, await run_in_threadpool(_groups, opened.collection, hits, q))
 
 
-def _groups(collection: Collection, hits: list[Hit], query: str) -> list[Group]:
+def _groups(collection: Collection, hits: list[SearchHit], query: str) -> list[Group]:
     settings, passages = collection.settings, [hit.passage for hit in hits]
     return purport.group_results(
         passages, query, encoder=settings.encoder, stop_words=settings.stop_words
     )
 
 
-def _hits(found: list[library.Hit]) -> list[Hit]:
-    return [Hit(str(hit.id), hit.score, hit.passage, hit.marks, hit.cluster) for hit in found]
+def _hits(found: list[library.Hit]) -> list[SearchHit]:
+    return [SearchHit(str(hit.id), hit.score, hit.passage, hit.marks, hit.cluster) for hit in found]
 
 
 def _excerpt(found: library.Document) -> Excerpt:
-    return Excerpt(str(found.id), content.excerpt(found.text or ""), found.cluster, found.score)
+    return Excerpt(str(found.id), chart_data.excerpt(found.text or ""), found.cluster, found.score)
 
 
 def _check_length(collection: Collection, id: str) -> None:

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from purport.web.registry import Opened
 from purport.web.routes.shapes import Body, Count
-from purport.web.state import Changing
+from purport.web.state import LOCKED, Open
 
-router = APIRouter(prefix="/api/collections/{name}", tags=["Editing"])
+router = APIRouter(prefix="/api/collections/{name}", tags=["Editing"], dependencies=[LOCKED])
 
 
 class Rename(Body):
@@ -41,24 +41,24 @@ class Edited:
 
 
 @router.post("/rename")
-def rename(opened: Changing, body: Rename) -> Edited:
+def rename(opened: Open, body: Rename) -> Edited:
     opened.collection.rename(body.cluster, body.name)
     return _edited(opened, [body.cluster])
 
 
 @router.post("/merge")
-def merge(opened: Changing, body: Merge) -> Edited:
+def merge(opened: Open, body: Merge) -> Edited:
     return _edited(opened, [opened.collection.merge(body.clusters, body.name)])
 
 
 @router.post("/split")
-def split(opened: Changing, body: Split) -> Edited:
+def split(opened: Open, body: Split) -> Edited:
     """The largest part keeps the cluster's id."""
     return _edited(opened, opened.collection.split(body.cluster, body.k))
 
 
 @router.post("/move")
-def move(opened: Changing, body: Move) -> Edited:
+def move(opened: Open, body: Move) -> Edited:
     """Move documents, each with any copies of its text."""
     if not opened.collection.move(body.ids, body.cluster):
         return Edited("Nothing needed moving", [])
@@ -66,7 +66,7 @@ def move(opened: Changing, body: Move) -> Edited:
 
 
 @router.post("/undo")
-def undo(opened: Changing) -> Edited:
+def undo(opened: Open) -> Edited:
     """Take back the last edit."""
     return Edited(f"Undone: {opened.collection.undo().summary}", [])
 

@@ -22,7 +22,7 @@ router = APIRouter(prefix="/api", tags=["Files and jobs"])
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
-class Reading(Body):
+class ReadOptions(Body):
     """How to read the files: the options of the command line."""
 
     text: list[str] = Field([], description="The columns of text. Chosen if left out.")
@@ -34,14 +34,14 @@ class Reading(Body):
     lines: bool = False
 
     def reading(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Reading.model_fields))
+        return self.model_dump(include=set(ReadOptions.model_fields))
 
 
-class PreviewWanted(Reading):
+class PreviewOptions(ReadOptions):
     collection: str | None = Field(None, description="The collection that it will be added to.")
 
 
-class NewCollection(Reading):
+class NewCollection(ReadOptions):
     upload: str
     name: str = Field("", description="The file's name if left out.")
     k: Count = None
@@ -51,17 +51,17 @@ class NewCollection(Reading):
     stop_words: list[str] = Field([], description="More words to ignore.")
 
 
-class NewDocuments(Reading):
+class NewDocuments(ReadOptions):
     upload: str
     replace: bool = Field(False, description="Update the documents whose ids are already there.")
 
 
-class Again(Body):
+class Recluster(Body):
     k: Count = None
 
 
 @dataclass(frozen=True)
-class Uploaded:
+class UploadInfo:
     id: str
     title: str
     files: int
@@ -69,7 +69,7 @@ class Uploaded:
 
 
 @dataclass(frozen=True)
-class Preview:
+class UploadPreview:
     """`problem` says why no job could read the text. `reasons` is for the first skipped files."""
 
     documents: int
@@ -90,7 +90,7 @@ def example() -> Response:
 
 
 @router.post("/uploads", status_code=201)
-async def start_upload(server: Server) -> Uploaded:
+async def start_upload(server: Server) -> UploadInfo:
     """Begin an upload. Then send each of its files."""
     return await get_upload(server.uploads.start().id, server)
 
@@ -103,9 +103,9 @@ async def send_file(id: str, file: str, request: Request, server: Server) -> Non
 
 
 @router.get("/uploads/{id}")
-async def get_upload(id: str, server: Server) -> Uploaded:
+async def get_upload(id: str, server: Server) -> UploadInfo:
     upload = server.uploads.get(id)
-    return Uploaded(id, upload.title(), len(upload.names), upload.size)
+    return UploadInfo(id, upload.title(), len(upload.names), upload.size)
 
 
 @router.delete("/uploads/{id}")
@@ -116,21 +116,23 @@ async def delete_upload(id: str, server: Server) -> None:
 
 
 @router.post("/uploads/{id}/preview", dependencies=HEAVY)
-async def preview_upload(id: str, server: Server, body: PreviewWanted | None = None) -> Preview:
+async def preview_upload(
+    id: str, server: Server, body: PreviewOptions | None = None
+) -> UploadPreview:
     """The first rows, and the columns that would be read as the text."""
-    body = body or PreviewWanted.model_validate({})
+    body = body or PreviewOptions.model_validate({})
     name, usual = body.collection, []
     if name is not None:
         usual = await run_in_threadpool(lambda: server.registry.open(name).collection.text_columns)
     given = {"folder": server.uploads.get(id).folder, "reading": body.reading(), "usual": usual}
-    return Preview(**await processes.run("preview", given))
+    return UploadPreview(**await processes.run("preview", given))
 
 
 @router.post("/collections", status_code=202)
 async def cluster_upload(body: NewCollection, server: Server) -> Job:
     """Cluster an upload. When the job is done, it names the new collection."""
     title = body.name.strip()[:200] or server.uploads.get(body.upload).title()
-    options = body.model_dump(exclude={"upload", "name", *Reading.model_fields})
+    options = body.model_dump(exclude={"upload", "name", *ReadOptions.model_fields})
     job = Job("cluster", title, upload=body.upload)
 
     async def work(given: dict[str, Any]) -> str:
@@ -153,7 +155,7 @@ async def add_upload(opened: Open, body: NewDocuments, server: Server) -> Job:
 
 
 @router.post("/collections/{name}/recluster", status_code=202)
-async def recluster(name: Name, body: Again, server: Server) -> Job:
+async def recluster(name: Name, body: Recluster, server: Server) -> Job:
     """Make fewer or more clusters, from the stored vectors. It can be undone."""
     server.registry.path(name)
     job = Job("recluster", name, name)
@@ -179,7 +181,7 @@ async def cancel_job(id: str, server: Server) -> Job:
 
 
 def _start_on_upload(
-    server: State, job: Job, body: Reading, work: Callable[[dict[str, Any]], Awaitable[str]]
+    server: State, job: Job, body: ReadOptions, work: Callable[[dict[str, Any]], Awaitable[str]]
 ) -> Job:
     upload = server.uploads.get(job.upload or "")
     upload.check_free()

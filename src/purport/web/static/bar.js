@@ -23,14 +23,14 @@ function switchTheme() {
   document.documentElement.dataset.theme = localStorage.theme = dark ? "light" : "dark";
 }
 
-export const brand = (href) =>
+const brand = (href) =>
   h(
     "a.brand",
     { href, "aria-label": "Purport: all collections" },
     h("img", { src: "static/icon.svg", alt: "" }),
     h("span", "Purport"),
   );
-export const themeButton = () =>
+const themeButton = () =>
   button("Light or dark", "theme", switchTheme, { class: "quiet symbol", title: "Light or dark" });
 
 function menu(label, symbol, ...items) {

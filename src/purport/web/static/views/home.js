@@ -32,7 +32,6 @@ function row({ name, documents, clusters, changed, problem }, opened) {
       h("p.facts", facts),
     ),
     name !== opened &&
-      !problem &&
       button(`Delete ${name}`, "trash", () => confirmDelete(name), {
         class: "quiet symbol",
         title: "Delete",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport.report.map_layout import positions
-from purport.report.source import Cluster, Collection, Points
+from purport.report.protocols import ClusterLike, CollectionLike, PointsLike
 
 # The map draws this many documents smoothly. Of more, it shows a fixed random sample.
 MOST_POINTS = 100_000
@@ -17,7 +17,7 @@ EXCERPT_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
-class Node:
+class TreeNode:
     """A cluster, or a theme: the parent of several."""
 
     id: int
@@ -27,7 +27,7 @@ class Node:
     parent: int | None
 
     @classmethod
-    def of(cls, each: Cluster) -> "Node":
+    def of(cls, each: ClusterLike) -> "TreeNode":
         return cls(each.id, each.name, each.size, list(each.concepts), each.parent)
 
 
@@ -36,12 +36,12 @@ class Tree:
     """Each list has the largest first."""
 
     documents: int
-    clusters: list[Node]
-    themes: list[Node]
+    clusters: list[TreeNode]
+    themes: list[TreeNode]
 
 
 @dataclass(frozen=True)
-class Map:
+class MapPoints:
     """Each list has an item for each point."""
 
     x: list[int]
@@ -72,25 +72,25 @@ class Breakdown:
     other_documents: int
 
 
-def tree(collection: Collection) -> Tree:
+def tree(collection: CollectionLike) -> Tree:
     clusters, themes = (
-        [Node.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
+        [TreeNode.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
         for nodes in (collection.clusters, collection.themes)
     )
     return Tree(len(collection), clusters, themes)
 
 
-def map_of(points: Points) -> Map:
+def map_of(points: PointsLike) -> MapPoints:
     x, y = np.rint(GRID * positions(points.vectors, points.labels)).astype(int).T.tolist()
-    return Map(x, y, points.labels.tolist())
+    return MapPoints(x, y, points.labels.tolist())
 
 
-def concepts(collection: Collection, cluster: object) -> list[Concept]:
+def concepts(collection: CollectionLike, cluster: object) -> list[Concept]:
     found = collection.concepts(cluster)
     return [Concept(each.concept, each.documents, each.everywhere) for each in found]
 
 
-def breakdown(collection: Collection, column: str, cluster: object) -> Breakdown:
+def breakdown(collection: CollectionLike, column: str, cluster: object) -> Breakdown:
     counts = list(collection.breakdown(column, cluster).items())
     shown = [Share(excerpt(value), count) for value, count in counts[:MOST_VALUES]]
     rest = [count for _, count in counts[MOST_VALUES:]]

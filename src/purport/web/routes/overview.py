@@ -1,6 +1,5 @@
 """The server, its collections, and downloads of them."""
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -15,10 +14,11 @@ from purport import files, report
 from purport.clustering.algorithms import ALGORITHMS
 from purport.collection import Edit
 from purport.errors import CollectionError
-from purport.report import content
+from purport.report import chart_data
 from purport.vectors.methods import METHODS
 from purport.web import limits
-from purport.web.state import HEAVY, Changing, Open, Server
+from purport.web.scratch import Scratch
+from purport.web.state import HEAVY, LOCKED, Name, Open, Server
 
 router = APIRouter(prefix="/api", tags=["Collections"])
 _BYTES = "application/octet-stream"
@@ -27,7 +27,7 @@ LATEST_EDITS = 20
 
 
 @dataclass(frozen=True)
-class About:
+class ServerInfo:
     """New collections are kept in `folder`. `opened` is the one that the server started on."""
 
     version: str
@@ -41,7 +41,7 @@ class About:
 
 
 @dataclass(frozen=True)
-class Listed:
+class CollectionEntry:
     """`changed` is in seconds since 1970. `problem` says why the file cannot be opened."""
 
     name: str
@@ -52,7 +52,7 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Overview(content.Tree):
+class Overview(chart_data.Tree):
     """`revision` differs after every change. `history` ends with the edit that undo takes back."""
 
     name: str
@@ -64,8 +64,8 @@ class Overview(content.Tree):
 
 
 @router.get("/server")
-def about(server: Server) -> About:
-    return About(
+def about(server: Server) -> ServerInfo:
+    return ServerInfo(
         version=purport.__version__,
         folder=str(server.registry.folder),
         opened=server.registry.file.stem if server.registry.file else None,
@@ -78,7 +78,7 @@ def about(server: Server) -> About:
 
 
 @router.get("/collections")
-def list_collections(server: Server) -> list[Listed]:
+def list_collections(server: Server) -> list[CollectionEntry]:
     """The latest changed come first."""
     found = [_listed(name, path) for name, path in server.registry.paths().items()]
     return sorted(found, key=lambda each: -each.changed)
@@ -89,7 +89,7 @@ def overview(opened: Open) -> Overview:
     """The clusters and their themes, each the largest first."""
     with opened.collection.unchanged() as collection:
         return Overview(
-            **vars(content.tree(collection)),
+            **vars(chart_data.tree(collection)),
             name=opened.name,
             file=str(opened.path),
             revision=collection.revision,
@@ -99,10 +99,10 @@ def overview(opened: Open) -> Overview:
         )
 
 
-@router.delete("/collections/{name}")
-def delete_collection(opened: Changing, server: Server) -> None:
-    """Delete its file. This cannot be undone."""
-    server.registry.delete(opened.name)
+@router.delete("/collections/{name}", dependencies=[LOCKED])
+def delete_collection(name: Name, server: Server) -> None:
+    """Delete its file, even a damaged one. This cannot be undone."""
+    server.registry.delete(name)
 
 
 @router.get("/collections/{name}/table", response_class=Response, dependencies=HEAVY)
@@ -125,19 +125,21 @@ def download_report(opened: Open) -> Response:
 def download_collection(opened: Open) -> Response:
     """A copy of the collection, for the command line and Python."""
     # Its own finalizer removes the folder if the answer is never sent in full.
-    scratch = tempfile.TemporaryDirectory(prefix="purport-download-")
-    copy = Path(scratch.name, "copy.purport")
+    scratch = Scratch()
+    copy = scratch.path / "copy.purport"
     opened.collection.save(copy)
-    after = BackgroundTask(scratch.cleanup)
+    after = BackgroundTask(scratch.remove)
     return FileResponse(copy, 200, _attachment(f"{opened.name}.purport"), _BYTES, after)
 
 
-def _listed(name: str, path: Path) -> Listed:
+def _listed(name: str, path: Path) -> CollectionEntry:
     try:
         with purport.open(path) as collection:
-            return Listed(name, path.stat().st_mtime, len(collection), len(collection.clusters))
+            return CollectionEntry(
+                name, path.stat().st_mtime, len(collection), len(collection.clusters)
+            )
     except (CollectionError, OSError) as error:
-        return Listed(name, 0, problem=str(error))
+        return CollectionEntry(name, 0, problem=str(error))
 
 
 def _download(data: bytes, name: str, media_type: str) -> Response:

@@ -4,12 +4,12 @@ import os
 
 from purport import files
 from purport.errors import counted
-from purport.report import content
+from purport.report import chart_data
 from purport.report.elements import Html, element, figure, page
-from purport.report.source import Cluster, Collection
+from purport.report.protocols import ClusterLike, CollectionLike
 
 
-def write(collection: Collection, path: str | os.PathLike[str]) -> None:
+def write(collection: CollectionLike, path: str | os.PathLike[str]) -> None:
     """Write the report, whole or not at all."""
     files.check_output(os.fspath(path), extensions=["html", "htm"])
     report = html(collection)
@@ -17,17 +17,17 @@ def write(collection: Collection, path: str | os.PathLike[str]) -> None:
         draft.write_bytes(report.encode())
 
 
-def html(collection: Collection) -> str:
+def html(collection: CollectionLike) -> str:
     with collection.unchanged():
-        tree = content.tree(collection)
+        tree = chart_data.tree(collection)
         clusters = sorted(collection.clusters, key=lambda each: -each.size)
         sections = [_section(collection, each, tree.documents) for each in clusters]
-        points = collection.points(content.MOST_POINTS)
+        points = collection.points(chart_data.MOST_POINTS)
     title = collection.path.stem if collection.path else "Themes"
     quoted = sum(len(each.examples) for each in clusters)
     summary = f"{counted(tree.documents, 'document')} in {counted(len(clusters), 'cluster')}"
     contents = (
-        f"This file quotes up to the first {content.EXCERPT_CHARACTERS} characters of "
+        f"This file quotes up to the first {chart_data.EXCERPT_CHARACTERS} characters of "
         f"{counted(quoted, 'typical document')}, and the names and concepts are words from the "
         "documents. It holds no other text, ids or columns."
     )
@@ -44,7 +44,7 @@ def html(collection: Collection) -> str:
         element(
             "div",
             _card("Cluster sizes", figure("sizes")),
-            _card("Map", figure("map", content.map_of(points))),
+            _card("Map", figure("map", chart_data.map_of(points))),
             class_="overview",
         ),
         _card("Tree", figure("tree")),
@@ -58,9 +58,11 @@ def _card(heading: str, chart: Html) -> Html:
     return element("section", element("h2", heading), chart, class_="card")
 
 
-def _section(collection: Collection, cluster: Cluster, total: int) -> Html:
-    concepts = {"cluster": cluster.id, "concepts": content.concepts(collection, cluster.id)}
-    quotes = (element("blockquote", content.excerpt(text), dir="auto") for text in cluster.examples)
+def _section(collection: CollectionLike, cluster: ClusterLike, total: int) -> Html:
+    concepts = {"cluster": cluster.id, "concepts": chart_data.concepts(collection, cluster.id)}
+    quotes = (
+        element("blockquote", chart_data.excerpt(text), dir="auto") for text in cluster.examples
+    )
     share = f"{counted(cluster.size, 'document')}, {cluster.size / max(total, 1):.1%} of all"
     return element(
         "section",
