@@ -1,6 +1,7 @@
 """The published methods: their papers' figures beside ours, and their speed.
 
 python -m benchmarks.methods papers DATA [--sample N] [--repeats N]
+python -m benchmarks.methods thresholds DATA [--sample N] [--repeats N]
 python -m benchmarks.methods speed DATA [METHOD...]
 """
 
@@ -8,10 +9,17 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 import purport
 from benchmarks.measuring import PURPORT, process, table
 from benchmarks.public import labelled
+from purport._runtime.work import QUIET
+from purport.clustering.algorithms import ALGORITHMS
+from purport.concepts.analysis import analyse
+from purport.evaluation import scores
 from purport.files import Table, write
+from purport.settings import Settings
 from purport.vectors.methods import METHODS
 
 BROWN_GENRES = set(
@@ -31,6 +39,7 @@ SHEHATA = {
     ("Brown", "knn"): ((0.462, 0.316), (0.907, 0.021), (0.911, 0.017)),
 }
 SHEHATA_METHODS = ("tfidf", "synonyms", "hypernyms")
+SHEHATA_THRESHOLDS = {"single-pass": 0.3, "knn": 0.35}
 # AlAgha and Nafee's Tables 2 and 3, with k-means: F-measure and purity on Reuters and OHSUMED.
 ALAGHA = {
     "tfidf": ((0.64, 0.57), (0.47, 0.36)),
@@ -61,7 +70,7 @@ def papers(data, sample, repeats):
     found = {}
     for name, (texts, labels) in collections(data).items():
         options = {"sample": sample if len(texts) > sample else 0.8, "repeats": repeats}
-        grids = [([*SHEHATA_METHODS, *UNTABLED], ["ward", "single-pass", "knn"])]
+        grids = [(UNTABLED, ["ward"]), (SHEHATA_METHODS, ["ward", *SHEHATA_THRESHOLDS])]
         if name in ("Reuters", "OHSUMED"):
             grids.append((list(ALAGHA), ["kmeans"]))
         for method, algorithm in grids:
@@ -119,6 +128,41 @@ def papers(data, sample, repeats):
     )
 
 
+def thresholds(data, sample, repeats):
+    """The default threshold beside Shehata's, as a cosine and on the scale of his plain product."""
+    found, scales = {}, []
+    for name, (texts, labels) in collections(data).items():
+        if (name, "knn") not in SHEHATA:
+            continue
+        random = np.random.default_rng(0)
+        size = sample if len(texts) > sample else round(0.8 * len(texts))
+        whole = analyse(texts).with_roles()
+        for chosen in (random.permutation(len(texts))[:size] for _ in range(repeats)):
+            for method in ("synonyms", "hypernyms"):
+                embedding = METHODS[method](whole.take(chosen), Settings(method=method), QUIET)[1]
+                # The plain product is the cosine times the two vectors' lengths.
+                scales.append((embedding.weights.data**2).sum() / size)
+                for algorithm, published in SHEHATA_THRESHOLDS.items():
+                    rules = {
+                        "The paper's, as a cosine": published,
+                        "The paper's, on its scale": published / scales[-1],
+                        "The default": None,
+                    }
+                    for rule, threshold in rules.items():
+                        run = ALGORITHMS[algorithm](embedding, None, Settings(threshold=threshold))
+                        each = scores(np.array(labels)[chosen], run)
+                        cell = found.setdefault((algorithm, rule), {}).setdefault(name, [])
+                        cell.append([each["f_measure"], each["ami"], run.max() + 1])
+    print(f"The plain product is {np.mean(scales):.2f} times the cosine.\n")
+    table(
+        ["Algorithm", "Threshold", *next(iter(found.values()))],
+        rows=(
+            [*key, *("{:.2f}, {:.2f}, {:.0f}".format(*np.mean(c, 0)) for c in cells.values())]
+            for key, cells in found.items()
+        ),
+    )
+
+
 def shown(summary):
     star = "\\*" if summary.p is not None and summary.p < 0.05 else ""
     return f"{summary.mean:.2f} ± {summary.spread or 0:.2f}{star}"
@@ -141,13 +185,14 @@ def speed(data, methods):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("job", choices=["papers", "speed"])
+    parser.add_argument("job", choices=["papers", "thresholds", "speed"])
     parser.add_argument("data", help="the folder of public collections")
     parser.add_argument("methods", nargs="*", help="for speed; all if left out")
     parser.add_argument("--sample", type=int, default=600)
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
-    if given.job == "papers":
-        papers(given.data, given.sample, given.repeats)
-    else:
+    if given.job == "speed":
         speed(given.data, given.methods)
+    else:
+        job = papers if given.job == "papers" else thresholds
+        job(given.data, given.sample, given.repeats)

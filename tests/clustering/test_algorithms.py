@@ -12,12 +12,13 @@ from sklearn.metrics import adjusted_rand_score
 import purport
 from purport._runtime.arrays import unit
 from purport._runtime.work import QUIET
-from purport.clustering.algorithms import ALGORITHMS, IN_ORDER, check
+from purport.clustering.algorithms import ALGORITHMS, check
 from purport.concepts.analysis import analyse
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 from purport.vectors.methods import METHODS
 
+IN_ORDER = [name for name, each in ALGORITHMS.items() if each.takes_threshold]
 seeds = st.integers(0, 10**6)
 
 
@@ -33,6 +34,12 @@ def scattered(seed, count=14):
 
 def on_circle(*degrees):
     return np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+
+def least(vectors, threshold):
+    """The threshold given, or else what 1/√N of the pairs reach."""
+    pairs = [a @ b for a, b in combinations(vectors, 2)]
+    return np.quantile(pairs, 1 - 1 / np.sqrt(len(vectors))) if threshold is None else threshold
 
 
 def groups(labels):
@@ -59,7 +66,7 @@ def test_single_pass_joins_the_nearest_centroid(seed, threshold):
     clusters = []
     for row in order.tolist():
         cosines = [unit(vectors[each].sum(axis=0)) @ vectors[row] for each in clusters]
-        if max(cosines, default=-1) >= (0.3 if threshold is None else threshold):
+        if max(cosines, default=-1) >= least(vectors, threshold):
             clusters[np.argmax(cosines)].append(row)
         else:
             clusters.append([row])
@@ -70,10 +77,10 @@ def test_single_pass_joins_the_nearest_centroid(seed, threshold):
 @given(seeds, st.sampled_from([None, 0.0, 0.7]))
 def test_knn_joins_the_commonest_cluster_of_five(seed, threshold):
     vectors, order = scattered(seed, 30)
-    labels = {}
+    labels, bar = {}, least(vectors, threshold)
     for row in order.tolist():
         similarity = vectors @ vectors[row]
-        near = [at for at in labels if similarity[at] >= (0.35 if threshold is None else threshold)]
+        near = [at for at in labels if similarity[at] >= bar]
         votes = [labels[at] for at in sorted(near, key=lambda at: -similarity[at])[:5]]
         labels[row] = max(votes, key=votes.count, default=len(set(labels.values())))
     found = run("knn", vectors, order=order, threshold=threshold)
@@ -81,7 +88,7 @@ def test_knn_joins_the_commonest_cluster_of_five(seed, threshold):
 
 
 def test_knn_follows_the_majority_and_not_the_nearest():
-    assert run("knn", on_circle(0, 5, 90, 50)) == [0, 0, 1, 0]
+    assert run("knn", on_circle(0, 5, 90, 50), threshold=0.35) == [0, 0, 1, 0]
 
 
 @pytest.mark.parametrize("algorithm", [*IN_ORDER, "ward"])
@@ -117,10 +124,25 @@ def test_k_is_met_when_all_documents_are_alike(algorithm):
 def test_documents_are_taken_in_the_order_of_the_input(algorithm):
     # The bridge has 0.71 with each end, and the ends have nothing in common.
     ends, bridge = ["apples", "pears"], "apples pears"
-    options = {"method": "tfidf", "algorithm": algorithm}
+    options = {"method": "tfidf", "algorithm": algorithm, "threshold": 0.3}
     assert len(purport.cluster([*ends, bridge], **options).clusters) == 2
     assert len(purport.cluster([bridge, *ends], **options).clusters) == 1
-    assert len(purport.cluster([bridge, *ends], threshold=0.8, **options).clusters) == 3
+    assert len(purport.cluster([bridge, *ends], **options | {"threshold": 0.8}).clusters) == 3
+
+
+@pytest.mark.parametrize("algorithm", IN_ORDER)
+def test_documents_with_nothing_in_common_never_join_by_default(algorithm):
+    assert run(algorithm, np.eye(6)) == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("algorithm", IN_ORDER)
+@pytest.mark.parametrize("method", ["tfidf", "concepts", "hypernyms", "meaning"])
+def test_the_default_threshold_neither_scatters_nor_collapses(method, algorithm, tickets):
+    texts = list(dict.fromkeys(tickets))[:150]
+    embedding = METHODS[method](analyse(texts), Settings(method=method, encoder=None), QUIET)[1]
+    sizes = np.bincount(ALGORITHMS[algorithm](embedding, None, Settings()))
+    assert len(sizes) < len(texts) / 3
+    assert sizes.max() < len(texts) / 2
 
 
 @pytest.mark.parametrize("method", METHODS)

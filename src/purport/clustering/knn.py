@@ -5,22 +5,21 @@ from collections import Counter
 import numpy as np
 
 from purport._runtime.arrays import Ints
-from purport.clustering.similarity_rows import ROUNDING, in_order
+from purport.clustering.similarity_rows import in_order, least_similarity
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 
-# Both are Shehata's.
+# Shehata's k.
 NEIGHBOURS = 5
-THRESHOLD = 0.35
 
 
 def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     """A tied vote goes to the nearest voter. With no voter, the document starts a cluster."""
-    threshold = THRESHOLD if settings.threshold is None else settings.threshold
+    least = least_similarity(embedding, settings.threshold)
     labels = np.zeros(len(embedding.vectors), np.int64)
     clusters = 0
     for row, earlier, similarity in in_order(embedding):
-        near = np.flatnonzero(similarity >= threshold - ROUNDING)
+        near = np.flatnonzero(similarity >= least)
         if len(near):
             voters = near[np.argsort(-similarity[near], kind="stable")[:NEIGHBOURS]]
             labels[row] = Counter(labels[earlier[voters]].tolist()).most_common(1)[0][0]

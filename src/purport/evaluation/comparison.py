@@ -55,9 +55,64 @@ def compare(
 ) -> Comparison:
     """Score each method with each algorithm against known classes, over repeated subsamples.
 
-    `method` and `algorithm` are a name, several, or "all"; `tfidf` is always among the methods.
-    `sample` is a share of the distinct texts, up to 1, or a number of them. An algorithm that takes
-    k gets the number of classes in the subsample, unless `k` or `choose_k` says otherwise.
+    The texts are analysed once, and every run sees the same subsamples. The labels serve only to
+    score and to count the classes.
+
+    Parameters
+    ----------
+    texts : iterable of str or None
+        The documents. Copies of a text are drawn together, and each is scored.
+    labels : iterable
+        The class of each text. A row without a text or a label is left out.
+    method : str or iterable of str, optional
+        Names of methods, or "all". By default `meaning`, `concepts`, `synonyms`, `hypernyms` and
+        `merged-synonyms`. The baseline, `tfidf`, always runs.
+    algorithm : str or iterable of str, optional
+        Names of algorithms, or "all". By default `graph` and `ward`.
+    k : int, optional
+        The number of clusters, for the algorithms that take it. By default, the number of classes
+        in the subsample.
+    choose_k : bool, default False
+        Let each run choose its number of clusters, as `purport.cluster` does.
+    repeats : int, default 5
+        The number of subsamples.
+    sample : float or int, optional
+        The size of a subsample: a share of the distinct texts, up to 1, or a number of them. By
+        default 0.8, and at most 3,000.
+    encoder : str, path or None, default "purport-small"
+        The sentence model of the `meaning` method: a name on the hub, a folder, or None for none.
+    seed : int, default 0
+        Draws the subsamples. The runs on subsample `i` use `seed + i`.
+    stop_words : iterable of str, or path, optional
+        More words to ignore, or a file of them.
+    match : {"partial", "exact"}, default "partial"
+        How the `concepts` methods match two concepts.
+    top_terms : float, optional
+        The share of a document's terms that the `synonyms` and `hypernyms` methods keep. By
+        default 0.5.
+    threshold : float, optional
+        The least similarity, from 0 to 1, to join a cluster in `single-pass` and `knn`. By default
+        each run sets its own from its similarities.
+    progress : callable, optional
+        Called with a step's name, the work done and the total.
+
+    Returns
+    -------
+    Comparison
+        A `Result` for each method and algorithm, with a paired t-test against `tfidf`.
+
+    Raises
+    ------
+    InputError
+        If there are fewer than two classes, or an option fits none of the runs.
+    LimitError
+        If a subsample has over 20,000 texts, or all together over 100,000.
+
+    Examples
+    --------
+    >>> comparison = purport.compare(texts, labels, method="concepts", algorithm="ward")
+    >>> baseline, concepts = comparison.results
+    >>> gain, p = concepts.f_measure.gain, concepts.f_measure.p
     """
     _check_numbers(k, choose_k, repeats, seed)
     given = checked(texts)
@@ -131,8 +186,8 @@ def _run(
     embedding = replace(embedding, order=np.argsort(np.unique(row, return_index=True)[1]))
     for each in runs:
         started = time.perf_counter()
-        count = None if each.algorithm in algorithms.IN_ORDER else k
-        labels = algorithms.ALGORITHMS[each.algorithm](embedding, count, each)
+        algorithm = algorithms.named(each.algorithm)
+        labels = algorithm(embedding, None if algorithm.takes_threshold else k, each)
         yield each, labels[row], fitting + time.perf_counter() - started
 
 
@@ -158,7 +213,7 @@ def _grid(
     method_names = _names(method, USUAL_METHODS, methods.METHODS, BASELINE)
     algorithm_names = _names(algorithm, USUAL_ALGORITHMS, algorithms.ALGORITHMS)
     pruning = set(method_names) & set(methods.WITH_TOP_TERMS) or set(method_names)
-    in_order = set(algorithm_names) & set(algorithms.IN_ORDER)
+    thresholded = {name for name in algorithm_names if algorithms.named(name).takes_threshold}
     grid: dict[str, list[Settings]] = {name: [] for name in method_names}
     for name, runs in grid.items():
         for other in algorithm_names:
@@ -167,10 +222,10 @@ def _grid(
                 method=name,
                 algorithm=other,
                 top_terms=settings.top_terms if name in pruning else None,
-                threshold=settings.threshold if other in in_order or not in_order else None,
+                threshold=settings.threshold if other in thresholded or not thresholded else None,
             )
             methods.check(each)
-            spared = other in in_order and len(in_order) < len(algorithm_names)
+            spared = other in thresholded and len(thresholded) < len(algorithm_names)
             algorithms.check(each, None if spared else k, documents)
             runs.append(each)
     return grid

@@ -14,19 +14,44 @@ BASELINE = "tfidf"
 
 @dataclass(frozen=True)
 class Summary:
-    """One figure over the subsamples."""
+    """One figure of a `Result`, over the subsamples.
+
+    Attributes
+    ----------
+    values : tuple of float
+        The figure on each subsample.
+    mean : float
+        Their mean.
+    spread : float or None
+        Their sample standard deviation. None with one subsample.
+    gain : float or None
+        The mean less that of `tfidf` with the same algorithm. None for `tfidf` itself, and for
+        `clusters` and `seconds`.
+    p : float or None
+        The p-value of a two-sided paired t-test on that gain. None if the gain never varies.
+    """
 
     values: tuple[float, ...]
     mean: float
     spread: float | None
-    """The sample standard deviation. None with one subsample."""
     gain: float | None = None
-    """The mean less that of `tfidf` with the same algorithm."""
     p: float | None = None
-    """Of a two-sided paired t-test on that gain. None if the gain never varies."""
 
     @classmethod
     def of(cls, values: Sequence[float], baseline: Sequence[float] | None = None) -> "Summary":
+        """Summarise a figure.
+
+        Parameters
+        ----------
+        values : sequence of float
+            The figure on each subsample.
+        baseline : sequence of float, optional
+            The baseline's figure on the same subsamples, for the gain and the t-test.
+
+        Returns
+        -------
+        Summary
+        """
         spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
         gain = p = None
         if baseline is not None:
@@ -42,7 +67,19 @@ class Summary:
 
 @dataclass(frozen=True)
 class Result:
-    """One method with one algorithm."""
+    """The scores of one method with one algorithm.
+
+    Attributes
+    ----------
+    method, algorithm : str
+        Their names.
+    f_measure, entropy, purity, ami, ari : Summary
+        The scores that `purport.evaluation.scores` defines.
+    clusters : Summary
+        The number of clusters.
+    seconds : Summary
+        The time of the method and the algorithm, without the analysis that all runs share.
+    """
 
     method: str
     algorithm: str
@@ -53,23 +90,47 @@ class Result:
     ari: Summary
     clusters: Summary
     seconds: Summary
-    """The method's and the algorithm's, without the analysis that all of them share."""
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `purport.compare` found.
+
+    Attributes
+    ----------
+    documents : int
+        The rows with both a text and a class.
+    left_out : int
+        The other rows.
+    classes : int
+        The number of classes.
+    sample : int
+        The distinct texts in each subsample.
+    repeats : int
+        The number of subsamples.
+    analysis_seconds : float
+        The time of the analysis that all runs share.
+    results : tuple of Result
+        One for each method and algorithm, with those of `tfidf` first.
+    """
+
     documents: int
-    """Those with both a text and a class."""
     left_out: int
     classes: int
     sample: int
-    """The distinct texts in each subsample."""
     repeats: int
     analysis_seconds: float
     results: tuple[Result, ...]
 
     def rows(self) -> list[dict[str, str | float | None]]:
-        """A flat row for each result, ready for a CSV file or `pandas.DataFrame`."""
+        """A flat row for each result, ready for a CSV file or `pandas.DataFrame`.
+
+        Returns
+        -------
+        list of dict
+            `method`, `algorithm`, and each figure's mean under its name and its standard deviation
+            under `NAME_spread`. The five scores also have `NAME_gain` and `NAME_p`.
+        """
         rows = []
         for result in self.results:
             row: dict[str, str | float | None] = {
@@ -85,7 +146,13 @@ class Comparison:
         return rows
 
     def chart(self, path: str | os.PathLike[str]) -> None:
-        """Draw every score's mean and spread to an SVG file."""
+        """Draw every score's mean and spread as a dot plot.
+
+        Parameters
+        ----------
+        path : str or path
+            The SVG file to write or replace.
+        """
         from purport import files
 
         files.check_output(os.fspath(path), extensions=["svg"])

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from purport._runtime.arrays import Floats, Ints, ranges
+from purport.errors import InputError
 
 SCORES = {
     "f_measure": "F-measure",
@@ -19,7 +20,39 @@ SCORES = {
 
 
 def scores(classes: ArrayLike, clusters: ArrayLike) -> dict[str, float]:
-    """Each of `SCORES`, given each document's class and cluster."""
+    """Score a clustering against known classes.
+
+    Parameters
+    ----------
+    classes : array-like
+        The true class of each document, as numbers or strings.
+    clusters : array-like
+        The cluster of each document, in the same order. -1 is a cluster like any other.
+
+    Returns
+    -------
+    dict of str to float
+        `f_measure`: each class's best F over the clusters, weighted by class size. `entropy`: each
+        cluster's entropy of classes in bits, weighted by cluster size; lower is better. `purity`:
+        the share of documents in their cluster's commonest class. `ami` and `ari`: adjusted mutual
+        information and the adjusted Rand index, which are 0 by chance.
+
+    Raises
+    ------
+    InputError
+        If the two are empty, or differ in length.
+
+    Examples
+    --------
+    >>> scores(["cat", "cat", "car", "car"], [0, 0, 0, 1])["purity"]
+    0.75
+    """
+    shape = np.shape(classes)
+    if shape != np.shape(clusters) or len(shape) != 1 or not shape[0]:
+        raise InputError(
+            "Expected a class and a cluster for each of one or more documents, not arrays of the "
+            f"shapes {shape} and {np.shape(clusters)}."
+        )
     numbered = [np.unique(each, return_inverse=True)[1] for each in (classes, clusters)]
     class_sizes, cluster_sizes = map(np.bincount, numbered)
     (row, column), both = np.unique(np.stack(numbered), axis=1, return_counts=True)
@@ -61,7 +94,9 @@ def _ami(both: Ints, classes: Ints, clusters: Ints) -> float:
         # Each overlap that a class of this size can have with a cluster of each size.
         first, last = np.maximum(1, a + sizes - total), np.minimum(a, sizes)
         n, b = ranges(first, last + 1), sizes.repeat(last + 1 - first)
-        odds = np.exp(log_choices(a, n) + log_choices(total - a, b - n) - log_choices(total, b))
+        probability = np.exp(
+            log_choices(a, n) + log_choices(total - a, b - n) - log_choices(total, b)
+        )
         information = n / total * np.log(total * n / (a * b))
-        chance += times * (odds * information) @ repeats.repeat(last + 1 - first)
+        chance += times * (probability * information) @ repeats.repeat(last + 1 - first)
     return float((one + other - joint - chance) / ((one + other) / 2 - chance))
