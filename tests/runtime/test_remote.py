@@ -86,11 +86,9 @@ def assert_same(found, expected):
 
 
 def local_nodes():
-    return [
-        each
-        for each in psutil.Process().children()
-        if "purport._runtime.dask_local" in each.cmdline()
-    ]
+    """The scheduler, and then the workers."""
+    children = sorted(psutil.Process().children(), key=lambda each: (each.create_time(), each.pid))
+    return [each for each in children if "purport._runtime.dask_node:serve" in each.cmdline()]
 
 
 def test_local_workers_stay_on_loopback_survive_a_kill_and_leave_nothing(tickets, capfd):
@@ -99,7 +97,7 @@ def test_local_workers_stay_on_loopback_survive_a_kill_and_leave_nothing(tickets
 
     def progress(stage, done, total):
         if stage == batching.READING and listening and not killed:
-            killed.extend(each for each in local_nodes() if each.cmdline()[-1] == "worker")
+            killed.extend(local_nodes()[1:])
             for each in killed:
                 each.kill()
         elif stage == batching.READING and not killed:

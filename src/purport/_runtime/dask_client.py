@@ -77,11 +77,11 @@ def connected(
     check(workers, scheduler)
     with ExitStack() as stack:
         if workers:
-            from purport._runtime.dask_local import LocalCluster
+            from purport._runtime.dask_local import local_cluster
 
-            local = stack.enter_context(LocalCluster(int(workers)))
-            client = stack.enter_context(_connect(local.address, local.security))
-            cluster = _Cluster(client, local.revive)
+            address, security, revive = stack.enter_context(local_cluster(int(workers)))
+            client = stack.enter_context(_connect(address, security))
+            cluster = _Cluster(client, revive)
             cluster.await_workers(int(workers))
         elif isinstance(scheduler, str):
             cluster = _Cluster(stack.enter_context(_connect(scheduler.strip())))

@@ -3,13 +3,10 @@
 A time limit on matching would not do: `((a{999}){999}){999}` fills the memory while it compiles.
 """
 
-import json
 import re
-import subprocess
-import sys
 from collections.abc import Sequence
 
-from purport._runtime import subprocesses
+from purport._runtime.subprocesses import Child, ChildDiedError
 from purport.errors import InputError
 
 # Java's spellings that `regex` lacks. Any other escape is matched so that it is passed over whole.
@@ -19,43 +16,32 @@ _JAVA = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\x\{(\w+)\}|\\k<(\w+)>|\\.|\(\?([a-zU]+
 def matching(
     patterns: Sequence[str], texts: Sequence[str], seconds: float, memory: int
 ) -> set[str]:
-    """The texts that any of the patterns, in Java's syntax, matches whole."""
+    """The texts in which any of the patterns, in Java's syntax, matches some fragment."""
     if not patterns:
         return set()
     try:
-        done = subprocess.run(
-            subprocesses.command(__name__, "main", "-S"),
-            input=json.dumps([patterns, texts, memory]).encode(),
-            capture_output=True,
-            timeout=seconds,
-            check=True,
-        )
-    except subprocess.SubprocessError:
+        with Child(f"{__name__}:search") as child:
+            arguments = {"patterns": patterns, "texts": texts}
+            return set(child.call(arguments, seconds=seconds, memory=memory))
+    except ChildDiedError:
         raise InputError(
             f"The dictionaries' patterns need over {seconds:g} seconds or too much memory. "
             "Simplify them: repeats inside repeats are the usual cause."
         ) from None
-    found = json.loads(done.stdout)
-    if isinstance(found, str):
-        raise InputError(found)
-    return set(found)
 
 
-def main() -> None:
-    """Print the matching texts, or else one string that says what is wrong."""
+def search(patterns: list[str], texts: list[str]) -> list[str]:
+    """The child's side of `matching`."""
     import regex
 
-    patterns, texts, memory = json.load(sys.stdin)
-    subprocesses.limit_memory(memory)
     found: set[str] = set()
     for pattern in patterns:
         try:
             compiled = regex.compile(_JAVA.sub(_translated, pattern), regex.V1)
         except (regex.error, ValueError) as error:
-            print(json.dumps(f"The pattern {pattern[:200]!r} cannot be read: {error}."))
-            return
-        found.update(filter(compiled.fullmatch, texts))
-    print(json.dumps(list(found)))
+            raise InputError(f"The pattern {pattern[:200]!r} cannot be read: {error}.") from None
+        found.update(filter(compiled.search, texts))
+    return list(found)
 
 
 def _translated(match: re.Match[str]) -> str:
