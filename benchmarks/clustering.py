@@ -18,7 +18,7 @@ from benchmarks.measuring import process, table
 from benchmarks.peers import CHOOSING_K, GIVEN_K
 from benchmarks.public import SUITE, labelled
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import keys_of, stems
+from purport.concepts.content_words import keys_of
 from purport.vectors.default import meaning, weighting
 
 
@@ -66,13 +66,17 @@ def quality(args):
         table(["k given" if given else "k chosen", *SUITE, "Mean AMI", "Mean ARI"], rows)
 
 
+def stem_keys(forms, language):
+    return keys_of(language.stems(forms))
+
+
 def parts(args):
     """What each part of the default method adds: AMI with k given, leaving it out."""
     concept, _, encoder = meaning.VIEW_WEIGHTS
     without = {
         "Nothing": (nullcontext(), {}),
         "Roles": (patch.object(Analysis, "with_roles", lambda self, *_: self), {}),
-        "WordNet": (patch.object(weighting, "word_keys", lambda forms: keys_of(stems(forms))), {}),
+        "WordNet": (patch.object(weighting, "word_keys", stem_keys), {}),
         "Word vectors": (patch.object(meaning, "VIEW_WEIGHTS", (concept, 0, encoder)), {}),
         "Encoder": (nullcontext(), {"encoder": None}),
     }

@@ -1,4 +1,4 @@
-"""The path of a large corpus, at sizes lowered to suit a test."""
+"""A corpus of several batches, at sizes lowered to suit a test."""
 
 import os
 import signal
@@ -16,6 +16,7 @@ from purport.errors import LimitError
 from purport.pipeline import batching, run
 from purport.pipeline.run import group
 from purport.settings import Settings
+from purport.vectors import embedder
 
 PLAIN = Settings(encoder=None)
 
@@ -29,7 +30,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def lowered(monkeypatch):
     monkeypatch.setattr(batching, "SAMPLE_DOCUMENTS", 120)
-    monkeypatch.setattr(batching, "BATCH_DOCUMENTS", 50)
+    monkeypatch.setattr(embedder, "BATCH_DOCUMENTS", 50)
     monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 200)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 40)
     monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
@@ -44,7 +45,7 @@ def analysed(monkeypatch):
         counts.update(texts)
         return analyse(texts, stop_words)
 
-    monkeypatch.setattr(batching, "analyse", counted)
+    monkeypatch.setattr(embedder, "analyse", counted)
     return counts
 
 
@@ -80,7 +81,7 @@ def test_batches_cover_every_text_and_are_read_back_without_analysis(
     assert [text for each in batches for text in each.analysis.texts] == found.distinct.texts
     assert (np.vstack([each.vectors for each in batches]) == found.vectors).all()
     assert analysed == Counter(found.distinct.texts)
-    again = found.space.embed(analyse(batches[-1].analysis.texts))
+    again = found.embedder.embed(batches[-1].analysis.texts)
     assert (again.vectors == batches[-1].vectors).all()
     assert (again.weights != batches[-1].weights).nnz == 0
     assert len({each.name for each in found.descriptions}) == len(set(found.labels)) == 8
@@ -89,16 +90,16 @@ def test_batches_cover_every_text_and_are_read_back_without_analysis(
 
 def test_order_copies_and_batch_size_change_nothing(tickets, lowered, monkeypatch):
     expected = outcome(group(tickets, None, PLAIN))
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 2500)
+    monkeypatch.setattr(embedder, "BATCH_CHARACTERS", 2500)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 7)
     assert outcome(group([None, *tickets[::-1], *tickets], None, PLAIN)) == expected
 
 
 def test_batches_are_bounded_in_characters_but_never_empty(monkeypatch):
     monkeypatch.setattr(batching, "SAMPLE_CHARACTERS", 10)
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 4)
+    monkeypatch.setattr(embedder, "BATCH_CHARACTERS", 4)
     texts = ["x" * length for length in (5, 5, 2, 2, 9, 1)]
-    assert [(at.start, at.stop) for at in batching.batches_of(texts)] == [
+    assert [(at.start, at.stop) for at in batching.slices_of(texts, True)] == [
         (0, 2),
         (2, 4),
         (4, 5),
@@ -179,6 +180,7 @@ def test_what_is_published_sees_every_document_or_refuses(tickets, lowered, monk
 def test_ctrl_c_even_while_writing_stops_cleanly_and_the_command_resumes(tickets_file, folder):
     code = f"""import signal
 from purport.pipeline import batching
+from purport.vectors import embedder
 from purport import cli, files
 batching.SAMPLE_DOCUMENTS = 100
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -192,7 +194,7 @@ cli.main()"""
     assert "Traceback" not in result.stderr
     assert "Stopped. The same command resumes" in result.stderr
     assert str(kept) in result.stderr
-    command[2] = code.replace("files.write =", "batching.analyse =")
+    command[2] = code.replace("files.write =", "embedder.analyse =")
     subprocess.run(command, check=True, capture_output=True)
     assert folder.with_name("result.csv").exists()
     assert not kept.exists()

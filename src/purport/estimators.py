@@ -13,36 +13,26 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from purport._runtime.arrays import Floats, Ints, lookup
-from purport._runtime.parallel import blocks, one_blas_thread
-from purport._runtime.work import QUIET
 from purport.clustering.centres import fits, place, sums_of
-from purport.concepts.analysis import analyse
 from purport.concepts.distinct import Distinct, checked, distinct
 from purport.errors import InputError
 from purport.pipeline.run import group
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import methods
-from purport.vectors.embedding import Embedding, Space
+from purport.vectors.embedder import Embedder
+from purport.vectors.embedding import Embedding
 
 Texts = Iterable[str | None]
 
-# New texts analysed at a time, which bounds the memory.
-BATCH_TEXTS = 5000
-
 
 class _TextEstimator(BaseEstimator):
-    _settings: Settings
-    _space: Space
+    _embedder: Embedder
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
-
-    def _embedded(self, texts: list[str]) -> Iterable[Embedding]:
-        for block in blocks(len(texts), BATCH_TEXTS):
-            yield self._space.embed(analyse(texts[block], self._settings.stop_words))
 
 
 class ConceptVectorizer(TransformerMixin, _TextEstimator):
@@ -78,12 +68,10 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         methods.check(settings)
         if not corpus.texts:
             raise InputError("Every document is empty or missing. Give at least one with text.")
-        with one_blas_thread():
-            analysis = analyse(corpus.texts, settings.stop_words)
-            self._space, embedding = methods.METHODS[settings.method](analysis, settings, QUIET)
-        self._settings, self._keys = settings, embedding.concepts.keys
-        if settings.method == "meaning":
-            names = [f"meaning{at}" for at in range(embedding.vectors.shape[1])]
+        self._embedder, embedding = Embedder.fit(corpus.texts, settings)
+        self._keys = embedding.concepts.keys
+        if self._embedder.method.dense:
+            names = [f"{settings.method}{at}" for at in range(embedding.vectors.shape[1])]
         else:
             names = _apart(embedding.wordings(np.arange(len(self._keys))))
         self.vocabulary_ = {name: column for column, name in enumerate(names)}
@@ -92,7 +80,7 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
     def transform(self, X: Texts) -> Floats | sparse.csr_matrix:
         check_is_fitted(self)
         corpus = distinct(checked(X))
-        return self._matrix(self._embedded(corpus.texts), corpus)
+        return self._matrix(self._embedder.transform(corpus.texts), corpus)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Each column's concept, as the fitted texts write it, in lower case."""
@@ -102,7 +90,7 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
     def _matrix(self, batches: Iterable[Embedding], corpus: Distinct) -> Floats | sparse.csr_matrix:
         # The last row, of zeros, is the one that a missing text's -1 picks.
         shape = (1, len(self.vocabulary_))
-        if self._settings.method == "meaning":
+        if self._embedder.method.dense:
             rows = [batch.vectors for batch in batches]
             return np.vstack([*rows, np.zeros(shape, np.float32)])[corpus.row]
         parts = [*map(self._known, batches), sparse.csr_matrix(shape, dtype=np.float32)]
@@ -149,7 +137,7 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         options = self.get_params()
         k = options.pop("k")
         grouping = group(checked(X), k, Settings.of(**options))
-        self._settings, self._space = grouping.settings, grouping.space
+        self._embedder = grouping.embedder
         self._keys, self._labels = grouping.distinct.keys, grouping.labels
         self._vectors = np.array(grouping.vectors, np.float32)
         self.labels_ = grouping.distinct.spread(grouping.labels, -1)
@@ -177,7 +165,7 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         known = lookup(self._keys, corpus.keys)
         labels, vectors, new = self._labels[known], self._vectors[known], np.flatnonzero(known < 0)
         if len(new):
-            batches = self._embedded([corpus.texts[at] for at in new])
+            batches = self._embedder.transform([corpus.texts[at] for at in new])
             vectors[new] = np.vstack([batch.vectors for batch in batches])
             labels[new] = place(vectors[new], self._vectors, self._labels)
         return corpus, labels, vectors

@@ -31,7 +31,7 @@ HOST = "127.0.0.1"
 def small_batches(monkeypatch, tmp_path):
     monkeypatch.setenv("PURPORT_CHECKPOINTS", str(tmp_path / "kept"))
     monkeypatch.setattr(batching, "SAMPLE_DOCUMENTS", 100)
-    monkeypatch.setattr(batching, "BATCH_DOCUMENTS", 24)
+    monkeypatch.setattr("purport.vectors.embedder.BATCH_DOCUMENTS", 24)
     monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 150)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 50)
 

@@ -5,6 +5,7 @@ from scipy import sparse
 from purport._runtime.arrays import unit
 from purport._runtime.work import QUIET
 from purport.concepts.analysis import analyse
+from purport.language import ENGLISH
 from purport.settings import Settings
 from purport.vectors.default import meaning
 from purport.vectors.default.passages import passages, spare_tokens
@@ -19,8 +20,8 @@ def fitted(tickets):
 
 def test_inflections_and_sure_synonyms_are_one_concept():
     for same in (["mouse", "mice"], ["bought", "buying"], ["automobile", "auto"]):
-        assert len(set(word_keys(same))) == 1
-    assert len(set(word_keys(["bank", "depository", "slope"]))) == 3
+        assert len(set(word_keys(same, ENGLISH))) == 1
+    assert len(set(word_keys(["bank", "depository", "slope"], ENGLISH))) == 3
 
 
 def test_the_space_places_its_own_corpus_where_the_fit_did(fitted, tickets):

@@ -164,7 +164,9 @@ def export(work: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
     tokenizer.save(str(out / "tokenizer.json"), pretty=False)
-    (out / "config.json").write_text(json.dumps({"max_position_embeddings": POSITIONS}) + "\n")
+    traits = {"matches_word_vectors": True, "batch_invariant": True, "microseconds": 700}
+    config = {"max_position_embeddings": POSITIONS, "purport": traits}
+    (out / "config.json").write_text(json.dumps(config) + "\n")
 
     student = Student(tokenizer.get_vocab_size())
     weights = load_file(checkpoint / "encoder.safetensors")

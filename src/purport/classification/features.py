@@ -131,5 +131,5 @@ def _passages(embedding: Embedding) -> list[str]:
     analysis, concepts = embedding.analysis, embedding.concepts
     parts = shares(concepts, embedding.weights)
     weight = np.bincount(concepts.occurrences.start, parts, len(analysis.words.form))
-    telling = best_sentences(analysis, weight.astype(float), ENCODER_BUDGET)
-    return passages(analysis, telling, embedding.boilerplate)
+    chosen = best_sentences(analysis, weight.astype(float), ENCODER_BUDGET)
+    return passages(analysis, chosen, embedding.boilerplate)

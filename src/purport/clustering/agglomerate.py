@@ -1,4 +1,4 @@
-"""Clusterings of every size, from many small clusters down to few."""
+"""Agglomerative clustering: levels of every size, from many small clusters down to few."""
 
 from collections.abc import Callable, Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 from purport._runtime.arrays import Floats, Ints, unit
 from purport.clustering.centres import sums_of
 
-# The clusters that the ladder starts from. With this many, the random start leaves no mark.
+# The clusters of the finest level. With this many, the random start leaves no mark.
 FINEST_LEVEL = 400
 # The share of the clusters merged at each level, and the passes that tidy it.
 MERGED_SHARE = 0.08
@@ -39,8 +39,16 @@ def levels(
         yield labels
         if count == fewest:
             return
-        labels = _merge(points, labels, min(count - fewest, max(1, int(MERGED_SHARE * count))))
+        labels = _merge(points, labels, fewest)
         count = int(labels.max()) + 1
+
+
+def merge_down(points: Floats, labels: Ints, k: int) -> Ints:
+    """Merge whole clusters by Ward's measure until `k` are left, numbered anew from 0."""
+    labels = np.unique(labels, return_inverse=True)[1]
+    while labels.max() >= k:
+        labels = _merge(points, labels, k)
+    return labels
 
 
 def tidy(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
@@ -60,9 +68,10 @@ def moved(labels: Ints, scores: Floats) -> Ints:
     return best
 
 
-def _merge(points: Floats, labels: Ints, merges: int) -> Ints:
-    """Join up to this many pairs of clusters, each of which is the other's cheapest partner."""
+def _merge(points: Floats, labels: Ints, fewest: int) -> Ints:
+    """One level's merges: pairs of clusters, each of which is the other's cheapest partner."""
     sizes = np.bincount(labels)
+    merges = min(len(sizes) - fewest, max(1, int(MERGED_SHARE * len(sizes))))
     means = sums_of(points, labels).astype(np.float64) / sizes[:, None]
     products = means @ means.T
     squares = products.diagonal()

@@ -1,9 +1,19 @@
-"""Clusters as centres: how well a document fits its own, and where a new document belongs."""
+"""Clusters as centres: how well a document fits its own, and where a new document belongs.
+
+Three rules place a document, each where the others cannot serve:
+
+- Within a run, Fisher's linear discriminant. It makes the algorithm's last pass, so documents
+  outside the sample get the same boundaries, at a cost that does not grow with the sample.
+- After the run, a vote of the nearest documents (`place`, `vote`). A user's moves and merges leave
+  clusters that no linear rule describes, and a vote follows them with nothing to fit again.
+- The nearest centre, where clusters are being formed and have only centres so far.
+"""
 
 import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Floats, Ints, unit
+from purport._runtime.parallel import blocks
 from purport.clustering.neighbours import nearest
 
 # A new document goes where its nearest known ones are, so clusters of any shape, and a user's
@@ -12,6 +22,8 @@ VOTERS = 12
 VOTE_SHARPNESS = 10.0
 # Added to the spread within clusters, as a share of its mean, so that no slight direction decides.
 DAMPING = 0.7
+# Vectors read from disk at a time.
+BLOCK_VECTORS = 50_000
 
 
 def sums_of(vectors: Floats, labels: Ints) -> Floats:
@@ -27,6 +39,23 @@ def sums_of(vectors: Floats, labels: Ints) -> Floats:
 def fits(vectors: Floats, labels: Ints, centres: Floats) -> Floats:
     """Each document's score: its cosine to its cluster's centre, from 0 to 1."""
     return np.einsum("ij,ij->i", vectors, unit(centres)[labels]).clip(0, 1)
+
+
+def centres_of(vectors: Floats, labels: Ints) -> Floats:
+    """`sums_of` for vectors that may lie on disk."""
+    sums = np.zeros((int(labels.max()) + 1, vectors.shape[1]), np.float32)
+    for block in blocks(len(labels), BLOCK_VECTORS):
+        part = sums_of(np.asarray(vectors[block], np.float32), labels[block])
+        sums[: len(part)] += part
+    return sums
+
+
+def scores_of(vectors: Floats, labels: Ints) -> Floats:
+    """How well each document fits its cluster. The vectors may lie on disk."""
+    rows, sums = blocks(len(labels), BLOCK_VECTORS), centres_of(vectors, labels)
+    return np.concatenate(
+        [fits(np.asarray(vectors[at], np.float32), labels[at], sums) for at in rows]
+    )
 
 
 def discriminants(vectors: Floats, labels: Ints) -> tuple[Floats, Floats]:

@@ -9,8 +9,9 @@ from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
 from purport._runtime.parallel import blocks
 from purport._runtime.work import QUIET, Work
 from purport.concepts.content_words import Words, words_of
-from purport.roles import Frames, label
-from purport.text import Tokens, tokenize
+from purport.language import ENGLISH, Language
+from purport.roles import Frames
+from purport.text import Tokens
 
 # About a second's work for the labeller.
 BATCH_SENTENCES = 12_000
@@ -26,6 +27,9 @@ class Analysis:
     frames: Frames
     labelled: Bools
     """Which sentences the role labeller has read."""
+    language: Language
+    ignored: tuple[str, ...]
+    """The user's own stop words, which `words` lacks."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -37,7 +41,8 @@ class Analysis:
             return self
         chosen = np.flatnonzero(wanted)
         batches = [chosen[block] for block in blocks(len(chosen), BATCH_SENTENCES)]
-        found = work.map("Finding roles", label, [_alone(self.tokens, each) for each in batches])
+        alone = [_alone(self.tokens, each) for each in batches]
+        found = work.map("Finding roles", self.language.label, alone)
         parts, pos = [self.frames], self.frames.pos.copy()
         for frames, batch in zip(found, batches, strict=True):
             token = _tokens_in(self.tokens, batch)
@@ -60,7 +65,8 @@ class Analysis:
         word_start, word_end = words.sentences[first], words.sentences[last]
         word = ranges(word_start, word_end)
         frame_start, frame_end = np.searchsorted(frames.predicate, [start, end])
-        return Analysis(
+        return replace(
+            self,
             texts=[self.texts[document] for document in documents],
             tokens=Tokens(
                 *_used(tokens.forms, tokens.form[token]),
@@ -88,9 +94,11 @@ class Analysis:
         return self.texts[document][self.tokens.start[first] : self.tokens.end[last - 1]]
 
 
-def analyse(texts: Sequence[str], stop_words: Collection[str] = ()) -> Analysis:
+def analyse(
+    texts: Sequence[str], stop_words: Collection[str] = (), language: Language = ENGLISH
+) -> Analysis:
     """Sentences and words. Roles cost more, so `Analysis.with_roles` adds them on demand."""
-    tokens = tokenize(texts)
+    tokens = language.tokenize(texts)
     none = np.zeros(0, np.int64)
     frames = Frames(
         predicate=none,
@@ -101,7 +109,8 @@ def analyse(texts: Sequence[str], stop_words: Collection[str] = ()) -> Analysis:
         pos=np.zeros(len(tokens.form), np.uint8),
     )
     labelled = np.zeros(len(tokens.sentences) - 1, bool)
-    return Analysis(texts, tokens, words_of(tokens, stop_words), frames, labelled)
+    words = words_of(tokens, language, stop_words)
+    return Analysis(texts, tokens, words, frames, labelled, language, tuple(stop_words))
 
 
 def joined(analyses: Sequence[Analysis]) -> Analysis:
@@ -112,7 +121,8 @@ def joined(analyses: Sequence[Analysis]) -> Analysis:
     shifts = bounds_of([len(each.form) for each in tokens])[:-1].tolist()
     documents = _chained([each.documents for each in tokens])
     pos = np.concatenate([each.frames.pos for each in analyses])
-    return Analysis(
+    return replace(
+        analyses[0],
         texts=[text for each in analyses for text in each.texts],
         tokens=Tokens(
             *_merged(tokens),

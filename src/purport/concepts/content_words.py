@@ -1,26 +1,19 @@
 """The words that carry concepts: tokens less stop words, punctuation and addresses."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import regex
-import Stemmer
 from xxhash import xxh3_64_intdigest
 
 from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, owners, ranges
-from purport.concepts.stop_words import STOP_WORDS
-from purport.text import UNSPACED, Tokens
+from purport.language import ENGLISH
+from purport.text import Tokens
 
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
-# Inner stops and commas stay (u.s, 1,000.50, asp.net), as do the signs of c++ and c#.
-_WORD = regex.compile(
-    rf"(?V1)([{UNSPACED}]+)|({_LETTER}+(?:[.,'&]{_LETTER}+)*(?:\+\+|#)?|\p{{Emoji_Presentation}})"
-)
-_ADDRESS = regex.compile(r"://|^www\.|.@.")
-# Longer runs of letters are encoded data, not words.
-_LONGEST_WORD = 40
+if TYPE_CHECKING:
+    from purport.language import Language
 
 
 @dataclass(frozen=True)
@@ -53,13 +46,14 @@ class Words:
         return np.array([form[0].isdigit() for form in self.forms], bool)
 
 
-def words_of(tokens: Tokens, stop_words: Collection[str] = ()) -> Words:
-    """The content words among `tokens`. A user's stop word also stops its inflections."""
-    split = [split_token(form) for form in tokens.forms]
-    if stop_words:
-        stopped = set(stems([part for word in stop_words for part in split_token(word)]))
-        stem = Stemmer.Stemmer("porter", 0).stemWord
-        split = [[part for part in parts if stem(part) not in stopped] for parts in split]
+def words_of(tokens: Tokens, language: "Language", ignored: Collection[str] = ()) -> Words:
+    """The content words among `tokens`, less those that have the stem of an `ignored` word."""
+    split = list(map(language.content_words, tokens.forms))
+    if ignored:
+        stopped = set(language.stems([w for each in ignored for w in language.content_words(each)]))
+        forms = list({part for parts in split for part in parts})
+        stem = dict(zip(forms, language.stems(forms), strict=True))
+        split = [[part for part in parts if stem[part] not in stopped] for parts in split]
     numbers: dict[str, int] = {}
     parts = [numbers.setdefault(part, len(numbers)) for parts in split for part in parts]
     bounds = bounds_of([len(parts) for parts in split])
@@ -74,28 +68,7 @@ def words_of(tokens: Tokens, stop_words: Collection[str] = ()) -> Words:
     )
 
 
-def split_token(token: str) -> list[str]:
-    """The content words in one token. Scripts without spaces give overlapping pairs of letters."""
-    word = token.lower()
-    if word.isascii() and word.isalnum():
-        # In capitals, "US" is a country far more often than a pronoun.
-        stopped = word in STOP_WORDS and token != "US"
-        return [] if stopped or len(word) > _LONGEST_WORD else [word]
-    word = word.replace("’", "'")
-    if word in STOP_WORDS or _ADDRESS.search(word):
-        return []
-    parts = []
-    for unspaced, part in _WORD.findall(word):
-        if unspaced:
-            parts += [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
-        elif part not in STOP_WORDS and len(part) <= _LONGEST_WORD:
-            parts.append(part)
-    return parts
-
-
-def stems(words: Sequence[str]) -> list[str]:
-    """Porter's stem of each word."""
-    return Stemmer.Stemmer("porter", 0).stemWords(words)
+split_token, stems = ENGLISH.content_words, ENGLISH.stems
 
 
 def keys_of(strings: Iterable[str]) -> Keys:

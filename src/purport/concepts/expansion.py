@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from purport._runtime.arrays import Ints
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import Words
+from purport.language import ENGLISH
 from purport.roles import POS
-from purport.wordnet.compiled import rows, texts
 
 
 def tagged(analysis: Analysis) -> tuple[Words, list[str]]:
@@ -24,16 +23,4 @@ def tagged(analysis: Analysis) -> tuple[Words, list[str]]:
     return replace(words, forms=forms, form=form), [POS[at].strip("x") for at in pos.tolist()]
 
 
-def sense_words(senses: Ints, *, own: bool, parents: bool) -> list[list[str]]:
-    """The distinct words of each synset, of its direct hypernyms, or of both. -1 has none."""
-    word = np.flatnonzero(senses >= 0)
-    below, places = rows("parents").places(senses[word])
-    synset = np.concatenate([senses[word], rows("parents").items[places]])
-    wanted = np.repeat([own, parents], [len(word), len(below)])
-    word = np.concatenate([word, word[below]])[wanted]
-    holder, places = rows("members").places(synset[wanted])
-    lemmas = texts("lemmas", rows("members").items[places])
-    found: list[dict[str, None]] = [{} for _ in senses]
-    for at, lemma in zip(word[holder].tolist(), lemmas, strict=True):
-        found[at][lemma] = None
-    return [list(each) for each in found]
+sense_words = ENGLISH.lexicon.sense_words

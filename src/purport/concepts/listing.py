@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport import wordnet
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import analyse
-from purport.concepts.content_words import keys_of, stems
+from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
 from purport.concepts.distinct import distinct
-from purport.concepts.expansion import sense_words
 from purport.concepts.matching import MATCHES, concepts_of, phrases_of
 from purport.concepts.terms import terms_of
 from purport.concepts.wording import wordings
@@ -55,7 +53,7 @@ def list_concepts(
         )
     analysis = analyse(corpus, stop_words).with_roles(work=work)
     words, terms = analysis.words, terms_of(analysis)
-    keys = keys_of(stems(words.forms))
+    keys = keys_of(analysis.language.stems(words.forms))
     phrases = phrases_of(words, keys, terms)
     concepts = concepts_of(words, keys, terms, phrases, phrases if match == "partial" else None)
     tf, ctf = (each.astype(np.float64).sum(axis=0) for each in (concepts.tf, concepts.ctf))
@@ -66,9 +64,10 @@ def list_concepts(
     last = analysis.frames.pos[words.token[concepts.occurrences.end - 1]]
     usual = tally(concepts.concept, last, (len(tf), len(POS)))[columns].toarray().argmax(axis=1)
     pos = [POS[at].strip("x") for at in usual]
-    senses, roots = wordnet.first_senses(names, pos), wordnet.roots(names, pos)
-    synonyms = sense_words(senses, own=True, parents=False)
-    hypernyms = sense_words(senses, own=False, parents=True)
+    lexicon = analysis.language.lexicon
+    senses, roots = lexicon.first_senses(names, pos), lexicon.roots(names, pos)
+    synonyms = lexicon.sense_words(senses, own=True, parents=False)
+    hypernyms = lexicon.sense_words(senses, own=False, parents=True)
     return [
         Listed(
             concept=names[at],

@@ -6,7 +6,6 @@ import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import split_token
 from purport.concepts.counts import Concepts
 
 # The occurrences of a concept that vote on its wording. More would seldom change the winner.
@@ -35,6 +34,9 @@ def wordings(analysis: Analysis, concepts: Concepts, columns: Ints) -> list[str]
 def _quote(analysis: Analysis, start: int, end: int) -> str:
     words, tokens = analysis.words, analysis.tokens
     first, last = words.token[start], words.token[end - 1]
-    if end - start == 1 and len(split_token(tokens.forms[tokens.form[first]])) > 1:
+    if (
+        end - start == 1
+        and len(analysis.language.content_words(tokens.forms[tokens.form[first]])) > 1
+    ):
         return words.forms[words.form[start]]
     return " ".join(analysis.quote(words.document[start], first, last + 1).split())

@@ -9,16 +9,16 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from purport._runtime import onnx_session
 from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.parallel import alongside, blocks, thread_map
-from purport.encoder.pieces import Splitter, bundled_splitter
+from purport.encoder.pieces import splitter_of
 from purport.encoder.pooling import Pooling, read_pooling
-from purport.encoder.sources import BUNDLED, BUNDLED_FOLDER, Source, locate, settings, unusable
+from purport.encoder.sources import BUNDLED, Source, Traits, locate, settings, unusable
 from purport.errors import InputError, ModelError
 
 DEFAULT = BUNDLED
@@ -39,16 +39,45 @@ INPUTS: dict[str, Callable[[Ints], Ints]] = {
 }
 
 
-class Encoder:
+class Encoder(Protocol):
     """A sentence model. Get one from `load`."""
+
+    name: str
+    dimensions: int
+    traits: Traits
+
+    @property
+    def fingerprint(self) -> str:
+        """Identifies the weights and the pooling, wherever they were loaded from."""
+
+    def encode(self, texts: Sequence[str], pieces: int = 128) -> Floats:
+        """Give each text a vector, which does not depend on the other texts.
+
+        Parameters
+        ----------
+        texts : sequence of str
+            The texts.
+        pieces : int
+            The most word pieces that are read of each, from its start.
+
+        Returns
+        -------
+        numpy.ndarray
+            A float32 row of length 1 for each text.
+        """
+
+
+class OnnxEncoder:
+    """An `Encoder` that runs an ONNX network."""
 
     def __init__(self, name: str, source: Source) -> None:
         self.name = name
+        self.traits = source.traits()
         self._network = source.network
         self._limit = _limit(source)
         self._lower = settings(source.pooling / "sentence_bert_config.json").get("do_lower_case")
         with alongside(lambda: onnx_session.session(source.network)) as session:
-            self._splitter = _splitter(name, source)
+            self._splitter = splitter_of(source.folder)
         self._session = session.result()
         self._inputs = {
             each.name: np.int32 if "int32" in each.type else np.int64
@@ -58,12 +87,11 @@ class Encoder:
             raise ValueError(f"its network asks for {min(strange)!r}, as no sentence model does")
         self._output, pooled = _output(self._session)
         self._pooling = None if pooled else read_pooling(source.pooling)
-        self._alone = name != BUNDLED and _quantises_by_batch(source.network)
+        self._alone = not self.traits.batch_invariant and _quantises_by_batch(source.network)
         self.dimensions: int = self._run(np.array(self._splitter.texts(["a"], 1, 8))).shape[1]
 
     @cached_property
     def fingerprint(self) -> str:
-        """Identifies the weights and the pooling, wherever they were loaded from."""
         pooling = self._pooling or Pooling(modes=())
         digest = hashlib.sha256(" ".join(pooling.modes).encode())
         beside = self._network.with_name(f"{self._network.name}_data")
@@ -73,7 +101,6 @@ class Encoder:
         return digest.hexdigest()[:16]
 
     def encode(self, texts: Sequence[str], pieces: int = 128) -> Floats:
-        """A unit float32 row for each text, from its first `pieces` word pieces."""
         if pieces < 1:
             raise InputError(f"An encoder reads at least 1 piece of a text, not {pieces}.")
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
@@ -133,32 +160,56 @@ def remembering() -> Iterator[None]:
 
 
 def load(name: str | os.PathLike[str]) -> Encoder:
-    """The encoder with this bundled name, in this folder, or with this name on the hub."""
+    """Load a sentence model, or give the one that is loaded already.
+
+    Parameters
+    ----------
+    name : str or path
+        The bundled model's name (`DEFAULT`), a folder, or a name on the Hugging Face hub. A hub
+        model is downloaded once, and read from the hub's cache after that.
+
+    Returns
+    -------
+    Encoder
+
+    Raises
+    ------
+    ModelError
+        If it cannot be fetched, or is not an ONNX sentence model.
+    """
     if (sent := SENT.get()) and sent.name == name:
         return sent
+    return _load(_resolved(name))
+
+
+def traits_of(name: str) -> Traits:
+    """`load(name).traits`, without loading the network."""
+    with _explained(name):
+        return locate(_resolved(name)).traits()
+
+
+def _resolved(name: str | os.PathLike[str]) -> str:
     if name != BUNDLED and name != "" and Path(name).expanduser().is_dir():
-        return _load(str(Path(name).expanduser().resolve()))
+        return str(Path(name).expanduser().resolve())
     if not isinstance(name, str):
         raise unusable(os.fspath(name), "there is no such folder")
-    return _load(name)
+    return name
 
 
 @lru_cache(maxsize=4)
 def _load(name: str) -> Encoder:
+    with _explained(name):
+        return OnnxEncoder(name, locate(name))
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        return Encoder(name, locate(name))
+        yield
     except ModelError:
         raise
     except Exception as error:  # The hub, the tokenizer and ONNX Runtime each raise their own.
         raise unusable(name, error) from error
-
-
-def _splitter(name: str, source: Source) -> Splitter:
-    if name == BUNDLED:
-        return bundled_splitter(BUNDLED_FOLDER)
-    if (source.folder / "tokenizer.json").is_file():
-        return Splitter(source.folder / "tokenizer.json")
-    raise FileNotFoundError("it has no tokenizer.json")
 
 
 def _limit(source: Source) -> int:

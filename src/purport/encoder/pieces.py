@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from purport.encoder.sources import BUNDLED_FOLDER
+
 # A word longer than this is a code or a script without spaces, and fills several pieces.
 LONGEST_WORD = 200
 
@@ -53,7 +55,14 @@ def _whole(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub(" ", text)
 
 
+def splitter_of(folder: Path) -> Splitter:
+    """The tokenizer of the model in this folder."""
+    if not (folder / "tokenizer.json").is_file():
+        raise FileNotFoundError("it has no tokenizer.json")
+    return bundled_splitter() if folder == BUNDLED_FOLDER else Splitter(folder / "tokenizer.json")
+
+
 @cache
-def bundled_splitter(folder: Path) -> Splitter:
+def bundled_splitter() -> Splitter:
     """The tokenizer that the bundled encoder and the word vectors share."""
-    return Splitter(folder / "tokenizer.json")
+    return Splitter(BUNDLED_FOLDER / "tokenizer.json")

@@ -23,6 +23,18 @@ POOLING_FILES = re.compile(
 
 
 @dataclass(frozen=True)
+class Traits:
+    """What a model can do. One declares these in its config.json, under "purport"."""
+
+    matches_word_vectors: bool = False
+    """Whether the bundled word vectors add up to its vectors, and know the same scripts."""
+    batch_invariant: bool = False
+    """Whether its network is known to give a text the same vector in any batch."""
+    microseconds: float = 2000
+    """The rough time that a passage takes on one core, for the estimate of the time left."""
+
+
+@dataclass(frozen=True)
 class Source:
     """Where a model's parts are."""
 
@@ -30,6 +42,9 @@ class Source:
     network: Path
     # The folder that says how pieces are pooled. A mirror leaves that with the model it copies.
     pooling: Path
+
+    def traits(self) -> Traits:
+        return Traits(**settings(self.folder / "config.json").get("purport", {}))
 
 
 def unusable(name: str, cause: object) -> ModelError:

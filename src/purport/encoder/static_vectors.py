@@ -29,7 +29,7 @@ def word_vectors(words: Sequence[str]) -> Floats:
     from scipy import sparse  # Not above: the encoder loads while SciPy is being imported.
 
     rows, scales = _table()
-    split = bundled_splitter(BUNDLED_FOLDER).words(words)
+    split = bundled_splitter().words(words)
     lengths = np.fromiter(map(len, split), np.int64, len(split))
     pieces = np.fromiter(chain.from_iterable(split), np.int64)
     used, column = np.unique(pieces, return_inverse=True)

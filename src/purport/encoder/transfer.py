@@ -1,14 +1,14 @@
 """An encoder's files as a value, for a machine that has no copy and downloads nothing."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from purport.encoder.model import SENT, Encoder, load
-from purport.encoder.sources import POOLING_FILES, SETTINGS_FILES, Source, locate
+from purport.encoder.model import SENT, Encoder, OnnxEncoder, load
+from purport.encoder.sources import BUNDLED, POOLING_FILES, SETTINGS_FILES, Source, locate
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,18 @@ class EncoderFiles:
             SENT.reset(token)
 
 
+def worker_context(name: str | None) -> Callable[[], AbstractContextManager[None]]:
+    """What a worker enters to have this encoder. The bundled one is installed there already."""
+    return nullcontext if name in (None, BUNDLED) else EncoderFiles.of(name).standing_in
+
+
 @lru_cache(maxsize=1)
-def _opened(parcel: EncoderFiles) -> Encoder:
+def _opened(files: EncoderFiles) -> Encoder:
     with tempfile.TemporaryDirectory(prefix="purport-", ignore_cleanup_errors=True) as scratch:
         root = Path(scratch)
-        for name, content in parcel.small + parcel.weights:
+        for name, content in files.small + files.weights:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
-        return Encoder(parcel.name, Source(root / "model", root / parcel.network, root / "pooling"))
+        return OnnxEncoder(
+            files.name, Source(root / "model", root / files.network, root / "pooling")
+        )

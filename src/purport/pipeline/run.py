@@ -1,7 +1,7 @@
 """The main job, from texts to named clusters."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,13 +13,15 @@ from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import JOB, Work
 from purport.clustering import algorithms, sampled
+from purport.clustering.centres import scores_of
 from purport.concepts.distinct import Distinct, distinct
-from purport.encoder.sources import BUNDLED
 from purport.errors import InputError, LimitError, check_k, check_whole
 from purport.naming import Description, describe
 from purport.pipeline import batching
+from purport.pipeline.batching import Batches
 from purport.settings import Settings
 from purport.vectors import methods
+from purport.vectors.embedder import Embedder, models
 from purport.vectors.embedding import Embedding, Space
 
 # A run past either of these takes long enough to be worth a checkpoint.
@@ -34,16 +36,28 @@ MOST_WHOLE_CHARACTERS = 100_000_000
 class Grouping:
     """A clustered corpus. The arrays have a row for each of its distinct texts."""
 
-    settings: Settings
     distinct: Distinct
-    space: Space
-    vectors: Floats
-    """quantised rows. Those of a large corpus are float16, and lie on disk."""
+    batches: Batches
     labels: Ints
     """Clusters are numbered from 0, the largest first."""
     scores: Floats
     descriptions: list[Description]
-    batches: Iterable[Embedding]
+
+    @property
+    def embedder(self) -> Embedder:
+        return self.batches.embedder
+
+    @property
+    def vectors(self) -> Floats:
+        return self.batches.vectors
+
+    @property
+    def settings(self) -> Settings:
+        return self.embedder.settings
+
+    @property
+    def space(self) -> Space:
+        return self.embedder.space
 
     def embeddings(self) -> Iterator[Embedding]:
         """An embedding for each consecutive batch of the distinct texts, from memory or disk."""
@@ -62,81 +76,68 @@ def group(
     corpus = distinct(texts)
     _check(corpus, k, settings)
     k = None if k is None else int(k)
-    slices = batching.batches_of(corpus.texts) if _is_default(settings) else []
-    in_batches = len(slices) > 1
-    with _work(corpus, k, settings, in_batches, workers, scheduler) as work, one_blas_thread():
-        if work.checkpoint and slices:
-            progress = batching.overall(progress, corpus.texts, slices[0], settings, workers or 1)
-        work = replace(work, progress=progress)
-        if in_batches:
-            return _group_in_batches(corpus, slices, k, settings, work)
-        return _group_whole(corpus, k, settings, work)
+    with _embedded(corpus, k, settings, progress, workers, scheduler) as (batches, work):
+        labels = _largest_first(_cluster(batches, corpus, k, work), corpus)
+        work.progress("Naming", 0, 1)
+        names = describe(*batches.to_name(labels))
+        return Grouping(corpus, batches, labels, scores_of(batches.vectors, labels), names)
 
 
-def _group_whole(corpus: Distinct, k: int | None, settings: Settings, work: Work) -> Grouping:
-    space, embedding = batching.fit(corpus.texts, settings, work)
-    vectors = embedding.vectors
-    if _is_default(settings) and len(vectors) > sampled.FEW_DOCUMENTS:
-        labels = sampled.cluster(vectors, k, settings.seed, work)
-    else:
-        work.progress(sampled.CLUSTERING, 0, 1)
-        order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1])
-        algorithm = algorithms.ALGORITHMS[settings.algorithm]
-        labels = algorithm(replace(embedding, order=order), k, settings)
-    labels = _largest_first(labels, corpus)
-    work.progress("Naming", 0, 1)
-    names = describe(embedding.analysis, labels, embedding.boilerplate)
-    scores = batching.scores_of(vectors, labels)
-    return Grouping(settings, corpus, space, vectors, labels, scores, names, [embedding])
+def embed(corpus: Distinct, settings: Settings, progress: Progress = silent) -> Batches:
+    """A run's first half alone: the fitted embedder, and the embeddings of one text or more."""
+    with _embedded(corpus, 1, settings, progress, None, None) as (batches, _):
+        return batches
 
 
-def _group_in_batches(
-    corpus: Distinct, slices: list[slice], k: int | None, settings: Settings, work: Work
-) -> Grouping:
-    space, first = batching.fit_sample(corpus.texts[slices[0]], settings, work)
-    batches, vectors = batching.embed_rest(corpus.texts, slices, space, first, settings, work)
-    labels = _largest_first(sampled.cluster(vectors, k, settings.seed, work), corpus)
-    work.progress("Naming", 0, 1)
-    names = describe(*batches.to_name(labels))
-    scores = batching.scores_of(vectors, labels)
-    return Grouping(settings, corpus, space, vectors, labels, scores, names, batches)
+def _cluster(batches: Batches, corpus: Distinct, k: int | None, work: Work) -> Ints:
+    settings = batches.embedder.settings
+    if _samples(settings):
+        return sampled.cluster(batches.vectors, k, settings.seed, work)
+    work.progress(sampled.CLUSTERING, 0, 1)
+    order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1])
+    return algorithms.ALGORITHMS[settings.algorithm](
+        replace(batches.first, order=order), k, settings
+    )
 
 
-def _is_default(settings: Settings) -> bool:
+def _samples(settings: Settings) -> bool:
     """Whether sampling is allowed. A published method or algorithm sees every document."""
-    return settings.method == "meaning" and settings.algorithm == "graph"
+    return methods.METHODS[settings.method].fits_sample and settings.algorithm == "graph"
 
 
 @contextmanager
-def _work(
+def _embedded(
     corpus: Distinct,
     k: int | None,
     settings: Settings,
-    in_batches: bool,
+    progress: Progress,
     workers: int | None,
     scheduler: Any,
-) -> Iterator[Work]:
-    """Where the job runs. A short one in this process imports nothing for that."""
-    work = Work()
-    model = settings.encoder if settings.method == "meaning" else None
-    loaded = None if model is None else encoder.load(model)
+) -> Iterator[tuple[Batches, Work]]:
+    """The corpus's batches, and where the rest of the job runs. A short one imports no more."""
+    slices = batching.slices_of(corpus.texts, _samples(settings))
+    work, model = Work(progress), methods.encoder_of(settings)
+    if model is not None:
+        encoder.load(model)  # One that cannot be had is refused before the long steps.
     with ExitStack() as stack:
         if workers is not None or scheduler is not None:
             from purport._runtime.dask_client import connected
-            from purport.encoder.transfer import EncoderFiles
+            from purport.encoder.transfer import worker_context
 
-            setting = (
-                nullcontext if model in (None, BUNDLED) else EncoderFiles.of(model).standing_in
-            )
-            work = Work(runner=stack.enter_context(connected(workers, scheduler, setting)))
-        if in_batches or len(corpus.texts) > LONG_DOCUMENTS or _size(corpus) > LONG_CHARACTERS:
+            runner = stack.enter_context(connected(workers, scheduler, worker_context(model)))
+            work = replace(work, runner=runner)
+        if slices[1:] or len(corpus.texts) > LONG_DOCUMENTS or _size(corpus) > LONG_CHARACTERS:
             from purport._runtime.checkpoint import opened
-            from purport.roles import LABELLER
 
-            models = (LABELLER, encoder.WORD_VECTORS, loaded and loaded.fingerprint)
-            job = [corpus.keys.tobytes(), repr((k, settings, models)).encode()]
-            work = replace(work, checkpoint=(JOB.get() or stack).enter_context(opened(job)))
-        yield work
+            job = repr((k, settings, models(settings))).encode()
+            checkpoint = (JOB.get() or stack).enter_context(opened([corpus.keys.tobytes(), job]))
+            if _samples(settings):
+                progress = batching.overall(
+                    progress, corpus.texts, slices[0], settings, workers or 1
+                )
+            work = Work(progress, work.runner, checkpoint)
+        stack.enter_context(one_blas_thread())
+        yield batching.embed_corpus(corpus.texts, slices, settings, work), work
 
 
 def _size(corpus: Distinct) -> int:
@@ -159,7 +160,7 @@ def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
             f"k is {k}, but the number of distinct texts is {len(corpus.texts):,}. "
             "Ask for at most that many clusters, or leave k out to have it chosen."
         )
-    if not _is_default(settings) and (
+    if not _samples(settings) and (
         len(corpus.texts) > MOST_WHOLE_DOCUMENTS or _size(corpus) > MOST_WHOLE_CHARACTERS
     ):
         raise LimitError(

@@ -1,6 +1,7 @@
 """What every method gives: a space fitted to a corpus, and documents placed in it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar, Protocol
 
 import numpy as np
@@ -25,7 +26,7 @@ class Embedding:
     weights: sparse.csr_array
     """Documents by `concepts.keys`."""
     vectors: Floats
-    """quantised rows, whose dot products are, or come close to, the method's similarities."""
+    """Quantised rows, whose dot products are, or come close to, the method's similarities."""
     order: Ints | None = None
     """Its rows in the order in which they first appear in the input, where that is known."""
     has_own_measure: ClassVar[bool] = False
@@ -42,6 +43,16 @@ class Embedding:
     def wordings(self, columns: Ints) -> list[str]:
         """Each of these concepts as the documents write it."""
         return wordings(self.analysis, self.concepts, columns)
+
+    def compact(self) -> "Embedding":
+        """As it is sent and checkpointed: without the texts, which its reader has."""
+        analysis = replace(self.analysis, texts=[])
+        return replace(self, analysis=analysis, vectors=self.vectors.astype(np.float16))
+
+    def restored(self, texts: Sequence[str]) -> "Embedding":
+        """What `compact` was called on."""
+        analysis = replace(self.analysis, texts=texts)
+        return replace(self, analysis=analysis, vectors=self.vectors.astype(np.float32))
 
 
 def wording(embedding: Embedding, column: int) -> str:

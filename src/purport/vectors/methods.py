@@ -1,6 +1,7 @@
 """The table of methods, which the command line, `compare`, the web app and the tests read."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 
@@ -14,25 +15,53 @@ from purport.vectors.embedding import Embedding, Space
 from purport.vectors.published import concept_model, expanded, merged_synonyms, related, tfidf
 from purport.wordnet import MEASURES
 
-Method = Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
-"""Fits a space to the analysis of a corpus's distinct texts, and places them in it."""
+
+@dataclass(frozen=True)
+class Method:
+    """A way to compare documents, and what it can do."""
+
+    fit: Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
+    """Fits a space to the analysis of a corpus's distinct texts, and places them in it."""
+    uses_encoder: bool = False
+    takes_top_terms: bool = False
+    fits_sample: bool = False
+    """Whether a sample is enough to fit it, so that a corpus may be of any size."""
+    dense: bool = False
+    """Whether its features are its vectors, rather than its concepts' weights."""
+
+    def __call__(self, *arguments):  # type: ignore[no-untyped-def]
+        return self.fit(*arguments)
+
+
+def _concepts(**factors: bool) -> Method:
+    return Method(partial(concept_model.fit, **factors))
+
+
+def _expanded(**relations: bool) -> Method:
+    return Method(partial(expanded.fit, **relations), takes_top_terms=True)
+
 
 METHODS: dict[str, Method] = {
-    "meaning": meaning.fit,
-    "tfidf": tfidf.fit,
-    "concepts": partial(concept_model.fit, tf=True, ctf=True, df=True),
-    "concepts-tf": partial(concept_model.fit, tf=True),
-    "concepts-ctf": partial(concept_model.fit, ctf=True),
-    "concepts-df": partial(concept_model.fit, df=True),
-    "concepts-tf-ctf": partial(concept_model.fit, tf=True, ctf=True),
-    "synonyms": partial(expanded.fit, synonyms=True),
-    "hypernyms": partial(expanded.fit, hypernyms=True),
-    "synonyms-hypernyms": partial(expanded.fit, synonyms=True, hypernyms=True),
-    "merged-synonyms": merged_synonyms.fit,
-    **{f"related-{name}": partial(related.fit, measure=name) for name in MEASURES},
+    "meaning": Method(meaning.fit, uses_encoder=True, fits_sample=True, dense=True),
+    "tfidf": Method(tfidf.fit),
+    "concepts": _concepts(tf=True, ctf=True, df=True),
+    "concepts-tf": _concepts(tf=True),
+    "concepts-ctf": _concepts(ctf=True),
+    "concepts-df": _concepts(df=True),
+    "concepts-tf-ctf": _concepts(tf=True, ctf=True),
+    "synonyms": _expanded(synonyms=True),
+    "hypernyms": _expanded(hypernyms=True),
+    "synonyms-hypernyms": _expanded(synonyms=True, hypernyms=True),
+    "merged-synonyms": Method(merged_synonyms.fit),
+    **{f"related-{name}": Method(partial(related.fit, measure=name)) for name in MEASURES},
 }
 
-WITH_TOP_TERMS = ("synonyms", "hypernyms", "synonyms-hypernyms")
+WITH_TOP_TERMS = tuple(name for name, each in METHODS.items() if each.takes_top_terms)
+
+
+def encoder_of(settings: Settings) -> str | None:
+    """The encoder that the method runs, if any."""
+    return settings.encoder if METHODS[settings.method].uses_encoder else None
 
 
 def check(settings: Settings) -> None:

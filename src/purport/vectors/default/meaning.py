@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport import encoder
 from purport._runtime.arrays import Floats, Ints, lookup, quantise, unit
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate, find_boilerplate
 from purport.settings import Settings
 from purport.vectors.default.views import Views, views_of
-from purport.vectors.default.weighting import Vocabulary, shares, skim
+from purport.vectors.default.weighting import Vocabulary, select_sentences, shares
 from purport.vectors.embedding import Credit, Embedding
 from purport.vectors.projection import concept_embeddings, main_directions, principal
 
@@ -20,7 +19,7 @@ VIEWS = ("concepts", "word vectors", "encoder")
 VIEW_WEIGHTS = (1.0, 0.5, 1.0)
 # With no encoder, the word vectors must do its work too.
 UNENCODED_WEIGHTS = (0.8, 1.0, 0.0)
-# The concept view counts for less in the first placing, where it has only the common concepts.
+# The concept view counts for less in the first embedding, where it has only the common concepts.
 FIRST_CONCEPT_SHARE = 0.7
 # Its directions need not be exact, since they are replaced.
 FIRST_PASSES = 2
@@ -31,8 +30,6 @@ AMPLE_CONCEPTS = 40
 TYPICAL_PASSAGE = 0.75
 TYPICAL_POWER = 2
 CONCEPT_DIMENSIONS = 100
-# Word pieces that the encoder reads of each document. It takes most of a run's time.
-ENCODER_BUDGET = 32
 
 
 @dataclass(frozen=True)
@@ -47,15 +44,10 @@ class Meaning:
     widths: Ints
     """The dimensions of each view."""
     view_weights: Floats
-    # A saved space that lacks these two was fitted with their defaults.
-    budget: int = 40
-    """The word pieces that the encoder reads of each document."""
-    terse: bool = False
-    """Whether a passage over that budget loses its `spare_tokens`."""
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
-        skimmed = skim(analysis, self.boilerplate, self.vocabulary, work)
-        views = views_of(skimmed, self.vocabulary, self.encoder, self.budget, self.terse, work)
+        selection = select_sentences(analysis, self.boilerplate, self.vocabulary, work)
+        views = views_of(selection, self.vocabulary, self.encoder, work)
         return self._join(views, views.by(self.directions))
 
     def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
@@ -66,7 +58,7 @@ class Meaning:
         row = lookup(self.vocabulary.keys, found.key[own])
         directions = np.zeros((len(own), self.widths[0]), np.float32)
         directions[row >= 0] = self.directions[row[row >= 0]]
-        meanings = encoder.word_vectors(
+        meanings = embedding.analysis.language.word_vectors(
             [words.forms[form] for form in words.form[found.start[own]]]
         )
         meanings[found.end[own] - found.start[own] > 1] = 0
@@ -91,7 +83,7 @@ class Meaning:
         return np.split(vector, np.cumsum(self.widths)[:-1])
 
     def _join(self, seen: Views, views: list[Floats]) -> Embedding:
-        reading = seen.reading
+        found = seen.counted
         centres = self._split(self.centre)
         joined = [
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
@@ -105,10 +97,10 @@ class Meaning:
                 ** TYPICAL_POWER
             )
         return Embedding(
-            reading.analysis,
-            reading.boilerplate,
-            reading.concepts,
-            reading.weights,
+            found.analysis,
+            found.boilerplate,
+            found.concepts,
+            found.weights,
             quantise(np.hstack(joined)),
         )
 
@@ -118,10 +110,10 @@ def fit(
 ) -> tuple[Meaning, Embedding]:
     """With `encoded_later`, the caller joins an encoder's vectors to the views."""
     boilerplate = find_boilerplate(analysis.words)
-    skimmed = skim(analysis, boilerplate, None, work)
-    views = views_of(skimmed, None, settings.encoder, ENCODER_BUDGET, True, work)
-    reading, known = views.reading, views.known
-    length = np.median(np.diff(reading.weights.indptr))
+    selection = select_sentences(analysis, boilerplate, None, work)
+    views = views_of(selection, None, settings.encoder, work)
+    found, known = views.counted, views.known
+    length = np.median(np.diff(found.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
     usual = VIEW_WEIGHTS if settings.encoder or encoded_later else UNENCODED_WEIGHTS
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
@@ -132,18 +124,16 @@ def fit(
         space = Meaning(
             encoder=settings.encoder,
             boilerplate=boilerplate,
-            vocabulary=reading.vocabulary,
+            vocabulary=found.vocabulary,
             directions=directions,
             # One document more than there are, so that a lone document keeps a direction.
             centre=np.hstack([view.sum(axis=0) for view in each]) / (len(analysis) + 1),
             widths=np.array([view.shape[1] for view in each]),
             view_weights=weights[: len(each)],
-            budget=ENCODER_BUDGET,
-            terse=True,
         )
         return space, space._join(views, each)
 
-    # A first placing of the documents shows what company each concept keeps.
+    # A first embedding of the documents gives each concept a vector: the sum of its documents'.
     first_weights = weights * np.array([FIRST_CONCEPT_SHARE, 1, 1], np.float32)
     rough = main_directions(known, CONCEPT_DIMENSIONS, settings.seed, FIRST_PASSES)
     _, first = fitted(rough, first_weights)

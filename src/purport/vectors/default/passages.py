@@ -1,9 +1,10 @@
-"""Spend the labeller's and the encoder's budgets on each document's most telling sentences."""
+"""Spend the labeller's and the encoder's budgets on each document's most salient sentences."""
 
 import numpy as np
 
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, ranges
 from purport.concepts.analysis import Analysis
+from purport.concepts.ignored import without_ignored
 from purport.roles import ROLES
 
 # A sentence is ranked by its words' weight over its length plus this many tokens, so that a
@@ -13,7 +14,6 @@ LENGTH_PRIOR = 8
 OPENING_BONUS = 1.0
 # Arguments of time, manner and the like, whose words tell a subject about half as well as others.
 ASIDES = [ROLES.index(f"ARGM-{name}") for name in ("TMP", "MNR", "ADV", "DIS", "MOD", "EXT")]
-ARTICLES = frozenset({"a", "an", "the"})
 
 
 def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
@@ -27,14 +27,14 @@ def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
     document = owners(words.documents)
     total = np.bincount(words.sentence, weight, len(length))
     framed = np.bincount(words.document, weight == 0, len(analysis)) > 0
-    telling = np.flatnonzero((total > 0) | ~framed[document])
-    document, length = document[telling], length[telling]
+    eligible = np.flatnonzero((total > 0) | ~framed[document])
+    document, length = document[eligible], length[eligible]
     first = np.searchsorted(document, document)
-    place = np.arange(len(telling)) - first
-    merit = total[telling] / (length + LENGTH_PRIOR) * (1 + OPENING_BONUS / (1 + place))
+    place = np.arange(len(eligible)) - first
+    merit = total[eligible] / (length + LENGTH_PRIOR) * (1 + OPENING_BONUS / (1 + place))
     order = np.lexsort([-merit, document])
     spent = bounds_of(length[order])[:-1]
-    return telling[order[spent - spent[first] < budget]]
+    return eligible[order[spent - spent[first] < budget]]
 
 
 def spare_tokens(analysis: Analysis, sentences: Ints, budget: int) -> Bools:
@@ -43,7 +43,8 @@ def spare_tokens(analysis: Analysis, sentences: Ints, budget: int) -> Bools:
     token, document = _tokens_of(analysis, sentences)
     used, form = np.unique(tokens.form[token], return_inverse=True)
     forms = (tokens.forms[at] for at in used.tolist())
-    slight = [each.lower() in ARTICLES or not any(map(str.isalpha, each)) for each in forms]
+    articles = analysis.language.articles
+    slight = [each.lower() in articles or not any(map(str.isalpha, each)) for each in forms]
     aside, in_aside = np.isin(frames.role, ASIDES), np.zeros(len(tokens.form), bool)
     in_aside[ranges(frames.start[aside], frames.end[aside])] = True
     dropped = np.array(slight, bool)[form] | in_aside[token]
@@ -72,7 +73,7 @@ def _tokens_of(analysis: Analysis, sentences: Ints) -> tuple[Ints, Ints]:
 def passages(
     analysis: Analysis, sentences: Ints, boilerplate: Bools, spare: Bools | None = None
 ) -> list[str]:
-    """For each document, the text of its `sentences` in the order given, less boilerplate."""
+    """Each document's `sentences` in the order given, less boilerplate and ignored words."""
     words, tokens = analysis.words, analysis.tokens
     first, last = tokens.sentences[sentences], tokens.sentences[sentences + 1] - 1
     worded = np.flatnonzero(np.diff(words.sentences)[sentences])
@@ -95,4 +96,4 @@ def passages(
     )
     for document, left, right in spans:
         parts[document].append(analysis.texts[document][left:right])
-    return [" ".join(part) for part in parts]
+    return without_ignored([" ".join(part) for part in parts], analysis.ignored, analysis.language)

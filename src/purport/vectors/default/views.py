@@ -10,10 +10,11 @@ from purport import encoder
 from purport._runtime.arrays import Bools, Floats, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
-from purport.settings import DEFAULT_ENCODER
 from purport.vectors.default.passages import first_words, passages, spare_tokens
-from purport.vectors.default.weighting import Reading, Skim, Vocabulary, weigh
+from purport.vectors.default.weighting import ConceptWeights, Selection, Vocabulary, weigh
 
+# Word pieces that the encoder reads of each document. It takes most of a run's time.
+ENCODER_BUDGET = 32
 # About a second's work for the encoder.
 BATCH_PASSAGES = 1500
 # A text is in the models' script if words that they know carry this share of its weight.
@@ -24,7 +25,7 @@ READABLE_SHARE = 0.5
 class Views:
     """A view has unit rows, or zeros for a document that it cannot see."""
 
-    reading: Reading
+    counted: ConceptWeights
     known: sparse.csr_array
     """The weights of the vocabulary's concepts."""
     readable: Bools
@@ -42,34 +43,31 @@ class Views:
 
 
 def views_of(
-    skimmed: Skim,
-    vocabulary: Vocabulary | None,
-    model: str | None,
-    budget: int,
-    terse: bool,
-    work: Work,
+    selection: Selection, vocabulary: Vocabulary | None, model: str | None, work: Work
 ) -> Views:
-    """The encoder reads `budget` pieces of each text, and if `terse` skips what can be spared."""
+    """By a known vocabulary or by the batch's own, with this encoder or with none."""
     if model is None:
-        return _of_words(skimmed, vocabulary, None)
-    analysis, telling = skimmed.analysis, skimmed.telling
-    spare = spare_tokens(analysis, telling, budget) & terse
-    in_passage = first_words(analysis, telling, budget, spare)
-    texts = passages(analysis, telling, skimmed.boilerplate, spare)
-    with alongside(partial(_of_words, skimmed, vocabulary, in_passage)) as counted:
-        encoded = encode(texts, model, budget, work)
-    views = counted.result()
-    if model == DEFAULT_ENCODER:
+        return _of_words(selection, vocabulary, None)
+    analysis, sentences = selection.analysis, selection.sentences
+    spare = spare_tokens(analysis, sentences, ENCODER_BUDGET)
+    in_passage = first_words(analysis, sentences, ENCODER_BUDGET, spare)
+    texts = passages(analysis, sentences, selection.boilerplate, spare)
+    with alongside(partial(_of_words, selection, vocabulary, in_passage)) as counting:
+        encoded = encode(texts, model, ENCODER_BUDGET, work)
+    views = counting.result()
+    if encoder.load(model).traits.matches_word_vectors:
         encoded[~views.readable] = 0
     return replace(views, encoded=unit(encoded))
 
 
-def _of_words(skimmed: Skim, vocabulary: Vocabulary | None, in_passage: Bools | None) -> Views:
-    reading = weigh(skimmed, vocabulary)
-    by_form, meanings = reading.by_form(), encoder.word_vectors(reading.analysis.words.forms)
+def _of_words(
+    selection: Selection, vocabulary: Vocabulary | None, in_passage: Bools | None
+) -> Views:
+    counted, analysis = weigh(selection, vocabulary), selection.analysis
+    by_form, meanings = counted.by_form(), analysis.language.word_vectors(analysis.words.forms)
     readable = are_readable(by_form, meanings)
     words = unit(by_form @ meanings) * readable[:, None]
-    views = Views(reading, reading.by_vocabulary(), readable, words)
+    views = Views(counted, counted.by_vocabulary(), readable, words)
     if in_passage is None:
         return views
     by_form = by_form.copy()

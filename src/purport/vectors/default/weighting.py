@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from purport import wordnet
 from purport._runtime.arrays import Bools, Floats, Ints, Keys, lookup
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate
-from purport.concepts.content_words import Words, keys_of, stems
+from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Concepts, count, single_words, tally
 from purport.concepts.phrases import find_phrases, running_keys, short_terms
 from purport.concepts.terms import terms_of
+from purport.language import Language
 from purport.vectors.default.passages import best_sentences
 from purport.vectors.projection import unit_rows
 
@@ -52,19 +52,21 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
-class Skim:
-    """A batch with its most telling sentences found and labelled."""
+class Selection:
+    """A batch with its most salient sentences selected and labelled."""
 
     analysis: Analysis
     boilerplate: Bools
     keys: Keys
     """The concept of each of the words' forms."""
-    telling: Ints
+    sentences: Ints
     """The sentences within the labeller's budget, each document's best first."""
 
 
 @dataclass(frozen=True)
-class Reading:
+class ConceptWeights:
+    """A batch's concepts, counted and weighed."""
+
     analysis: Analysis
     boilerplate: Bools
     vocabulary: Vocabulary
@@ -95,23 +97,27 @@ def shares(concepts: Concepts, weights: sparse.csr_array) -> Floats:
     return (weights.data / concepts.tf.data)[concepts.entry]
 
 
-def word_keys(forms: list[str]) -> Keys:
-    """Each word's concept: its sense where WordNet leaves little doubt, or its root's stem."""
-    sure = wordnet.sense_shares(forms) >= SURE_SENSE
+def word_keys(forms: list[str], language: Language) -> Keys:
+    """Each word's concept: its sense where the lexicon leaves little doubt, or its root's stem."""
+    lexicon = language.lexicon
+    sure = lexicon.sense_shares(forms) >= SURE_SENSE
     names = zip(
-        stems(wordnet.roots(forms)), wordnet.first_senses(forms).tolist(), sure, strict=True
+        language.stems(lexicon.roots(forms)),
+        lexicon.first_senses(forms).tolist(),
+        sure,
+        strict=True,
     )
     return keys_of(f"sense {sense}" if is_sure else stem for stem, sense, is_sure in names)
 
 
-def skim(
+def select_sentences(
     analysis: Analysis, boilerplate: Boilerplate, vocabulary: Vocabulary | None, work: Work
-) -> Skim:
+) -> Selection:
     words = analysis.words
     skipped = boilerplate.covers(words)
-    keys = word_keys(words.forms)
-    telling = best_sentences(analysis, _salience(words, keys, skipped, vocabulary), LABELLER_BUDGET)
-    return Skim(analysis.with_roles(_marked(analysis, telling), work), skipped, keys, telling)
+    keys = word_keys(words.forms, analysis.language)
+    chosen = best_sentences(analysis, _salience(words, keys, skipped, vocabulary), LABELLER_BUDGET)
+    return Selection(analysis.with_roles(_marked(analysis, chosen), work), skipped, keys, chosen)
 
 
 def _marked(analysis: Analysis, sentences: Ints) -> Bools:
@@ -120,11 +126,11 @@ def _marked(analysis: Analysis, sentences: Ints) -> Bools:
     return marks
 
 
-def weigh(skimmed: Skim, vocabulary: Vocabulary | None) -> Reading:
+def weigh(selection: Selection, vocabulary: Vocabulary | None) -> ConceptWeights:
     """Count and weigh the concepts, by a known vocabulary or by the batch's own."""
-    analysis, skipped, keys = skimmed.analysis, skimmed.boilerplate, skimmed.keys
+    analysis, skipped, keys = selection.analysis, selection.boilerplate, selection.keys
     words = analysis.words
-    terms = terms_of(analysis, _marked(analysis, skimmed.telling))
+    terms = terms_of(analysis, _marked(analysis, selection.sentences))
     sums = running_keys(words, keys)
     phrases = find_phrases(words, sums, vocabulary.keys if vocabulary else short_terms(terms, sums))
     phrases = phrases.where(~skipped[phrases.start])
@@ -135,7 +141,7 @@ def weigh(skimmed: Skim, vocabulary: Vocabulary | None) -> Reading:
     concepts = count(words, terms, single_words(words, keys).where(~skipped) + phrases)
     vocabulary = vocabulary or Vocabulary.of(concepts.keys, concepts.tf)
     weights = _weights(words, skipped, concepts, vocabulary)
-    return Reading(analysis, skipped, vocabulary, concepts, weights)
+    return ConceptWeights(analysis, skipped, vocabulary, concepts, weights)
 
 
 def _weights(

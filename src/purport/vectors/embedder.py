@@ -1,0 +1,94 @@
+"""From texts to vectors. The run, the estimators, classification and collections all go by this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from purport import encoder, roles
+from purport._runtime.arrays import bounds_of
+from purport._runtime.parallel import one_blas_thread
+from purport._runtime.work import QUIET, Work
+from purport.concepts.analysis import Analysis, analyse
+from purport.settings import Settings
+from purport.vectors.embedding import Embedding, Space
+from purport.vectors.methods import METHODS, Method, encoder_of
+
+# A few seconds' work: little to lose, and enough to outweigh looking up the batch's words.
+BATCH_DOCUMENTS = 4000
+BATCH_CHARACTERS = 2_000_000
+
+READING = "Reading documents"
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """The settings, and the space that their method fitted. Texts are given in canonical form."""
+
+    settings: Settings
+    space: Space
+
+    @classmethod
+    def fit(
+        cls, texts: Sequence[str], settings: Settings, work: Work = QUIET
+    ) -> tuple["Embedder", Embedding]:
+        """An embedder fitted to these texts, which are held at once, and their embedding."""
+        work.progress("Reading sentences", 0, 1)
+        with one_blas_thread():
+            space, embedding = METHODS[settings.method].fit(
+                _analyse(texts, settings), settings, work
+            )
+        return cls(settings, space), embedding
+
+    @property
+    def method(self) -> Method:
+        return METHODS[self.settings.method]
+
+    def transform(self, texts: Sequence[str], work: Work = QUIET) -> Iterator[Embedding]:
+        """An embedding for each of `batches_of(texts)`. No vector depends on the other texts."""
+        batches = [texts[rows] for rows in batches_of(texts)]
+        found = work.map(READING, partial(_compact, self), batches)
+        return (each.restored(batch) for each, batch in zip(found, batches, strict=True))
+
+    def embed(self, texts: Sequence[str], work: Work = QUIET) -> Embedding:
+        """The texts as one batch, however many they are."""
+        with one_blas_thread():
+            return self.space.embed(self.analyse(texts), work)
+
+    def analyse(self, texts: Sequence[str]) -> Analysis:
+        """The texts' tokens and words, as the space was fitted to them."""
+        return _analyse(texts, self.settings)
+
+
+def _analyse(texts: Sequence[str], settings: Settings) -> Analysis:
+    return analyse(texts, settings.stop_words)
+
+
+def _compact(embedder: Embedder, texts: Sequence[str]) -> Embedding:
+    return embedder.embed(texts).compact()
+
+
+def models(settings: Settings) -> dict[str, str | None]:
+    """The fingerprint of each model that the vectors depend on."""
+    name = encoder_of(settings)
+    return {
+        "encoder": None if name is None else encoder.load(name).fingerprint,
+        "word vectors": encoder.WORD_VECTORS,
+        "labeller": roles.LABELLER,
+    }
+
+
+def batches_of(texts: Sequence[str]) -> list[slice]:
+    """The batches that `transform` cuts the texts into."""
+    return list(bounded(texts, BATCH_DOCUMENTS, BATCH_CHARACTERS))
+
+
+def bounded(texts: Sequence[str], documents: int, characters: int) -> Iterator[slice]:
+    """Consecutive runs of at most so many texts and characters, but of one text at least."""
+    bounds, start = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts))), 0
+    while start < len(texts):
+        fitting = int(np.searchsorted(bounds, bounds[start] + characters, "right")) - 1
+        stop = max(start + 1, min(start + documents, fitting))
+        yield slice(start, stop)
+        start = stop
