@@ -102,7 +102,8 @@ def _cluster(batches: Batches, corpus: Distinct, k: int | None, work: Work) -> I
 
 def _samples(settings: Settings) -> bool:
     """Whether sampling is allowed. A published method or algorithm sees every document."""
-    return methods.METHODS[settings.method].fits_sample and settings.algorithm == "graph"
+    method, algorithm = methods.METHODS[settings.method], algorithms.named(settings.algorithm)
+    return method.fits_sample and algorithm.allows_sampling
 
 
 @contextmanager
