@@ -38,7 +38,10 @@ def test_parameters_have_their_effect(cluster):
     assert len(cluster(clusterCount=3)) == 3
     assert len(cluster(desiredClusterCount=2)) == 2
     plain = cluster()
-    assert cluster(desiredClusterCount=70) == plain
+    assert len(cluster(desiredClusterCount=len(plain) + 5)) == len(plain) + 5
+    assert len(cluster(desiredClusterCount=100)) == 41
+    assert len(cluster(maxClusters=3)) == len(cluster(maxClusters=3, clusterCount=9)) == 3
+    assert cluster(maxClusters=70) == plain
     label = labels(plain)[0]
     word = label.split()[0].lower()
     for parameters in (
@@ -50,6 +53,21 @@ def test_parameters_have_their_effect(cluster):
     renamed = cluster(dictionaries={"labelFilters": [{"exact": [label]}]})
     assert label not in labels(renamed)
     assert [each["documents"] for each in renamed] == [each["documents"] for each in plain]
+
+
+def test_label_filters_apply_to_each_half_of_a_joined_label(cluster):
+    plain = labels(cluster(clusterCount=4))
+    at, joined = next(each for each in enumerate(plain) if " & " in each[1])
+    first, second = joined.split(" & ")
+    for entry in ({"exact": [first]}, {"glob": [first]}, {"regexp": [f"^{first}$"]}):
+        assert labels(cluster(clusterCount=4, dictionaries={"labelFilters": [entry]}))[at] == second
+
+
+@pytest.mark.parametrize("value", ["", "true", "YES", "on", "enabled", "off", "no", "false", "1"])
+def test_flags_are_read_as_carrot2_reads_them(client, value):
+    answer = client.post(f"/service/cluster?indent={value}&serviceInfo={value}", json={})
+    on = value not in ("off", "no", "false", "1")
+    assert ("\n" in answer.text, "serviceInfo" in answer.json()) == (on, on)
 
 
 def test_templates_flags_and_empty_requests(client):
@@ -83,7 +101,12 @@ def test_errors_have_carrot2s_form(client, monkeypatch):
         answer = client.post(f"/service/cluster{query}", content=body)
         assert (answer.status_code, answer.json()["type"]) == (400, "BAD_REQUEST"), body[:50]
     monkeypatch.setattr(limits, "CARROT2_DOCUMENTS", 1)
-    assert client.post("/service/cluster", json={"documents": [{}, {}]}).status_code == 413
+    for answer, status in [
+        (client.post("/service/cluster", json={"documents": [{}, {}]}), 413),
+        (client.get("/service/cluster"), 405),
+        (client.get("/service/none"), 404),
+    ]:
+        assert (answer.status_code, answer.json()["type"]) == (status, "BAD_REQUEST")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +114,9 @@ def test_errors_have_carrot2s_form(client, monkeypatch):
     [
         ("exact", "Web Site", {"web site"}),
         ("regexp", "(?).+[0-9]{2}", {"route 66"}),
-        ("regexp", "Web S.+", {"web site"}),
+        ("regexp", "^Web S", {"web site"}),
+        ("regexp", "eb ?si", {"web site", "official web site", "website"}),
+        ("glob", "web", set()),
         ("regexp", r"(?U)\Qc++\E\x{20}\p{Alpha}+", {"c++ code"}),
         ("glob", "* SITE", {"web site", "official web site", "site"}),
         ("glob", "? site", {"web site"}),
@@ -101,7 +126,11 @@ def test_errors_have_carrot2s_form(client, monkeypatch):
 )
 def test_dictionaries(kind, entry, expected):
     texts = ["web site", "official web site", "site", "website", "route 66", "c++ code"]
-    assert listed([Dictionary(**{kind: [entry]})], texts) == expected
+    assert listed([Dictionary(**{kind: [entry]})], texts, capitalised=True) == expected
+
+
+def test_words_are_filtered_in_lower_case():
+    assert listed([Dictionary(regexp=["[A-Z]", "ing"])], ["cat", "kingdom"]) == {"kingdom"}
 
 
 @pytest.mark.parametrize(

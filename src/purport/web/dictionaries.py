@@ -18,14 +18,16 @@ class Dictionary(BaseModel):
     regexp: list[str] = []
 
 
-def listed(dictionaries: Sequence[Dictionary], texts: Iterable[str]) -> set[str]:
+def listed(
+    dictionaries: Sequence[Dictionary], texts: Iterable[str], *, capitalised: bool = False
+) -> set[str]:
     """The texts that the dictionaries list.
 
-    Carrot2 writes its labels with capitals, so each text is tried that way too.
+    Carrot2 filters words in lower case, but labels with capitals: `capitalised` tries that too.
     """
     if not dictionaries:
         return set()
-    spellings = {text: (text, text.title()) for text in texts}
+    spellings = {text: (text, text.title() if capitalised else text) for text in texts}
     exact = {entry.casefold() for each in dictionaries for entry in each.exact}
     tried = [pattern for each in dictionaries for pattern in each.regexp]
     tried += [_pattern(glob) for each in dictionaries for glob in each.glob]

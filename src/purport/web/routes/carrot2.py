@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -12,6 +14,7 @@ from pydantic import BaseModel, Field
 import purport
 from purport.concepts.analysis import analyse
 from purport.errors import InputError, LimitError, unknown
+from purport.search import Group
 from purport.web import limits
 from purport.web.dictionaries import Dictionary, listed
 from purport.web.state import Server
@@ -32,7 +35,12 @@ Finnish French Galician German Greek Hindi Hungarian Indonesian Irish Italian Ja
 Latvian Lithuanian Norwegian Polish Portuguese Romanian Russian Spanish Swedish Thai Turkish
 """.split()
 
-Flag = Annotated[str | None, Query(description="On if present, unless it is `false`.")]
+# What stands between the two phrases of a name.
+JOINER = " & "
+# Carrot2 takes any other value of a flag for off.
+ON = ("", "true", "yes", "on", "enabled")
+
+Flag = Annotated[str | None, Query(description="On if empty, `true`, `yes`, `on` or `enabled`.")]
 _EXAMPLE = {
     "language": "English",
     "algorithm": "Lingo",
@@ -57,11 +65,12 @@ class Parameters(BaseModel):
 
     clusterCount: int | None = Field(None, ge=1)
     desiredClusterCount: int | None = Field(None, ge=1)
+    maxClusters: int | None = Field(None, ge=1)
     queryHint: str | None = None
     dictionaries: Dictionaries | None = None
 
 
-class Wanted(BaseModel):
+class ClusterRequest(BaseModel):
     language: str | None = None
     algorithm: str | None = None
     parameters: Parameters | None = None
@@ -112,44 +121,55 @@ def _clusters(body: bytes, encoder: str | None) -> list[dict[str, Any]]:
         parsed = json.loads(body)
     except (ValueError, RecursionError) as error:
         raise InputError(f"The request is not valid JSON: {error}.") from error
-    wanted = Wanted.model_validate(parsed)
-    if wanted.documents is None and any(isinstance(value, list) for value in parsed.values()):
+    request = ClusterRequest.model_validate(parsed)
+    if request.documents is None and any(isinstance(value, list) for value in parsed.values()):
         raise InputError('The request has no "documents". Put the list of results under that key.')
-    if wanted.algorithm is not None and wanted.algorithm not in ALGORITHMS:
-        raise unknown("algorithm", wanted.algorithm[:200], ALGORITHMS)
-    if len(wanted.documents or ()) > limits.CARROT2_DOCUMENTS:
+    if request.algorithm is not None and request.algorithm not in ALGORITHMS:
+        raise unknown("algorithm", request.algorithm[:200], ALGORITHMS)
+    if len(request.documents or ()) > limits.CARROT2_DOCUMENTS:
         raise LimitError(
             f"One request has at most {limits.CARROT2_DOCUMENTS:,} documents. For more, upload "
             "them as a collection."
         )
-    texts = list(map(_text, wanted.documents or ()))
-    parameters = wanted.parameters or Parameters.model_validate({})
+    texts = list(map(_text, request.documents or ()))
+    parameters = request.parameters or Parameters.model_validate({})
     dictionaries = parameters.dictionaries or Dictionaries()
     stop_words: set[str] = set()
     if words := dictionaries.wordFilters:
         stop_words = listed(words, analyse(texts).words.forms if texts else ())
 
-    def group(k: int | None) -> list[Any]:
+    def group(k: int | None) -> list[Group]:
         return purport.group_results(
             texts, parameters.queryHint, k=k, encoder=encoder, stop_words=stop_words
         )
 
-    groups = group(parameters.clusterCount)
-    most = parameters.desiredClusterCount
-    if most and not parameters.clusterCount and len(groups) > most:
-        groups = group(most)
-    names = {name for each in groups for name in (each.name, *each.concepts)}
-    barred = listed(dictionaries.labelFilters or (), names)
+    k = parameters.clusterCount
+    if not k and parameters.desiredClusterCount:
+        # Only a hint, so a short page is not cut into single results.
+        k = min(parameters.desiredClusterCount, len(texts) // 2 + 1)
+    groups = group(k)
+    if parameters.maxClusters and len(groups) > parameters.maxClusters:
+        groups = group(parameters.maxClusters)
+    return [
+        {"labels": [label], "documents": each.members, "clusters": [], "score": each.score}
+        for each, label in zip(
+            groups, _labels(groups, dictionaries.labelFilters or []), strict=True
+        )
+        if label
+    ]
+
+
+def _labels(groups: list[Group], filters: list[Dictionary]) -> Iterator[str | None]:
+    """Each group's name, or else a half of it or a concept: the first that passes the filters."""
+    choices = [[each.name, *each.name.split(JOINER), *each.concepts] for each in groups]
+    tried = {part for label in chain(*choices) for part in (label, *label.split(JOINER))}
+    filtered = listed(filters, tried, capitalised=True)
     taken = {each.name for each in groups}
-    clusters = []
-    for each in groups:
-        others = (concept for concept in each.concepts if concept not in taken)
-        if label := next((name for name in (each.name, *others) if name not in barred), None):
-            taken.add(label)
-            clusters.append(
-                {"labels": [label], "documents": each.members, "clusters": [], "score": each.score}
-            )
-    return clusters
+    for name, *others in choices:
+        free = [name, *(label for label in others if label not in taken)]
+        label = next((x for x in free if filtered.isdisjoint([x, *x.split(JOINER)])), None)
+        taken.add(label or name)
+        yield label
 
 
 def _text(document: dict[str, Any]) -> str:
@@ -162,7 +182,7 @@ def _text(document: dict[str, Any]) -> str:
 
 
 def _is_on(flag: str | None) -> bool:
-    return flag is not None and flag.lower() != "false"
+    return flag is not None and flag.lower() in ON
 
 
 def _json(answer: object, indent: str | None) -> Response:
