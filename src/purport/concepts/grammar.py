@@ -1,0 +1,135 @@
+"""The closed classes of English words that tell a clause's shape and whether it is denied."""
+
+import numpy as np
+
+from purport import wordnet
+from purport._runtime.arrays import Bools, Ints
+from purport.concepts.stop_words import STOP_WORDS
+from purport.roles import POS
+from purport.text import Tokens
+
+# Each personal pronoun as its subject form, so that "charged me" meets "I was charged".
+PRONOUNS = {
+    form: forms.split()[0]
+    for forms in (
+        "i me myself im ive",
+        "we us ourselves",
+        "you yourself youre",
+        "he him himself",
+        "she her herself",
+        "they them themselves theyre",
+        "it itself",
+    )
+    for form in forms.split()
+}
+# Short forms of verbs, which WordNet lacks.
+_IN_FULL = {"'s": "is", "s": "is", "'m": "am", "m": "am", "'re": "are", "'ve": "have", "'d": "had"}
+
+_NOT = """not n't nt never cannot cant dont doesnt didnt wont isnt arent wasnt werent hasnt havent
+    hadnt couldnt wouldnt shouldnt aint"""
+_BE = "be am is are was were been being 'm 're 's isnt arent wasnt werent"
+_MODALS = "can ca could may might must shall should will wo would 'll 'd cannot cant wont"
+_AUXILIARIES = f"{_BE} {_MODALS} {_NOT} have has had 've do does did get gets got getting"
+_CLASSES = {
+    "not": _NOT,
+    "none": "no nobody nothing none neither noone zero",
+    "only": "only just",
+    "longer": "longer",
+    "without": "without",
+    "to": "to",
+    "by": "by",
+    "be": f"{_BE} get gets got getting gotten",
+    "modal": _MODALS,
+    "auxiliary": _AUXILIARIES,
+    "question": "why how where when what which who whom",
+    "condition": "if unless whether when whenever until once before after while",
+    "complementiser": "that to if whether how why what",
+    "conjunction": "and but or so yet because as since although though then , ; : - -- – — ( )",
+    "preposition": """about above across after against among as at before behind below between by
+        despite during for from in inside into like near of on onto over per since than through to
+        toward towards under until upon via with within without""",
+    "particle": "up down out off back through away in on over",
+    # Inside a noun phrase, beside nouns and adjectives.
+    "joiner": "'s ' - / &",
+    # "Unable to pay" denies the paying.
+    "failure": """unable fail fails failed failing failure refuse refuses refused refusing
+        impossible neglected inability yet forgot""",
+    "ceasing": "stop stops stopped quit ceased",
+    # What stands for something said elsewhere.
+    "anaphor": "it they them this that these those he she him its their his such which",
+}
+_BITS = {name: 1 << bit for bit, name in enumerate([*_CLASSES, "pronoun", "word", "content"])}
+_OF_WORD: dict[str, int] = {}
+for _name, _words in (*_CLASSES.items(), ("pronoun", " ".join(PRONOUNS))):
+    for _word in _words.split():
+        _OF_WORD[_word] = _OF_WORD.get(_word, 0) | _BITS[_name]
+
+# Verbs by their roots. These report a clause, which is then what is said.
+REPORTING = frozenset(
+    """say tell add note report state announce think believe feel guess suppose know notice see
+    find hear mean claim insist explain warn admit argue suggest show realize realise seem appear
+    look""".split()
+)
+# A denial of one of these passes to its clause: "I don't think it works", "won't let me pay".
+TRANSPARENT = frozenset(
+    "be seem appear think believe let allow manage get go want expect plan intend".split()
+)
+COPULAS = frozenset("be seem look feel taste sound remain become".split())
+
+
+def plain(word: str) -> str:
+    """A token as the classes spell it."""
+    return word.lower().replace("’", "'")
+
+
+class Grammar:
+    """The classes, parts of speech and roots of a batch's tokens.
+
+    Arrays have one more item than there are tokens, in no class, so that a neighbour past either
+    end may be looked up.
+    """
+
+    def __init__(self, tokens: Tokens, pos: Ints) -> None:
+        self._forms = [plain(form) for form in tokens.forms]
+        self._form = tokens.form
+        self._pos = np.append(pos, 0)
+        bits = [
+            0 if form == "US" else _OF_WORD.get(word, 0)
+            for form, word in zip(tokens.forms, self._forms, strict=True)
+        ]
+        worded = np.array([any(map(str.isalnum, word)) for word in self._forms], bool)
+        stopped = np.array([word in STOP_WORDS for word in self._forms], bool)
+        classes = (
+            np.array(bits, np.int32)
+            | worded * _BITS["word"]
+            | (worded & ~stopped) * _BITS["content"]
+        )
+        self._classes = np.append(classes.astype(np.int32)[tokens.form], np.int32(0))
+
+    def has(self, *classes: str) -> Bools:
+        """Which tokens are in any of these classes."""
+        return self._classes & sum(_BITS[name] for name in classes) > 0
+
+    def tagged(self, letter: str) -> Bools:
+        """Which tokens have this part of speech."""
+        return self._pos == POS.index(letter)
+
+    def ending(self, suffix: str) -> Bools:
+        """Which tokens end so."""
+        ends = np.array([word.endswith(suffix) for word in self._forms], bool)
+        return np.append(ends[self._form], False)
+
+    def roots(self, tokens: Ints) -> tuple[list[str], Ints]:
+        """The distinct root forms of these tokens, and each token's place among them."""
+        pairs, place = np.unique(
+            self._form[tokens].astype(np.int64) * len(POS) + self._pos[tokens], return_inverse=True
+        )
+        form, pos = np.divmod(pairs, len(POS))
+        letters = [POS[each].strip("x") for each in pos.tolist()]
+        words = [self._forms[each] for each in form.tolist()]
+        words = [
+            _IN_FULL.get(word, word) if letter == "v" else word
+            for word, letter in zip(words, letters, strict=True)
+        ]
+        roots = wordnet.roots(words, letters)
+        return [PRONOUNS.get(word, root) for word, root in zip(words, roots, strict=True)], place
