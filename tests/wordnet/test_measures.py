@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purport import wordnet
-from purport.wordnet import loops
 from purport.wordnet.compiled import column, rows
 from purport.wordnet.encoding import GLOSS_STOP_WORDS, POINTERS
 from purport.wordnet.synset import name_of, words_of
@@ -138,13 +137,6 @@ def walks(draw, below, length):
     return walk
 
 
-@pytest.fixture(params=["interpreted", "compiled"], scope="module")
-def either_loop(request):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loops, "WORTH_COMPILING", 0 if request.param == "compiled" else math.inf)
-        yield
-
-
 @pytest.mark.parametrize(
     ("measure", "counts", "expected"),
     [
@@ -213,7 +205,7 @@ def test_hierarchy_measures_follow_their_definitions(near, far):
 
 @settings(max_examples=25)
 @given(walks(SYNSETS, 3))
-def test_lesk_follows_its_definition(either_loop, walk):
+def test_lesk_follows_its_definition(walk):
     synsets = [synset for synset in dict.fromkeys(walk) if len(extended(synset)) < 12]
     names = [name_of(synset) for synset in synsets]
     expected = [
@@ -223,20 +215,29 @@ def test_lesk_follows_its_definition(either_loop, walk):
     assert wordnet.similarities(names, names, "lesk").tolist() == expected
 
 
+@pytest.mark.parametrize("measure", ["lesk", "hso"])
+def test_a_matrix_of_many_batches_equals_its_single_pairs(measure):
+    names = [name_of(synset) for synset in range(0, 3000, 7)]
+    matrix = wordnet.similarities(names, names, measure)
+    for i in range(0, len(names) - 1, 13):
+        for j in (i, i + 1, len(names) - 1 - i):
+            assert matrix[i, j] == wordnet.similarity(names[i], names[j], measure)
+
+
 @settings(max_examples=20)
 @given(walks(SYNSETS, 6))
-def test_hso_follows_its_definition(either_loop, walk):
+def test_hso_follows_its_definition(walk):
     a, others = walk[0], walk[1::2]
     expected = [max(slow_hso_from(a, b), slow_hso_from(b, a)) for b in others]
     found = wordnet.similarities([name_of(a)], map(name_of, others), "hso")
     assert found[0].tolist() == expected
 
 
-def test_one_pair_needs_neither_numba_nor_scipy():
+def test_one_pair_needs_no_scipy():
     code = (
         "import sys, purport.wordnet as w\n"
         "assert all(w.similarity('car', 'truck', m) > 0 for m in w.MEASURES)\n"
-        "assert not {'numba', 'scipy'} & set(sys.modules)"
+        "assert 'scipy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -24,7 +24,7 @@ from purport.files.values import row_from_json, row_to_json
 Result = Part | InputError
 
 # Each worker is one core's worth, and idle threads' stacks would count against its memory.
-_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+_ENVIRONMENT = {"RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 # Rust can hang if it is asked for a backtrace when the memory has run out.
 _ENVIRONMENT["RUST_BACKTRACE"] = "0"
 

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport._runtime.parallel import blocks
 from purport.wordnet.compiled import Rows, column, pointer_mask, rows
 from purport.wordnet.encoding import POINTERS
-from purport.wordnet.loops import suited
 
 DIRECTIONS = {
     "U": tuple(kind for kind in POINTERS if kind.endswith(("hypernym", "meronym"))),
@@ -22,20 +22,21 @@ STRONG, MEDIUM, MOST_LINKS = 16, 8, 5
 _MOVES = "UDHudh"
 # How far around the targets to look before the search, so that it can drop hopeless paths.
 _LOOKAHEAD = 3
-# About how many links a search from one synset follows when it can drop no path.
-_STEPS_A_SEARCH = 5000
+# Searches made at a time: few enough that their frontier stays in the CPU's cache.
+_SEARCHES = 32
 
 
 def hso(a: Ints, b: Ints) -> Floats:
     """16 for a strong relation, otherwise 8 - length - turns on the best allowed path, or 0."""
-    links, strong = _graph()
     targets = np.full(len(rows("pointers")), -1, np.int32)
     targets[a] = np.arange(len(a))
-    scores = np.zeros((len(b), len(a)))
-    suited(_search, _STEPS_A_SEARCH * len(b) * min(1, len(a) / 200))(
-        (links.items, links.bounds, strong), _automaton(), b, targets, _remoteness(a), scores
-    )
-    return scores.T
+    remoteness = _remoteness(a)
+    scores = np.zeros((len(b), len(a)), np.int8)
+    for block in blocks(len(b), _SEARCHES):
+        _search(b[block], targets, remoteness, scores[block])
+    same = np.flatnonzero(targets[b] >= 0)
+    scores[same, targets[b[same]]] = STRONG
+    return scores.T.astype(np.float64)
 
 
 @cache
@@ -62,7 +63,7 @@ def _automaton() -> tuple[Ints, Ints]:
         for move, letter in enumerate(_MOVES):
             shape = state if state.endswith(letter) else state + letter
             following[number, move] = states.index(shape) if shape in states else 0
-    return following, np.array([len(state) - 1 for state in states])
+    return following, np.array([len(state) - 1 for state in states], np.int8)
 
 
 def _remoteness(targets: Ints) -> Ints:
@@ -77,50 +78,26 @@ def _remoteness(targets: Ints) -> Ints:
     return remoteness
 
 
-def _search(
-    graph: tuple[Ints, Ints, np.ndarray],
-    automaton: tuple[Ints, Ints],
-    sources: Ints,
-    targets: Ints,
-    remoteness: Ints,
-    scores: Floats,
-) -> None:
-    """Breadth first from each source, over pairs of a synset and the shape that reached it."""
-    links, bounds, strong = graph
-    following, turns = automaton
-    moves = following.shape[1]
-    seen = np.zeros(len(targets), np.int32)  # a bit for each state
-    queue = np.empty((len(targets) * len(turns), 2), np.int32)
+def _search(sources: Ints, targets: Ints, remoteness: Ints, scores: Ints) -> None:
+    """Breadth first from all the sources at once, over pairs of a synset and a path's shape."""
+    (links, strong), (following, turns) = _graph(), _automaton()
+    row, synset, state = np.arange(len(sources)), sources, np.zeros(len(sources), np.int64)
+    for length in range(1, MOST_LINKS + 1):
+        path, move = np.nonzero((following > 0)[state])
+        row, state = row[path], following[state[path], move]
+        path, link = links.places(synset[path] * len(_MOVES) + move)
+        synset = links.items[link]
+        near = np.flatnonzero(remoteness[synset] <= MOST_LINKS - length)
+        path, synset = path[near], synset[near]
+        row, state = row[path], state[path]
 
-    for row in range(len(sources)):
-        queue[0, 0], queue[0, 1] = sources[row], 0
-        done, queued = 0, 1
-        for length in range(1, MOST_LINKS + 1):
-            level = queued
-            for at in range(done, level):
-                synset, state = queue[at, 0], queue[at, 1]
-                for move in range(moves):
-                    after = following[state, move]
-                    if after == 0:
-                        continue
-                    for link in range(
-                        bounds[synset * moves + move], bounds[synset * moves + move + 1]
-                    ):
-                        reached = links[link]
-                        if remoteness[reached] > MOST_LINKS - length:
-                            continue
-                        if targets[reached] >= 0:
-                            score = MEDIUM - length - turns[after]
-                            if length == 1 and strong[link]:
-                                score = STRONG
-                            if score > scores[row, targets[reached]]:
-                                scores[row, targets[reached]] = score
-                        if length < MOST_LINKS and not seen[reached] >> after & 1:
-                            seen[reached] |= 1 << after
-                            queue[queued, 0], queue[queued, 1] = reached, after
-                            queued += 1
-            done = level
-        for at in range(queued):
-            seen[queue[at, 0]] = 0
-        if targets[sources[row]] >= 0:
-            scores[row, targets[sources[row]]] = STRONG
+        score = (MEDIUM - length - turns)[state]
+        if length == 1:
+            score[strong[link[near]]] = STRONG
+        hit = np.flatnonzero(targets[synset] >= 0)
+        np.maximum.at(scores.ravel(), row[hit] * scores.shape[1] + targets[synset[hit]], score[hit])
+
+        if length < MOST_LINKS - 1:  # Later, repeats cost less than finding them.
+            packed = np.sort(row << 40 | state << 32 | synset)
+            packed = packed[np.diff(packed, prepend=-1) > 0]
+            row, state, synset = packed >> 40, packed >> 32 & 0xFF, packed & 0xFFFFFFFF

@@ -42,7 +42,7 @@ from purport.wordnet.encoding import POINTERS
 
 FOLDER = Path(__file__).parents[1] / "data" / "wordnet"
 
-# The size of the rows that `greatest` works on at a time, so that they stay in the CPU's cache.
+# The size of the rows that `reduce_rows` works on at a time, so that they stay in the CPU's cache.
 _CACHED_BYTES = 1 << 19
 
 
@@ -71,22 +71,24 @@ class Rows:
         return Rows(self.items[self.places(rows)[1]], bounds_of(np.diff(self.bounds)[rows]))
 
 
-def greatest(fetch: Callable[[Ints], np.ndarray], lengths: Ints, out: np.ndarray) -> np.ndarray:
-    """Set each row of `out` to the elementwise maximum of a run of rows, unless the run is empty.
+def reduce_rows(
+    combine: np.ufunc, fetch: Callable[[Ints], np.ndarray], lengths: Ints, out: np.ndarray
+) -> np.ndarray:
+    """Set each row of `out` to a run of rows combined elementwise, unless the run is empty.
 
     The runs follow one another and have these lengths; `fetch` gives a copy of the rows asked for.
-    It is `np.maximum.reduceat` without gathering all the rows at once, and several times quicker.
+    It is `combine.reduceat` without gathering all the rows at once, and several times quicker.
     """
     starts = bounds_of(lengths)
     order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     for block in blocks(len(order), max(1, _CACHED_BYTES // out[0].nbytes)):
         runs = order[block]
         firsts, shortness = starts[runs], -lengths[runs]
-        best = fetch(firsts)
+        total = fetch(firsts)
         longer = np.searchsorted(shortness, -np.arange(1, -shortness[0]))
         for step, count in enumerate(longer.tolist(), 1):
-            np.maximum(best[:count], fetch(firsts[:count] + step), out=best[:count])
-        out[runs] = best
+            combine(total[:count], fetch(firsts[:count] + step), out=total[:count])
+        out[runs] = total
     return out
 
 

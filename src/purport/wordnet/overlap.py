@@ -1,52 +1,45 @@
 """`lesk`: Banerjee and Pedersen's extended gloss overlap."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, bounds_of
-from purport._runtime.parallel import blocks
-from purport.wordnet.compiled import Rows, column, pointer_mask, rows
+from purport._runtime.arrays import Floats, Ints, bounds_of, owners, ranges, split_by_cost
+from purport.wordnet.compiled import Rows, column, pointer_mask, reduce_rows, rows
 from purport.wordnet.encoding import GLOSS_STOP_WORDS, POINTERS
-from purport.wordnet.loops import suited
 
 RELATED = tuple(kind for kind in POINTERS if kind not in ("entailment", "cause", "antonym"))
 
-_STOP_WORDS = len(GLOSS_STOP_WORDS)
-_WORDS = 1 << 16  # words are numbered in 16 bits
-_LONGEST = 128  # the longest definition has 82 words
-# Synsets scored against themselves at a time: few, since only the diagonal is kept.
-_DIAGONAL_BLOCK = 64
+# Matches scored at a time: few enough to stay in the CPU's cache.
+_MATCHES = 1 << 16
+# A place in the text of all the glosses fits in this many bits.
+_PLACE_BITS = 24
 
 
 def lesk(a: Ints, b: Ints) -> Floats:
     """The overlaps of each gloss of `a`'s extended gloss with each of `b`'s, summed."""
-    glosses_a, glosses_b, words = _extended(a), _extended(b), rows("gloss_words")
-    held, slots = np.unique(glosses_a.items, return_inverse=True)
+    extended_a, extended_b = _extended(a), _extended(b)
+    glosses_a, slots_a = np.unique(extended_a.items, return_inverse=True)
+    glosses_b, slots_b = np.unique(extended_b.items, return_inverse=True)
+    # For each of `glosses_b`, the synsets whose extended gloss holds it.
+    users = Rows(owners(extended_b.bounds)[np.argsort(slots_b)], bounds_of(np.bincount(slots_b)))
 
-    # An inverted list: where each content word stands in `a`'s glosses.
-    slot, place = words.places(held)
-    content = np.flatnonzero(words.items[place] >= _STOP_WORDS)
-    content = content[np.argsort(words.items[place[content]], kind="stable")]
-    slot, place = slot[content], place[content]
-    frequencies = np.bincount(words.items[place], minlength=_WORDS)
-
-    scores = np.zeros((len(b), len(a)))
-    matches = frequencies[words.items[words.places(glosses_b.items)[1]]].sum()
-    suited(_sum_overlaps, 10 * matches + len(b) * len(slots))(
-        (words.items, words.bounds),
-        (held, slots, glosses_a.bounds),
-        (bounds_of(frequencies), slot, place),
-        (glosses_b.items, glosses_b.bounds),
-        scores,
-    )
-    return scores.T
+    totals = np.zeros((len(glosses_a), len(b)), np.int32)
+    for one, other, overlap in _overlaps(glosses_a, glosses_b):
+        pair, user = users.places(other)
+        np.add.at(totals.ravel(), one[pair] * len(b) + users.items[user], overlap[pair])
+    scores = np.zeros((len(a), len(b)))
+    return reduce_rows(np.add, lambda at: totals[slots_a[at]], np.diff(extended_a.bounds), scores)
 
 
 def own_lesk(synsets: Ints) -> Floats:
     """`lesk` of each synset with itself."""
-    parts = (synsets[block] for block in blocks(len(synsets), _DIAGONAL_BLOCK))
-    return np.concatenate([np.zeros(0), *(lesk(part, part).diagonal() for part in parts)])
+    extended = _extended(synsets)
+    owner, scores = owners(extended.bounds), np.zeros(len(synsets), np.int32)
+    for one, _, overlap in _overlaps(extended.items, extended.items, owner):
+        np.add.at(scores, owner[one], overlap)
+    return scores.astype(np.float64)
 
 
 def _extended(synsets: Ints) -> Rows:
@@ -64,95 +57,89 @@ def _is_related() -> np.ndarray:
     return pointer_mask(RELATED)
 
 
-def _sum_overlaps(
-    text: tuple[Ints, Ints],
-    side_a: tuple[Ints, Ints, Ints],
-    inverted: tuple[Ints, Ints, Ints],
-    side_b: tuple[Ints, Ints],
-    scores: Floats,
-) -> None:
-    """One function with no calls, so that `suited` can run it with or without Numba."""
-    words, starts = text
-    held, slots, bounds_a = side_a
-    posting_bounds, posting_slots, posting_places = inverted
-    glosses_b, bounds_b = side_b
+@cache
+def _text() -> Rows:
+    """The glosses' words, with -1 before each gloss and after the last."""
+    words = rows("gloss_words")
+    items = np.insert(words.items.astype(np.int32), words.bounds, -1)
+    return Rows(items, words.bounds + np.arange(len(words) + 1))
 
-    totals = np.zeros(len(held), np.int32)
-    # The content words that one gloss shares with each of `held`, chained from `latest`.
-    latest = np.full(len(held), -1, np.int32)
-    touched = np.empty(len(held), np.int32)
-    chain = np.empty((1024, 3), np.int32)
-    # A word is used up while it holds the current pair's stamp.
-    used_here, used_there = np.zeros(_LONGEST, np.int64), np.zeros(_LONGEST, np.int64)
-    stamp = 0
 
-    for synset in range(len(bounds_b) - 1):
-        totals[:] = 0
-        for gloss in glosses_b[bounds_b[synset] : bounds_b[synset + 1]]:
-            start, end = starts[gloss], starts[gloss + 1]
-            needed = 0
-            for here in range(start, end):
-                needed += posting_bounds[words[here] + 1] - posting_bounds[words[here]]
-            if needed > len(chain):
-                chain = np.empty((2 * needed, 3), np.int32)
-            links = others = 0
-            for here in range(start, end):
-                for posting in range(posting_bounds[words[here]], posting_bounds[words[here] + 1]):
-                    slot = posting_slots[posting]
-                    if latest[slot] < 0:
-                        touched[others] = slot
-                        others += 1
-                    chain[links, 0] = here - start
-                    chain[links, 1] = posting_places[posting]
-                    chain[links, 2] = latest[slot]
-                    latest[slot] = links
-                    links += 1
+def _content_words(glosses: Ints, groups: Ints | None) -> tuple[Ints, Ints, Ints]:
+    """For each word but the stop words: which gloss holds it, its place, and what it matches by."""
+    gloss, place = _text().places(glosses)
+    content = _text().items[place] >= len(GLOSS_STOP_WORDS)
+    gloss, place = gloss[content], place[content]
+    word = _text().items[place]
+    return gloss, place, word if groups is None else groups[gloss] << 32 | word
 
-            for other in range(others):
-                slot = touched[other]
-                first, last = starts[held[slot]], starts[held[slot] + 1]
-                stamp += 1
-                # Take the longest run through a shared content word, until none is left.
-                while True:
-                    best = best_i = best_j = best_order = choices = 0
-                    link = latest[slot]
-                    while link >= 0:
-                        i, j = int(chain[link, 0]), chain[link, 1] - first
-                        link = chain[link, 2]
-                        if used_here[i] == stamp or used_there[j] == stamp:
-                            continue
-                        choices += 1
-                        while (
-                            i > 0
-                            and j > 0
-                            and words[start + i - 1] == words[first + j - 1]
-                            and used_here[i - 1] != stamp
-                            and used_there[j - 1] != stamp
-                        ):
-                            i, j = i - 1, j - 1
-                        run = 1
-                        while (
-                            start + i + run < end
-                            and first + j + run < last
-                            and words[start + i + run] == words[first + j + run]
-                            and used_here[i + run] != stamp
-                            and used_there[j + run] != stamp
-                        ):
-                            run += 1
-                        # A tie goes to the run that comes first in the lower-numbered gloss,
-                        # so that the order of the two makes no difference.
-                        order = i * _LONGEST + j if start <= first else j * _LONGEST + i
-                        if run > best or (run == best and order < best_order):
-                            best, best_i, best_j, best_order = run, i, j, order
-                    totals[slot] += best * best
-                    if choices <= 1:
-                        break
-                    for step in range(best):
-                        used_here[best_i + step] = used_there[best_j + step] = stamp
-                latest[slot] = -1
 
-        for target in range(len(bounds_a) - 1):
-            total = 0
-            for at in range(bounds_a[target], bounds_a[target + 1]):
-                total += totals[slots[at]]
-            scores[synset, target] = total
+def _overlaps(a: Ints, b: Ints, groups: Ints | None = None) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """In batches, the pairs of glosses that share a content word: positions in each, and overlap.
+
+    With `groups`, which serve both lists, only glosses of one group are paired.
+    """
+    gloss_a, place_a, word_a = _content_words(a, groups)
+    gloss_b, place_b, word_b = _content_words(b, groups)
+    order = np.argsort(word_b)
+    gloss_b, place_b, word_b = gloss_b[order], place_b[order], word_b[order]
+    starts, ends = np.searchsorted(word_b, word_a), np.searchsorted(word_b, word_a, "right")
+    counts, bounds = ends - starts, np.searchsorted(gloss_a, np.arange(len(a) + 1))
+    for batch in split_by_cost(np.arange(len(a)), np.diff(bounds_of(counts)[bounds]), _MATCHES):
+        span = slice(bounds[batch[0]], bounds[batch[-1] + 1])
+        one = np.repeat(np.arange(span.start, span.stop), counts[span])
+        other = ranges(starts[span], ends[span])
+        # Sorting packed numbers is several times quicker than sorting by index.
+        pairs = (gloss_a[one] - batch[0]) * len(b) + gloss_b[other]
+        packed = np.sort(pairs << 24 | np.arange(len(one)))
+        order, is_first = packed & 0xFFFFFF, np.diff(packed >> 24, prepend=-1) > 0
+        one, other = one[order], other[order]
+        overlap = _longest_first(np.cumsum(is_first) - 1, place_a[one], place_b[other])
+        yield gloss_a[one[is_first]], gloss_b[other[is_first]], overlap
+
+
+def _longest_first(pair: Ints, here: Ints, there: Ints) -> Ints:
+    """Each pair's overlap, from the places of its matching content words. `pair` ascends from 0.
+
+    Each round scores the longest run of every pair, and cuts those words out of its other runs.
+    """
+    # A tie goes to the run that comes first in the lower-numbered gloss, so that the order of
+    # the two makes no difference.
+    here, there = np.minimum(here, there), np.maximum(here, there)
+    before, after = _reach(here, there, -1), _reach(here, there, 1)
+    overlaps = np.zeros(pair.max(initial=-1) + 1, np.int32)
+    last = (1 << _PLACE_BITS) - 1
+    while len(pair):
+        rank = (before + after + 1) << _PLACE_BITS | last - here + before
+        rank = rank << _PLACE_BITS | last - there + before
+        firsts = np.flatnonzero(np.diff(pair, prepend=-1))
+        best = np.maximum.reduceat(rank, firsts)
+        overlaps[pair[firsts]] += (best >> 2 * _PLACE_BITS) ** 2
+        best = np.repeat(best, np.diff(firsts, append=len(pair)))
+        left = np.flatnonzero(rank != best)
+        pair, here, there, before, after, best = (
+            each[left] for each in (pair, here, there, before, after, best)
+        )
+        free = np.ones(len(pair), np.bool_)
+        for place, shift in (here, _PLACE_BITS), (there, 0):
+            start = last - (best >> shift & last)
+            end = start + (best >> 2 * _PLACE_BITS)
+            before = np.where(place >= end, np.minimum(before, place - end), before)
+            after = np.where(place < start, np.minimum(after, start - place - 1), after)
+            free &= (place < start) | (place >= end)
+        pair, here, there, before, after = (
+            each[free] for each in (pair, here, there, before, after)
+        )
+    return overlaps
+
+
+def _reach(here: Ints, there: Ints, step: int) -> Ints:
+    """How many more words are the same at both places, going this way."""
+    words, reach, going = _text().items, np.zeros(len(here), np.int64), np.arange(len(here))
+    while len(going):
+        here, there = here + step, there + step
+        word = words[here]
+        same = np.flatnonzero((word == words[there]) & (word >= 0))
+        going, here, there = going[same], here[same], there[same]
+        reach[going] += 1
+    return reach

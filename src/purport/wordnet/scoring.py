@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, split_by_cost
 from purport._runtime.parallel import thread_map
 from purport.errors import InputError, LimitError
-from purport.wordnet.compiled import Rows, column, greatest
+from purport.wordnet.compiled import Rows, column, reduce_rows
 from purport.wordnet.encoding import keys_of
 from purport.wordnet.forms import lowered, roots
 from purport.wordnet.measures import Measure, Score, measure_named
@@ -148,4 +148,4 @@ def _restricted(senses: Rows, keep: Bools) -> tuple[Ints, Ints, Ints]:
 
 def _best_rows(scores: Floats, slots: Ints, lengths: Ints) -> Floats:
     best = np.zeros((len(lengths), scores.shape[1]), scores.dtype)
-    return greatest(lambda at: scores[slots[at]], lengths, best)
+    return reduce_rows(np.maximum, lambda at: scores[slots[at]], lengths, best)

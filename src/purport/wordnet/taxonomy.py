@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
-from purport.wordnet.compiled import column, greatest, rows
+from purport.wordnet.compiled import column, reduce_rows, rows
 
 # Leacock and Chodorow's D. The verbs' includes their virtual root; the rest have no hierarchy.
 _HEIGHTS = {"n": 19, "v": 13}
@@ -129,4 +129,4 @@ def _best_shared(
         return found
 
     best = np.full((len(a), len(b)), floor)
-    return greatest(candidates, np.bincount(owner_a, minlength=len(a)), best)
+    return reduce_rows(np.maximum, candidates, np.bincount(owner_a, minlength=len(a)), best)
