@@ -1,4 +1,4 @@
-"""Every command and snippet in the README and the docs runs, page by page."""
+"""Every command and snippet in the README and the docs runs, and prints what the page shows."""
 
 import re
 import shlex
@@ -18,6 +18,20 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
+def commands(block):
+    """Each command of a console block, with the output shown under it."""
+    parts = re.split(r"^\$ (.*)", block.replace("\\\n", ""), flags=re.MULTILINE)
+    return list(zip(parts[1::2], map(str.strip, parts[2::2]), strict=True))
+
+
+def agrees(shown, output):
+    """Spacing does not count, and "..." stands for anything."""
+    pattern = ".*?".join(map(re.escape, " ".join(["", *shown.split(), ""]).split("...")))
+    # The spaces on both sides of a gap are one and the same if nothing was left out.
+    pattern = pattern.replace(r"\ .*?\ ", r"\ (?:.*?\ )?")
+    return bool(re.fullmatch(pattern, " ".join(["", *output.split(), ""])))
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda page: page.name
 )
@@ -30,9 +44,31 @@ def test_examples_run(page, tickets_file, tmp_path, monkeypatch):
         if kind == "python":
             exec(compile(block, page.name, "exec"), names)
             continue
-        for command in re.findall(r"^\$ (.*)", block.replace("\\\n", ""), re.MULTILINE):
-            result = subprocess.run(["bash", "-c", alias + command], capture_output=True, text=True)
-            assert result.returncode == 0, f"{command}\n{result.stderr}"
+        for command, shown in commands(block):
+            result = subprocess.run(
+                ["bash", "-c", alias + command],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+            )
+            assert result.returncode == 0, f"$ {command}\n{result.stdout}"
+            assert not shown or agrees(shown, result.stdout), f"$ {command}\n{result.stdout}"
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("3 rows\n  read in 2 s", True),
+        ("3 rows\n...", True),
+        ("...\nread in ... s\n...", True),
+        ("3 rows", False),
+        ("4 rows\n...", False),
+        ("3 row\n...", False),
+        ("... read ... rows ...", False),
+    ],
+)
+def test_shown_output_is_compared_in_order_and_in_full(shown, expected):
+    assert agrees(shown, "3  rows\nread in 2 s\n") == expected
 
 
 def places(page):

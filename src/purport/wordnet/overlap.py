@@ -85,7 +85,8 @@ def _overlaps(a: Ints, b: Ints, groups: Ints | None = None) -> Iterator[tuple[In
     gloss_b, place_b, word_b = gloss_b[order], place_b[order], word_b[order]
     starts, ends = np.searchsorted(word_b, word_a), np.searchsorted(word_b, word_a, "right")
     counts, bounds = ends - starts, np.searchsorted(gloss_a, np.arange(len(a) + 1))
-    for batch in split_by_cost(np.arange(len(a)), np.diff(bounds_of(counts)[bounds]), _MATCHES):
+    costs = np.diff(bounds_of(counts)[bounds])
+    for batch in filter(len, split_by_cost(np.arange(len(a)), costs, _MATCHES)):
         span = slice(bounds[batch[0]], bounds[batch[-1] + 1])
         one = np.repeat(np.arange(span.start, span.stop), counts[span])
         other = ranges(starts[span], ends[span])
