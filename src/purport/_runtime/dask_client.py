@@ -130,7 +130,7 @@ class _Cluster:
     def __init__(self, client: Any, revive: Callable[[], None] = lambda: None) -> None:
         self._client, self._revive = client, revive
         self._version = resolve_name(_VERSION)
-        self._staffed = time.monotonic()
+        self._workers_last_seen = time.monotonic()
         self._shared: list[Any] = []
 
     def await_workers(self, count: int) -> None:
@@ -200,8 +200,8 @@ class _Cluster:
             raise ConnectionError("the connection is closed")
         threads = self._client.nthreads()
         if threads:
-            self._staffed = time.monotonic()
-        elif time.monotonic() - self._staffed > WORKERLESS_SECONDS:
+            self._workers_last_seen = time.monotonic()
+        elif time.monotonic() - self._workers_last_seen > WORKERLESS_SECONDS:
             raise WorkerError(
                 f"The Dask cluster has had no workers for {WORKERLESS_SECONDS} seconds. "
                 "Start some, and run this again."

@@ -23,13 +23,25 @@ _IN_FULL = {"'s": "is", "s": "is", "'m": "am", "m": "am", "'re": "are", "'ve": "
 # These are not frozen, since a frozen dataclass takes three times as long to make.
 @dataclass(slots=True, eq=False)
 class Argument:
-    """A span of words with its role. It unpacks, indexes and compares as `(role, start, end)`."""
+    """A span of words with its role. It unpacks, indexes and compares as `(role, start, end)`.
+
+    Attributes
+    ----------
+    role : str
+        One of `ROLES`, such as "ARG0" or "ARGM-TMP".
+    start, end : int
+        Positions in the sentence's words; `end` is exclusive.
+    text : str
+        The span as written.
+    char_start, char_end : int
+        Its offsets in the whole text.
+    """
 
     role: str
-    start: int  # positions in the sentence's words; `end` is exclusive
+    start: int
     end: int
     text: str
-    char_start: int  # offsets in the whole text
+    char_start: int
     char_end: int
 
     def __iter__(self) -> Iterator[Any]:
@@ -50,18 +62,40 @@ class Argument:
 
 @dataclass(slots=True)
 class Frame:
-    """A verb with its arguments, in the order of the text."""
+    """A verb with its arguments.
 
-    predicate: int  # the verb's position in the sentence's words
+    Attributes
+    ----------
+    predicate : int
+        The verb's position in the sentence's words.
+    root : str
+        The verb's root form.
+    args : list of Argument
+        In the order of the text.
+    char_start, char_end : int
+        The verb's offsets in the whole text.
+    """
+
+    predicate: int
     root: str
     args: list[Argument]
-    char_start: int  # the verb's offsets in the whole text
+    char_start: int
     char_end: int
 
 
 @dataclass(slots=True)
 class Sentence:
-    """A sentence's words, and a frame for each of its verbs but the auxiliaries."""
+    """A sentence with its verb-argument structures.
+
+    Attributes
+    ----------
+    words : list of str
+        Its words and marks.
+    frames : list of Frame
+        One for each verb but the auxiliaries.
+    char_start, char_end : int
+        Its offsets in the whole text.
+    """
 
     words: list[str]
     frames: list[Frame]
@@ -70,10 +104,18 @@ class Sentence:
 
 
 def label_roles(text: str | Sequence[str] | Sequence[Sequence[str]]) -> list[Sentence]:
-    """The verb-argument structures of each sentence, in PropBank's notation.
+    """The verb-argument structures of each English sentence, in PropBank's notation.
 
-    `text` is a string, one sentence as a list of words, or a list of such lists. Given words are
-    kept as they are, and their character offsets are in the words joined by spaces.
+    Parameters
+    ----------
+    text : str, list of str, or list of lists of str
+        A text, one sentence as a list of words, or a list of such lists. Given words are kept as
+        they are, and their character offsets are in the words joined by spaces.
+
+    Returns
+    -------
+    list of Sentence
+        In the order of the text.
     """
     if isinstance(text, str):
         tokens = tokenize([text])

@@ -22,11 +22,25 @@ POS = ("", "n", "v", "a", "r", "x")
 
 @dataclass(frozen=True)
 class Frames:
-    """Frames in order of their predicates. Positions index the arrays of a `Tokens`."""
+    """Frames in order of their predicates. Positions index the arrays of a `Tokens`.
 
-    predicate: Ints  # each frame's verb
-    spans: Ints  # each frame's bounds in the next three arrays: its arguments, in text order
-    role: Ints  # each argument's index in ROLES
+    Attributes
+    ----------
+    predicate : ndarray of int
+        Each frame's verb.
+    spans : ndarray of int
+        Frame `i` has the arguments `spans[i]:spans[i + 1]`, in the order of the text.
+    role : ndarray of int
+        Each argument's index in `ROLES`.
+    start, end : ndarray of int
+        Each argument's tokens; `end` is exclusive.
+    pos : ndarray of int
+        Each token's index in `POS`.
+    """
+
+    predicate: Ints
+    spans: Ints
+    role: Ints
     start: Ints
-    end: Ints  # exclusive
-    pos: Ints  # each token's index in POS
+    end: Ints
+    pos: Ints

@@ -25,9 +25,19 @@ RUN_TOKENS = 1024
 
 
 def label(tokens: Tokens, sentences: Ints | None = None) -> Frames:
-    """The frames of these sentences (sorted indices), or of all.
+    """The frames of many texts, as arrays. A sentence's frames depend on its own words alone.
 
-    A sentence's frames depend on its own words alone.
+    Parameters
+    ----------
+    tokens : Tokens
+        The result of `purport.text.tokenize(texts)`.
+    sentences : ndarray of int, optional
+        The sorted indices of the sentences to label. By default, all.
+
+    Returns
+    -------
+    Frames
+        Every verb's position, and its arguments' roles and bounds, among the tokens.
     """
     return label_with(load(), tokens, sentences)
 

@@ -10,13 +10,13 @@ from purport._runtime import onnx_session
 from purport._runtime.arrays import Floats, Ints
 from purport.errors import ModelError
 from purport.roles.features import table_rows
-from purport.roles.spans import BEYOND, SCORES, SIDES, TAGS, chances
+from purport.roles.spans import BEYOND, SCORES, SIDES, TAGS, softmax
 
 WEIGHTS = Path(__file__).parents[1] / "data" / "roles"
 
 # A walk ends once it is this likely to have passed the last argument. Most end within a few words,
 # which halves the work and costs no F1 on ewt-dev.
-SURELY_BEYOND = 0.6
+STOP_PROBABILITY = 0.6
 
 
 def _stride(done: int) -> int:
@@ -82,8 +82,8 @@ class Network:
             new = np.arange(count, count + len(scores[-1])).reshape(len(steps), -1)
             rows[done : done + len(steps), walking] = np.where(steps <= left, new, -1)
             done, count = done + len(steps), count + new.size
-            beyond = chances(found[-1, :, :TAGS].T.copy())[BEYOND]
-            going = np.flatnonzero((left > done) & (beyond < SURELY_BEYOND))
+            beyond = softmax(found[-1, :, :TAGS].T.copy())[BEYOND]
+            going = np.flatnonzero((left > done) & (beyond < STOP_PROBABILITY))
             walking = walking[going]
         return np.concatenate(scores), rows[:done]
 

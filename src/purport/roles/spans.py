@@ -21,30 +21,30 @@ SIDES = (-1, 1)
 PREDICATE = 0
 
 # A less likely argument is left out. F1 on ewt-dev is level from here to 0.5, and recall falls.
-LEAST_CHANCE = 0.45
+MIN_PROBABILITY = 0.45
 
 _IS_NUMBERED = np.array([role[:3] == "ARG" and role[3].isdigit() for role in ROLES])
 
 
 @dataclass(frozen=True)
 class Arguments:
-    """Arguments in no order, each with its verb's position and its chance of being right."""
+    """Arguments in no order, each with its verb's position and the probability that it is right."""
 
     predicate: Ints
     role: Ints
     start: Ints
     end: Ints
-    chance: Floats
+    probability: Floats
 
 
-def chances(scores: Floats) -> Floats:
+def softmax(scores: Floats) -> Floats:
     """Softmax over the first axis, summed in one order whatever the shape."""
     raised = np.exp(scores - scores.max(axis=0))
     return raised / sum(raised)
 
 
 def best_tags(outside: Floats, nearest: Floats, further: Floats) -> Ints:
-    """Viterbi's path for each column of log chances, where FURTHER must follow an argument's word.
+    """Viterbi's path for each column of log probabilities, where FURTHER must follow an argument's word.
 
     With two states it is enough to carry `lead`, by how much inside beats outside.
     """
@@ -65,7 +65,7 @@ def find_arguments(scores: Floats, rows: Ints, predicate: Ints, side: int) -> Ar
 
     `rows[step, verb]` is that word's row in `scores`, or -1 where the walk has ended.
     """
-    tags = chances(np.ascontiguousarray(scores[:, :TAGS].T))
+    tags = softmax(np.ascontiguousarray(scores[:, :TAGS].T))
     tags[BETWEEN] += tags[BEYOND]
     tags = np.column_stack([tags[BETWEEN:], np.array([1, 0, 0], np.float32)])
     logs = np.log(tags + np.float32(1e-9))
@@ -76,27 +76,27 @@ def find_arguments(scores: Floats, rows: Ints, predicate: Ints, side: int) -> Ar
     tag, row = path[step, verb], rows[step, verb]
     first = np.flatnonzero(tag == NEAREST)
     last = np.append(first, len(tag))[1:] - 1
-    roles = chances((scores[row[first], TAGS:] + scores[row[last], TAGS:]).T / 2)
+    roles = softmax((scores[row[first], TAGS:] + scores[row[last], TAGS:]).T / 2)
     words = np.minimum.reduceat(tags[tag - BETWEEN, row], first)
     closed = 1 - tags[FURTHER - BETWEEN, rows[step[last] + 1, verb[last]]]
 
     at = predicate[verb[first]]
     near, far = at + side * (step[first] + 1), at + side * (step[last] + 1)
-    chance = roles.max(axis=0) * words * closed
+    probability = roles.max(axis=0) * words * closed
     return Arguments(
-        at, roles.argmax(axis=0) + 1, np.minimum(near, far), np.maximum(near, far) + 1, chance
+        at, roles.argmax(axis=0) + 1, np.minimum(near, far), np.maximum(near, far) + 1, probability
     )
 
 
 def to_frames(predicate: Ints, found: list[Arguments], pos: Ints) -> Frames:
     """Frames of the likely arguments. A verb keeps only its likeliest of each numbered role."""
-    owner, role, start, end, chance = (
+    owner, role, start, end, probability = (
         np.concatenate([getattr(part, name) for part in found] or [np.zeros(0, np.int64)])
-        for name in ("predicate", "role", "start", "end", "chance")
+        for name in ("predicate", "role", "start", "end", "probability")
     )
-    order = np.flatnonzero(chance >= LEAST_CHANCE)
+    order = np.flatnonzero(probability >= MIN_PROBABILITY)
     slot = owner * len(ROLES) + role
-    order = order[np.lexsort((-chance[order], slot[order]))]
+    order = order[np.lexsort((-probability[order], slot[order]))]
     order = order[(np.diff(slot[order], prepend=-1) != 0) | ~_IS_NUMBERED[role[order]]]
     order = order[np.lexsort((start[order], owner[order]))]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, bounds_of, owners
 from purport._runtime.parallel import blocks
-from purport.wordnet.compiled import Rows, column, pointer_mask, rows
+from purport.wordnet.compiled import Ragged, column, pointer_mask, rows
 from purport.wordnet.encoding import POINTERS
 
 DIRECTIONS = {
@@ -40,7 +40,7 @@ def hso(a: Ints, b: Ints) -> Floats:
 
 
 @cache
-def _graph() -> tuple[Rows, np.ndarray]:
+def _graph() -> tuple[Ragged, np.ndarray]:
     """The links by synset and move, and which of them are strong relations."""
     pointers, kinds = rows("pointers"), column("pointer_kinds")
     sources, targets = owners(pointers.bounds), pointers.items.astype(np.int64)
@@ -50,7 +50,7 @@ def _graph() -> tuple[Rows, np.ndarray]:
     # Sorting packed numbers is several times quicker than sorting by index.
     packed = np.sort(row << 32 | np.append(targets, sources) << 1 | np.tile(strong, 2))
     bounds = bounds_of(np.bincount(row, minlength=len(pointers) * len(_MOVES))).astype(np.int32)
-    return Rows(packed.astype(np.int32) >> 1, bounds), (packed & 1).astype(np.bool_)
+    return Ragged(packed.astype(np.int32) >> 1, bounds), (packed & 1).astype(np.bool_)
 
 
 @cache
@@ -69,7 +69,7 @@ def _automaton() -> tuple[Ints, Ints]:
 def _remoteness(targets: Ints) -> Ints:
     """For each synset, a lower bound on the links between it and the nearest target."""
     links = _graph()[0]
-    neighbours = Rows(links.items, links.bounds[:: len(_MOVES)])
+    neighbours = Ragged(links.items, links.bounds[:: len(_MOVES)])
     remoteness = np.full(len(neighbours), _LOOKAHEAD + 1, np.uint8)
     remoteness[targets] = 0
     for distance in range(1, _LOOKAHEAD + 1):

@@ -3,7 +3,7 @@
 A *form* is a word as written, an *entry* is a lemma in one part of speech, and a *sense* is an
 entry's place in a synset. Synsets are numbered nouns first, then verbs, adjectives and adverbs.
 
-Rows (with a `_bounds` array beside them):
+Ragged (with a `_bounds` array beside them):
     readings    form -> the entries that it can stand for, the likeliest first
     lemmas      entry -> its text
     senses      entry -> its synsets, in WordNet's order (`sense_counts`: times tagged)
@@ -47,7 +47,7 @@ _CACHED_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)
-class Rows:
+class Ragged:
     """A ragged array: row `i` is `items[bounds[i] : bounds[i + 1]]`."""
 
     items: Ints
@@ -67,8 +67,8 @@ class Rows:
         starts, ends = self.bounds[rows], self.bounds[rows + 1]
         return np.repeat(np.arange(len(rows)), ends - starts), ranges(starts, ends)
 
-    def take(self, rows: Ints) -> "Rows":
-        return Rows(self.items[self.places(rows)[1]], bounds_of(np.diff(self.bounds)[rows]))
+    def take(self, rows: Ints) -> "Ragged":
+        return Ragged(self.items[self.places(rows)[1]], bounds_of(np.diff(self.bounds)[rows]))
 
 
 def reduce_rows(
@@ -104,8 +104,8 @@ def column(name: str) -> NDArray[Any]:
 
 
 @cache
-def rows(name: str) -> Rows:
-    return Rows(column(name), column(f"{name}_bounds"))
+def rows(name: str) -> Ragged:
+    return Ragged(column(name), column(f"{name}_bounds"))
 
 
 def pointer_mask(kinds: Iterable[str]) -> Bools:

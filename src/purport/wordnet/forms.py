@@ -16,15 +16,39 @@ Pos = str | Sequence[str] | None
 
 
 def root(word: str, pos: str | None = None) -> str:
-    """The root form of a word, or the word in lower case if WordNet lacks it.
+    """The root form (lemma) of a word.
 
-    `pos` is "n", "v", "a" or "r". Without it, the word's commonest reading decides.
+    Parameters
+    ----------
+    word : str
+        A word as written, in any case.
+    pos : {"n", "v", "a", "r"}, optional
+        Noun, verb, adjective or adverb. By default, the word's commonest reading decides.
+
+    Returns
+    -------
+    str
+        The root form, or the word in lower case if WordNet lacks it.
     """
     return roots([word], pos)[0]
 
 
 def roots(words: Iterable[str], pos: Pos = None) -> list[str]:
-    """`root` of each word. `pos` may be one letter for all, or a letter or "" for each."""
+    """The root forms of many words, far quicker than `root` of each.
+
+    Parameters
+    ----------
+    words : iterable of str
+        Words as written, in any case.
+    pos : str or sequence of str, optional
+        "n", "v", "a" or "r" for all the words, or one of those or "" for each. By default, each
+        word's commonest reading decides.
+
+    Returns
+    -------
+    list of str
+        Each root form, or the word in lower case if WordNet lacks it.
+    """
     found = lowered(words)
     entries = _first_entries(found, pos)
     known = np.flatnonzero(entries >= 0)
@@ -34,7 +58,21 @@ def roots(words: Iterable[str], pos: Pos = None) -> list[str]:
 
 
 def first_senses(words: Iterable[str], pos: Pos = None) -> NDArray[np.int32]:
-    """The synset number of the first sense of each word's root form, or -1."""
+    """The first sense of each word's root form.
+
+    Parameters
+    ----------
+    words : iterable of str
+        Words as written, in any case.
+    pos : str or sequence of str, optional
+        "n", "v", "a" or "r" for all the words, or one of those or "" for each. By default, each
+        word's commonest reading decides.
+
+    Returns
+    -------
+    ndarray of int32
+        A number for each synset, equal for synonyms, or -1 if WordNet lacks the word.
+    """
     entries, senses = _first_entries(lowered(words), pos), rows("senses")
     return np.where(entries >= 0, senses.items[senses.bounds[entries.clip(0)]], -1).astype(np.int32)
 
@@ -42,14 +80,33 @@ def first_senses(words: Iterable[str], pos: Pos = None) -> NDArray[np.int32]:
 def sense_shares(words: Iterable[str]) -> NDArray[np.float32]:
     """The share of each word's uses that its first sense takes, by smoothed tagged counts.
 
-    It is 1 for a word with one sense, and 0 for a word that WordNet lacks.
+    Parameters
+    ----------
+    words : iterable of str
+        Words as written, in any case.
+
+    Returns
+    -------
+    ndarray of float32
+        1 for a word with one sense, and 0 for a word that WordNet lacks.
     """
     forms = _forms(lowered(words))
     return np.where(forms >= 0, column("form_shares")[forms], 0).astype(np.float32)
 
 
 def usual_pos(words: Iterable[str]) -> list[str]:
-    """The commonest part of speech of each word as written, or "" if WordNet lacks it."""
+    """The commonest part of speech of each word.
+
+    Parameters
+    ----------
+    words : iterable of str
+        Words as written, in any case.
+
+    Returns
+    -------
+    list of str
+        "n", "v", "a" or "r", or "" if WordNet lacks the word.
+    """
     entries = _first_entries(lowered(words), None)
     letters = np.where(entries >= 0, column("entry_pos")[entries], 0)
     return letters.astype(np.uint32).view("U1").tolist()

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, bounds_of, owners, ranges, split_by_cost
-from purport.wordnet.compiled import Rows, column, pointer_mask, reduce_rows, rows
+from purport.wordnet.compiled import Ragged, column, pointer_mask, reduce_rows, rows
 from purport.wordnet.encoding import GLOSS_STOP_WORDS, POINTERS
 
 RELATED = tuple(kind for kind in POINTERS if kind not in ("entailment", "cause", "antonym"))
@@ -23,7 +23,7 @@ def lesk(a: Ints, b: Ints) -> Floats:
     glosses_a, slots_a = np.unique(extended_a.items, return_inverse=True)
     glosses_b, slots_b = np.unique(extended_b.items, return_inverse=True)
     # For each of `glosses_b`, the synsets whose extended gloss holds it.
-    users = Rows(owners(extended_b.bounds)[np.argsort(slots_b)], bounds_of(np.bincount(slots_b)))
+    users = Ragged(owners(extended_b.bounds)[np.argsort(slots_b)], bounds_of(np.bincount(slots_b)))
 
     totals = np.zeros((len(glosses_a), len(b)), np.int32)
     for one, other, overlap in _overlaps(glosses_a, glosses_b):
@@ -42,14 +42,14 @@ def own_lesk(synsets: Ints) -> Floats:
     return scores.astype(np.float64)
 
 
-def _extended(synsets: Ints) -> Rows:
+def _extended(synsets: Ints) -> Ragged:
     """For each synset, itself and those related to it, once each."""
     owner, places = rows("pointers").places(synsets)
     keep = _is_related()[column("pointer_kinds")[places]]
     related = owner[keep] << 32 | rows("pointers").items[places[keep]]
     pairs = np.sort(np.append(related, np.arange(len(synsets)) << 32 | synsets))
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return Rows(pairs & 0xFFFFFFFF, bounds_of(np.bincount(pairs >> 32)))
+    return Ragged(pairs & 0xFFFFFFFF, bounds_of(np.bincount(pairs >> 32)))
 
 
 @cache
@@ -58,11 +58,11 @@ def _is_related() -> np.ndarray:
 
 
 @cache
-def _text() -> Rows:
+def _text() -> Ragged:
     """The glosses' words, with -1 before each gloss and after the last."""
     words = rows("gloss_words")
     items = np.insert(words.items.astype(np.int32), words.bounds, -1)
-    return Rows(items, words.bounds + np.arange(len(words) + 1))
+    return Ragged(items, words.bounds + np.arange(len(words) + 1))
 
 
 def _content_words(glosses: Ints, groups: Ints | None) -> tuple[Ints, Ints, Ints]:

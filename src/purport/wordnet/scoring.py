@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, split_by_cost
 from purport._runtime.parallel import thread_map
 from purport.errors import InputError, LimitError
-from purport.wordnet.compiled import Rows, column, reduce_rows
+from purport.wordnet.compiled import Ragged, column, reduce_rows
 from purport.wordnet.encoding import keys_of
 from purport.wordnet.forms import lowered, roots
 from purport.wordnet.measures import Measure, Score, measure_named
@@ -23,11 +23,23 @@ _BLOCK_SENSES = 512
 def similarity(
     a: str, b: str, measure: str = "wup", *, pos: str | None = None, counts: str = "brown"
 ) -> float:
-    """The similarity of two words, or of synsets such as "car.n.01".
+    """The similarity of two words or synsets.
 
-    `measure` is path, lch, wup, res, jcn, lin, lesk or hso. `pos` keeps only the words' senses in
-    one part of speech. `counts` ("brown" or "semcor") gives res, jcn and lin their information
-    content. A word that WordNet lacks scores 0.
+    Parameters
+    ----------
+    a, b : str
+        Words, or synsets' names such as "car.n.01". An unknown synset raises `InputError`.
+    measure : {"path", "lch", "wup", "res", "jcn", "lin", "lesk", "hso"}
+        The measure, "wup" by default. docs/wordnet.md defines each.
+    pos : {"n", "v", "a", "r"}, optional
+        Keep only the senses in this part of speech.
+    counts : {"brown", "semcor"}
+        The corpus that gives res, jcn and lin their information content.
+
+    Returns
+    -------
+    float
+        The score of the best pair of senses, or 0 if WordNet lacks either word.
     """
     return float(similarities([a], [b], measure, pos=pos, counts=counts)[0, 0])
 
@@ -40,7 +52,24 @@ def similarities(
     pos: str | None = None,
     counts: str = "brown",
 ) -> NDArray[np.float64]:
-    """`similarity` of each of `words_a` (the rows) with each of `words_b` (the columns)."""
+    """`similarity` of each word of one list with each of another.
+
+    Parameters
+    ----------
+    words_a, words_b : iterable of str
+        Words or synsets' names. More than 250 million pairs raise `LimitError`.
+    measure : {"path", "lch", "wup", "res", "jcn", "lin", "lesk", "hso"}
+        The measure, "wup" by default. docs/wordnet.md defines each.
+    pos : {"n", "v", "a", "r"}, optional
+        Keep only the senses in this part of speech.
+    counts : {"brown", "semcor"}
+        The corpus that gives res, jcn and lin their information content.
+
+    Returns
+    -------
+    ndarray of float64
+        A row for each of `words_a`, and a column for each of `words_b`.
+    """
     chosen, score = measure_named(measure, counts)
     if not isinstance(pos, str | None):
         raise InputError('pos is one letter for all the words: "n", "v", "a" or "r".')
@@ -65,9 +94,21 @@ def similarities(
 def relatedness(
     words: Iterable[str], first: ArrayLike, second: ArrayLike, measure: str
 ) -> NDArray[np.float32]:
-    """For each `i`, the similarity of `words[first[i]]` and `words[second[i]]`, scaled to 0..1.
+    """Similarities scaled to 0..1, for up to millions of pairs from one vocabulary.
 
-    This is for millions of pairs from one vocabulary. It uses the Brown counts.
+    Parameters
+    ----------
+    words : iterable of str
+        The vocabulary: words or synsets' names.
+    first, second : array-like of int
+        Positions in `words`, of equal length.
+    measure : {"path", "lch", "wup", "res", "jcn", "lin", "lesk", "hso"}
+        The measure. Those that need information content use the Brown counts.
+
+    Returns
+    -------
+    ndarray of float32
+        For each `i`, the score of `words[first[i]]` with `words[second[i]]`.
     """
     chosen, score = measure_named(measure, "brown")
     words = lowered(words)
@@ -112,13 +153,13 @@ def _positions(values: ArrayLike, count: int) -> Ints:
     return positions.astype(np.int64, copy=False)
 
 
-def _blocks(senses: Rows, words: Ints) -> list[Ints]:
+def _blocks(senses: Ragged, words: Ints) -> list[Ints]:
     """These words, cut into runs with about the same number of senses."""
     costs = np.diff(senses.bounds)[words].clip(1)
     return split_by_cost(words, costs, _BLOCK_SENSES) if len(words) else []
 
 
-def _best_senses(measure: Measure, score: Score, a: Rows, b: Rows, dtype: type) -> Floats:
+def _best_senses(measure: Measure, score: Score, a: Ragged, b: Ragged, dtype: type) -> Floats:
     """The score of the best pair of senses, for each row of `a` with each row of `b`."""
     best: Floats = np.zeros((len(a), len(b)), dtype)
     kinds_a, kinds_b = (_kinds(measure, side.items) for side in (a, b))
@@ -140,7 +181,7 @@ def _kinds(measure: Measure, synsets: Ints) -> Ints:
     return column("synset_types")[synsets]
 
 
-def _restricted(senses: Rows, keep: Bools) -> tuple[Ints, Ints, Ints]:
+def _restricted(senses: Ragged, keep: Bools) -> tuple[Ints, Ints, Ints]:
     """How many senses each word keeps, their distinct synsets, and each sense's place in those."""
     lengths = np.bincount(owners(senses.bounds)[keep], minlength=len(senses))
     return lengths, *np.unique(senses.items[keep], return_inverse=True)

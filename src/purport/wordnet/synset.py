@@ -8,7 +8,7 @@ import numpy as np
 
 from purport._runtime.arrays import Ints, bounds_of
 from purport.errors import InputError
-from purport.wordnet.compiled import Rows, column, rows, texts
+from purport.wordnet.compiled import Ragged, column, rows, texts
 from purport.wordnet.forms import first_senses, lowered, readings, root, usual_pos
 
 # Loose about the letter, so that "car.x.01" is a mistaken synset and not an unknown word.
@@ -16,12 +16,38 @@ _NAME = re.compile(r"(.+)\.([a-z])\.([0-9]{1,4})")
 
 
 def synsets(word: str, pos: str | None = None) -> list[str]:
-    """The names of a word's synsets, such as "car.n.01", the commonest reading first."""
+    """The synsets of a word.
+
+    Parameters
+    ----------
+    word : str
+        A word as written, in any case.
+    pos : {"n", "v", "a", "r"}, optional
+        Keep only the senses in this part of speech.
+
+    Returns
+    -------
+    list of str
+        Names such as "car.n.01", the commonest reading first. Empty if WordNet lacks the word.
+    """
     return [name_of(synset) for synset in senses_of([word], pos).row(0)]
 
 
 def synonyms(word_or_synset: str, pos: str | None = None) -> list[str]:
-    """The other words of a word's first sense, or all the words of a synset."""
+    """The other words of a word's first sense, or all the words of a synset.
+
+    Parameters
+    ----------
+    word_or_synset : str
+        A word, or a synset's name such as "car.n.01".
+    pos : {"n", "v", "a", "r"}, optional
+        Noun, verb, adjective or adverb. By default, the word's commonest reading decides.
+
+    Returns
+    -------
+    list of str
+        Words in lower case. Empty if WordNet lacks the word.
+    """
     synset = _first_sense(word_or_synset, pos)
     if synset is None:
         return []
@@ -30,14 +56,38 @@ def synonyms(word_or_synset: str, pos: str | None = None) -> list[str]:
 
 
 def hypernyms(word_or_synset: str, pos: str | None = None) -> list[str]:
-    """The words of the synsets directly above a synset, or above a word's first sense."""
+    """The words of the synsets directly above a synset, or above a word's first sense.
+
+    Parameters
+    ----------
+    word_or_synset : str
+        A word, or a synset's name such as "car.n.01".
+    pos : {"n", "v", "a", "r"}, optional
+        Noun, verb, adjective or adverb. By default, the word's commonest reading decides.
+
+    Returns
+    -------
+    list of str
+        Words in lower case. Empty if there is nothing above, or WordNet lacks the word.
+    """
     synset = _first_sense(word_or_synset, pos)
     parents = [] if synset is None else rows("parents").row(synset)
     return list(dict.fromkeys(word for parent in parents for word in words_of(parent)))
 
 
 def definition(synset: str) -> str:
-    """A synset's gloss, without its examples."""
+    """A synset's gloss.
+
+    Parameters
+    ----------
+    synset : str
+        A name such as "car.n.01". An unknown one raises `InputError`.
+
+    Returns
+    -------
+    str
+        The definition, without its examples.
+    """
     name = lowered([synset])[0]
     if not _NAME.fullmatch(name):
         raise _no_synset(name, name)
@@ -62,12 +112,12 @@ def name_of(synset: int) -> str:
     return f"{lemma}.{letter}.{senses.index(synset) + 1:02d}"
 
 
-def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
+def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Ragged:
     """A row of synsets for each item: all of a word's, or the one that a name names."""
     items = lowered(words_or_synsets)
     named = [at for at, item in enumerate(items) if _NAME.fullmatch(item)]
     if pos is None and 0 < len(named) == len(items):
-        return Rows(_numbers_of(items), np.arange(len(items) + 1))
+        return Ragged(_numbers_of(items), np.arange(len(items) + 1))
     word, entry = readings(items, pos)
     owner, places = rows("senses").places(entry)
     word, synset = word[owner], rows("senses").items[places]
@@ -77,7 +127,7 @@ def senses_of(words_or_synsets: Iterable[str], pos: str | None = None) -> Rows:
     # Two readings may share a synset ("dice" and "die"); keep its first place.
     keep = np.unique(word << 32 | synset, return_index=True)[1]
     keep = keep[np.lexsort((keep, word[keep]))]
-    return Rows(synset[keep], bounds_of(np.bincount(word[keep], minlength=len(items))))
+    return Ragged(synset[keep], bounds_of(np.bincount(word[keep], minlength=len(items))))
 
 
 def _first_sense(word_or_synset: str, pos: str | None) -> int | None:
