@@ -33,7 +33,7 @@ def test_a_verb_keeps_likely_arguments_and_one_of_each_numbered_role():
         role=np.array([ROLES.index(role) for role in roles]),
         start=start,
         end=start + 1,
-        chance=np.array([0.8, 0.9, 0.95, 0.7, 0.05]),
+        probability=np.array([0.8, 0.9, 0.95, 0.7, 0.05]),
     )
     frames = to_frames(np.array([6, 2]), [found], np.zeros(7, np.uint8))
     assert frames.predicate.tolist() == [2, 6]

@@ -44,7 +44,7 @@ def softmax(scores: Floats) -> Floats:
 
 
 def best_tags(outside: Floats, nearest: Floats, further: Floats) -> Ints:
-    """Viterbi's path for each column of log probabilities, where FURTHER must follow an argument's word.
+    """Viterbi's path for each column of log probabilities. FURTHER must follow an argument word.
 
     With two states it is enough to carry `lead`, by how much inside beats outside.
     """
