@@ -19,7 +19,7 @@ from purport.errors import InputError, check_k
 from purport.naming import describe
 from purport.search.page import page_vectors
 from purport.search.query import without_roles
-from purport.search.result_clustering import senses
+from purport.search.result_clustering import cluster_page
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors.default import meaning
 
@@ -34,11 +34,23 @@ MOST_CELLS = 20_000_000
 
 @dataclass(frozen=True)
 class Group:
+    """One group of search results, from `purport.group_results`.
+
+    Attributes
+    ----------
+    name : str
+        One or two phrases from the results. No other group of the page has the same.
+    members : tuple of int
+        The positions of its results among the texts given, in rising order.
+    score : float
+        From 0 to 1: higher when the group is large, cohesive and early on the page.
+    concepts : tuple of str
+        The phrases that best set it apart from the other groups, the best first.
+    """
+
     name: str
     members: tuple[int, ...]
-    """Positions among the texts given, in their order."""
     score: float
-    """How useful the group is, from 0 to 1: large, closely knit and high on the page."""
     concepts: tuple[str, ...]
 
 
@@ -50,11 +62,41 @@ def group_results(
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = (),
 ) -> list[Group]:
-    """Group results by sense, the most useful group first. Each result with text is in one group.
+    """Put search results into named groups, one for each sense of the query.
 
-    The query's words neither shape a group nor name one. With `k`, there are that many groups, or
-    one for each distinct text if those are fewer. Up to 1,000 results, the bundled encoder's word
-    vectors stand in for it.
+    Parameters
+    ----------
+    texts : iterable of str or None
+        The results, the best first. The first sentence of each counts as its title.
+    query : str, optional
+        What was searched for. Its words neither shape a group nor name one. Words that nearly
+        every result holds are taken for the query too, so it may be left out.
+    k : int, optional
+        The number of groups, or one for each distinct text if those are fewer. By default it is
+        chosen from the results.
+    encoder : str, path or None, default "purport-small"
+        A sentence model's name on the hub or its folder, or None for none. Up to 1,000 results,
+        the bundled model is not run: its static word vectors are used. Any other reads every result.
+    stop_words : iterable of str, or path, optional
+        More words to ignore in any inflection, or a file of them.
+
+    Returns
+    -------
+    list of Group
+        The highest score first. Each result with text is in exactly one group.
+
+    Raises
+    ------
+    InputError
+        If a text or the query is not a string, or `k` is not a whole number above 0.
+    ModelError
+        If the encoder cannot be loaded.
+
+    Examples
+    --------
+    >>> page = ["Jaguar cars", "Jaguar, a wild cat", "Used Jaguar cars", "Jaguars are wild cats"]
+    >>> sorted(group.members for group in purport.group_results(page))
+    [(0, 2), (1, 3)]
     """
     if not isinstance(query, str | None):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
@@ -74,7 +116,7 @@ def group_results(
             _, embedding = meaning.fit(without_roles(_blanked(analysis)), settings, QUIET)
             vectors, boilerplate = embedding.vectors, embedding.boilerplate
         if k is None and len(vectors) <= PAGE:
-            labels = senses(vectors)
+            labels = cluster_page(vectors)
         else:
             labels = cluster_vectors(vectors, k and min(k, len(vectors)))
         descriptions = describe(analysis, labels, boilerplate)
@@ -102,5 +144,5 @@ def _blanked(analysis: Analysis) -> Analysis:
 def _usefulness(label: Ints, fit: Floats) -> list[float]:
     """Each group's share of the page, with each result counted by its rank and its fit."""
     ranks = np.flatnonzero(label >= 0)
-    worth = 1 / (1 + ranks / HALF_RANK)
-    return (np.bincount(label[ranks], worth * fit[ranks]) / worth.sum()).tolist()
+    discount = 1 / (1 + ranks / HALF_RANK)
+    return (np.bincount(label[ranks], discount * fit[ranks]) / discount.sum()).tolist()
