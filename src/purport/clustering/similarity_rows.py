@@ -1,5 +1,6 @@
 """Read the matrix of all similarities in blocks of rows, and set a threshold from it."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,7 +13,7 @@ from purport.vectors.embedding import Embedding
 BLOCK_CELLS = 4_000_000
 # Similarities are rounded to float32, so one that should equal a threshold may fall just short.
 ROUNDING = 1e-6
-# Documents whose pairs set the default threshold. The rows are in hash order, so the first are a
+# Documents whose neighbours set the default threshold. The rows are in hash order, so the first are a
 # random sample.
 SAMPLED_DOCUMENTS = 1000
 
@@ -24,19 +25,22 @@ def row_blocks(documents: int) -> list[slice]:
 def least_similarity(embedding: Embedding, threshold: float | None) -> float:
     """The similarity that lets a document join a cluster: `threshold`, less the rounding.
 
-    Similarities differ tenfold between methods and between collections, so the default is a
-    quantile: the one that 1/√N of the pairs reach, which gives a document √N neighbours on average.
-    It is above 0, so that documents with nothing in common never join.
+    Similarities differ tenfold between methods and between collections, so the default is the
+    median similarity of a document to its √N-th nearest. A quantile of all pairs would be set by
+    one dense class. It is above 0, so that documents with nothing in common never join.
     """
     if threshold is not None:
         return threshold - ROUNDING
     documents = len(embedding.vectors)
     sample = np.arange(min(documents, SAMPLED_DOCUMENTS))
-    rows = (sample[block] for block in row_blocks(documents) if block.start < len(sample))
-    square = np.vstack([embedding.similarities(each)[:, sample] for each in rows])
-    pairs = square[np.triu_indices(len(sample), 1)]
-    quantile = float(np.quantile(pairs, 1 - documents**-0.5)) if len(pairs) else 0
-    return max(quantile - ROUNDING, ROUNDING)
+    # In rising order. The last is the document itself.
+    rank = max(documents - 1 - math.isqrt(documents), 0)
+    nearest = [
+        np.partition(embedding.similarities(sample[block]), rank)[:, rank].copy()
+        for block in row_blocks(documents)
+        if block.start < len(sample)
+    ]
+    return max(float(np.median(np.concatenate(nearest))) - ROUNDING, ROUNDING)
 
 
 def in_order(embedding: Embedding) -> Iterator[tuple[int, Ints, Floats]]:
