@@ -139,7 +139,9 @@ def thresholds(data, sample, repeats):
         whole = analyse(texts).with_roles()
         for chosen in (random.permutation(len(texts))[:size] for _ in range(repeats)):
             for method in ("synonyms", "hypernyms"):
-                embedding = METHODS[method](whole.take(chosen), Settings(method=method), QUIET)[1]
+                embedding = METHODS[method].fit(whole.take(chosen), Settings(method=method), QUIET)[
+                    1
+                ]
                 # The plain product is the cosine times the two vectors' lengths.
                 scales.append((embedding.weights.data**2).sum() / size)
                 for algorithm, published in SHEHATA_THRESHOLDS.items():

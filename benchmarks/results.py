@@ -81,6 +81,7 @@ def main():
     args = parser.parse_args()
     kinds = {
         "AMBIENT": ambient(args.data),
+        "AMBIENT, query not given": ((None, *page) for _, *page in ambient(args.data)),
         "suite, snippets": drawn(args.data, SNIPPET_WORDS),
         "suite, whole texts": drawn(args.data),
     }

@@ -37,9 +37,9 @@ def on_circle(*degrees):
 
 
 def least(vectors, threshold):
-    """The threshold given, or else what 1/√N of the pairs reach."""
-    pairs = [a @ b for a, b in combinations(vectors, 2)]
-    return np.quantile(pairs, 1 - 1 / np.sqrt(len(vectors))) if threshold is None else threshold
+    """The threshold given, or else the median similarity to the √N-th nearest."""
+    nearest = [sorted(vectors @ each, reverse=True)[int(len(vectors) ** 0.5)] for each in vectors]
+    return np.median(nearest) - 1e-6 if threshold is None else threshold
 
 
 def groups(labels):
@@ -139,7 +139,7 @@ def test_documents_with_nothing_in_common_never_join_by_default(algorithm):
 @pytest.mark.parametrize("method", ["tfidf", "concepts", "hypernyms", "meaning"])
 def test_the_default_threshold_neither_scatters_nor_collapses(method, algorithm, tickets):
     texts = list(dict.fromkeys(tickets))[:150]
-    embedding = METHODS[method](analyse(texts), Settings(method=method, encoder=None), QUIET)[1]
+    embedding = METHODS[method].fit(analyse(texts), Settings(method=method, encoder=None), QUIET)[1]
     sizes = np.bincount(ALGORITHMS[algorithm](embedding, None, Settings()))
     assert len(sizes) < len(texts) / 3
     assert sizes.max() < len(texts) / 2
@@ -149,7 +149,7 @@ def test_the_default_threshold_neither_scatters_nor_collapses(method, algorithm,
 def test_every_method_works_with_every_algorithm(method, tickets):
     settings = Settings(method=method, encoder=None)
     for texts in ([*tickets[:12], "of the", "大雨"], ["of the", "?"], tickets[:1]):
-        embedding = METHODS[method](analyse(texts), settings, QUIET)[1]
+        embedding = METHODS[method].fit(analyse(texts), settings, QUIET)[1]
         for name, algorithm in ALGORITHMS.items():
             for k in [None] if name in IN_ORDER else [None, min(3, len(texts))]:
                 labels = algorithm(embedding, k, replace(settings, algorithm=name))

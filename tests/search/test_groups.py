@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,6 +42,52 @@ def test_results_are_grouped_by_sense_with_the_most_useful_first(options):
     assert len({group.name for group in groups}) == 3
 
 
+@pytest.mark.parametrize("hint", [None, "panthera"])
+def test_words_that_nearly_every_result_holds_are_the_query(hint):
+    page = [*PAGE, "A quick luxury sedan from a car dealer."]
+    assert purport.group_results(page, hint) == purport.group_results(page, "jaguar")
+
+
+@pytest.mark.parametrize("query", [None, "jaguar"])
+def test_the_word_of_a_dominant_sense_is_not_the_query(query):
+    page = [f"{text} Car offer {at}." for at, text in enumerate(CARS)] + CATS[:2]
+    first = purport.group_results(page, query, k=2)[0]
+    assert first.members == tuple(range(len(CARS)))
+    assert "car" in " ".join(first.concepts).lower()
+
+
+def test_a_footer_that_lists_the_subjects_does_not_make_them_the_query():
+    page = [f"{text}\n\nAll about cars, cats, games and consoles on one portal." for text in PAGE]
+    groups = purport.group_results(page)
+    assert [[PAGE[at] for at in group.members] for group in groups] == [CARS, CATS, GAMES]
+    assert "car" in groups[0].name.lower()
+
+
+@pytest.mark.parametrize("count", [1, 2, 9])
+def test_results_that_all_say_the_same_keep_their_words(count):
+    groups = purport.group_results([f"Parcel lost {at}" for at in range(count)])
+    assert "parcel" in groups[0].name.lower()
+
+
+def test_the_bundled_encoder_is_the_same_by_name_and_by_folder(tickets):
+    page = tickets[:60]
+    assert purport.group_results(page, encoder=BUNDLED_FOLDER) == purport.group_results(page)
+
+
+@pytest.mark.parametrize("most", [1000, 0], ids=["word vectors", "encoder"])
+@pytest.mark.parametrize("k", [None, 4])
+def test_ignored_words_decide_nothing(tickets, monkeypatch, most, k):
+    def grouped(page):
+        groups = purport.group_results(page, k=k, stop_words=["zebra", "violin"])
+        return [(group.members, pytest.approx(group.score)) for group in groups]
+
+    monkeypatch.setattr("purport.search.groups.MOST_RESULTS", most)
+    page = [*tickets[:40], *tickets[:6]]
+    words = random.Random(0).choices([" zebras ", " violin ", " "], k=len(page))
+    marked = [text.replace(" ", word, 1) for text, word in zip(page, words, strict=True)]
+    assert grouped(marked) == grouped(page)
+
+
 def test_the_order_of_the_results_changes_no_group():
     def grouped(page):
         groups = purport.group_results(page, "jaguar", encoder=None)
@@ -76,6 +124,7 @@ def test_stop_words_name_no_group():
 @pytest.mark.parametrize(("k", "expected"), [(1, 1), (5, 5), (99, len(PAGE))])
 def test_k_sets_the_number_of_groups(k, expected):
     assert len(purport.group_results(PAGE, k=k, encoder=None)) == expected
+    assert len(purport.group_results(PAGE[:2], k=k, encoder=None)) == min(k, 2)
 
 
 @given(

@@ -41,7 +41,7 @@ def labelled(texts, stop_words=()):
 
 
 def fit(method, analysis, **options):
-    return METHODS[method](analysis, Settings(method=method, **options), QUIET)
+    return METHODS[method].fit(analysis, Settings(method=method, **options), QUIET)
 
 
 def by_name(embedding, matrix=None):

@@ -28,7 +28,7 @@ def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     k = k or chosen_k(embedding, settings)
     if k == 1:
         return np.zeros(len(embedding.vectors), np.int64)
-    return _cut(linkage(_distances(embedding), "ward")[:, :2].astype(np.int64), k)
+    return cut(linkage(_distances(embedding), "ward"), k)
 
 
 def check_memory(documents: int) -> None:
@@ -65,12 +65,12 @@ def _distances(embedding: Embedding) -> Floats:
     return distances
 
 
-def _cut(merges: Ints, clusters: int) -> Ints:
-    """Undo the last merges. Unlike a cut at a height, this gives the count asked for in a tie."""
+def cut(merges: Floats, clusters: int) -> Ints:
+    """Undo the last merges of a SciPy linkage. Unlike `fcluster`, it meets the count in a tie."""
     documents = len(merges) + 1
     made = documents - clusters
     top = np.arange(documents + made)
-    top[merges[:made]] = documents + np.arange(made)[:, None]
+    top[merges[:made, :2].astype(np.int64)] = documents + np.arange(made)[:, None]
     while (top[top] != top).any():
         top = top[top]
     return np.unique(top[:documents], return_inverse=True)[1]

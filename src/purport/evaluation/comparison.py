@@ -140,8 +140,10 @@ def compare(
         threshold=threshold,
     )
     grid = _grid(settings, method, algorithm, k, size)
-    if "meaning" in grid and settings.encoder is not None:
-        encoders.load(settings.encoder)
+    for runs in grid.values():
+        # A model that cannot be had is refused before the analysis.
+        if (model := methods.encoder_of(runs[0])) is not None:
+            encoders.load(model)
 
     random = np.random.default_rng(seed)
     samples = [np.sort(random.choice(len(corpus.texts), size, False)) for _ in range(repeats)]
@@ -181,7 +183,7 @@ def _run(
 ) -> Iterator[tuple[Settings, Ints, float]]:
     """Fit one method. Give each algorithm's cluster for each document, and the time of both."""
     started = time.perf_counter()
-    _, embedding = methods.METHODS[runs[0].method](analysis, runs[0], QUIET)
+    _, embedding = methods.METHODS[runs[0].method].fit(analysis, runs[0], QUIET)
     fitting = time.perf_counter() - started
     embedding = replace(embedding, order=np.argsort(np.unique(row, return_index=True)[1]))
     for each in runs:
@@ -212,7 +214,8 @@ def _grid(
     """Each method's runs, checked. An option goes to those that take it, and one of them must."""
     method_names = _names(method, USUAL_METHODS, methods.METHODS, BASELINE)
     algorithm_names = _names(algorithm, USUAL_ALGORITHMS, algorithms.ALGORITHMS)
-    pruning = set(method_names) & set(methods.WITH_TOP_TERMS) or set(method_names)
+    pruning = {name for name, each in methods.METHODS.items() if each.takes_top_terms}
+    pruning = pruning & set(method_names) or set(method_names)
     thresholded = {name for name in algorithm_names if algorithms.named(name).takes_threshold}
     grid: dict[str, list[Settings]] = {name: [] for name in method_names}
     for name, runs in grid.items():

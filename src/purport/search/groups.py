@@ -1,35 +1,46 @@
 """Put one page of search results into named groups, with no collection."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, owners
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.work import QUIET
 from purport.clustering.centres import fits, sums_of
 from purport.clustering.graph import cluster_vectors
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.boilerplate import find_boilerplate
-from purport.concepts.content_words import split_token
-from purport.concepts.distinct import checked, distinct
+from purport.concepts.content_words import keys_of
+from purport.concepts.counts import tally
+from purport.concepts.distinct import Distinct, checked, distinct
+from purport.concepts.ignored import without_ignored
+from purport.encoder import traits_of
 from purport.errors import InputError, check_k
+from purport.language import ENGLISH
 from purport.naming import describe
 from purport.search.page import page_vectors
 from purport.search.query import without_roles
 from purport.search.result_clustering import cluster_page
 from purport.settings import DEFAULT_ENCODER, Settings
+from purport.text.tokenizer import intern
 from purport.vectors.default import meaning
 
 # A result counts half as much toward its group's score at this rank as at the first.
 HALF_RANK = 30
-# More results than this are cut as a corpus is, not into senses.
+# More results than this are clustered as a corpus is.
 PAGE = 300
 # Past either of these they are also read as a corpus is: results, and results times distinct words.
 MOST_RESULTS = 1000
 MOST_CELLS = 20_000_000
+# A word is taken for the query if over this share of the results hold it,
+QUERY_SHARE = 2 / 3
+# and over this many times as many as hold the commonest word; a given query counts as held by all.
+# So the word of a dominant sense, which is rarer than the query, is kept.
+QUERY_RATIO = 0.8
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ def group_results(
         chosen from the results.
     encoder : str, path or None, default "purport-small"
         A sentence model's name on the hub or its folder, or None for none. Up to 1,000 results,
-        the bundled model is not run: its static word vectors are used. Any other reads every result.
+        the bundled model is not run: its word vectors are used. Any other reads every result.
     stop_words : iterable of str, or path, optional
         More words to ignore in any inflection, or a file of them.
 
@@ -102,23 +113,21 @@ def group_results(
         raise InputError(f"A query is one string, not {type(query).__name__}.")
     check_k(k)
     settings = Settings.of(encoder=encoder, stop_words=stop_words)
-    results = distinct(checked(texts))
+    results = _distinct(checked(texts), settings.stop_words)
     if not results.texts:
         return []
     with one_blas_thread():
         asked = analyse([query]).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked])
+        analysis, boilerplate = _without_implied_query(analysis, bool(asked))
         few = len(analysis) <= min(MOST_RESULTS, MOST_CELLS / max(len(analysis.words.forms), 1))
-        if few and settings.encoder in (None, DEFAULT_ENCODER):
-            boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
-            vectors = page_vectors(analysis.words, boilerplate)
+        if few and (settings.encoder is None or traits_of(settings.encoder).matches_word_vectors):
+            vectors = page_vectors(analysis, boilerplate)
         else:
-            _, embedding = meaning.fit(without_roles(_blanked(analysis)), settings, QUIET)
+            _, embedding = meaning.fit(without_roles(analysis), settings, QUIET)
             vectors, boilerplate = embedding.vectors, embedding.boilerplate
-        if k is None and len(vectors) <= PAGE:
-            labels = cluster_page(vectors)
-        else:
-            labels = cluster_vectors(vectors, k and min(k, len(vectors)))
+        cluster = cluster_page if len(vectors) <= PAGE else cluster_vectors
+        labels = cluster(vectors, k and min(k, len(vectors)))
         descriptions = describe(analysis, labels, boilerplate)
     label = results.spread(labels, -1)
     scores = _usefulness(label, results.spread(fits(vectors, labels, sums_of(vectors, labels)), 0))
@@ -129,16 +138,44 @@ def group_results(
     return sorted(groups, key=lambda group: (-group.score, group.members))
 
 
-def _blanked(analysis: Analysis) -> Analysis:
-    """With spaces in place of the words that were stopped, so that the encoder skips them too."""
-    tokens = analysis.tokens
-    stopped = np.array([bool(split_token(form)) for form in tokens.forms], bool)[tokens.form]
-    stopped[analysis.words.token] = False
-    document = owners(tokens.sentences[tokens.documents])
-    texts = [list(text) for text in analysis.texts]
-    for at, start, end in np.stack([document, tokens.start, tokens.end])[:, stopped].T.tolist():
-        texts[at][start:end] = " " * (end - start)
-    return replace(analysis, texts=["".join(text) for text in texts])
+def _distinct(texts: list[str | None], ignored: Collection[str]) -> Distinct:
+    """The distinct texts, where ignored words decide neither what is a copy nor the order."""
+    found = distinct(texts)
+    if not ignored:
+        return found
+    kept = without_ignored(found.texts, ignored, ENGLISH)
+    keys, first, row = np.unique(keys_of(kept), True, True)
+    return Distinct([found.texts[at] for at in first.tolist()], keys, found.spread(row, -1))
+
+
+def _without_implied_query(analysis: Analysis, has_query: bool) -> tuple[Analysis, Bools]:
+    """The analysis less the words that nearly every result holds, and its boilerplate.
+
+    Uses in boilerplate do not count, since a footer may list every subject of the page.
+    """
+    words = analysis.words
+    boilerplate = find_boilerplate(words).covers(words)
+    stems, stem = intern(analysis.language.stems(words.forms))
+    uses = tally(
+        stem[words.form[~boilerplate]], words.document[~boilerplate], (len(stems), len(analysis))
+    )
+    df = np.diff(uses.indptr)[stem]
+    widest = len(analysis) if has_query else df.max(initial=0)
+    # The 1 added keeps two results from implying a query.
+    implied = (df > QUERY_SHARE * (len(analysis) + 1)) & (df > QUERY_RATIO * widest)
+    # If no other word is left, as in one form letter with differing numbers, they are the subject.
+    if not implied.any() or (implied | words.numeric).all():
+        return analysis, boilerplate
+    kept = ~implied[words.form]
+    ignored = (*analysis.ignored, *compress(words.forms, implied))
+    words = replace(
+        words,
+        forms=list(compress(words.forms, ~implied)),
+        form=bounds_of(~implied)[words.form[kept]].astype(words.form.dtype),
+        token=words.token[kept],
+        sentences=bounds_of(kept)[words.sentences],
+    )
+    return replace(analysis, words=words, ignored=ignored), find_boilerplate(words).covers(words)
 
 
 def _usefulness(label: Ints, fit: Floats) -> list[float]:

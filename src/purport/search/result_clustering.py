@@ -4,6 +4,7 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, unit
 from purport.clustering.neighbours import best
+from purport.clustering.ward import cut
 
 AVERAGING_PASSES = 2
 # Groups merge while their mean similarity is this many standard deviations of all the page's.
@@ -14,10 +15,13 @@ NEIGHBOUR_FACTOR = 1.6
 HIGHEST_THRESHOLD = 0.45
 
 
-def cluster_page(vectors: Floats) -> Ints:
-    """Smooth the vectors over their k-NN graph, then cut an average-linkage dendrogram."""
+def cluster_page(vectors: Floats, k: int | None) -> Ints:
+    """Smooth the vectors over their k-NN graph, then cut an average-linkage dendrogram.
+
+    The cut gives `k` groups, or else lies at a height set by the spread of the similarities.
+    """
     if len(vectors) < 3:
-        return np.zeros(len(vectors), np.int64)
+        return np.arange(len(vectors)) % (k or 1)
     from scipy.cluster.hierarchy import fcluster, linkage
 
     count = np.sqrt(len(vectors)) * NEIGHBOUR_FACTOR
@@ -27,5 +31,8 @@ def cluster_page(vectors: Floats) -> Ints:
     for _ in range(AVERAGING_PASSES):
         vectors = unit((links + links.T) @ vectors)
     pairs = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+    merges = linkage((1 - pairs).clip(0), "average")
+    if k:
+        return cut(merges, k)
     threshold = min(MERGING_DEVIATIONS * pairs.std(), HIGHEST_THRESHOLD)
-    return fcluster(linkage((1 - pairs).clip(0), "average"), 1 - threshold, "distance") - 1
+    return fcluster(merges, 1 - threshold, "distance") - 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import keys_of, stems
+from purport.concepts.content_words import keys_of
 from purport.concepts.matching import Phrases, concepts_of, lengths_of, phrases_of
 from purport.concepts.terms import terms_of
 from purport.settings import Settings
@@ -30,7 +30,7 @@ class ConceptModel:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
         analysis = analysis.with_roles(work=work)
         words, terms = analysis.words, terms_of(analysis)
-        keys = keys_of(stems(words.forms))
+        keys = keys_of(analysis.language.stems(words.forms))
         own = self.phrases if corpus is None else phrases_of(words, keys, terms)
         concepts = concepts_of(
             words, keys, terms, own, self.phrases if self.match == "partial" else None
@@ -56,7 +56,7 @@ def fit(
 ) -> tuple[Space, Embedding]:
     analysis = analysis.with_roles(work=work)
     words = analysis.words
-    phrases = phrases_of(words, keys_of(stems(words.forms)), terms_of(analysis))
+    phrases = phrases_of(words, keys_of(analysis.language.stems(words.forms)), terms_of(analysis))
     return fit_rule(
         ConceptModel(tf, ctf, df, settings.match, phrases), analysis, settings.seed, work
     )

@@ -8,16 +8,15 @@ from itertools import chain, compress
 
 import numpy as np
 
-from purport import wordnet
 from purport._runtime.arrays import Floats, Ints, Keys, bounds_of, owners, ranges, running_sums
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import Words, keys_of, stems
+from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Concepts
-from purport.concepts.expansion import sense_words, tagged
+from purport.concepts.expansion import tagged
 from purport.concepts.matching import bounded, concepts_of, counted, held, phrases_of, whole_terms
-from purport.concepts.stop_words import STOP_WORDS
 from purport.concepts.terms import Terms, terms_of
+from purport.language import Language
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
 from purport.vectors.projection import unit_rows
@@ -38,14 +37,14 @@ class Expanded:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
         analysis = analysis.with_roles(work=work)
         words, pos = tagged(analysis)
-        roots = wordnet.roots(words.forms, pos)
+        roots = analysis.language.lexicon.roots(words.forms, pos)
         keys, terms = keys_of(roots), bounded(terms_of(analysis))
         plain = concepts_of(words, keys, terms, phrases_of(words, keys, terms))
         found = plain.occurrences
         term_ctf = _top_term_ctf(words, keys, terms, plain, self.share)[plain.entry]
 
         # Each use of a top term's word brings its relatives, which take the term's ctf.
-        bounds, lemmas = self._relatives(words.forms, pos, roots)
+        bounds, lemmas = self._relatives(analysis.language, words.forms, pos, roots)
         lemma_keys = _keys_of_lemmas(lemmas)
         source = np.flatnonzero((term_ctf > 0) & (found.end - found.start == 1))
         first, last = (bounds[words.form[found.start[source]] + side] for side in (0, 1))
@@ -68,13 +67,14 @@ class Expanded:
         return Weighed(analysis, concepts, w, added=names)
 
     def _relatives(
-        self, forms: list[str], pos: list[str], roots: list[str]
+        self, language: Language, forms: list[str], pos: list[str], roots: list[str]
     ) -> tuple[Ints, list[str]]:
         """The bounds of each form's synonyms or hypernyms, and all of those, joined."""
-        senses = wordnet.first_senses(forms, pos)
-        words = sense_words(senses, own=self.synonyms, parents=self.hypernyms)
+        senses = language.lexicon.first_senses(forms, pos)
+        words = language.lexicon.sense_words(senses, own=self.synonyms, parents=self.hypernyms)
         every = list({word for each in words for word in each})
-        stopped = STOP_WORDS.union(compress(every, np.isin(keys_of(stems(every)), self.stopped)))
+        ignored = np.isin(keys_of(language.stems(every)), self.stopped)
+        stopped = language.stop_words.union(compress(every, ignored))
         words = [
             [word for word in each if word != root and word not in stopped]
             for each, root in zip(words, roots, strict=True)
@@ -91,7 +91,7 @@ def fit(
     hypernyms: bool = False,
 ) -> tuple[Space, Embedding]:
     share = TOP_TERMS if settings.top_terms is None else float(settings.top_terms)
-    stopped = keys_of(stems([word.lower() for word in settings.stop_words]))
+    stopped = keys_of(analysis.language.stems([word.lower() for word in settings.stop_words]))
     return fit_rule(Expanded(synonyms, hypernyms, share, stopped), analysis, settings.seed, work)
 
 
@@ -103,7 +103,7 @@ def _top_term_ctf(words: Words, keys: Keys, terms: Terms, plain: Concepts, share
     document, weight = owners(plain.tf.indptr), plain.tf.data + plain.ctf.data
     ranked = distinct[np.lexsort([-weight[distinct], document[distinct]])]
     sizes = np.bincount(document[distinct], minlength=plain.tf.shape[0])
-    # Less a hair, or a share of 0.1 would keep 4 of 30. Terms that tie with the last are kept too.
+    # Less an epsilon, or a share of 0.1 would keep 4 of 30. Ties with the last are kept too.
     last = bounds_of(sizes)[:-1] + np.maximum(np.ceil(share * sizes - 1e-9), 1).astype(int) - 1
     top = weight[entry] >= weight[ranked[last[document[entry]]]]
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from purport import wordnet
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import keys_of, stems
+from purport.concepts.content_words import keys_of
 from purport.concepts.expansion import tagged
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
@@ -18,11 +17,11 @@ class MergedSynonyms:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
         analysis = analysis.with_roles(work=work)
         words, pos = tagged(analysis)
-        senses = wordnet.first_senses(words.forms, pos).tolist()
+        senses = analysis.language.lexicon.first_senses(words.forms, pos).tolist()
         # No stem holds a space, so none can be taken for a synset.
         merged = (
             stem if sense < 0 else f"synset {sense}"
-            for stem, sense in zip(stems(words.forms), senses, strict=True)
+            for stem, sense in zip(analysis.language.stems(words.forms), senses, strict=True)
         )
         return tf_idf(analysis, words, keys_of(merged), corpus)
 

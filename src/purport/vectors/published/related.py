@@ -27,7 +27,7 @@ class Related:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
         plain = TfIdf().weigh(analysis, corpus, work)
         forms, form = analysis.words.forms, _spellings(analysis.words, plain.concepts)
-        known = wordnet.first_senses(forms) >= 0
+        known = analysis.language.lexicon.first_senses(forms) >= 0
         entry = np.flatnonzero(known[form])
         # An unknown word such as "v.a.2" would be taken for the name of a synset.
         forms = [word if kept else "" for word, kept in zip(forms, known, strict=True)]

@@ -7,7 +7,7 @@ import numpy as np
 from purport._runtime.arrays import Keys
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import Words, keys_of, stems
+from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import count, single_words
 from purport.concepts.terms import terms_of
 from purport.settings import Settings
@@ -18,7 +18,9 @@ from purport.vectors.published.space import Frequencies, Weighed, fit_rule, idf
 @dataclass(frozen=True)
 class TfIdf:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
-        return tf_idf(analysis, analysis.words, keys_of(stems(analysis.words.forms)), corpus)
+        return tf_idf(
+            analysis, analysis.words, keys_of(analysis.language.stems(analysis.words.forms)), corpus
+        )
 
 
 def tf_idf(analysis: Analysis, words: Words, keys: Keys, corpus: Frequencies | None) -> Weighed:
