@@ -10,7 +10,6 @@ import purport
 from purport import files
 from purport._runtime.progress import Progress
 from purport.errors import InputError
-from purport.web import processes
 
 PREVIEW_ROWS = 6
 PREVIEW_CHARACTERS = 200
@@ -100,7 +99,3 @@ def _inputs() -> list[Path]:
     if not tops:
         raise InputError("The upload has no files. Send at least one.")
     return tops if len(tops) == 1 else [Path()]
-
-
-def main() -> None:
-    processes.answer({task.__name__: task for task in (preview, cluster, add, recluster)})
