@@ -14,6 +14,7 @@ from sklearn import metrics
 import purport
 from purport.concepts import analysis
 from purport.evaluation import SCORES, scores
+from purport.language import ENGLISH
 
 QUICK = {"method": "concepts", "algorithm": "ward", "repeats": 2}
 
@@ -83,14 +84,20 @@ def test_a_run_on_all_the_documents_scores_what_cluster_gives(method, algorithm,
     assert result.ami.spread is result.ami.p is None
 
 
+@pytest.mark.parametrize(("classes", "clusters"), [([], []), ([1, 2], [1]), ([[1]], [[1]])])
+def test_scores_need_a_class_and_a_cluster_for_each_document(classes, clusters):
+    with pytest.raises(purport.InputError, match="for each"):
+        scores(classes, clusters)
+
+
 def test_no_sentence_is_labelled_twice(labelled, monkeypatch):
-    label, read = analysis.label, []
+    label, read = ENGLISH.label, []
 
     def counting(tokens, sentences=None):
         read.append(len(tokens.sentences) - 1 if sentences is None else len(sentences))
         return label(tokens, sentences)
 
-    monkeypatch.setattr(analysis, "label", counting)
+    monkeypatch.setattr(type(ENGLISH), "label", staticmethod(counting))
     purport.compare(*labelled, method=["meaning", "synonyms"], encoder=None, repeats=2, sample=1)
     assert sum(read) == len(analysis.analyse(labelled[0]).labelled)
 
