@@ -8,15 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purport.concepts.analysis import analyse
-from purport.naming import describe
+from purport.naming import Description, describe, phrases_of
 
 OTHERS = ["The garden needs rain.", "Bread rises slowly.", "Trains leave at dawn."]
 
 
-def described(*clusters, others=OTHERS, taken=()):
-    analysis = analyse([*chain(*clusters), *others]).with_roles()
+def described(*clusters, others=OTHERS, taken=(), copies=None, roles=True, ignored=()):
+    analysis = analyse([*chain(*clusters), *others], ignored)
+    analysis = analysis.with_roles() if roles else analysis
+    copies = None if copies is None else np.array([*copies, *[1] * len(others)])
     labels = np.repeat([*range(len(clusters)), -1], [*map(len, clusters), len(others)])
-    return describe(analysis, labels, np.zeros(len(analysis.words.form), bool), taken)
+    return describe(analysis, labels, np.zeros(len(analysis.words.form), bool), taken, copies)
 
 
 def name_of(texts, **options):
@@ -69,17 +71,85 @@ def test_a_name_does_not_say_what_its_documents_deny():
         "Has my card arrived?",
         "I do not think my card has arrived.",
     ]
-    assert name_of(texts) == "card"
+    assert name_of(texts) == "card not arrived"
     assert name_of([text.replace("not ", "") for text in texts[::3]]) == "card arrived"
 
 
-def test_an_action_that_fails_is_still_the_subject():
-    texts = [
-        "I cannot reset my password.",
-        "I can't reset the password.",
-        "It won't reset my password",
-    ]
+@pytest.mark.parametrize("roles", [True, False])
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["I cannot reset my password.", "We cannot reset the password."], "cannot reset password"),
+        (
+            ["I haven't received my card.", "We have not received the card yet."],
+            "card not received",
+        ),
+        (["The app doesn't work.", "My app doesn't work today."], "app doesn't work"),
+        (["The app won't work.", "My app is not working.", "App not working"], "app not working"),
+        (["The parcel never arrived.", "My parcel never arrived!"], "parcel never arrived"),
+        (["The app is no longer working.", "My app no longer working"], "app no longer working"),
+        (
+            ["I am unable to verify my identity.", "Unable to verify identity"],
+            "unable to verify identity",
+        ),
+        (["The staff were not friendly.", "Your staff are not friendly."], "staff not friendly"),
+        (["There was no refund.", "Still no refund!", "No refund for me"], "no refund"),
+        (["I was charged twice.", "Why were we charged twice?"], "charged twice"),
+        (["The app crashes on me.", "Your app crashes again."], "app crashes"),
+        (["Do not cancel my order.", "Please do not cancel the order!"], "do not cancel order"),
+    ],
+)
+def test_a_name_says_what_happened(texts, name, roles):
+    assert name_of(texts, roles=roles) == name
+
+
+def test_an_action_that_some_fail_at_is_still_the_subject():
+    texts = ["I cannot reset my password.", "Reset the password!", "How do I reset my password?"]
     assert name_of(texts) == "reset password"
+
+
+def test_a_claim_and_its_denial_are_two_names():
+    found = described(
+        ["My card has arrived.", "The card has arrived!"],
+        ["My card has not arrived.", "The card hasn't arrived!"],
+    )
+    assert [each.name for each in found] == ["card arrived", "card not arrived"]
+
+
+def test_copies_count_as_documents():
+    assert name_of(["none", "None.", "plenty"], copies=[200, 28, 1]) == "none"
+    assert name_of(["n/a", "plenty"], copies=[50, 1]) == "n/a"
+    texts = ["The delivery", "Our kettle", "This kettle", "A kettle"]
+    assert name_of(texts, copies=[90, 1, 1, 1]) == "delivery"
+    assert name_of(["It works.", "It does not work."], copies=[1, 40]) == "does not work"
+
+
+def test_a_word_that_the_user_stops_is_no_name_however_many_write_it():
+    assert name_of(["Acme", "acme"], copies=[20, 5], ignored=["acme"]) == "miscellaneous"
+
+
+def test_no_name_or_concept_rests_on_one_document_of_many():
+    things = "kettle sofa violin tractor lemon passport glacier trumpet candle ladder moth".split()
+    assert described(things)[0] == Description("miscellaneous", ())
+    texts = ["The antique walnut wardrobe", *(f"Is the wardrobe by the {each}?" for each in things)]
+    assert described(texts)[0] == Description("wardrobe", ("wardrobe",))
+
+
+@pytest.mark.parametrize("mark", ["XXXX", "XX/XX/XXXX", "[NAME]", "<PERSON>", "[redacted]"])
+def test_a_redaction_mark_is_no_name(mark):
+    found = described([f"{mark} has my mortgage.", f"A mortgage from {mark}", mark])[0]
+    assert found == Description("mortgage", ("mortgage",))
+
+
+def test_a_misspelling_is_no_name_or_concept():
+    texts = [
+        "A subscription",
+        "My subscription",
+        "Our subscription",
+        "A subsription",
+        "subsription",
+    ]
+    assert described(texts)[0] == Description("subscription", ("subscription",))
 
 
 def test_a_word_keeps_the_prefix_that_reverses_it():
@@ -170,7 +240,7 @@ def test_light_words_narrative_and_bare_adjectives_name_nothing(texts, name):
             "Andy Robinson",
         ),
         (
-            ["A low-density lipoprotein", "The high-density lipoprotein", "Which lipoprotein?"],
+            ["A low-density lipoprotein", "Its low-density lipoprotein", "Which lipoprotein?"],
             "low-density lipoprotein",
         ),
         (["It was in vitro fertilization."] * 4 + ["After fertilization"] * 4, "fertilization"),
@@ -207,7 +277,7 @@ def test_initials_are_not_taken_for_an_abbreviation():
 )
 def test_no_function_word_of_another_language_opens_or_ends_a_phrase(texts):
     found = described(texts)[0]
-    phrases = [phrase.lower().split() for phrase in [*found.name.split(" & "), found.concepts[0]]]
+    phrases = [phrase.lower().split() for phrase in [*phrases_of(found.name), *found.concepts]]
     edges = {word for phrase in phrases for word in (phrase[0], phrase[-1])}
     assert not edges & set("la de el una en die der mit für und ist ihnen".split())
 
@@ -231,7 +301,8 @@ def test_sites_and_markup_name_nothing():
     assert name_of(texts) in ("kettle", "kettles")
 
 
-WORDS = "card cards Card not was the up - de non 信用卡 lost qtr quarter . 7 miscellaneous".split()
+WORDS = """card cards Card not no will unable to arrived twice [ ]
+    was the up - de non 信用卡 lost qtr quarter . 7 miscellaneous""".split()
 
 
 @settings(max_examples=60)

@@ -1,26 +1,23 @@
-"""What the text around each use of a key word says: its part of speech, and how it is joined."""
+"""What the text around each use of a keyword says: its part of speech, links and negation."""
 
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
-from purport import wordnet
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of
 from purport.concepts.analysis import Analysis
-from purport.naming import kinds
-from purport.naming.keywords import KeyWords
+from purport.naming import english as en
+from purport.naming.keywords import Keywords
 from purport.roles import POS
 from purport.text import Tokens, in_other_script
 
 NOUN, VERB, ADJECTIVE = (POS.index(letter) for letter in "nva")
-# How a word is joined to the key word before it: "card payment", "change my pin", "pin was lost".
-APART, TIGHT, OBJECT, STATE = range(4)
+# How a word is linked to the keyword before it: not at all, or as in "card payment", "change my
+# pin", "pin was lost" and "pin has not come".
+APART, TIGHT, OBJECT, STATE, DENIAL = range(5)
 
-# The tokens before a word that can negate it, or join it to another.
-REACH = 4
-# A word makes no claim of its own if this share of its uses are negated.
-NEGATED_SHARE = 0.35
+# The tokens before a word that can negate it, or link it to another.
+WINDOW = 4
 # A word needs its particle ("top up"), or the word before it ("in vitro"), at these shares.
 PARTICLE_SHARE = 0.6
 BOUND_SHARE = 0.8
@@ -32,97 +29,126 @@ FOREIGN_WORDS = 2
 
 @dataclass(frozen=True)
 class Context:
-    """A row for each of `KeyWords.places`."""
+    """A row for each of `Keywords.places`."""
 
     pos: Ints
+    base: Bools
+    """A verb in its base form. `participle` and `gerund` go by the ending alone."""
     participle: Bools
-    plain: Bools
-    """In a form in which a verb names an action: "change" or "changing"."""
-    joint: Ints
+    gerund: Bools
+    outcome: Bools
+    """An adverb that says what happened."""
+    link: Ints
     particle: Bools
     """It makes one noun with the next token."""
-    negated: Bools
-    """The cluster's documents often say that this did not happen."""
+    negation: Ints
+    """How many tokens back its own negation starts, or 0 if it has none."""
+    negated: Floats
+    """The share of its keyword's uses that are in the scope of a negation."""
     reversed: Bools
     """It follows "non" or "anti"."""
     foreign: Bools
     """A function word of another language."""
-    abroad: Bools
-    """In a document in another language."""
+    in_foreign_text: Bools
     cut_before: Bools
     """A phrase that starts here has lost its start."""
     cut_after: Bools
     capital: Bools
-    idle: Bools
+    forced_capital: Bools
     """A capital says nothing here: it opens a sentence, or is in a headline."""
 
 
-def read_context(analysis: Analysis, keys: KeyWords) -> Context:
+def read_context(analysis: Analysis, keys: Keywords) -> Context:
     words, tokens, places = analysis.words, analysis.tokens, keys.places
     token, sentence = words.token[places], words.sentence[places]
-    kind = kinds.kinds_of(tokens.forms)[tokens.form]
-    window = token + np.arange(-REACH, 3)[:, None]
+    classes = en.classes_of(tokens.forms, analysis.language)[tokens.form]
+    window = token + np.arange(-WINDOW, 3)[:, None]
     inside = (window >= tokens.sentences[sentence]) & (window < tokens.sentences[sentence + 1])
-    near = np.where(inside, kind.take(window, mode="clip"), kinds.OTHER)
-    # A row for each distance: `before[0]` is the kind of the token just before each use.
-    before, (own, after, second) = near[REACH - 1 :: -1], near[REACH:]
+    near = np.where(inside, classes.take(window, mode="clip"), en.OTHER)
+    # A row for each distance: `before[0]` is the class of the token just before each use.
+    before, (own, after, second) = near[WINDOW - 1 :: -1], near[WINDOW:]
+    # "unable to", "failed to" and "no longer" are negators too.
+    for first, then in ((en.FAIL, en.TO), (en.NO, en.LONGER)):
+        before[1:][(before[1:] & first > 0) & (before[:-1] & then > 0)] = en.NOT
 
-    followed = (after == kinds.PARTICLE) | ((after == kinds.HYPHEN) & (second == kinds.PARTICLE))
-    particle = followed & (_share(keys.row, followed) >= PARTICLE_SHARE)
+    followed = (after == en.PARTICLE) | ((after == en.HYPHEN) & (second == en.PARTICLE))
+    particle = followed & (_share(keys, followed) >= PARTICLE_SHARE)
     following = np.minimum(places + 1, len(words.form) - 1)
-    (pos, next_pos), participle, plain = _grammar(analysis, np.stack([places, following]))
-    pos[particle] = NOUN
+    (pos, next_pos), (base, participle, gerund, outcome) = _grammar(analysis, places, following)
+    negation, finite = _negation(before)
+    pos[finite & base & (pos == NOUN) & (analysis.frames.pos[token] == 0)] = VERB
+    pos[particle & ~finite] = NOUN
 
-    hyphen = (before[0] == kinds.HYPHEN) & _touches(tokens, token - 1) & _touches(tokens, token)
+    hyphen = (before[0] == en.HYPHEN) & _touches(tokens, token - 1) & _touches(tokens, token)
     gap = np.diff(token, prepend=0) - 1
-    joint = _joints(before, gap, hyphen, particle)
-    joint[(np.diff(places, prepend=-2) > 1) | (np.diff(sentence, prepend=-1) > 0)] = APART
+    link = _links(before, gap, hyphen, particle)
+    skips = (np.diff(places, prepend=-2) > 1) & (link != DENIAL)
+    link[skips | (np.diff(sentence, prepend=-1) > 0)] = APART
 
     # A part of a hyphenated word, of a proper name, or of one token ("mod_rewrite") is a fragment.
-    cut_before = hyphen | (own & before[0] & kinds.CAPITAL > 0) | (gap < 0)
-    cut_before |= _bound(tokens, token, keys.row) & (before[0] & (kinds.WORD | kinds.STOP) > 0)
-    cut_after = (after == kinds.HYPHEN) & _touches(tokens, token + 1)
-    cut_after |= (own & after & kinds.CAPITAL > 0) | (words.token[following] == token)
-    cut_after |= (after & kinds.WORD > 0) & (next_pos == NOUN)
+    cut_before = hyphen | (own & before[0] & en.CAPITAL > 0) | (gap < 0)
+    cut_before |= _bound(tokens, token, keys.row) & (before[0] & (en.WORD | en.STOP) > 0)
+    cut_after = (after == en.HYPHEN) & _touches(tokens, token + 1)
+    cut_after |= (own & after & en.CAPITAL > 0) | (words.token[following] == token)
+    cut_after |= (after & en.WORD > 0) & (next_pos == NOUN)
 
-    capitals = bounds_of(kind[words.token] & kinds.CAPITAL > 0)
-    first, last = words.sentences[sentence], words.sentences[sentence + 1]
-    headline = capitals[last] - capitals[first] >= HEADLINE_SHARE * (last - first)
-    negated = _share(keys.row, (before == kinds.NOT).any(axis=0)) >= NEGATED_SHARE
-    foreign = kind[words.token] == kinds.WORD | kinds.FOREIGN
-    abroad = (np.bincount(words.document, foreign) >= FOREIGN_WORDS)[words.document[places]]
+    # A noun is denied by "no" alone. Other words are by any "not" earlier in their clause.
+    denied_noun = before[0] == en.NO
+    in_clause = np.logical_and.accumulate(before != en.OTHER)
+    scoped = denied_noun | ((in_clause & (before & en.NOT > 0)).any(axis=0) & (pos != NOUN))
+    capitals = bounds_of(classes[words.token] & en.CAPITAL > 0)
+    first_word, last_word = words.sentences[sentence], words.sentences[sentence + 1]
+    headline = capitals[last_word] - capitals[first_word] >= HEADLINE_SHARE * (
+        last_word - first_word
+    )
+    foreign = np.bincount(words.document, classes[words.token] == en.WORD | en.FOREIGN)
+    in_foreign_text = (foreign >= FOREIGN_WORDS)[words.document[places]]
     return Context(
         pos=pos,
-        participle=participle,
-        plain=plain,
-        joint=joint,
+        base=base & (pos == VERB),
+        participle=participle & ~(base & finite),
+        gerund=gerund,
+        outcome=outcome,
+        link=link,
         particle=particle,
-        negated=negated & (pos != NOUN),
-        reversed=np.where(hyphen, before[1], before[0]) & kinds.NON > 0,
-        foreign=own & (kinds.FOREIGN | kinds.EITHER * abroad) > 0,
-        abroad=abroad,
+        negation=np.where(denied_noun, 1, negation * (pos != NOUN)),
+        negated=_share(keys, scoped),
+        reversed=np.where(hyphen, before[1], before[0]) & en.NON > 0,
+        foreign=own & (en.FOREIGN | en.AMBIGUOUS * in_foreign_text) > 0,
+        in_foreign_text=in_foreign_text,
         cut_before=cut_before,
         cut_after=cut_after & ~particle & (following > places),
-        capital=own & kinds.CAPITAL > 0,
-        idle=headline | ~inside[REACH - 1],
+        capital=own & en.CAPITAL > 0,
+        forced_capital=headline | ~inside[WINDOW - 1],
     )
 
 
-def _joints(before: Ints, gap: Ints, hyphen: Bools, particle: Bools) -> Ints:
-    """How each use is joined to the one before it, by the kinds of the `gap` tokens between."""
-    between = np.bitwise_or.reduce(before * (np.arange(REACH)[:, None] < gap), axis=0)
+def _negation(before: Ints) -> tuple[Ints, Bools]:
+    """How far back each use's negation starts, and whether a verb's base form must follow it."""
+    group = np.logical_and.accumulate(before & (en.AUXILIARY | en.NOT) > 0)
+    bits = np.bitwise_or.reduce(before * group, axis=0)
+    negated = bits & en.NOT > 0
+    finite = negated & (bits & (en.MODAL | en.TO) > 0) & (before[0] != en.BE)
+    return group.sum(axis=0) * negated, finite
+
+
+def _links(before: Ints, gap: Ints, hyphen: Bools, particle: Bools) -> Ints:
+    """How each use is linked to the one before it, by the classes of the `gap` tokens between."""
+    between = np.bitwise_or.reduce(before * (np.arange(WINDOW)[:, None] < gap), axis=0)
     # A hyphen parts nothing, nor does the particle of the word before: "top-up fee".
-    between &= ~np.where(np.roll(particle, 1), kinds.PARTICLE | kinds.HYPHEN, hyphen * kinds.HYPHEN)
+    between &= ~np.where(np.roll(particle, 1), en.PARTICLE | en.HYPHEN, hyphen * en.HYPHEN)
+    denial = between & ~en.AUXILIARY == en.NOT
     return np.select(
-        [gap > REACH, between == 0, between == kinds.ARTICLE, between == kinds.BE],
-        [APART, TIGHT, OBJECT, STATE],
+        [gap > WINDOW, between == 0, between == en.ARTICLE, between == en.BE, denial],
+        [APART, TIGHT, OBJECT, STATE, DENIAL],
         APART,
     )
 
 
-def _share(row: Ints, flags: Bools) -> Floats:
-    """For each use, the share of its key word's uses that are flagged."""
-    return (np.bincount(row, flags) / np.bincount(row))[row]
+def _share(keys: Keywords, flags: Bools) -> Floats:
+    """For each use, the share of its keyword's uses that are flagged, copies included."""
+    flagged, uses = np.bincount(keys.row, flags * keys.copies), np.bincount(keys.row, keys.copies)
+    return flagged[keys.row] / uses[keys.row]
 
 
 def _touches(tokens: Tokens, token: Ints) -> Bools:
@@ -131,32 +157,27 @@ def _touches(tokens: Tokens, token: Ints) -> Bools:
 
 
 def _bound(tokens: Tokens, token: Ints, row: Ints) -> Bools:
-    """Whether the token before each use is the one that nearly always comes before its key word."""
+    """Whether the token before each use is the one that nearly always comes before its keyword."""
     pairs = row * len(tokens.forms) + tokens.form[token - 1]
     _, pair, uses = np.unique(pairs, return_inverse=True, return_counts=True)
     # One use more than there are, so that a few show nothing.
     return uses[pair] >= BOUND_SHARE * (np.bincount(row)[row] + 1)
 
 
-def _grammar(analysis: Analysis, places: Ints) -> tuple[Ints, Bools, Bools]:
-    """The part of speech at each place; and for the first row, `participle` and `plain`."""
-    words = analysis.words
+def _grammar(analysis: Analysis, own: Ints, following: Ints) -> tuple[Ints, Bools]:
+    """The part of speech at both sets of places; and at the first, four flags of `Context`."""
+    words, places = analysis.words, np.stack([own, following])
     used = np.bincount(words.form[places].ravel()) > 0
     forms = [words.forms[form] for form in np.flatnonzero(used).tolist()]
     form = (np.cumsum(used) - 1)[words.form[places]]
     # The labeller's tag where it read the sentence, and elsewhere the word's usual one.
-    usual = np.array([POS.index(pos or "n") for pos in wordnet.usual_pos(forms)], np.uint8)
+    usual = [POS.index(pos or "n") for pos in analysis.language.lexicon.usual_pos(forms)]
     tagged = analysis.frames.pos[words.token[places]]
-    pos = np.where(tagged > 0, tagged, usual[form])
+    pos = np.where(tagged > 0, tagged, np.array(usual, np.uint8)[form])
     # The tags are for English: any word of another script may stand in a name.
     pos[in_other_script(forms)[form]] = NOUN
 
-    participle = np.fromiter(map(str.endswith, forms, repeat(("ed", "en"))), bool)
-    verbs = np.flatnonzero(np.bincount(form[0][pos[0] == VERB]))
-    written = [forms[verb] for verb in verbs.tolist()]
-    plain = np.zeros(len(forms), bool)
-    plain[verbs] = [
-        verb == root or verb.endswith("ing")
-        for verb, root in zip(written, wordnet.roots(written, "v"), strict=True)
-    ]
-    return pos, participle[form[0]], plain[form[0]]
+    distinct, inverse = np.unique(form[0], return_inverse=True)
+    written = [forms[at] for at in distinct.tolist()]
+    outcome = np.array([word in en.OUTCOMES for word in written], bool)
+    return pos, np.stack([*en.verb_forms(written, analysis.language), outcome])[:, inverse]

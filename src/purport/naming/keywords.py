@@ -1,183 +1,213 @@
-"""The words that mark each cluster out from the rest. Names are made of these alone."""
+"""The words that set each cluster apart from the rest. Names are made of these alone."""
 
-import re
 from dataclasses import dataclass
-from string import ascii_lowercase
 
 import numpy as np
 
-from purport import wordnet
-from purport._runtime.arrays import Bools, Floats, Ints, Keys, lookup
-from purport.concepts.content_words import Words, stems
-from purport.encoder import word_vectors
+from purport._runtime.arrays import Bools, Floats, Ints, Keys, bounds_of, lookup
+from purport.concepts.analysis import Analysis
+from purport.language import Language
+from purport.naming import english
+from purport.text import Tokens
 
 # Fewer miss the subjects of a broad cluster, and more change few names.
-KEY_WORDS = 80
-# The bits of one integer.
+KEYWORDS = 80
+# The documents in a cluster's sample: the bits of one integer.
 SAMPLE = 64
 # In a cluster of this many words, one that the corpus uses only once is not worth looking up.
 AMPLE_WORDS = 3000
+# A phrase that fewer than this share of a cluster's documents write is no name or key concept.
+PHRASE_SHARE = 0.03
 # Word vectors this long, or longer, are those of words that tell a subject. "said" has half.
-TELLING_LENGTH = 0.9
-# If its full word is in this share as many documents, an abbreviation tells only this much.
+INFORMATIVE_NORM = 0.9
+# An abbreviation gives way if its full word is in this share as many documents.
 FULL_WORD_SHARE = 0.1
+# The informativeness of such an abbreviation.
 ABBREVIATED = 0.05
-# Stray letters, what is left of HTML, and parts of names that are fragments without the rest.
-_NO_SUBJECT = frozenset(
-    [*ascii_lowercase, *"amp quot nbsp lt gt mr mrs ms dr inc corp co ltd plc llc".split()]
-)
-_SITES = (".com", ".org")
-# Three or four consonants. Those that end in "s" are mostly initials: "dns" is not "domains".
-_ABBREVIATION = re.compile(r"[b-df-hj-np-tv-z]{2,3}[b-df-hj-np-rtv-z]s?")
+# Shorter words are often one edit apart by chance.
+SHORTEST_MISSPELLING = 6
 
 
 @dataclass(frozen=True)
-class KeyWords:
-    """A row for each key word of each cluster: cluster after cluster, the best first."""
+class Keywords:
+    """A row for each keyword of each cluster: cluster after cluster, the best first."""
 
     cluster: Ints
     stem: list[str]
-    worth: Floats
-    """How well it marks the cluster out. Each cluster's have length 1 together."""
-    telling: Floats
+    salience: Floats
+    """How well it sets the cluster apart. Each cluster's have length 1 together."""
+    informativeness: Floats
     """Up to 1: how much it says of any subject."""
-    documents: Ints
-    """How many of the cluster's documents hold it."""
-    shared: Floats
+    documents: Floats
+    """How many of the cluster's documents hold it, copies included."""
+    outside: Floats
     """The share of its weight that lies outside the cluster."""
-    holders: Keys
-    """A bit for each of the cluster's first `SAMPLE` documents that holds it."""
-    meaning: Ints
-    """Its row in `vectors`."""
+    postings: Keys
+    """A bit for each document of the cluster's `SAMPLE` that holds it."""
     vectors: Floats
     places: Ints
-    """Where, among the analysis's words, the key words stand in their own clusters."""
+    """Where, among the analysis's words, keywords stand in their own clusters. Rare ones and
+    misspellings have no places."""
     row: Ints
-    """The key word at each place."""
+    """The keyword at each place."""
+    copies: Ints
+    """Of the document at each place."""
 
 
-def stems_of(words: list[str]) -> list[str]:
+def stems_of(words: list[str], language: Language) -> list[str]:
     """What the forms of one word share."""
-    return stems(wordnet.roots(words))
+    return language.stems(language.lexicon.roots(words))
 
 
-def find_key_words(words: Words, labels: Ints, boilerplate: Bools) -> KeyWords:
+def find_keywords(analysis: Analysis, labels: Ints, boilerplate: Bools, copies: Ints) -> Keywords:
+    words, language = analysis.words, analysis.language
     cluster = labels[words.document]
-    uses = np.bincount(words.form, minlength=len(words.forms))
+    uses = np.bincount(words.form, copies[words.document], len(words.forms))
     ample = np.bincount(cluster + 1)[cluster + 1] >= AMPLE_WORDS
     usable = ~boilerplate & ((uses[words.form] > 1) | ~ample)
-    forms, stem, word = _vocabulary(words.forms, np.bincount(words.form[usable]))
+    usable &= ~_placeholders(analysis.tokens)[words.token]
+    forms, stem, word = _vocabulary(words.forms, np.bincount(words.form[usable]), language)
     places = np.flatnonzero(usable & (word[words.form] >= 0))
     document, word, width = words.document[places], word[words.form[places]], max(len(forms), 1)
 
-    cells, worth, documents, shared = _salient(document, word, labels, width)
+    cells, salience, documents, outside = _salient(document, word, labels, copies, width)
     order = np.argsort(cells)
     found = lookup(cells[order].view(np.uint64), (cluster[places] * width + word).view(np.uint64))
-    row = order[found[found >= 0]]
+    places, document, row = places[found >= 0], document[found >= 0], order[found[found >= 0]]
 
     cluster, word = np.divmod(cells, width)
-    distinct, meaning = np.unique(word, return_inverse=True)
-    written = [forms[at] for at in distinct.tolist()]
-    vectors = word_vectors(written)
-    length = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[meaning]
-    telling = np.where(length > 0, np.minimum(length / TELLING_LENGTH, 1), 1) ** 2
-    telling[_abbreviations(written, meaning, cluster, documents)] = ABBREVIATED
-    worth *= telling
-    return KeyWords(
+    distinct, inverse = np.unique(word, return_inverse=True)
+    vectors = language.word_vectors([forms[at] for at in distinct.tolist()])[inverse]
+    norm = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    informativeness = np.where(norm > 0, np.minimum(norm / INFORMATIVE_NORM, 1), 1) ** 2
+
+    size = np.bincount(labels + 1, copies)[cluster + 1]
+    most = np.zeros(len(labels))
+    np.maximum.at(most, cluster, documents)
+    frequent = documents >= np.minimum(PHRASE_SHARE * size, most[cluster])
+    written = [forms[at] for at in word.tolist()]
+    abbreviated, misspelt = _variants(written, cluster, documents, frequent, language)
+    informativeness[abbreviated] = ABBREVIATED
+    frequent[misspelt] = False
+    salience *= informativeness
+    postings = np.zeros(len(cells), np.uint64)
+    np.bitwise_or.at(postings, row, _sample_bits(labels, copies)[document])
+    kept = frequent[row]
+    return Keywords(
         cluster=cluster,
         stem=[stem[at] for at in word.tolist()],
-        worth=worth / np.sqrt(np.bincount(cluster, worth**2))[cluster],
-        telling=telling,
-        shared=shared,
+        salience=salience / np.sqrt(np.bincount(cluster, salience**2))[cluster],
+        informativeness=informativeness,
+        outside=outside,
         documents=documents,
-        holders=_holders(row, _ranks(labels)[document[found >= 0]], len(cells)),
-        meaning=meaning,
+        postings=postings,
         vectors=vectors,
-        places=places[found >= 0],
-        row=row,
+        places=places[kept],
+        row=row[kept],
+        copies=copies[document[kept]],
     )
 
 
-def best_of_each(cluster: Ints, merit: Floats, most: int) -> Ints:
-    """The rows with the most merit: cluster after cluster, the best first."""
-    order = np.lexsort([-merit, cluster])
+def best_of_each(cluster: Ints, score: Floats, most: int) -> Ints:
+    """The rows with the highest scores: cluster after cluster, the best first."""
+    order = np.lexsort([-score, cluster])
     return order[np.arange(len(order)) - np.searchsorted(cluster[order], cluster[order]) < most]
 
 
-def _vocabulary(forms: list[str], uses: Ints) -> tuple[list[str], list[str], Ints]:
+def _placeholders(tokens: Tokens) -> Bools:
+    """The tokens that stand for something removed: "[NAME]", "<EMAIL>", "{PHONE}"."""
+    opens, closes = (
+        np.array([form in signs for form in tokens.forms], bool) for signs in ("[<{", "]>}")
+    )
+    found = np.zeros(len(tokens.form), bool)
+    inner = np.flatnonzero(opens[tokens.form[:-2]]) + 1
+    inner = inner[closes[tokens.form[inner + 1]]]
+    found[inner] = [tokens.forms[form].isupper() for form in tokens.form[inner].tolist()]
+    return found
+
+
+def _vocabulary(
+    forms: list[str], uses: Ints, language: Language
+) -> tuple[list[str], list[str], Ints]:
     """The forms that could name something, their stems, and each of `forms` as a word, or -1.
 
     A word is the place, in the two lists, of the commonest form with its stem.
     """
-    kept = [
-        at
-        for at in np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
-        if not (forms[at][0].isdigit() or forms[at] in _NO_SUBJECT or forms[at].endswith(_SITES))
-    ]
+    used = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
+    kept = [at for at in used if not english.names_nothing(forms[at])]
     written = [forms[at] for at in kept]
-    stem = stems_of(written)
+    stem = stems_of(written, language)
     first: dict[str, int] = {}
     word = np.full(len(forms), -1)
     word[kept] = [first.setdefault(each, at) for at, each in enumerate(stem)]
     return written, stem, word
 
 
-def _ranks(labels: Ints) -> Ints:
-    """Each document's place among those of its cluster."""
+def _sample_bits(labels: Ints, copies: Ints) -> Keys:
+    """Each text's bits in a systematic sample of its cluster's documents."""
     order = np.argsort(labels, kind="stable")
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
-    return ranks
+    before = bounds_of(copies[order])
+    first = before[np.searchsorted(labels[order], labels[order])]
+    size = np.bincount(labels + 1, copies).astype(np.int64)[labels[order] + 1].clip(SAMPLE)
+    low, high = ((at - first) * SAMPLE // size for at in (before[:-1], before[1:]))
+    bits = np.empty(len(labels), np.uint64)
+    bits[order] = (np.uint64(1) << high.astype(np.uint64)) - (np.uint64(1) << low.astype(np.uint64))
+    return bits
 
 
-def _holders(row: Ints, rank: Ints, count: int) -> Keys:
-    holders = np.zeros(count, np.uint64)
-    sampled = rank < SAMPLE
-    np.bitwise_or.at(holders, row[sampled], np.uint64(1) << rank[sampled].astype(np.uint64))
-    return holders
-
-
-def _salient(document: Ints, word: Ints, labels: Ints, width: int) -> tuple[np.ndarray, ...]:
-    """Each cluster's best words, as `cluster * width + word`, with worth, documents, shared."""
+def _salient(
+    document: Ints, word: Ints, labels: Ints, copies: Ints, width: int
+) -> tuple[np.ndarray, ...]:
+    """Each cluster's best words, as `cluster * width + word`, with salience, documents, outside."""
     cells, tf = np.unique(document * width + word, return_counts=True)
     document, word = np.divmod(cells, width)
     weight = np.log1p(tf)
-    weight /= np.sqrt(np.bincount(document, weight**2))[document]
+    weight *= copies[document] / np.sqrt(np.bincount(document, weight**2))[document]
     everywhere = np.bincount(word, weight)
     inside = labels[document] >= 0
-    cells, cell, documents = np.unique(
-        (labels[document] * width + word)[inside], return_inverse=True, return_counts=True
-    )
+    cells, cell = np.unique((labels[document] * width + word)[inside], return_inverse=True)
+    documents = np.bincount(cell, copies[document[inside]])
     cluster, word = np.divmod(cells, width)
-    size, total = np.bincount(labels + 1)[cluster + 1], np.bincount(cell, weight[inside])
+    size, total = np.bincount(labels + 1, copies)[cluster + 1], np.bincount(cell, weight[inside])
     mean = total / size
-    rest = (everywhere[word] - total).clip(0) / np.maximum(len(labels) - size, 1)
+    rest = (everywhere[word] - total).clip(0) / np.maximum(copies.sum() - size, 1)
     highest = np.zeros(len(labels))
     np.maximum.at(highest, cluster, mean)
     # The floor keeps a word that only this cluster happens to use from scoring without end.
-    worth = mean * np.log1p(mean / (rest + 0.02 * highest[cluster]))
-    best = best_of_each(cluster, worth, KEY_WORDS)
-    return cells[best], worth[best], documents[best], 1 - total[best] / everywhere[word[best]]
+    salience = mean * np.log1p(mean / (rest + 0.02 * highest[cluster]))
+    best = best_of_each(cluster, salience, KEYWORDS)
+    return cells[best], salience[best], documents[best], 1 - total[best] / everywhere[word[best]]
 
 
-def _abbreviations(written: list[str], meaning: Ints, cluster: Ints, documents: Ints) -> list[int]:
-    """The key words that another of their cluster spells out: "qtr" beside "quarter"."""
-    short = np.array([bool(_ABBREVIATION.fullmatch(word)) for word in written], bool)
-    found = []
-    for row in np.flatnonzero(short[meaning]).tolist():
-        letters = written[meaning[row]].removesuffix("s")
-        own = slice(*np.searchsorted(cluster, [cluster[row], cluster[row] + 1]))
-        others = meaning[own][documents[own] >= FULL_WORD_SHARE * documents[row]].tolist()
-        if any(_spells_out(written[other], letters) for other in others):
-            found.append(row)
-    return found
+def _variants(
+    written: list[str], cluster: Ints, documents: Floats, frequent: Bools, language: Language
+) -> tuple[list[int], list[int]]:
+    """The keywords that abbreviate another of their cluster ("qtr"), and that misspell one."""
+    rows = np.flatnonzero(frequent).tolist()
+    usual = language.lexicon.usual_pos([written[row] for row in rows])
+    known = {row for row, pos in zip(rows, usual, strict=True) if pos}
+    bounds = np.searchsorted(cluster, np.arange(cluster.max(initial=0) + 2))
+    abbreviated, misspelt = [], []
+    for row in rows:
+        word, first, last = written[row], bounds[cluster[row]], bounds[cluster[row] + 1]
+        if english.is_abbreviation(word):
+            others = first + np.flatnonzero(
+                documents[first:last] >= FULL_WORD_SHARE * documents[row]
+            )
+            if any(english.spells_out(written[other], word) for other in others.tolist()):
+                abbreviated.append(row)
+        elif row not in known and len(word) >= SHORTEST_MISSPELLING:
+            others = first + np.flatnonzero(documents[first:last] >= documents[row])
+            if any(_one_edit(word, written[at]) for at in others.tolist() if at in known):
+                misspelt.append(row)
+    return abbreviated, misspelt
 
 
-def _spells_out(word: str, letters: str) -> bool:
-    """Whether the word has these letters in order, from its first to its last consonant."""
-    rest = iter(word)
-    return (
-        (word[0], word.rstrip("es")[-1:]) == (letters[0], letters[-1])
-        and letters not in word
-        and all(letter in rest for letter in letters)
+def _one_edit(word: str, other: str) -> bool:
+    """Whether two words with one first letter are the same after dropping a letter from each."""
+    if word[0] != other[0] or abs(len(word) - len(other)) > 1:
+        return False
+    first, second = (
+        {each[:at] + each[at + 1 :] for at in range(len(each) + 1)} for each in (word, other)
     )
+    return not first.isdisjoint(second)

@@ -1,23 +1,24 @@
 """Choose each cluster's name and key concepts from its shortlist."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Ints
+from purport._runtime.arrays import Bools, Floats, Ints
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import split_token
+from purport.language import Language
+from purport.naming import english
 from purport.naming.candidates import find_candidates
 from purport.naming.context import read_context
-from purport.naming.keywords import find_key_words, stems_of
-from purport.naming.shortlists import Shortlist, shortlists
+from purport.naming.keywords import find_keywords, stems_of
+from purport.naming.scoring import MOST_WORDS, WORD_SHARE, Shortlist, shortlists
 from purport.naming.spelling import spell
 
 KEY_CONCEPTS = 8
-# For a cluster whose texts have no content word at all.
-NAMELESS = "miscellaneous"
 
 # What two names share if a reader would take them for the same.
 Stems = frozenset[str]
@@ -30,33 +31,47 @@ class Description:
 
 
 def describe(
-    analysis: Analysis, labels: Ints, boilerplate: Bools, taken: Collection[str] = ()
+    analysis: Analysis,
+    labels: Ints,
+    boilerplate: Bools,
+    taken: Collection[str] = (),
+    copies: Ints | None = None,
 ) -> list[Description]:
     """A description of each cluster, from label 0 up, by what sets it apart from the rest.
 
-    Documents with the label -1 only serve as the rest. No name repeats another, or one `taken`.
+    Texts with the label -1 only serve as the rest. No name repeats another, or one `taken`.
+    `copies` is the number of documents that each text stands for: one each, unless given.
     """
     labels = labels.astype(np.int64)
-    keys = find_key_words(analysis.words, labels, boilerplate)
+    copies = np.ones_like(labels) if copies is None else copies.astype(np.int64)
+    sizes = np.bincount(labels + 1, copies)[1:]
+    keys = find_keywords(analysis, labels, boilerplate, copies)
     context = read_context(analysis, keys)
     found = find_candidates(keys, context, analysis.words.document[keys.places])
-    used = {_stems_in(name) for name in taken}
+    answers = _commonest_answers(analysis, labels, copies, sizes)
+    used = {_stems_in(name, analysis.language) for name in taken}
     chosen = []
-    for shortlist in shortlists(keys, found, np.bincount(labels[labels >= 0])):
+    for label, shortlist in enumerate(shortlists(keys, found, sizes)):
+        parts, denied = found.parts[shortlist.phrases].tolist(), found.denied[shortlist.phrases]
         stems = [
-            frozenset([keys.stem[row] for row in parts if row >= 0])
-            for parts in found.parts[shortlist.phrases].tolist()
+            frozenset([keys.stem[row] for row in rows if row >= 0] + [english.NEGATOR] * negative)
+            for rows, negative in zip(parts, denied.tolist(), strict=True)
         ]
-        name = _unused(shortlist, stems, used)
-        chosen.append([shortlist.phrases[each].tolist() for each in (name, _varied(stems))])
+        # A denial comes last, so that it is not read as covering the other phrases.
+        name = shortlist.phrases[_unused(shortlist, stems, used)]
+        name = name[np.argsort(found.denied[name], kind="stable")]
+        support = keys.documents[found.parts[name, 0]].max(initial=0)
+        if _outweighs(answers[label][1], support, sizes[label]):
+            name = name[:0]
+        chosen.append((name.tolist(), shortlist.phrases[_varied(shortlist, stems)].tolist()))
 
     phrases = sorted({phrase for name, concepts in chosen for phrase in name + concepts})
-    written = spell(analysis, keys.places, context, found, np.array(phrases, np.int64))
+    written = spell(analysis, keys, context, found, np.array(phrases, np.int64))
     wording = dict(zip(phrases, written, strict=True)).__getitem__
     names = {name.lower() for name in taken}
     descriptions = []
-    for name, concepts in chosen:
-        best = " & ".join(map(wording, name)) or NAMELESS
+    for (name, concepts), (answer, _) in zip(chosen, answers, strict=True):
+        best = _listed(list(map(wording, name))) or answer or english.NAMELESS
         numbered = chain([best], (f"{best} {number}" for number in count(2)))
         free = next(each for each in numbered if each.lower() not in names)
         names.add(free.lower())
@@ -64,29 +79,68 @@ def describe(
     return descriptions
 
 
-def _stems_in(name: str) -> Stems:
-    return frozenset(stems_of([word for token in name.split() for word in split_token(token)]))
+def _outweighs(answers: int, support: float, size: float) -> bool:
+    """Whether a name that `support` documents bear out gives way to an answer, or to no name."""
+    return answers > support or (support < 2 and support < WORD_SHARE * size)
+
+
+def _commonest_answers(
+    analysis: Analysis, labels: Ints, copies: Ints, sizes: Floats
+) -> list[tuple[str, int]]:
+    """Each cluster's commonest short text without a content word ("none", "n/a"), and its count.
+
+    One that a single document gives, or under `WORD_SHARE` of them, is "", with 0.
+    """
+    lengths = np.diff(analysis.tokens.sentences[analysis.tokens.documents])
+    counts: list[Counter[str]] = [Counter() for _ in sizes]
+    for text in np.flatnonzero((labels >= 0) & (lengths <= MOST_WORDS)).tolist():
+        answer = " ".join(analysis.texts[text].lower().split()).rstrip(".!")
+        # Words that the user has stopped name nothing, and nor do addresses.
+        if analysis.language.stop_words.issuperset(
+            re.findall(r"[^\W\d]{2,}", answer.replace("n't", ""))
+        ):
+            counts[labels[text]][answer] += int(copies[text])
+    commonest = [(each.most_common(1) or [("", 0)])[0] for each in counts]
+    return [
+        each if each[1] >= max(2, WORD_SHARE * size) else ("", 0)
+        for each, size in zip(commonest, sizes.tolist(), strict=True)
+    ]
+
+
+def phrases_of(name: str) -> list[str]:
+    """The phrases that a name lists: "bike, car & truck" has three."""
+    return re.split(", | & ", name)
+
+
+def _listed(phrases: list[str]) -> str:
+    return " & ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def _stems_in(name: str, language: Language) -> Stems:
+    tokens = language.tokenize([name]).forms
+    words = [word for token in tokens for word in language.content_words(token)]
+    denied = (english.classes_of(tokens, language) & (english.NOT | english.NO)).any()
+    return frozenset(stems_of(words, language) + [english.NEGATOR] * int(denied))
 
 
 def _unused(shortlist: Shortlist, stems: list[Stems], used: set[Stems]) -> list[int]:
-    """The one or two phrases of the best name that is unlike those `used`, which it then joins."""
-    scores = shortlist.scores.copy()
-    while scores.max(initial=-np.inf) > -np.inf:
-        first, second = divmod(int(scores.argmax()), len(stems))
-        if stems[first] | stems[second] not in used:
-            # Its first half alone would read as the same name, cut short.
-            used |= {stems[first], stems[first] | stems[second]}
-            return sorted({first, second})
-        scores[first, second] = -np.inf
+    """The phrases of the best name that is unlike those `used`, which it then joins."""
+    for row in shortlist.names:
+        name = sorted(at for at in row.tolist() if at >= 0)
+        whole = frozenset().union(*(stems[at] for at in name))
+        if whole not in used:
+            # Its first phrase alone would read as the same name, cut short.
+            used |= {stems[name[0]], whole}
+            return name
     return [0] if stems else []
 
 
-def _varied(stems: list[Stems]) -> list[int]:
-    """The best phrases, each of which has mostly new words."""
+def _varied(shortlist: Shortlist, stems: list[Stems]) -> list[int]:
+    """The best of the possible key concepts, each of which has mostly new words."""
     kept: list[int] = []
     seen: set[str] = set()
-    for at, words in enumerate(stems):
-        if 2 * len(words - seen) >= len(words) and len(kept) < KEY_CONCEPTS:
+    for at in np.flatnonzero(shortlist.concepts).tolist():
+        if 2 * len(stems[at] - seen) >= len(stems[at]) and len(kept) < KEY_CONCEPTS:
             kept.append(at)
-            seen |= words
+            seen |= stems[at]
     return kept
