@@ -1,6 +1,5 @@
 """The public training text: sentences with people's ratings, and sentences for the teacher."""
 
-import json
 import re
 from pathlib import Path
 

@@ -63,13 +63,12 @@ class Candidates:
 def find_candidates(keys: Keywords, context: Context, document: Ints) -> Candidates:
     """`document` is that of each of the keywords' places."""
     found = []
-    salient = (keys.salience >= CLAUSE_SALIENCE) & (keys.informativeness >= LIGHT_VERB)
     start, link = np.arange(len(keys.places)), np.append(context.link, APART)
     for length in range(1, LONGEST_PHRASE + 1):
         if length > 1:
             start = start[link[start + length - 1] != APART]
         at = start + np.arange(length)[:, None]
-        fluency, denied, claim = _read(context, at, salient[keys.row[at]])
+        fluency, denied, claim = _read(keys, context, at)
         words = np.sort(keys.row[at], axis=0) if length > 1 else keys.row[at]
         kept = (fluency > 0) & (words[1:] != words[:-1]).all(axis=0)
         rows = np.full((LONGEST_PHRASE, np.count_nonzero(kept)), -1)
@@ -97,11 +96,9 @@ def find_candidates(keys: Keywords, context: Context, document: Ints) -> Candida
     )
 
 
-def _read(context: Context, at: Ints, salient: Bools) -> tuple[Floats, Bools, Bools]:
-    """Each run of words' fluency, and whether it is denied, and a claim.
-
-    The runs are the columns of `at`, and `salient` has the same shape.
-    """
+def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Bools]:
+    """The fluency of the run of words in each column of `at`; and if it is denied, and a claim."""
+    salient = keys.salience[keys.row[at]] >= CLAUSE_SALIENCE
     first, last = at[0], at[-1]
     pos, link, participle = context.pos[at], context.link[at[1:]], context.participle[at]
     noun, verb, tight = pos == NOUN, pos == VERB, link == TIGHT
@@ -127,6 +124,7 @@ def _read(context: Context, at: Ints, salient: Bools) -> tuple[Floats, Bools, Bo
         narrative = action | state | event | outcome
         denied = denial | (negative[0] & (action | noun_phrase | outcome))
         action &= context.base[first] | context.gerund[first] | denied
+        event &= keys.informativeness[keys.row[last]] >= LIGHT_VERB
         claim = ((state | event | outcome) & salient[-1]) | (denied & ~denial & salient[0])
         titled = noun_phrase & noun[0] & ~context.capital[first] & context.capital[last]
         fluency = np.select(
@@ -142,6 +140,7 @@ def _read(context: Context, at: Ints, salient: Bools) -> tuple[Floats, Bools, Bo
     misleading = disputed.any(axis=0) & ~denied
     # In an English text, "Los Angeles" needs its foreign word.
     proper = context.capital[at[:2]].all(axis=0) & ~context.in_foreign_text[first]
-    misleading |= context.reversed[first] | context.foreign[last] | context.foreign[first] & ~proper
+    misleading |= context.foreign[last] | context.foreign[first] & ~proper
+    misleading |= context.reversed[first] >= DISPUTED_SHARE
     fluency[misleading] *= MISLEADING
     return fluency, denied, claim & ~misleading

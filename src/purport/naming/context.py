@@ -45,8 +45,8 @@ class Context:
     """How many tokens back its own negation starts, or 0 if it has none."""
     negated: Floats
     """The share of its keyword's uses that are in the scope of a negation."""
-    reversed: Bools
-    """It follows "non" or "anti"."""
+    reversed: Floats
+    """1 after "non" or "anti", and otherwise the share of its keyword's uses that follow those."""
     foreign: Bools
     """A function word of another language."""
     in_foreign_text: Bools
@@ -103,6 +103,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     )
     foreign = np.bincount(words.document, classes[words.token] == en.WORD | en.FOREIGN)
     in_foreign_text = (foreign >= FOREIGN_WORDS)[words.document[places]]
+    prefixed = np.where(hyphen, before[1], before[0]) & en.NON > 0
     return Context(
         pos=pos,
         base=base & (pos == VERB),
@@ -113,8 +114,8 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
         particle=particle,
         negation=np.where(denied_noun, 1, negation * (pos != NOUN)),
         negated=_share(keys, scoped),
-        reversed=np.where(hyphen, before[1], before[0]) & en.NON > 0,
-        foreign=own & (en.FOREIGN | en.AMBIGUOUS * in_foreign_text) > 0,
+        reversed=np.maximum(prefixed, _share(keys, prefixed)),
+        foreign=own & (en.FOREIGN | en.AMBIGUOUS * (_share(keys, in_foreign_text) >= 0.5)) > 0,
         in_foreign_text=in_foreign_text,
         cut_before=cut_before,
         cut_after=cut_after & ~particle & (following > places),
