@@ -7,7 +7,7 @@ import numpy as np
 from purport._runtime.arrays import Bools, Ints, owners, ranges
 from purport.concepts.analysis import Analysis
 from purport.concepts.clauses import Clauses, Trait, root_keys
-from purport.concepts.grammar import COPULAS, REPORTING, TRANSPARENT, Grammar
+from purport.concepts.grammar import COPULAS, REPORTING, SAYING, TRANSPARENT, Grammar
 from purport.roles import ROLES, Frames
 from purport.text import Tokens
 
@@ -26,7 +26,7 @@ DEPTH = 3
 def clauses_of(analysis: Analysis) -> Clauses:
     """The clauses of the sentences that are labelled. One without a verb is a clause too."""
     tokens, frames = analysis.tokens, analysis.frames
-    grammar = Grammar(tokens, frames.pos)
+    grammar = Grammar(analysis)
     kept = grammar.has("content", "pronoun")
     kept[frames.predicate] = True
     words = np.flatnonzero(kept)
@@ -80,7 +80,7 @@ class _Batch:
         grammar, (start, end) = self.grammar, spans.T
         noun = grammar.tagged("n") & grammar.has("content")
         inside = noun | grammar.tagged("a") | grammar.has("joiner")
-        first = _next(noun | grammar.has("pronoun", "content") & grammar.has("pronoun"), start)
+        first = _next(noun | grammar.has("pronoun"), start)
         last = _previous(noun, np.minimum(_next(~inside, first), end))
         adjective = _next(grammar.has("content") & ~grammar.tagged("r"), start)
         stop = np.minimum(_next(grammar.has("preposition", "conjunction"), adjective), end)
@@ -127,10 +127,13 @@ class _Verbal:
         span, whole = self._span()
         heads = np.stack([self.batch.heads(each) for each in (who, what, complement)], axis=1)
         governs = self._any(self.parent[self.governed])
+        governs |= np.isin(at + 1, at) & grammar.has("auxiliary")[at]
         heads[governs[:, None] & (heads > at[:, None])] = -1
+        complement[grammar.has("preposition")[complement[:, 0]] & ~self._is(COPULAS)] = 0
         particle = grammar.has("particle")[at + 1] & ~self._starts_argument(at + 1)
-        after = np.where(heads > at[:, None], heads, len(self.batch.keys)).min(axis=1)
-        core_end = np.where(after < span[:, 1], after, at + particle) + 1
+        direct = np.stack([each[:, 1] > 0 for each in (who, what, complement)], axis=1)
+        direct[:, 0] &= ~grammar.has("by")[who[:, 0]]
+        core_end = np.maximum((heads * direct).max(axis=1), at + particle) + 1
         span[:, 1] = np.maximum(span[:, 1], core_end)
         opens = self.before + 1
         opens += grammar.has("none")[opens] & ~grammar.has("longer")[opens + 1]
@@ -150,7 +153,9 @@ class _Verbal:
             denied=self._denied(),
             whole=whole,
             question=question,
-            report=governs & self._is(REPORTING),
+            modal=(_previous(grammar.has("modal"), at) >= np.minimum(self.before, span[:, 0]))
+            | grammar.has("to")[self.before],
+            carrier=governs | self._is(SAYING),
             vague=vague,
         )
         spans = np.stack([self.sentence, span, predicate, who, what, complement], axis=1)
@@ -211,10 +216,10 @@ class _Verbal:
         acts = (who[:, 1] == 0) & (what[:, 1] <= at) & ~copula & ~passive
         acts &= (self.parent < 0) | self.governed
         who[acts] = what[acts]
-        complement[grammar.has("preposition")[complement[:, 0]] & ~copula] = 0
         # "Helps people" has its one object as ARG2.
-        lone = (what[:, 1] == 0) & ~copula
+        lone = (what[:, 1] == 0) & ~copula & ~grammar.has("preposition")[complement[:, 0]]
         what[lone], complement[lone] = complement[lone], 0
+        what = np.where(what[:, 1:] > 0, what, self._argument("ARGM-PRR"))
         # A relative clause inside an argument has its own roles.
         inner = np.append(at[~self.governed], len(self.batch.keys))
         for spans in (who, what, complement):
@@ -231,11 +236,18 @@ class _Verbal:
         np.minimum.at(start, frame[left & (core | asks)], frames.start[left & (core | asks)])
         subject = self._any(frame[left & core])
         inverted = grammar.has("auxiliary")
-        for _ in range(2):
-            start -= inverted[start - 1] & (start > self.sentence[:, 0]) & (self.parent < 0)
+        start -= (
+            grammar.has("there", "pronoun")[start - 1] & ~subject & (start > self.sentence[:, 0])
+        )
+        subject |= grammar.has("there", "pronoun")[start]
+        for opener in (inverted, inverted, grammar.has("question")):
+            free = (start > self.sentence[:, 0]) & (self.parent < 0)
+            start -= opener[start - 1] & free & (inverted[start] | (opener is inverted))
 
         clausal = np.subtract(*np.searchsorted(at, [frames.end, frames.start])) > 0
-        apart = grammar.has("conjunction")[frames.start - 1] | grammar.has("condition")[frames.start]
+        apart = (
+            grammar.has("conjunction")[frames.start - 1] | grammar.has("condition")[frames.start]
+        )
         aside = ~left & ~core & (_ASIDE[frames.role] & (frames.end > frames.start + 1) | apart)
         aside |= ~left & ~core & clausal & (frames.role != ROLES.index("ARGM-PRP"))
         limit = self.sentence[:, 1].copy()
@@ -255,7 +267,8 @@ class _Verbal:
         # "To leave" is said whole by the clause that governs it: "I want to leave".
         leans = np.flatnonzero(self.governed & (dependent | ~self._is(REPORTING)[self.parent]))
         for _ in range(DEPTH):
-            start[leans], whole[leans] = start[self.parent[leans]], whole[self.parent[leans]]
+            for array in (start, end, whole):
+                array[leans] = array[self.parent[leans]]
         return np.stack([np.minimum(start, at), end], axis=1), whole
 
     def _denied(self) -> Bools:

@@ -18,8 +18,10 @@ class Trait(IntFlag):
     WHOLE = auto()
     """Its span reads as a sentence: it is no relative clause, condition or bare participle."""
     QUESTION = auto()
-    REPORT = auto()
-    """It only introduces another clause, as "the company said" does."""
+    MODAL = auto()
+    """It is possible, wanted or to come: "will close", "wants to close"."""
+    CARRIER = auto()
+    """It only introduces another clause, as "the company said" and "the app failed" do."""
     VAGUE = auto()
     """Its subject or object stands for something said elsewhere: "it helps them"."""
     VERBLESS = auto()
@@ -50,7 +52,8 @@ class Clauses:
     verb: Ints
     """The verb's key."""
     heads: Ints
-    """The keys of the head words of `who`, `what` and `complement`."""
+    """The keys of the head words of `who`, `what` and `complement`. The last may also be that
+    of a recipient or source, which has no span: "sent it to the bank"."""
     traits: Ints
     word_bounds: Ints
     """Each text's bounds in the next two arrays: its content words, verbs and pronouns."""
@@ -80,7 +83,9 @@ class Clauses:
 
     def words_in(self, spans: Ints, clauses: Ints) -> tuple[Ints, Ints]:
         """For each word in these clauses' spans: which of `clauses` holds it, and its place."""
-        first, last = np.searchsorted(self._word_places, self.text[clauses] << 32 | spans[clauses].T)
+        first, last = np.searchsorted(
+            self._word_places, self.text[clauses] << 32 | spans[clauses].T
+        )
         return np.repeat(np.arange(len(clauses)), last - first), ranges(first, last)
 
     def take(self, texts: Ints) -> "Clauses":

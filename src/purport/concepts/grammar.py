@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from purport import wordnet
 from purport._runtime.arrays import Bools, Ints
-from purport.concepts.stop_words import STOP_WORDS
+from purport.concepts.analysis import Analysis
 from purport.roles import POS
-from purport.text import Tokens
 
 # Each personal pronoun as its subject form, so that "charged me" meets "I was charged".
 PRONOUNS = {
@@ -38,6 +36,7 @@ _CLASSES = {
     "without": "without",
     "to": "to",
     "by": "by",
+    "there": "there",
     "be": f"{_BE} get gets got getting gotten",
     "modal": _MODALS,
     "auxiliary": _AUXILIARIES,
@@ -74,6 +73,8 @@ REPORTING = frozenset(
 TRANSPARENT = frozenset(
     "be seem appear think believe let allow manage get go want expect plan intend".split()
 )
+# These say nothing by themselves, whatever follows them.
+SAYING = frozenset("say tell add think believe know mean".split())
 COPULAS = frozenset("be seem look feel taste sound remain become".split())
 
 
@@ -89,16 +90,17 @@ class Grammar:
     end may be looked up.
     """
 
-    def __init__(self, tokens: Tokens, pos: Ints) -> None:
+    def __init__(self, analysis: Analysis) -> None:
+        tokens, self._language = analysis.tokens, analysis.language
         self._forms = [plain(form) for form in tokens.forms]
         self._form = tokens.form
-        self._pos = np.append(pos, 0)
+        self._pos = np.append(analysis.frames.pos, 0)
         bits = [
             0 if form == "US" else _OF_WORD.get(word, 0)
             for form, word in zip(tokens.forms, self._forms, strict=True)
         ]
         worded = np.array([any(map(str.isalnum, word)) for word in self._forms], bool)
-        stopped = np.array([word in STOP_WORDS for word in self._forms], bool)
+        stopped = np.array([word in self._language.stop_words for word in self._forms], bool)
         classes = (
             np.array(bits, np.int32)
             | worded * _BITS["word"]
@@ -131,5 +133,5 @@ class Grammar:
             _IN_FULL.get(word, word) if letter == "v" else word
             for word, letter in zip(words, letters, strict=True)
         ]
-        roots = wordnet.roots(words, letters)
+        roots = self._language.lexicon.roots(words, letters)
         return [PRONOUNS.get(word, root) for word, root in zip(words, roots, strict=True)], place

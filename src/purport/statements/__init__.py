@@ -1,0 +1,23 @@
+"""Statements: the things that documents say, however each words them.
+
+`read` turns texts into `Clauses`, which depend on each text alone and can be kept. `summarise`
+turns one cluster's clauses into its statements, and `matching` those that a `RoleFilter` selects.
+"""
+
+from purport.concepts.clauses import Clauses, joined
+from purport.statements.filters import RoleFilter
+from purport.statements.reading import VERSION, clauses_of, is_labelled, read
+from purport.statements.summary import Group, matching, summarise
+
+__all__ = [
+    "VERSION",
+    "Clauses",
+    "Group",
+    "RoleFilter",
+    "clauses_of",
+    "is_labelled",
+    "joined",
+    "matching",
+    "read",
+    "summarise",
+]
