@@ -4,6 +4,7 @@ from math import log
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone, is_clusterer
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
@@ -89,6 +90,33 @@ def test_the_vectorizer_returns_the_weights():
     weights = vectorizer.transform(["A card, a parcel and a card"]).toarray()[0]
     found = dict(zip(vectorizer.get_feature_names_out(), weights, strict=True))
     assert found == pytest.approx({"cards": 2 * log(1 + 2 / 2), "lost": 0})
+
+
+@pytest.mark.parametrize("method", ["concepts", "meaning"])
+def test_pandas_output_has_the_same_numbers_and_the_index(method, table):
+    texts = table["text"][:30][::-1]
+    plain = ConceptVectorizer(method, encoder=None).fit(texts)
+    expected = output(plain, texts)
+    with config_context(transform_output="pandas"):
+        frames = [clone(plain).fit(texts).transform(texts)]
+    frames.append(clone(plain).set_output(transform="pandas").fit(texts).transform(texts))
+    for frame in frames:
+        assert np.array_equal(frame.to_numpy(), expected)
+        assert list(frame.columns) == list(plain.get_feature_names_out())
+        assert list(frame.index) == list(texts.index)
+    pipeline = make_pipeline(clone(plain), LinearSVC()).set_output(transform="pandas")
+    assert (
+        pipeline.fit(texts, table["product"][texts.index]).score(
+            texts, table["product"][texts.index]
+        )
+        > 0.8
+    )
+
+
+def test_an_ignored_word_moves_no_vector(table):
+    vectorizer = ConceptVectorizer("meaning", stop_words=["Walmart", "Boeing"]).fit(table["text"])
+    one, other = vectorizer.transform([f"{firm} lost my parcel" for firm in ("Walmart", "Boeing")])
+    assert one @ other > 0.999
 
 
 def test_the_clusterer_agrees_with_cluster(table):

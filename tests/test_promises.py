@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -21,7 +22,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import purport
 from purport.clustering.algorithms import ALGORITHMS
-from purport.concepts.stop_words import STOP_WORDS
+from purport.encoder.sources import BUNDLED_FOLDER
+from purport.language import ENGLISH
 from purport.vectors.methods import METHODS
 
 BY_ORDER = ("single-pass", "knn")
@@ -133,6 +135,12 @@ def test_the_number_of_cores_changes_nothing(tickets):
     assert json.loads(alone.stdout) == [together.labels.tolist(), together.scores.tolist()]
 
 
+def test_the_same_weights_give_the_same_clusters_by_name_and_by_path(texts, tmp_path):
+    mixed = texts + FOREIGN["Russian"]
+    by_path = purport.cluster(mixed, encoder=shutil.copytree(BUNDLED_FOLDER, tmp_path / "copy"))
+    assert list(by_path.scores) == list(purport.cluster(mixed).scores)
+
+
 def test_line_ends_and_composed_accents_change_nothing(texts):
     unix = [f"Café order\n\n{text}" if at % 9 == 0 else text for at, text in enumerate(texts)]
     other = [unicodedata.normalize("NFD", text.replace("\n", "\r\n")) for text in unix]
@@ -159,6 +167,14 @@ def test_assign_returns_the_labels(options, texts, clustered, tmp_path):
     assert [collection.assign([text])[0] for text in texts[:10]] == list(collection.labels[:10])
     collection.save(tmp_path / "saved.purport")
     assert list(purport.open(tmp_path / "saved.purport").assign(texts)) == list(collection.labels)
+
+
+@over(EVERY)
+def test_assign_returns_the_labels_of_texts_that_it_cannot_look_up(options, texts, clustered):
+    # A second space makes a new text of the same tokens, which must be embedded and voted on.
+    collection, respaced = clustered(**options), [text.replace(" ", "  ", 1) for text in texts]
+    assert not set(respaced) & set(texts)
+    assert np.mean(collection.assign(respaced) == collection.labels) >= 0.9
 
 
 @over(EVERY)
@@ -261,7 +277,7 @@ def test_names_are_short_distinct_phrases_of_the_documents_words(options, texts,
         own = " ".join(np.array(texts)[collection.labels == cluster.id])
         assert set(words_in(name)) <= set(words_in(own))
         assert 1 <= len(name.replace("& ", "").split()) <= 5
-        assert not set(name.split()) & STOP_WORDS
+        assert not set(name.split()) & ENGLISH.stop_words
         assert "_" not in name
 
 
@@ -275,6 +291,16 @@ def test_a_users_stop_words_name_nothing(tickets):
     collection = purport.cluster(tickets, 10, stop_words=["Refund", "passwords"])
     shown = " ".join(f"{each.name} {' '.join(each.concepts)}" for each in collection.clusters)
     assert not re.search("refund|password", shown, re.IGNORECASE)
+
+
+@over(DEFAULT)
+def test_an_ignored_word_forms_no_cluster(options, tickets):
+    pick = random.Random(0)
+    firms = [pick.choice(["Wells Fargo", "Boeing", "Starbucks"]) for _ in tickets]
+    texts = [f"{firm} {text} Shame, {firm}." for firm, text in zip(firms, tickets, strict=True)]
+    labels = purport.cluster(texts, 10, stop_words=[*firms, "shame"], **options).labels
+    assert agreement(labels, firms) < 0.01
+    assert agreement(labels, purport.cluster(tickets, 10, **options).labels) > 0.75
 
 
 # 9. No document leaves the machine.

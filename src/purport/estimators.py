@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn import get_config
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -36,10 +37,28 @@ class _TextEstimator(BaseEstimator):
 
 
 class ConceptVectorizer(TransformerMixin, _TextEstimator):
-    """Texts to a sparse matrix of a published method's weights `w`, with a column for each concept.
+    """Turn texts into a matrix of their concepts' weights. An empty text gets a row of zeros.
 
-    With `method="meaning"` it gives that method's dense unit vectors. The parameters are those of
-    `purport.cluster`. An empty or missing text gets a row of zeros.
+    Parameters
+    ----------
+    method : str
+        A published method, which gives a sparse matrix of its weights `w` with a column for each
+        concept, or "meaning", which gives that method's dense unit vectors.
+    encoder : str, path or None
+        The sentence model of the `meaning` method: the bundled one, a folder, a hub name, or None.
+    seed : int
+        The seed of the random steps.
+    stop_words : iterable of str, or path, optional
+        More words to ignore, or a file of them.
+    match : {"partial", "exact"}
+        Whether the published concept methods match a phrase inside a longer term.
+    top_terms : float, optional
+        The share of each document's terms that `synonyms` and `hypernyms` keep.
+
+    Attributes
+    ----------
+    vocabulary_ : dict
+        Each feature's name, and its column.
     """
 
     def __init__(
@@ -60,10 +79,70 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         self.seed = seed
 
     def fit(self, X: Texts, y: Any = None) -> Self:
-        self.fit_transform(X)
+        """Learn the concepts of these texts.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
+        self._fit(X)
         return self
 
-    def fit_transform(self, X: Texts, y: Any = None) -> Floats | sparse.csr_matrix:
+    def fit_transform(self, X: Texts, y: Any = None) -> Any:
+        """Learn the concepts of these texts, and give their features.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+        y : ignored
+
+        Returns
+        -------
+        sparse matrix, array or data frame
+            A row for each text. Under `set_output`, a pandas frame has sparse columns for weights.
+        """
+        return self._output(self._matrix(*self._fit(X)), X)
+
+    def transform(self, X: Texts) -> Any:
+        """Give the texts' features. A concept that was not fitted is left out.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+
+        Returns
+        -------
+        sparse matrix, array or data frame
+            A row for each text. Under `set_output`, a pandas frame has sparse columns for weights.
+        """
+        check_is_fitted(self)
+        corpus = distinct(checked(X))
+        return self._output(self._matrix(self._embedder.transform(corpus.texts), corpus), X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Name the columns.
+
+        Parameters
+        ----------
+        input_features : ignored
+
+        Returns
+        -------
+        numpy.ndarray of str
+            Each column's concept, as the fitted texts write it, in lower case.
+        """
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), object)
+
+    def _fit(self, X: Texts) -> tuple[list[Embedding], Distinct]:
         settings, corpus = Settings.of(**self.get_params()), distinct(checked(X))
         methods.check(settings)
         if not corpus.texts:
@@ -75,17 +154,21 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         else:
             names = _apart(embedding.wordings(np.arange(len(self._keys))))
         self.vocabulary_ = {name: column for column, name in enumerate(names)}
-        return self._matrix([embedding], corpus)
+        return [embedding], corpus
 
-    def transform(self, X: Texts) -> Floats | sparse.csr_matrix:
-        check_is_fitted(self)
-        corpus = distinct(checked(X))
-        return self._matrix(self._embedder.transform(corpus.texts), corpus)
+    def _output(self, matrix: Floats | sparse.csr_matrix, X: Texts) -> Any:
+        """scikit-learn makes the data frame that was asked for, but not from a sparse matrix."""
+        own = getattr(self, "_sklearn_output_config", {})
+        wanted = own.get("transform", get_config()["transform_output"])
+        if wanted == "default" or isinstance(matrix, np.ndarray):
+            return matrix
+        if wanted != "pandas":
+            return matrix.toarray()
+        import pandas as pd
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """Each column's concept, as the fitted texts write it, in lower case."""
-        check_is_fitted(self)
-        return np.array(list(self.vocabulary_), object)
+        index = X.index if isinstance(X, pd.Series) else None
+        # pandas 3 takes the cells that a sparse matrix leaves out for NaN.
+        return pd.DataFrame.sparse.from_spmatrix(matrix, index).fillna(0)
 
     def _matrix(self, batches: Iterable[Embedding], corpus: Distinct) -> Floats | sparse.csr_matrix:
         # The last row, of zeros, is the one that a missing text's -1 picks.
@@ -104,10 +187,37 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
 
 
 class ConceptClusterer(ClusterMixin, _TextEstimator):
-    """`purport.cluster` as an estimator, with the same parameters.
+    """`purport.cluster` as an estimator.
 
-    It has `labels_`, `scores_`, `n_clusters_` and `cluster_names_` once fitted. An empty or missing
-    text gets the label -1.
+    Parameters
+    ----------
+    k : int, optional
+        The number of clusters. Left out, it is chosen.
+    method : str
+        How documents are compared.
+    algorithm : str, optional
+        How they are grouped: "graph" unless given.
+    encoder : str, path or None
+        The sentence model of the `meaning` method: the bundled one, a folder, a hub name, or None.
+    seed : int
+        The seed of the random steps.
+    stop_words : iterable of str, or path, optional
+        More words to ignore, or a file of them.
+    match : {"partial", "exact"}
+        Whether the published concept methods match a phrase inside a longer term.
+    top_terms : float, optional
+        The share of each document's terms that `synonyms` and `hypernyms` keep.
+    threshold : float, optional
+        The least similarity for `single-pass` and `knn`, which take it in place of `k`.
+
+    Attributes
+    ----------
+    labels_ : numpy.ndarray
+        Each fitted text's cluster, or -1 if it is empty or missing.
+    scores_ : numpy.ndarray
+        Each one's cosine to its cluster's centre, or NaN.
+    n_clusters_ : int
+    cluster_names_ : list of str
     """
 
     def __init__(
@@ -134,6 +244,18 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         self.threshold = threshold
 
     def fit(self, X: Texts, y: Any = None) -> Self:
+        """Cluster the texts, and name the clusters.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         options = self.get_params()
         k = options.pop("k")
         grouping = group(checked(X), k, Settings.of(**options))
@@ -147,12 +269,35 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         return self
 
     def predict(self, X: Texts) -> Ints:
-        """Each text's cluster. A fitted text gets its own label."""
+        """Place texts by a vote of their nearest fitted ones. A fitted text keeps its label.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+
+        Returns
+        -------
+        numpy.ndarray
+            Each text's cluster, or -1 if it is empty or missing.
+        """
         corpus, labels, _ = self._placed(X)
         return corpus.spread(labels, -1)
 
     def score(self, X: Texts, y: Any = None) -> float:
-        """The texts' mean cosine to their clusters' centres. Like inertia, it favours a large k."""
+        """Measure how well texts fit the clusters. Like inertia, this favours a large k.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+        y : ignored
+
+        Returns
+        -------
+        float
+            The texts' mean cosine to their clusters' centres.
+        """
         corpus, labels, vectors = self._placed(X)
         if not corpus.texts:
             return 0.0

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -93,6 +95,32 @@ def test_names_in_code_are_split_and_given_back_as_they_came():
     ]
 
 
+@pytest.mark.parametrize("codes", [["C1", "C2", "C3"], ["B", "C", "A"], [30, 1, 2]])
+def test_descriptions_stand_for_codes(codes):
+    found = purport.classify(ALL, dict(zip(codes, TEXTS, strict=True)))
+    assert found == np.repeat(codes, 4).tolist()
+
+
+def test_a_name_counts_with_its_description():
+    labels = {"sport": "all such items", "cooking": None, "X9": "stars and planets"}
+    assert purport.classify(ALL, labels) == np.repeat(list(labels), 4).tolist()
+
+
+@BOTH
+def test_the_same_weights_give_the_same_scores_by_name_and_by_path(classes, tmp_path):
+    copy = shutil.copytree(BUNDLED_FOLDER, tmp_path / "copy")
+    assert (predict(ALL, **classes, encoder=copy).scores == predict(ALL, **classes).scores).all()
+
+
+@BOTH
+def test_an_ignored_word_decides_nothing(classes):
+    ignored = ["hockey", "pancake"]
+    one, other = (
+        predict([f"{word} {word} on Tuesday"], **classes, stop_words=ignored) for word in ignored
+    )
+    assert (one.labels, one.scores) == (other.labels, pytest.approx(other.scores, abs=0.01))
+
+
 def test_other_scripts_match_by_their_words():
     texts = ["Моя доставка опаздывает", "Оплата не прошла"]
     assert purport.classify(texts, ["оплата", "доставка"]) == ["доставка", "оплата"]
@@ -137,6 +165,10 @@ def test_one_class_or_classes_without_content_words():
         {"labels": []},
         {"labels": ["a", " "]},
         {"labels": [1, 2]},
+        {"labels": {1: " ", 2: "sport"}},
+        {"labels": {"a": ["sport"]}},
+        {"labels": {None: "sport"}},
+        {"labels": ["sport", "cooking"], "stop_words": ["sports"]},
         {"labels": [f"class {at}" for at in range(1001)]},
         {"examples": ALL},
         {"examples": (ALL, TRUE[1:])},

@@ -201,13 +201,28 @@ def test_a_model_that_cannot_be_fetched_is_a_clear_error(tmp_path):
     assert "--encoder none" in result.stderr.splitlines()[-1]
 
 
-def test_a_mirror_takes_the_pooling_of_the_model_it_copies(tmp_path):
+@pytest.fixture
+def cached(tmp_path):
+    """Gives a model's folder in a hub cache."""
+
     def cached(name):
         root = tmp_path / f"models--{name.replace('/', '--')}"
         (root / "refs").mkdir(parents=True)
         (root / "refs/main").write_text("0" * 40)
         return root / "snapshots" / ("0" * 40)
 
+    return cached
+
+
+@pytest.mark.parametrize("config", [{}, {"_name_or_path": "maker/model"}])
+def test_a_model_that_another_program_cached_works_offline(cached, config, tmp_path):
+    write_model(cached("mirror/model"), {"config.json": config})
+    code = f"print(load('mirror/model').encode([{TEXT!r}])[0].tolist())"
+    result = run_python(code, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path))
+    np.testing.assert_allclose(json.loads(result.stdout), unit(ROWS.mean(0)), atol=1e-6)
+
+
+def test_a_mirror_takes_the_pooling_of_the_model_it_copies(cached, tmp_path):
     write_model(cached("mirror/model"), {"config.json": {"_name_or_path": "maker/model"}})
     pooling = {"modules.json": modules("Pooling"), "1_Pooling/config.json": {"pooling_mode": "max"}}
     write_settings(cached("maker/model"), pooling)

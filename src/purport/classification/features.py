@@ -9,13 +9,13 @@ from scipy import sparse
 from purport import encoder
 from purport._runtime.arrays import Floats, Ints, Keys, lookup, unit
 from purport._runtime.work import Work
-from purport.concepts.analysis import analyse
 from purport.concepts.counts import tally
-from purport.settings import DEFAULT_ENCODER, Settings
-from purport.vectors.default import meaning
+from purport.settings import Settings
+from purport.vectors.default.meaning import Meaning, fit_word_views
 from purport.vectors.default.passages import best_sentences, passages
 from purport.vectors.default.views import encode
 from purport.vectors.default.weighting import shares
+from purport.vectors.embedder import Embedder
 from purport.vectors.embedding import Embedding
 
 # Word pieces that the encoder reads of a text: more than clustering does, as classes can be finer.
@@ -34,7 +34,7 @@ class Features:
     views: Floats
     """The default method's concept and word-vector views, which are relative to the corpus."""
     weights: sparse.csr_array
-    """By the concepts of the texts that the `Reader` was fitted to."""
+    """By the concepts of the texts that the `Extractor` was fitted to."""
     words: Floats
     """The sum of the word vectors."""
     sentences: Floats
@@ -44,14 +44,16 @@ class Features:
     passages: list[str]
     tokens: Ints
     """The length of each whole text."""
+    model: str | None
+    """The encoder."""
 
     def joined(self, centre: Floats) -> Floats:
         """The views and the encoder's vectors, less `centre`, which count about equally."""
         centred = unit(self.sentences - centre) * self.sentences.any(axis=1, keepdims=True)
         return unit(np.hstack([self.views, centred]))
 
-    def settled(self, judge: Callable[["Features"], Floats], work: Work) -> "Features":
-        """With the doubtful texts read. `judge` gives each row's logit for each class."""
+    def refined(self, judge: Callable[["Features"], Floats], work: Work) -> "Features":
+        """With the least certain texts encoded. `judge` gives each row's logit for each class."""
         if not len(self.unread):
             return self
         logits = np.sort(judge(self)[self.unread], axis=1)[:, -2:]
@@ -64,10 +66,9 @@ class Features:
         return replace(self, sentences=sentences, unread=order[:0])
 
     def _read(self, rows: Ints, work: Work) -> "Features":
-        """By the bundled encoder. The word vectors stand for what is past a text's passage."""
-        read = encode(
-            [self.passages[at] for at in rows.tolist()], DEFAULT_ENCODER, ENCODER_BUDGET, work
-        )
+        """By an encoder that matches the word vectors, which stand for what is past a passage."""
+        assert self.model is not None
+        read = encode([self.passages[at] for at in rows.tolist()], self.model, ENCODER_BUDGET, work)
         beyond = 1 - ENCODER_BUDGET / self.tokens[rows, None].clip(ENCODER_BUDGET)
         sentences = self.sentences.copy()
         sentences[rows] = unit(read + beyond * self.words[rows])
@@ -75,32 +76,35 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Reader:
-    space: meaning.Meaning
-    keys: Keys
-    settings: Settings
+class Extractor:
+    """The default method's word views, and the encoder on longer passages than that method's."""
 
-    def read(self, texts: list[str], work: Work) -> Features:
-        embedding = self.space.embed(analyse(texts, self.settings.stop_words), work)
-        return self.features(embedding, 0, work)
+    embedder: Embedder
+    keys: Keys
+
+    def transform(self, texts: list[str], work: Work) -> Features:
+        return self.features(self.embedder.embed(texts, work), 0, work)
 
     def features(self, embedding: Embedding, guides: int, work: Work) -> Features:
         """The first `guides` texts are the names or the examples, which are always read."""
-        analysis, words, model = embedding.analysis, embedding.analysis.words, self.settings.encoder
+        analysis, words = embedding.analysis, embedding.analysis.words
+        model = self.embedder.settings.encoder
         column = lookup(self.keys, embedding.concepts.keys)
         known = np.flatnonzero(column >= 0)
         weights = embedding.weights @ tally(known, column[known], (len(column), len(self.keys)))
         own = ~embedding.boilerplate
         tf = tally(words.document[own], words.form[own], (len(analysis), len(words.forms)))
-        meanings = unit(tf.log1p() @ encoder.word_vectors(words.forms))
+        meanings = unit(tf.log1p() @ analysis.language.word_vectors(words.forms))
         # The method gives no word-vector view to a script that the bundled models cannot read.
-        foreign = ~embedding.vectors[:, self.space.widths[0] :].any(axis=1) & (tf.sum(axis=1) > 0)
+        space = self.embedder.space
+        assert isinstance(space, Meaning)
+        foreign = ~embedding.vectors[:, space.widths[0] :].any(axis=1) & (tf.sum(axis=1) > 0)
         meanings[foreign] = 0
         texts = [] if model is None else _passages(embedding)
         tokens = np.diff(analysis.tokens.sentences[analysis.tokens.documents])
         rows = np.flatnonzero(~foreign)
-        seen = Features(embedding.vectors, weights, meanings, meanings, rows, texts, tokens)
-        if model != DEFAULT_ENCODER:
+        seen = Features(embedding.vectors, weights, meanings, meanings, rows, texts, tokens, model)
+        if not matches_word_vectors(model):
             sentences = (
                 meanings[:, :0] if model is None else encode(texts, model, ENCODER_BUDGET, work)
             )
@@ -113,12 +117,16 @@ class Reader:
 
 def fit(
     guides: list[str], texts: list[str], settings: Settings, work: Work
-) -> tuple[Reader, Features]:
+) -> tuple[Extractor, Features]:
     """The features have a row for each name or example, and then for each text."""
-    analysis = analyse([*guides, *texts], settings.stop_words)
-    space, embedding = meaning.fit(analysis, Settings(encoder=None), work, bool(settings.encoder))
-    reader = Reader(space, embedding.concepts.keys, settings)
-    return reader, reader.features(embedding, len(guides), work)
+    embedder, embedding = Embedder.fit([*guides, *texts], settings, work, fit_word_views)
+    extractor = Extractor(embedder, embedding.concepts.keys)
+    return extractor, extractor.features(embedding, len(guides), work)
+
+
+def matches_word_vectors(model: str | None) -> bool:
+    """Whether sums of word vectors can stand in for the encoder's vectors."""
+    return model is not None and encoder.load(model).traits.matches_word_vectors
 
 
 def _affordable(tokens: Ints) -> int:

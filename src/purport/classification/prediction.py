@@ -1,7 +1,7 @@
 """From what a user gives to a class for each text."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,9 @@ from purport.classification.supervised import from_examples
 from purport.classification.zero_shot import from_names, spelled
 from purport.concepts.counts import tally
 from purport.concepts.distinct import canonical, checked, distinct, missing
+from purport.concepts.ignored import without_ignored
 from purport.errors import InputError, LimitError
+from purport.language import ENGLISH
 from purport.settings import DEFAULT_ENCODER, Settings
 
 # The texts that inform one another. Each pair of them is compared.
@@ -28,10 +30,13 @@ MOST_EXAMPLES = 200_000
 MOST_EXAMPLE_CHARACTERS = 100_000_000
 
 Texts = Iterable[str | None]
+Labels = Iterable[str] | Mapping[Any, str | None]
 
 
 @dataclass(frozen=True)
 class Prediction:
+    """What `predict` found, with an entry for each text given."""
+
     labels: list[Any]
     """Each text's class, as it was given, or None if the text is empty or missing."""
     scores: Floats
@@ -40,29 +45,59 @@ class Prediction:
 
 def classify(
     texts: Texts,
-    labels: Iterable[str] | None = None,
+    labels: Labels | None = None,
     examples: tuple[Texts, Iterable[Any]] | None = None,
     *,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
 ) -> list[Any]:
-    """A class for each text: one of the names in `labels`, or one of the `examples`' classes.
+    """Put each text into one of some classes, from their names or from labelled examples.
 
-    `examples` is a pair: texts, and the class of each. An empty or missing text gets None.
+    Parameters
+    ----------
+    texts : iterable of str or None
+        The texts, with None for a missing one.
+    labels : iterable of str, or mapping, optional
+        The classes' names, or a mapping from each class to its description. A description counts
+        together with its class's name, unless that is a code such as "C1".
+    examples : tuple of two iterables, optional
+        Texts, and the class of each. Give either this or `labels`.
+    encoder : str, path or None
+        The sentence model: the bundled one, a folder, a hub name, or None for no model.
+    stop_words : iterable of str, or path, optional
+        More words to ignore, or a file of them.
+
+    Returns
+    -------
+    list
+        Each text's class, as it was given, or None if the text is empty or missing.
     """
     return predict(texts, labels, examples, encoder=encoder, stop_words=stop_words).labels
 
 
 def predict(
     texts: Texts,
-    labels: Iterable[str] | None = None,
+    labels: Labels | None = None,
     examples: tuple[Texts, Iterable[Any]] | None = None,
     *,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Prediction:
-    """`classify`, with each text's score too."""
+    """Classify texts, and say how sure each class is.
+
+    Parameters
+    ----------
+    texts, labels, examples, encoder, stop_words
+        As for `classify`.
+    progress : callable, optional
+        Called with a stage's name, its steps done, and its steps in all.
+
+    Returns
+    -------
+    Prediction
+        The `labels` that `classify` gives, and their `scores`.
+    """
     if (labels is None) == (examples is None):
         raise InputError(
             "Give either the names of the classes, as labels=[...], "
@@ -73,8 +108,7 @@ def predict(
     batches = _batches(corpus.texts)
     found: Iterator[Floats]
     if labels is not None:
-        classes = _names(labels)
-        names = [spelled(canonical(name)) for name in classes]
+        classes, names = _names(labels, settings)
         found = (from_names(batch, names, settings, work) for batch in batches)
     else:
         known, classes, targets = _examples(examples)
@@ -99,14 +133,36 @@ def _batches(texts: list[str]) -> list[list[str]]:
     return [texts[at * len(texts) // count : (at + 1) * len(texts) // count] for at in range(count)]
 
 
-def _names(labels: Iterable[str]) -> list[str]:
+def _names(labels: Labels, settings: Settings) -> tuple[list[Any], list[str]]:
+    """The classes, and the text that stands for each."""
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise InputError('The labels must be a list of names, such as ["billing", "delivery"].')
-    names = list(labels)
-    for name in names:
-        if not isinstance(name, str) or not name.strip():
-            raise InputError(f"The label {name!r} is no name. Name each class in a word or a few.")
-    return _counted(sorted(set(map(str, names))))
+    pairs = labels.items() if isinstance(labels, Mapping) else ((name, None) for name in labels)
+    described = {_label(name): _described(name, description) for name, description in pairs}
+    classes = _counted(sorted(described, key=str))
+    texts = [described[name] for name in classes]
+    for name, left in zip(
+        classes, without_ignored(texts, settings.stop_words, ENGLISH), strict=True
+    ):
+        if not left:
+            raise InputError(
+                f"The class {name!r} is named by stop words alone. Name it in other words, or "
+                "take those out of the stop words."
+            )
+    return classes, texts
+
+
+def _described(name: Any, description: Any) -> str:
+    if not (isinstance(description, str) or missing(description)):
+        raise InputError(
+            f"The description of {name!r} is of type {type(description).__name__}. Give one string."
+        )
+    words = spelled(canonical(name)) if isinstance(name, str) else ""
+    description = "" if missing(description) else canonical(description)
+    if _label(name) is None or not (words or description):
+        raise InputError(f"The label {name!r} is no name. Name each class in a word or a few.")
+    is_code = len(words) < 2 or any(map(str.isdigit, words))
+    return description if description and is_code else ": ".join(filter(None, [words, description]))
 
 
 def _examples(examples: Any) -> tuple[list[str], list[Any], Floats]:
@@ -142,9 +198,7 @@ def _label(label: Any) -> Hashable:
     """A label as a plain value, or None if it is missing."""
     label = label.item() if isinstance(label, np.generic) else label
     if not isinstance(label, Hashable):
-        raise InputError(
-            f"An example's label is a {type(label).__name__}. Give each one string or number."
-        )
+        raise InputError(f"A label is a {type(label).__name__}. Give each one string or number.")
     blank = isinstance(label, str) and not label.strip()
     return None if blank or missing(label) else label
 

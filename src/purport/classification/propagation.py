@@ -1,4 +1,4 @@
-"""Let each text lean toward the classes of its nearest neighbours."""
+"""Label propagation: each text's classes are drawn toward those of its nearest neighbours."""
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ NEIGHBOURS = 15
 AMPLE_TEXTS = 30
 
 
-def pull(vectors: Floats, classes: int) -> sparse.csr_array:
+def neighbour_links(vectors: Floats, classes: int) -> sparse.csr_array:
     """Links both ways between near texts. A row sums to 1, or to less where texts are few."""
     texts = len(vectors)
     count = min(NEIGHBOURS + 1, round(texts**0.5) + 1, texts)

@@ -1,4 +1,4 @@
-"""Classes from labelled examples: logistic regression, settled among neighbours."""
+"""Classes from labelled examples: logistic regression, then label propagation."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from scipy import sparse
 from purport._runtime.arrays import Floats, unit
 from purport._runtime.work import Work
 from purport.classification.features import Features, fit
-from purport.classification.propagation import pull, softmax
+from purport.classification.propagation import neighbour_links, softmax
 from purport.settings import Settings
 
 # The inverse of the penalty on squared coefficients (scikit-learn's C).
@@ -18,10 +18,10 @@ C = 20.0
 DENSE = 1.4
 # Steps of accelerated descent. With many examples they end early, which only adds to the penalty.
 STEPS = 60
-# The weight of the neighbours' classes beside the model's odds, and the rounds to settle.
-NEIGHBOURS = 4.0
+# The weight of the neighbours' classes beside the model's odds, and the rounds of propagation.
+NEIGHBOUR_WEIGHT = 4.0
 ROUNDS = 4
-# Neighbours confirm one another, so the settled odds are too sure without this.
+# Neighbours confirm one another, so the final odds are too sure without this.
 TEMPERATURE = 1.4
 # The examples that serve as neighbours. Any leading part of them is a fair sample.
 NEAR_EXAMPLES = 4000
@@ -51,7 +51,7 @@ def from_examples(
 ) -> Iterator[Floats]:
     """For each batch, each text's chance of being in each class. `targets` are the examples'."""
     count = len(examples)
-    reader, seen = fit(examples, batches[0], settings, work)
+    extractor, seen = fit(examples, batches[0], settings, work)
     centre = seen.sentences.sum(axis=0) / (len(seen.sentences) + 1)
     vectors, weights = seen.joined(centre)[:count], seen.weights[:count]
     used = np.unique(weights.indices)
@@ -63,19 +63,20 @@ def from_examples(
         return Rows.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
 
     for at, batch in enumerate(batches):
-        seen = (reader.read(batch, work) if at else seen).settled(judge, work)
+        seen = (extractor.transform(batch, work) if at else seen).refined(judge, work)
         vectors = seen.joined(centre)[-len(batch) :]
         own = logits = judge(seen)[-len(batch) :]
-        links = pull(np.vstack([near, vectors]), targets.shape[1])[len(near) :]
+        links = neighbour_links(np.vstack([near, vectors]), targets.shape[1])[len(near) :]
         for _ in range(ROUNDS):
-            logits = own + NEIGHBOURS * (links @ np.vstack([known, softmax(logits)]))
+            logits = own + NEIGHBOUR_WEIGHT * (links @ np.vstack([known, softmax(logits)]))
         yield softmax(logits / TEMPERATURE)
 
 
 def regress(rows: Rows, targets: Floats) -> Floats:
     """The coefficients of a multinomial logistic regression, by Nesterov's method.
 
-    It holds two sets of coefficients, where L-BFGS would hold twenty.
+    scikit-learn's L-BFGS takes over twice as long, besides its import, and holds twenty sets of
+    coefficients where this holds two.
     """
     direction = np.random.default_rng(0).random((len(targets), 1), np.float32)
     for _ in range(12):

@@ -9,9 +9,9 @@ from purport.clustering.centres import sums_of
 
 # The clusters of the finest level. With this many, the random start leaves no mark.
 FINEST_LEVEL = 400
-# The share of the clusters merged at each level, and the passes that tidy it.
+# The share of the clusters merged at each level, and the k-means passes that follow.
 MERGED_SHARE = 0.08
-TIDY_PASSES = 3
+LLOYD_PASSES = 3
 # Among more clusters than this, the next level's pass does as well as a second one.
 MANY_CLUSTERS = 100
 LAST_PASSES = 30
@@ -35,7 +35,7 @@ def levels(
     labels[starts] = np.arange(count)
     while True:
         points = points_for(count)
-        labels = tidy(points, labels, 1 if count > MANY_CLUSTERS else TIDY_PASSES)
+        labels = lloyd(points, labels, 1 if count > MANY_CLUSTERS else LLOYD_PASSES)
         yield labels
         if count == fewest:
             return
@@ -51,8 +51,8 @@ def merge_down(points: Floats, labels: Ints, k: int) -> Ints:
     return labels
 
 
-def tidy(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
-    """Move points to their nearest centre, as k-means does, but leave no cluster empty."""
+def lloyd(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
+    """Move points to their nearest centre (Lloyd's iteration), but leave no cluster empty."""
     for _ in range(passes):
         before, labels = labels, moved(labels, points @ unit(sums_of(points, labels)).T)
         if (before == labels).all():

@@ -32,7 +32,7 @@ def cells_of(vectors: Floats, size: int) -> Iterator[Ints]:
 
 
 def _parts(vectors: Floats, rows: Ints, count: int) -> Ints:
-    """k-means on a sample. quantised centres make every product exact, and so repeatable."""
+    """k-means on a sample. Quantised centres make every product exact, and so repeatable."""
     sample = np.asarray(vectors[rows[:: max(1, len(rows) // (SAMPLE * count))]], np.float32)
     centres = sample[np.linspace(0, len(sample) - 1, count).astype(int)]
     for _ in range(PASSES):

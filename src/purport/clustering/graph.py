@@ -9,7 +9,7 @@ from purport._runtime.arrays import Floats, Ints, quantise, unit
 from purport.clustering.agglomerate import levels, moved
 from purport.clustering.centres import discriminants, sums_of
 from purport.clustering.knn_graph import Averager, Similarities, links_to, neighbours_of
-from purport.clustering.select_k import choose
+from purport.clustering.select_k import select_level
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 from purport.vectors.projection import principal
@@ -24,7 +24,7 @@ DAMPING = 0.3
 # Each direction that is left is stretched by this power of its spread: the wide ones part themes.
 STRETCH = 0.2
 DISCRIMINANT_PASSES = 2
-# What a document's neighbours count for, beside itself, when it settles its own cluster.
+# What a document's neighbours count for, beside itself, in the last choice of its cluster.
 NEIGHBOUR_WEIGHT = 0.5
 
 
@@ -46,9 +46,13 @@ def cluster_vectors(
     points = _whiten(wide, links_to(neighbours_of(quantise(main), count, similarities)))
     neighbours = neighbours_of(points, count)
     averager = Averager(points, neighbours)
-    ladder = levels(averager, documents, k or 2, seed)
-    labels = deque(ladder, 1)[0] if k else choose(ladder, vectors, main, points, neighbours)
-    return _settled(labels, wide, points, averager.links)
+    clusterings = levels(averager, documents, k or 2, seed)
+    labels = (
+        deque(clusterings, 1)[0]
+        if k
+        else select_level(clusterings, vectors, main, points, neighbours)
+    )
+    return _refined(labels, wide, points, averager.links)
 
 
 def _whiten(points: Floats, links: sparse.csr_array) -> Floats:
@@ -60,8 +64,8 @@ def _whiten(points: Floats, links: sparse.csr_array) -> Floats:
     return quantise(points * points.std(axis=0) ** STRETCH)
 
 
-def _settled(labels: Ints, wide: Floats, points: Floats, links: sparse.csr_array) -> Ints:
-    """Averaging finds the clusters but blurs their edges, which each document now settles."""
+def _refined(labels: Ints, wide: Floats, points: Floats, links: sparse.csr_array) -> Ints:
+    """Averaging finds the clusters but blurs their edges, which a discriminant redraws."""
     labels = moved(labels, links @ points @ unit(sums_of(points, labels)).T)
     for _ in range(DISCRIMINANT_PASSES):
         weights, offsets = discriminants(wide, labels)

@@ -1,4 +1,8 @@
-"""k-means on unit vectors, by cosine, from k-means++ starts."""
+"""Spherical k-means (Dhillon and Modha, 2001), from k-means++ starts.
+
+scikit-learn's is Euclidean: its centres are not kept at length 1, so a loose cluster's short centre
+draws documents that are like nothing. The papers cluster by cosine.
+"""
 
 import numpy as np
 from scipy import sparse
@@ -6,7 +10,7 @@ from scipy import sparse
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import thread_map
 from purport.clustering import graph
-from purport.clustering.agglomerate import tidy
+from purport.clustering.agglomerate import lloyd
 from purport.clustering.centres import sums_of
 from purport.errors import LimitError
 from purport.settings import Settings
@@ -30,7 +34,7 @@ def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
         )
 
     def run(random: np.random.Generator) -> tuple[float, Ints]:
-        labels = tidy(points, _start(points, count, random))
+        labels = lloyd(points, _start(points, count, random))
         # The lengths of the clusters' sums add up to every document's cosine to its centre.
         return float(np.linalg.norm(sums_of(points, labels), axis=1).sum()), labels
 

@@ -10,10 +10,10 @@ from purport._runtime.work import QUIET, Work
 from purport.clustering.centres import discriminants
 from purport.clustering.graph import cluster_vectors
 
-# A theme of one document in a thousand has more members in this sample than a document has links.
+# A subject of one document in a thousand has more members in this sample than a document has links.
 SAMPLE_DOCUMENTS = 50_000
 BATCH_VECTORS = 8192
-# The ladder's cost is the documents times the clusters. Past both of these, it goes by parts.
+# Agglomeration's cost is the documents times the clusters. Past both of these, it goes by parts.
 MOST_CLUSTERS = 500
 FEW_DOCUMENTS = 5000
 # Parts at a time: at least this many, so that few rounds are needed.

@@ -1,4 +1,4 @@
-"""Choose the number of clusters: the level of the ladder where the themes have just been found."""
+"""Choose the number of clusters: the level with the best silhouette, knee and modularity."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -9,13 +9,13 @@ from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import thread_map
 from purport.clustering.centres import sums_of
 
-# A level's merit is its silhouette, plus its knee and its modularity at these weights, less PRICE
-# times ln k: the silhouette creeps up as themes split into stories.
+# A level's merit is its silhouette, plus its knee and its modularity at these weights, less
+# K_PENALTY times ln k: the silhouette creeps up as subjects split further.
 KNEE_WEIGHT = 1.3
 MODULARITY_WEIGHT = 0.32
-PRICE = 0.026
+K_PENALTY = 0.026
 # The knee is the spread explained from the first of these multiples of k to the second, less that
-# from the second to the third. It lies a little below k, since small themes are found after it.
+# from the second to the third. It lies a little below k, since small clusters are found after it.
 KNEE_STEPS = (0.5, 0.87, 1.4)
 MODULARITY_NEIGHBOURS = 6
 # One level may score well by luck, so each takes the mean of those about this near in ln k.
@@ -28,42 +28,42 @@ ENOUGH_CLUSTERS = 12
 SILHOUETTE_DOCUMENTS = 3000
 
 
-def choose(
-    ladder: Iterator[Ints], vectors: Floats, main: Floats, points: Floats, neighbours: Ints
+def select_level(
+    clusterings: Iterator[Ints], vectors: Floats, main: Floats, points: Floats, neighbours: Ints
 ) -> Ints:
     """The best of the clusterings, which run from the finest down to one of two clusters.
 
     `main` are the `vectors` along their principal axes. `points` have the directions of mere
     wording shrunk too, and `neighbours` are theirs.
     """
-    finest = next(ladder)
+    finest = next(clusterings)
     most = max(2, min((finest.max() + 1) / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
     squares = np.linalg.norm(vectors - vectors.mean(axis=0), axis=1) ** 2
     near = neighbours[:, 1 : MODULARITY_NEIGHBOURS + 1]
 
     def measured(labels: Ints) -> tuple[Ints, float, float]:
-        clarity = 0.0
+        quality = 0.0
         if labels.max() + 1 <= most:
-            clarity = _silhouette(main, squares, labels)
-            clarity += MODULARITY_WEIGHT * _modularity(near, labels)
-        return labels, _explained(points, labels), clarity
+            quality = _silhouette(main, squares, labels)
+            quality += MODULARITY_WEIGHT * _modularity(near, labels)
+        return labels, _explained(points, labels), quality
 
-    levels, explained, clarities = zip(
-        *thread_map(measured, chain([finest], ladder))[::-1], strict=True
+    levels, explained, qualities = zip(
+        *thread_map(measured, chain([finest], clusterings))[::-1], strict=True
     )
     ks = np.array([labels.max() + 1 for labels in levels])
-    k, clarity = ks[ks <= most], np.array(clarities)[ks <= most]
+    k, quality = ks[ks <= most], np.array(qualities)[ks <= most]
     low, middle, high = (
         np.interp(np.log(step * k), np.log([1, *ks]), [0, *explained]) for step in KNEE_STEPS
     )
-    merit = clarity + KNEE_WEIGHT * (2 * middle - low - high)
+    merit = quality + KNEE_WEIGHT * (2 * middle - low - high)
     nearness = np.exp(-0.5 * (np.log(k / k[:, None]) / SMOOTHING) ** 2)
-    merit = nearness @ merit / nearness.sum(axis=1) - PRICE * np.log(k)
+    merit = nearness @ merit / nearness.sum(axis=1) - K_PENALTY * np.log(k)
     fewest = min(ENOUGH_CLUSTERS, len(points) // MEAN_SIZES[1])
     best = k[np.argmax(np.where(k >= fewest, merit, -np.inf))]
-    # Where the themes are plain, none is found after the knee, and the level there is clearer.
+    # Where clusters are well apart, none is found after the knee, and the level there is better.
     fewest = max(fewest, int(KNEE_STEPS[1] * best))
-    return levels[np.argmax(np.where((k >= fewest) & (k <= best), clarity, -np.inf))]
+    return levels[np.argmax(np.where((k >= fewest) & (k <= best), quality, -np.inf))]
 
 
 def _modularity(neighbours: Ints, labels: Ints) -> float:

@@ -14,6 +14,7 @@ def themes_of(centres: Floats) -> Ints:
     """Each cluster's theme, numbered from 0 by its first cluster, or -1 if it has none.
 
     It is Ward's linkage with every cluster of equal weight, so that themes are of like breadth.
+    SciPy's gives the same, but takes longer to import than this takes for hundreds of clusters.
     """
     count = len(centres)
     if count < FEWEST_CLUSTERS:

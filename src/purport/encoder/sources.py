@@ -69,7 +69,7 @@ def locate(name: str) -> Source:
         if folder.is_dir():
             return Source(folder, folder / _network(_networks_in(folder)), folder)
     elif _HUB_NAME.fullmatch(name):
-        return _cached(name) or _fetch(name)
+        return _from_hub(name)
     raise FileNotFoundError("it is neither a folder nor a hub name such as owner/model")
 
 
@@ -101,8 +101,21 @@ def _no_pooling_note(name: str) -> Path:
     return Path(constants.HF_ASSETS_CACHE, "purport", "no-pooling", name)
 
 
+def _from_hub(name: str) -> Source:
+    """Another program may have cached the network without its pooling, so the hub is asked once."""
+    cached = _cached(name)
+    if cached and (_declares_pooling(cached.pooling) or _no_pooling_note(name).exists()):
+        return cached
+    try:
+        return _fetch(name)
+    except Exception:  # Being offline is an error of the hub's client, or of its HTTP library.
+        if cached is None:
+            raise
+        return cached
+
+
 def _cached(name: str) -> Source | None:
-    """The model as the hub's cache holds it, unless a part may be missing. Makes no request."""
+    """The model as the hub's cache holds it. Makes no request."""
     from huggingface_hub import try_to_load_from_cache
 
     def snapshot(model: str | None, file: str) -> Path | None:
@@ -113,8 +126,6 @@ def _cached(name: str) -> Source | None:
     if not folder or not _networks_in(folder):
         return None
     pooling = snapshot(_original(folder), "modules.json") or folder
-    if not _declares_pooling(pooling) and not _no_pooling_note(name).exists():
-        return None
     return Source(folder, folder / _network(_networks_in(folder)), pooling)
 
 
@@ -140,7 +151,9 @@ def _fetch(name: str) -> Source:
             if error.response.status_code not in (401, 403, 404):
                 raise
     # Weights past 2 GB lie beside the graph.
-    _download(name, [file for file in (f"{network}_data", network) if file in files])
+    for file in (f"{network}_data", network):
+        if file in files:
+            _download(name, [file])
     if not _declares_pooling(pooling):
         _no_pooling_note(name).parent.mkdir(parents=True, exist_ok=True)
         _no_pooling_note(name).touch()
@@ -148,13 +161,12 @@ def _fetch(name: str) -> Source:
 
 
 def _download(name: str, files: list[str]) -> Path:
-    """Fetch these files in order, with no progress bar, and give the folder that holds them."""
-    from huggingface_hub import hf_hub_download
+    """Fetch these files, with no progress bar, and give the folder that holds them."""
+    from huggingface_hub import snapshot_download
     from huggingface_hub.utils import tqdm
 
     class Silent(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options | {"disable": True})
 
-    paths = [hf_hub_download(name, file, tqdm_class=Silent) for file in files]
-    return Path(paths[0]).parents[files[0].count("/")]
+    return Path(snapshot_download(name, allow_patterns=files, tqdm_class=Silent))

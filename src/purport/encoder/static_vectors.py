@@ -22,9 +22,18 @@ def _table() -> tuple[Ints, Floats]:
 
 
 def word_vectors(words: Sequence[str]) -> Floats:
-    """A float32 row for each word. The more a word tells of a text's subject, the longer it is.
+    """Look up a static vector for each word.
 
-    A word with a piece that the table does not know, as in any script but Latin, gets zeros.
+    Parameters
+    ----------
+    words : sequence of str
+        Single words, in any case.
+
+    Returns
+    -------
+    numpy.ndarray
+        A float32 row for each word. The more a word says of a text's subject, the longer it is.
+        A word with a piece that the table does not know, as in any script but Latin, gets zeros.
     """
     from scipy import sparse  # Not above: the encoder loads while SciPy is being imported.
 

@@ -13,7 +13,7 @@ from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis, analyse
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
-from purport.vectors.methods import METHODS, Method, encoder_of
+from purport.vectors.methods import METHODS, Fit, Method, encoder_of
 
 # A few seconds' work: little to lose, and enough to outweigh looking up the batch's words.
 BATCH_DOCUMENTS = 4000
@@ -31,14 +31,16 @@ class Embedder:
 
     @classmethod
     def fit(
-        cls, texts: Sequence[str], settings: Settings, work: Work = QUIET
+        cls, texts: Sequence[str], settings: Settings, work: Work = QUIET, preset: Fit | None = None
     ) -> tuple["Embedder", Embedding]:
-        """An embedder fitted to these texts, which are held at once, and their embedding."""
+        """An embedder fitted to these texts, which are held at once, and their embedding.
+
+        `preset` is a quicker variant of the settings' method, to fit in its place.
+        """
         work.progress("Reading sentences", 0, 1)
+        fit = preset or METHODS[settings.method].fit
         with one_blas_thread():
-            space, embedding = METHODS[settings.method].fit(
-                _analyse(texts, settings), settings, work
-            )
+            space, embedding = fit(_analyse(texts, settings), settings, work)
         return cls(settings, space), embedding
 
     @property

@@ -15,13 +15,15 @@ from purport.vectors.embedding import Embedding, Space
 from purport.vectors.published import concept_model, expanded, merged_synonyms, related, tfidf
 from purport.wordnet import MEASURES
 
+Fit = Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
+"""Fits a space to the analysis of a corpus's distinct texts, and places them in it."""
+
 
 @dataclass(frozen=True)
 class Method:
     """A way to compare documents, and what it can do."""
 
-    fit: Callable[[Analysis, Settings, Work], tuple[Space, Embedding]]
-    """Fits a space to the analysis of a corpus's distinct texts, and places them in it."""
+    fit: Fit
     uses_encoder: bool = False
     takes_top_terms: bool = False
     fits_sample: bool = False

@@ -105,24 +105,32 @@ class Meaning:
         )
 
 
-def fit(
-    analysis: Analysis, settings: Settings, work: Work, encoded_later: bool = False
+def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
+    return _fit(analysis, settings, work, settings.encoder)
+
+
+def fit_word_views(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
+    """A preset that runs no encoder: the other two views, weighted as `fit` weights them."""
+    return _fit(analysis, settings, work, None)
+
+
+def _fit(
+    analysis: Analysis, settings: Settings, work: Work, model: str | None
 ) -> tuple[Meaning, Embedding]:
-    """With `encoded_later`, the caller joins an encoder's vectors to the views."""
     boilerplate = find_boilerplate(analysis.words)
     selection = select_sentences(analysis, boilerplate, None, work)
-    views = views_of(selection, None, settings.encoder, work)
+    views = views_of(selection, None, model, work)
     found, known = views.counted, views.known
     length = np.median(np.diff(found.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
-    usual = VIEW_WEIGHTS if settings.encoder or encoded_later else UNENCODED_WEIGHTS
+    usual = VIEW_WEIGHTS if settings.encoder else UNENCODED_WEIGHTS
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
 
     def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
         directions = directions.astype(np.float16)
         each = views.by(directions)
         space = Meaning(
-            encoder=settings.encoder,
+            encoder=model,
             boilerplate=boilerplate,
             vocabulary=found.vocabulary,
             directions=directions,
