@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from purport._runtime import lazy
 from purport.errors import (
     CollectionError,
     InputError,
@@ -24,18 +25,19 @@ if TYPE_CHECKING:
     from purport.search import group_results
 
 # Each name's module is imported when the name is first used, so `import purport` costs nothing.
-_HOMES = {
-    "Cluster": "collection",
-    "Collection": "collection",
-    "ConceptClusterer": "estimators",
-    "ConceptVectorizer": "estimators",
-    "classify": "classification",
-    "cluster": "collection",
-    "compare": "evaluation",
-    "group_results": "search",
-    "label_roles": "roles",
-    "open": "collection",
-}
+_find = lazy.attributes(
+    __name__,
+    {
+        "classification": "classify",
+        "collection": "Cluster Collection cluster open",
+        "estimators": "ConceptClusterer ConceptVectorizer",
+        "evaluation": "compare",
+        "files": "",
+        "roles": "label_roles",
+        "search": "group_results",
+        "wordnet": "",
+    },
+)
 
 __all__ = [
     "Cluster",
@@ -61,13 +63,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"purport.{_HOMES[name]}"), name)
-    if name in ("files", "wordnet"):
-        return import_module(f"purport.{name}")
     if name == "__version__":
         return import_module("importlib.metadata").version("purport")
-    raise AttributeError(f"module 'purport' has no attribute {name!r}")
+    return _find(name)
 
 
 def __dir__() -> list[str]:

@@ -3,8 +3,8 @@ import pytest
 
 import purport
 from purport import CollectionError, InputError, files
-from purport.collection import assign
 from purport.settings import DEFAULT_ENCODER
+from purport.vectors import embedder
 
 # Model-written.
 SKY = [
@@ -34,7 +34,7 @@ def test_assign_is_the_same_together_and_alone(collection, tickets, monkeypatch)
     together = collection.assign(texts).tolist()
     assert [collection.assign([text])[0] for text in texts[:8]] == together[:8]
     assert (together == collection.labels[:40]).mean() >= 0.95
-    monkeypatch.setattr(assign, "BATCH_TEXTS", 7)
+    monkeypatch.setattr(embedder, "BATCH_DOCUMENTS", 7)
     assert collection.assign(texts).tolist() == together
     assert collection.add(texts).labels.tolist() == together
 
@@ -90,24 +90,27 @@ def test_adding_updates_df_and_search(collection):
     assert id not in [hit.id for hit in collection.search("ZX-9917")]
 
 
-def test_the_same_rows_are_not_added_twice(tickets):
-    collection = purport.cluster([*tickets[:30], "Thanks", None], encoder=None)
-    batch = ["Thanks", *tickets[30:40], "Thanks", None]
-    first = collection.add(batch)
-    assert (first.added, first.skipped) == (13, 0), "a common answer, given again, is kept"
-    again = collection.add(batch)
-    assert (again.added, again.skipped, again.ids) == (0, 13, first.ids)
-    assert collection.add(batch[::-1]).added == 0
-    overlapping = collection.add(tickets[37:70])
-    assert (overlapping.added, overlapping.skipped) == (30, 3)
-
-
-def test_rows_that_differ_in_another_column_are_different_documents(tickets):
+def test_columns_may_come_later(tickets):
     collection = purport.cluster(tickets[:10], table={"month": [1] * 10}, encoder=None)
     assert collection.add(tickets[:10], table={"Month": ["1"] * 10}).added == 0
-    assert collection.add(tickets[:10], table={"month": [2] * 10, "new": ["x"] * 10}).added == 10
-    assert collection.to_table().columns["new"] == [None] * 10 + ["x"] * 10
-    assert collection.labels[:10].tolist() == collection.labels[10:].tolist()
+    assert collection.add(tickets[10:12], table={"month": [2] * 2, "new": ["x"] * 2}).added == 2
+    assert collection.to_table().columns["new"] == [None] * 10 + ["x"] * 2
+
+
+def test_an_addition_is_undone_and_redone(collection, path, state, garden):
+    collection.rename(0, "Mine")
+    before = state(collection)
+    added = collection.add([*garden, None, f"{SECRET} called"], table={"note": ["x"] * 16})
+    after = state(collection)
+    assert added.new_clusters
+    assert collection.undo().summary == "Added 16 documents"
+    assert (state(collection), collection.matches("tomato")) == (before, [])
+    collection.redo()
+    assert state(collection) == after
+    assert collection.search(SECRET, 1)[0].id == added.ids[-1]
+    collection.undo()
+    collection.rename(1, "Next")
+    assert SECRET.encode() not in path.read_bytes()
 
 
 def test_the_id_column_is_remembered(collection, tickets_file):
@@ -162,6 +165,16 @@ def test_remove_leaves_no_trace(tickets, tmp_path):
     assert not collection.matches(SECRET)
     with pytest.raises(InputError, match="no edit to undo"):
         collection.undo()
+
+
+def test_a_removed_name_is_not_kept_for_standing_inside_another_word(tmp_path):
+    texts = ["Ann is rude", "Ann was rude to me", "Ann is so rude", "The driver was rude"]
+    texts += ["I cannot log in", "Cannot reset my password", "My password is wrong"]
+    purport.cluster(texts, 2).save(path := tmp_path / "x.purport")
+    collection = purport.open(path)
+    assert "Ann" in str(collection.clusters[0].concepts)
+    collection.remove([0, 1, 2])
+    assert b"Ann" not in path.read_bytes()
 
 
 def test_a_copy_of_a_removed_document_stays(tickets):

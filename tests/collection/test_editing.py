@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import purport
-from purport import InputError
+from purport import InputError, LossError
 from purport._runtime.arrays import unit
 from purport.collection import split
 
@@ -69,25 +69,99 @@ def test_move_takes_copies_along_and_is_followed(collection):
     assert collection.document("copy").cluster == 5
     assert collection.assign([document.text, f"{document.text} Thanks"]).tolist() == [5, 5]
     assert collection.move("copy", 5) == 0
-    assert [edit.kind for edit in collection.history] == ["move"]
+    assert [edit.kind for edit in collection.history] == ["add", "move"]
 
 
-def test_recluster_keeps_given_names(collection):
-    collection.rename(0, "Mine")
-    assert len(collection.recluster(20)) == len(collection.clusters) == 20
-    assert collection.cluster(0).name == "Mine"
-    assert collection.themes
-    collection.recluster(3)
-    assert (len(collection.clusters), collection.themes) == (3, [])
+def members(collection):
+    return {c.name: {each.id for each in collection.documents(c)} for c in collection.clusters}
 
 
-def test_undo_keeps_what_was_added_since(collection, garden):
-    texts = near_copies(collection, 1)
-    collection.merge([0, 1])
-    added = collection.add(texts + garden)
+def test_names_moves_and_merges_survive_fewer_clusters_and_then_more(source):
+    collection = purport.cluster(source, 10)
+    for id in range(10):
+        collection.rename(id, f"Name {id}")
+    named = members(collection)
+    moved, beside = collection.documents(0, n=1)[0].id, collection.documents(5, n=1)[0].id
+    collection.move(moved, 5)
+    collection.merge([8, 9])
+    assert collection.cluster(8).name == "Name 8 & Name 9"
+    merged = members(collection)["Name 8 & Name 9"]
+    for k in (6, 10, 9):
+        assert len(collection.recluster(k)) == k
+        shown = []
+        for name, ids in members(collection).items():
+            if parts := [part for part in name.split(" & ") if part in named]:
+                assert len(ids & set().union(*map(named.get, parts))) >= 2 / 3 * len(ids)
+                shown += parts
+        assert sorted(shown) == sorted(named)
+        assert collection.document(moved).cluster == collection.document(beside).cluster
+        assert collection.document(moved).moved
+        assert len({collection.document(id).cluster for id in merged}) == 1
+    collection.split("Name 8 & Name 9", 2)
+    assert members(collection).keys() == named.keys()
+
+
+def test_recluster_says_beforehand_what_must_go(collection, state):
+    collection.rename(12, "Mine")
+    before, own = state(collection), members(collection)["Mine"]
+    with pytest.raises(LossError, match=r"“Mine”.*--force"):
+        collection.recluster(2)
+    assert state(collection) == before
+    collection.recluster(2, force=True)
+    assert (len(collection.clusters), collection.themes) == (2, [])
+    assert "Mine" not in members(collection)
+    collection.recluster(13)
+    assert members(collection)["Mine"] == own
+
+    collection.merge(collection.clusters)
+    with pytest.raises(LossError, match="merges"):
+        collection.recluster(5)
+
+
+def test_a_named_theme_keeps_its_name(collection):
+    theme = collection.themes[0]
+    collection.rename(theme, "Mine")
+    collection.recluster(13)
+    assert collection.cluster("Mine").size == theme.size
+
+
+def test_automatic_names_and_concepts_follow_a_move(collection):
+    first, second = collection.clusters[0], collection.clusters[1]
+    collection.move([each.id for each in collection.documents(second)], first)
+    assert second.id not in [each.id for each in collection.clusters]
+    own = [each.id for each in collection.documents(first) if not each.moved]
+    collection.move(own, 2)
+    now = collection.cluster(first.id)
+    assert now.name != first.name
+    assert set(now.concepts) & set(second.concepts)
+    assert not set(now.concepts) & set(first.concepts)
+
+
+def test_undo_takes_back_only_the_edit_that_it_names(collection):
+    collection.rename(0, "One")
+    collection.rename(1, "Two")
+    last = collection.history[-1].number
+    collection.undo(last)
+    with pytest.raises(InputError, match="no longer the next"):
+        collection.undo(last)
+    assert collection.redo(last).summary.endswith("“Two”")
     collection.undo()
-    assert collection.labels[-len(added.ids) :].tolist() == [1] * 5 + added.labels[5:].tolist()
-    assert added.new_clusters[0] in collection.clusters
+    collection.rename(2, "Three")
+    assert collection.undone == []
+    with pytest.raises(InputError, match="no longer the next"):
+        collection.undo(last)
+    assert [collection.cluster(id).name for id in (0, 2)] == ["One", "Three"]
+
+
+def test_a_split_that_is_stopped_is_not_saved(collection, state):
+    def stop(stage, done, total):
+        if done == total:
+            raise KeyboardInterrupt
+
+    before = state(collection)
+    with pytest.raises(KeyboardInterrupt):
+        collection.split(0, progress=stop)
+    assert state(collection) == before
 
 
 @pytest.mark.parametrize(
@@ -96,7 +170,7 @@ def test_undo_keeps_what_was_added_since(collection, garden):
         (lambda c: c.rename(99, "x"), "no cluster 99"),
         (lambda c: c.rename(0, " "), "cannot be a name"),
         (lambda c: c.rename(0, "x" * 999), "at most"),
-        (lambda c: c.rename(0, c.clusters[1].name), "already the name of 1"),
+        (lambda c: c.rename(0, c.clusters[1].name), "already the name of a cluster"),
         (lambda c: c.merge([1, 1]), "two or more"),
         (lambda c: c.merge([1, c.themes[0]]), "is a theme"),
         (lambda c: c.split(0, 1), "from 2 up"),
@@ -123,7 +197,7 @@ def apply(collection, kind, a, b):
         "move": lambda: collection.move(
             [each.id for each in collection.documents(one, n=b)], other
         ),
-        "recluster": lambda: collection.recluster(2 + a % 14),
+        "recluster": lambda: collection.recluster(2 + a % 14, force=True),
         "add": lambda: collection.add([f"refund {a} for parcel {b}", one.name]),
         "remove": lambda: collection.remove(ids[a : a + b]),
         "undo": collection.undo,

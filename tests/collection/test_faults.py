@@ -129,7 +129,7 @@ for n in range(10):
     collection = purport.open(path)
     assert len(set(collection.ids)) == sum(each.size for each in collection.clusters) == 291 + 20
     assert [each.name for each in collection.clusters[:2]] == ["name 0 9", "name 1 9"]
-    assert len(collection.history) == 20
+    assert len(collection.history) == 40
     assert is_sound(path)
 
 

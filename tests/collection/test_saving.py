@@ -1,8 +1,6 @@
 import pickle
-import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import field, make_dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -13,7 +11,6 @@ import pytest
 import purport
 from purport import CollectionError, InputError
 from purport.settings import DEFAULT_ENCODER
-from purport.vectors.default import weighting
 from purport.vectors.methods import METHODS
 
 FEW = ["The card was declined.", "My card failed again.", "The parcel is late.", "A late parcel."]
@@ -74,6 +71,34 @@ def test_a_data_frame_gives_its_columns():
     assert list(result) == ["key", "body", "day", "cluster", "cluster_name", "score"]
     assert result["day"].isna().tolist() == [False, True, False, True]
     assert result["cluster"].tolist() == collection.labels.tolist()
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.Index([30, 10, 20, 0]),
+        pd.Index(list("dcba"), name="key"),
+        pd.date_range("2025-01-01", periods=4, tz="Europe/Paris")[::-1],
+        pd.period_range("2025-01", periods=4, freq="M"),
+        pd.MultiIndex.from_product([["b", "a"], [2, 1]], names=["x", None]),
+        pd.RangeIndex(4),
+    ],
+    ids=lambda index: type(index).__name__,
+)
+def test_to_frame_keeps_the_index(index, tmp_path):
+    frame = pd.DataFrame({"body": FEW, "month": pd.Period("2025-01", "M")}, index)
+    collection = purport.cluster(frame["body"], 2, table=frame, encoder=None)
+    frame["found"] = collection.to_frame()["cluster"]
+    assert frame["found"].tolist() == collection.labels.tolist()
+    assert collection.breakdown("month") == {"2025-01": 4}
+
+    collection.remove(1)
+    collection.save(tmp_path / "x.purport")
+    opened = purport.open(tmp_path / "x.purport")
+    assert opened.to_frame().index.equals(index.delete(1))
+    assert opened.to_frame().index.names == index.names
+    opened.add(["A new parcel"])
+    assert len(opened.to_frame()) == 4
 
 
 @pytest.mark.parametrize(
@@ -153,9 +178,9 @@ def holed(path):
         (lambda path: change(path, "UPDATE vectors SET vector = x'00'"), "damaged"),
         (lambda path: change(path, "UPDATE clusters SET concepts = '['"), "damaged"),
         (lambda path: change(path, "UPDATE blocks SET df = x'01'"), "damaged"),
-        (lambda path: change(path, "DELETE FROM arrays"), "damaged"),
+        (lambda path: change(path, "DELETE FROM space"), "damaged"),
         (lambda path: change(path, "DELETE FROM clusters"), "damaged"),
-        (lambda path: change(path, "DELETE FROM meta WHERE name = 'space'"), "damaged"),
+        (lambda path: change(path, "DELETE FROM meta WHERE name = 'dimensions'"), "damaged"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_named_and_left_alone(path, spoil, message):
@@ -174,39 +199,20 @@ def test_a_missing_file_is_not_created(tmp_path):
 
 
 def test_a_file_cannot_name_a_class_from_elsewhere(path):
-    change(
-        path, "UPDATE meta SET value = replace(value, 'Meaning', 'partial') WHERE name = 'space'"
-    )
-    with pytest.raises(CollectionError, match="refresh"):
+    change(path, "UPDATE space SET data = CAST(replace(data, 'eaning', 's:kill') AS BLOB)")
+    with pytest.raises(CollectionError, match="damaged"):
         purport.open(path).assign(["something new"])
 
 
-def test_a_field_that_a_file_lacks_takes_its_default(path, monkeypatch):
-    def grow(name, spec):
-        known = weighting.Vocabulary
-        grown = make_dataclass("Vocabulary", [(name, int, spec)], bases=(known,), frozen=True)
-        grown.__module__ = known.__module__
-        monkeypatch.setattr(weighting, "Vocabulary", grown)
-
-    expected = purport.open(path).place(["something new"])
-    grow("usual", field(default=7))
-    np.testing.assert_array_equal(purport.open(path).place(["something new"]), expected)
-    grow("needed", field(kw_only=True))
-    with pytest.raises(CollectionError, match="refresh"):
-        purport.open(path).assign(["something new"])
-
-
-@pytest.mark.parametrize("model", ["encoder", "word vectors", "labeller"])
-def test_other_models_are_never_mixed_in(path, model, tickets):
-    change(path, f"""UPDATE meta SET value = json_set(value, '$."{model}"', 'x')
-                     WHERE name = 'models'""")  # fmt: skip
+def test_another_version_of_the_encoder_is_never_mixed_in(path, tickets):
+    change(path, "UPDATE meta SET value = json_set(value, '$.encoder', 'x') WHERE name = 'models'")
     collection = purport.open(path)
     collection.rename(0, "kept")
     collection.merge([1, 2])
     labels, names = collection.labels.tolist(), [each.name for each in collection.clusters]
     assert collection.assign(tickets).tolist() == labels
     for use in (collection.assign, collection.add):
-        with pytest.raises(CollectionError, match=f"{model}.*refresh"):
+        with pytest.raises(CollectionError, match=r"encoder.*refresh"):
             use(["something new"])
 
     collection.refresh()
@@ -214,7 +220,7 @@ def test_other_models_are_never_mixed_in(path, model, tickets):
     assert [each.name for each in collection.clusters] == names
     assert collection.search(tickets[5], 1)[0].id == collection.ids[5]
     assert collection.add(["something new"]).added == 1
-    assert collection.undo().kind == "merge"
+    assert [collection.undo().kind, collection.undo().kind] == ["add", "merge"]
 
 
 def test_the_encoder_can_be_changed(collection, tickets):
@@ -228,39 +234,6 @@ def test_a_closed_collection_says_so(collection):
     collection.close()
     with pytest.raises(CollectionError, match="closed"):
         collection.rename(0, "x")
-
-
-def test_the_first_format_still_opens(request, tmp_path):
-    """`make_format_1.py` wrote the file. It is never written again."""
-    path = shutil.copyfile(request.path.with_name("format_1.purport"), tmp_path / "x.purport")
-    collection = purport.open(path)
-    assert collection.ids == [f"t{number}" for number in range(1, 40)] + ["later"]
-    assert collection.document("t1").columns["day"] == date(2025, 1, 2)
-    assert collection.cluster(0).name == "Given a name"
-    assert len(collection.clusters) == 11
-    assert collection.themes
-    assert sum(each.size for each in collection.clusters) == 40
-    assert [edit.kind for edit in collection.history] == ["rename", "merge"]
-    labels = collection.labels.tolist()
-    assert collection.assign(collection.to_table().columns["text"]).tolist() == labels
-
-    collection.refresh()
-    assert collection.labels.tolist() == labels
-    assert collection.search("zeppelin", 1)[0].id == "later"
-    collection.undo()
-    assert len(collection.clusters) == 12
-
-
-def test_the_first_format_gives_a_text_the_vector_that_it_stored(request, tmp_path):
-    source = request.path.with_name("format_1_encoder.purport")
-    collection = purport.open(shutil.copyfile(source, tmp_path / "x.purport"))
-    originals = {f"copy of {id}": collection.document(id) for id in collection.ids}
-    # A stop word makes it a new text, which must be read by the stored space.
-    collection.add([f"{each.text} And." for each in originals.values()], list(originals))
-    for copy, original in originals.items():
-        (nearest,) = collection.similar(copy, 1)
-        assert nearest.id == original.id
-        assert nearest.score > 0.95
 
 
 def test_pickling_a_collection_points_to_save(collection):

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from purport.cli.output import note, say
+import purport
+from purport.cli.output import note, progress_shown, say
 from purport.errors import InputError, counted
 
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ Saved = Annotated[
 Report = Annotated[
     Path | None, Option(metavar="X.html", help="Write a report: one page with themes and charts.")
 ]
+
+
+def opened(path: Path) -> "Collection":
+    """`purport.open`, with the progress of any update shown."""
+    with progress_shown() as progress:
+        return purport.open(path, progress=progress)
 
 
 def check_outputs(

@@ -1,18 +1,21 @@
 """Read a collection: its clusters, their documents, and what they hold."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
+from typing import Protocol
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
-from purport.collection import layout
-from purport.concepts.content_words import split_token
-from purport.errors import check_whole
-from purport.files import cell_text
-from purport.files.table import find
+from purport._runtime.parallel import blocks
+from purport.collection import layout, phrases
+from purport.collection.layout import Layout
+from purport.collection.rows import with_first, with_results
+from purport.errors import check_whole, counted
+from purport.files import Table, Value, cell_text
+from purport.files.table import find, fold, free_name
 from purport.store import clusters, documents, postings, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
@@ -22,33 +25,114 @@ EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Cluster:
-    """A cluster, or a theme: the parent of several."""
+    """A cluster, or a theme: the parent of several.
+
+    Attributes
+    ----------
+    id : int
+    name : str
+    size : int
+        Its documents, copies included.
+    concepts : tuple of str
+        The phrases that set it apart.
+    examples : tuple of str
+        The texts of its most typical documents.
+    parent : int or None
+        The id of its theme.
+    """
 
     id: int
     name: str
     size: int
     concepts: tuple[str, ...]
     examples: tuple[str, ...]
-    """The texts of its most typical documents."""
     parent: int | None
 
 
 @dataclass(frozen=True)
 class ConceptCount:
+    """How many documents hold a phrase as it is written, in any case.
+
+    Attributes
+    ----------
+    concept : str
+    documents : int
+        Those of the cluster.
+    everywhere : int
+        Those of the collection.
+    """
+
     concept: str
     documents: int
-    """The cluster's documents that hold its words."""
     everywhere: int
-    """The collection's."""
 
 
 @dataclass(frozen=True)
 class Points:
-    """Documents that have text, in the collection's order."""
+    """The `ids`, `labels` and unit `vectors` of documents that have text, in their order."""
 
     ids: list[Id]
     labels: Ints
     vectors: Floats
+
+
+class Contents(Protocol):
+    """A collection's result, whether it is stored or has just been found."""
+
+    def __len__(self) -> int: ...
+    @property
+    def labels(self) -> Ints: ...
+    @property
+    def scores(self) -> Floats: ...
+    @property
+    def ids(self) -> list[Id]: ...
+    @property
+    def clusters(self) -> list[Cluster]: ...
+    @property
+    def layout(self) -> Layout: ...
+    @property
+    def table(self) -> Table: ...
+    @property
+    def frame_index(self) -> list[Value]: ...
+
+
+class Stored:
+    """The `Contents` of a store, for use inside one transaction."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    def __len__(self) -> int:
+        return documents.total(self.db)
+
+    labels = property(lambda self: places(self.db)["cluster"])
+    ids = property(lambda self: ids(self.db))
+    clusters = property(lambda self: listing(self.db, themes=False))
+    layout = property(lambda self: layout.read(self.db))
+    table = property(lambda self: layout.table(self.db))
+    frame_index = property(lambda self: documents.frame_index(self.db))
+
+    @property
+    def scores(self) -> Floats:
+        found = places(self.db)
+        return np.where(found["number"] < 0, np.nan, found["score"].astype(float))
+
+
+def results(contents: Contents, with_ids: bool) -> Table:
+    table = contents.table
+    if with_ids:
+        name = free_name(layout.EXPORTED_IDS, set(map(fold, table.columns)))
+        table = with_first(table, name, contents.ids)
+    names = {each.id: each.name for each in contents.clusters}
+    return with_results(table, contents.labels, contents.scores, names)
+
+
+def headline(rows: int, found: Sequence[Cluster], themes: int = 0) -> str:
+    """Such as "1,532 documents in 20 clusters, and 5,091 rows with no text"."""
+    size = sum(each.size for each in found)
+    under = f" under {counted(themes, 'theme')}" if themes else ""
+    blank = f", and {counted(rows - size, 'row')} with no text" if rows > size else ""
+    return f"{counted(size, 'document')} in {counted(len(found), 'cluster')}{under}{blank}"
 
 
 def summaries(db: Database, ids: Iterable[int]) -> list[Cluster]:
@@ -91,32 +175,50 @@ def page(db: Database, cluster: object, start: int, n: int | None) -> list[Docum
 
 
 def breakdown(db: Database, column: str, cluster: object) -> dict[str, int]:
-    chosen = None if cluster is None else leaves(db, cluster)
+    chosen = list(clusters.sizes(db)) if cluster is None else leaves(db, cluster)
     name = find(column, layout.read(db).columns, "column")
     counts = Counter(cell_text(row.get(name)) for row in documents.rows(db, chosen, name))
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
 def concept_counts(db: Database, cluster: object) -> list[ConceptCount]:
+    node = clusters.find(clusters.read(db), cluster, themes=True)
+    mark = db.get("next_text"), db.get("texts")
+    holders: dict[str, list[int]] = db.kept("holders", mark, dict)
+    if unknown := [concept for concept in node.concepts if concept not in holders]:
+        holders |= _holders(db, unknown)
+    held = places(db)
+    inside = held["number"][np.isin(held["cluster"], leaves(db, cluster))]
+    found = [
+        ConceptCount(
+            each, *(int(np.isin(n, holders[each]).sum()) for n in (inside, held["number"]))
+        )
+        for each in node.concepts
+    ]
+    return sorted((each for each in found if each.documents), key=lambda each: -each.documents)
+
+
+def _holders(db: Database, concepts: list[str]) -> dict[str, list[int]]:
+    """The texts that hold each phrase. Only those that the index finds its words in are read."""
+    from purport.language import ENGLISH
     from purport.search.keys import root_keys
 
-    node = clusters.find(clusters.read(db), cluster, themes=True)
-    held = places(db)[places(db)["number"] >= 0]
-    inside = np.isin(held["cluster"], leaves(db, cluster))
-    size = db.get("next_text")
-    everywhere, within = (
-        np.bincount(n, minlength=size) for n in (held["number"], held["number"][inside])
-    )
-    found = []
-    for concept in node.concepts:
-        words = [word for token in concept.split() for word in split_token(token)]
-        keys = np.unique(root_keys(words or [concept.lower()]))
-        _, holders = postings.find(db, "words", keys)
-        numbers = np.bincount(holders["text"], minlength=size) == len(keys)
-        found.append(
-            ConceptCount(concept, int(within[numbers].sum()), int(everywhere[numbers].sum()))
-        )
-    return sorted(found, key=lambda each: -each.documents)
+    waiting: dict[int, list[str]] = {}
+    for concept in concepts:
+        words = [word for token in concept.split() for word in ENGLISH.content_words(token)]
+        keys = np.unique(root_keys(words))
+        counts = np.bincount(postings.find(db, "words", keys)[1]["text"])
+        likely = np.flatnonzero(counts == len(keys)) if words else texts.sample(db, None)
+        for number in likely.tolist():
+            waiting.setdefault(number, []).append(concept)
+    found: dict[str, list[int]] = {concept: [] for concept in concepts}
+    holds, numbers = {each: phrases.finder(each) for each in concepts}, np.array(sorted(waiting))
+    for rows in blocks(len(numbers), vectors.BLOCK_ROWS):
+        contents = map(phrases.folded, texts.contents(db, numbers[rows]))
+        for number, content in zip(numbers[rows].tolist(), contents, strict=True):
+            for concept in filter(lambda each: holds[each](content), waiting[number]):
+                found[concept].append(number)
+    return found
 
 
 def points(db: Database, most: int | None) -> Points:

@@ -1,45 +1,68 @@
-"""From a finished clustering to a store, which is built only when something needs it."""
+"""From a finished clustering to a store, and from a store's texts to what is derived from them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from purport._runtime.arrays import Ints
+from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
+from purport.clustering.centres import centres_of, scores_of
 from purport.clustering.themes import themes_of
 from purport.collection import layout
 from purport.collection.browse import EXAMPLES, Cluster
-from purport.collection.describe import themed
+from purport.collection.describe import described
+from purport.collection.frames import cell
 from purport.collection.layout import Layout
 from purport.collection.rows import Rows
-from purport.errors import CollectionError
-from purport.pipeline import batching
-from purport.pipeline.run import Grouping, group
+from purport.concepts.distinct import distinct
+from purport.files import Table, Value
+from purport.pipeline.run import Grouping, embed
 from purport.settings import Settings
 from purport.store import clusters, documents, index, postings, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
+from purport.store.documents import Id
+from purport.vectors.embedding import Embedding
 
 
 @dataclass(frozen=True)
 class Fresh:
-    """A clustering as it left `group`, with its documents."""
+    """The `browse.Contents` of a clustering as it left `group`. Most runs need no store."""
 
     grouping: Grouping
     rows: Rows
     layout: Layout
 
+    def __len__(self) -> int:
+        return len(self.rows.texts)
+
     @cached_property
     def labels(self) -> Ints:
         return self.grouping.distinct.spread(self.grouping.labels, -1)
 
+    @property
+    def scores(self) -> Floats:
+        return self.grouping.distinct.spread(self.grouping.scores, np.nan)
+
+    @property
+    def ids(self) -> list[Id]:
+        return self.rows.ids or []
+
+    @property
+    def table(self) -> Table:
+        return self.rows.table
+
+    @property
+    def frame_index(self) -> list[Value]:
+        return list(range(len(self)) if self.rows.index is None else map(cell, self.rows.index))
+
     @cached_property
     def parents(self) -> Ints:
         """Each cluster's theme, from 0, or -1."""
-        sums = batching.centres_of(self.grouping.vectors, self.grouping.labels)
-        return themes_of(sums.astype(np.float64))
+        return themes_of(centres_of(self.grouping.vectors, self.grouping.labels).astype(np.float64))
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -63,63 +86,59 @@ class Fresh:
 def build(fresh: Fresh) -> Database:
     """All of the store but its inverted lists, which `build_index` adds."""
     grouping, corpus = fresh.grouping, fresh.grouping.distinct
-    numbers = np.arange(len(corpus.keys))
-    nodes = [Node(each.id, each.name, False, each.concepts) for each in fresh.clusters]
-    nodes = themed(
-        nodes, fresh.parents, corpus.texts, grouping.labels, grouping.settings, len(nodes)
-    )
+    numbers, copies = np.arange(len(corpus.keys)), np.bincount(corpus.row[corpus.row >= 0])
+    nodes = [Node(each.id, each.name, False, each.concepts, each.parent) for each in fresh.clusters]
+    if fresh.parents.max() >= 0:
+        labels, taken = fresh.parents[grouping.labels], [node.name for node in nodes]
+        names = described(corpus.texts, labels, grouping.embedder.settings, taken, copies)
+        themes = enumerate(names, len(nodes))
+        nodes += [Node(id, each.name, False, each.concepts, theme=True) for id, each in themes]
     db = Database.new()
     with db.writing():
-        db.set(
-            dimensions=grouping.vectors.shape[1],
-            texts=0,
-            next_text=len(numbers),
-            next_cluster=len(nodes),
-            next_id=0,
-            unscrubbed=None,
-        )
-        spaces.write(db, grouping.settings, grouping.space)
+        db.set(dimensions=grouping.vectors.shape[1], texts=0, unscrubbed=None, spare_names={})
+        db.set(next_text=len(numbers), next_cluster=len(nodes), next_id=0, next_edit=1)
+        spaces.write(db, grouping.embedder)
         cells = vectors.write(db, numbers, grouping.vectors)
         places = texts.placed(numbers, grouping.labels, grouping.scores)
-        texts.insert(db, numbers, corpus.keys, corpus.texts, places, cells)
+        texts.insert(db, corpus.keys, corpus.texts, places, cells)
         at_end = np.full(len(corpus.row), -1)
         layout.write(db, fresh.layout, fresh.rows, corpus.texts, corpus.row, numbers, at_end)
+        layout.reserve_serials(db, fresh.ids)
         clusters.write(db, nodes)
-        _count(db, grouping, grouping.labels, np.bincount(corpus.row[corpus.row >= 0]))
+        _count(db, grouping.vectors, grouping.labels, copies)
     return db
 
 
-def build_index(db: Database, grouping: Grouping, numbers: Ints | None = None) -> None:
-    """Index a grouping's texts, which have these numbers, or else their places in it."""
-    own = np.arange(len(grouping.labels)) if numbers is None else numbers
+def build_index(db: Database, batches: Iterable[Embedding], numbers: Ints) -> None:
+    """Index the texts with these numbers, which the batches hold in that order."""
     with db.writing():
-        index.add(db, own, map(index.batch_of, grouping.embeddings()))
+        index.add(db, numbers, map(index.batch_of, batches))
 
 
-def refresh(db: Database, settings: Settings, progress: Progress) -> None:
+def rebuild(db: Database, settings: Settings, progress: Progress) -> None:
     """Fit a new space to the texts and place them in it. Every text stays in its cluster."""
     with db.writing():
         found = dict(texts.scan(db))
-        if not found:
-            raise CollectionError("The collection has no texts left. Cluster some anew.")
-        grouping = group(
-            list(found.values()), 1, replace(settings, algorithm="graph", threshold=None), progress
-        )
-        numbers = np.empty(len(found), np.int64)
-        numbers[grouping.distinct.row] = list(found)
-        labels = texts.places(db, numbers)["cluster"]
         postings.clear(db)
         vectors.clear(db)
         clusters.clear_totals(db)
-        db.set(dimensions=grouping.vectors.shape[1])
-        spaces.write(db, settings, grouping.space)
-        vectors.set_cells(db, numbers, vectors.write(db, numbers, grouping.vectors))
-        build_index(db, grouping, numbers)
-        _count(db, grouping, labels, documents.copies(db, numbers))
-        scores = batching.scores_of(grouping.vectors, np.unique(labels, return_inverse=True)[1])
-        texts.set_places(db, texts.placed(numbers, labels, scores))
+        if not found:
+            spaces.clear(db)
+            return
+        corpus = distinct(found.values())
+        batches = embed(corpus, settings, progress)
+        numbers = np.empty(len(found), np.int64)
+        numbers[corpus.row] = list(found)
+        places, held = texts.places(db, numbers), batches.vectors
+        db.set(dimensions=held.shape[1])
+        spaces.write(db, batches.embedder)
+        vectors.set_cells(db, numbers, vectors.write(db, numbers, held))
+        build_index(db, batches, numbers)
+        _count(db, held, places["cluster"], documents.copies(db, numbers))
+        places["score"] = scores_of(held, np.unique(places["cluster"], return_inverse=True)[1])
+        texts.set_places(db, places)
 
 
-def _count(db: Database, grouping: Grouping, labels: Ints, copies: Ints) -> None:
+def _count(db: Database, held: Floats, labels: Ints, copies: Ints) -> None:
     for rows in blocks(len(labels), 4 * vectors.BLOCK_ROWS):
-        clusters.count(db, labels[rows], copies[rows], np.asarray(grouping.vectors[rows]))
+        clusters.count(db, labels[rows], copies[rows], np.asarray(held[rows]))

@@ -4,33 +4,28 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace as changed
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import Any, Literal, NoReturn, Self
 
 import numpy as np
 
 from purport import collection as parts
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.progress import Progress, silent
-from purport.collection import browse, layout, save
-from purport.collection.browse import Cluster, ConceptCount, Points
-from purport.collection.rows import Texts, checked_id, listed_ids, rows_of, with_first, with_results
+from purport.collection import browse, frames, save
+from purport.collection.browse import Cluster, ConceptCount, Contents, Points
+from purport.collection.rows import Texts, checked_id, listed_ids, rows_of
 from purport.concepts.distinct import distinct
-from purport.errors import PurportError
 from purport.files import Table
-from purport.files.table import fold, free_name
 from purport.settings import Settings, encoder_name
-from purport.store import clusters, documents, texts
-from purport.store.clusters import Edit
+from purport.store import clusters, documents, history, spaces, texts
 from purport.store.database import Database
 from purport.store.documents import Document, Id
-
-if TYPE_CHECKING:
-    from purport.pipeline.run import Grouping
+from purport.store.history import Edit
 
 ClusterRef = int | str | Cluster
 """A cluster's id, its name, or the cluster itself."""
@@ -41,53 +36,62 @@ class Collection:
     """Documents in named clusters. Get one from `purport.cluster` or `purport.open`.
 
     Each change is one transaction, and an opened collection writes it to its file at once.
-    Threads may share a collection.
+    Threads may share a collection. Wherever a method takes a `cluster`, that is a cluster's id,
+    its name or a `Cluster`. `progress` is called with `(stage, done, total)`, and may raise to
+    stop the work, which then changes nothing.
     """
 
     def __init__(self, source: parts.build.Fresh | Database) -> None:
         self._source = source
-        self._unindexed: Grouping | None = None
+        self._index_later: Callable[[], None] | None = None
         self._lock = threading.RLock()
         self._saved: set[str] = set()
 
-    @property
-    def _fresh(self) -> parts.build.Fresh | None:
-        """The clustering, until there is a store."""
-        source = self._source
-        return None if isinstance(source, Database) else source
-
     def _store(self, indexed: bool = False) -> Database:
         """The store, built on first use, and its inverted lists on theirs."""
-        if isinstance(self._source, Database) and not (indexed and self._unindexed):
+        if isinstance(self._source, Database) and not (indexed and self._index_later):
             return self._source
         with self._lock:
-            if fresh := self._fresh:
-                db = parts.build.build(fresh)
-                self._unindexed = fresh.grouping
+            if not isinstance(fresh := self._source, Database):
+                db, numbers = parts.build.build(fresh), np.arange(len(fresh.grouping.labels))
+                batches = fresh.grouping.batches
+                self._index_later = partial(parts.build.build_index, db, batches, numbers)
                 self._source = db
             assert isinstance(self._source, Database)
-            if indexed and self._unindexed:
-                parts.build.build_index(self._source, self._unindexed)
-                self._unindexed = None
+            if indexed and self._index_later:
+                self._index_later()
+                self._index_later = None
             return self._source
 
     def _reading(self, indexed: bool = False) -> AbstractContextManager[Database]:
         return self._store(indexed).reading()
 
     @contextmanager
+    def _contents(self) -> Iterator[Contents]:
+        if isinstance(source := self._source, Database):
+            with source.reading():
+                yield browse.Stored(source)
+        else:
+            yield source
+
+    @contextmanager
     def unchanged(self) -> Iterator[Self]:
-        """Hold off other threads' and processes' changes, so that several answers agree."""
+        """A `with` block that holds off others' changes, so that several answers agree."""
         with self._reading(indexed=True):
             yield self
 
+    @contextmanager
+    def transaction(self) -> Iterator[Self]:
+        """A `with` block whose changes are all kept, or on any error none."""
+        with self._store(indexed=True).writing():
+            yield self
+
     def __len__(self) -> int:
-        if fresh := self._fresh:
-            return len(fresh.labels)
-        with self._reading() as db:
-            return documents.total(db)
+        with self._contents() as contents:
+            return len(contents)
 
     def __repr__(self) -> str:
-        return f"<Collection of {len(self):,} documents in {len(self.clusters):,} clusters>"
+        return f"<Collection of {browse.headline(len(self), self.clusters)}>"
 
     def _repr_html_(self) -> str:
         from purport import report
@@ -117,36 +121,34 @@ class Collection:
         return self._source.path if isinstance(self._source, Database) else None
 
     @property
+    def with_text(self) -> int:
+        """The documents that have text, which shares are out of. `len` counts every row."""
+        with self._contents() as contents:
+            return sum(each.size for each in contents.clusters)
+
+    @property
     def labels(self) -> Ints:
         """Each document's cluster, or -1 if it has no text."""
-        if fresh := self._fresh:
-            return fresh.labels.copy()
-        with self._reading() as db:
-            return browse.places(db)["cluster"].copy()
+        with self._contents() as contents:
+            return contents.labels.copy()
 
     @property
     def scores(self) -> Floats:
         """How well each document fits its cluster, from 0 to 1, or NaN if it has no text."""
-        if fresh := self._fresh:
-            return fresh.grouping.distinct.spread(fresh.grouping.scores, np.nan)
-        with self._reading() as db:
-            found = browse.places(db)
-        return np.where(found["number"] < 0, np.nan, found["score"].astype(float))
+        with self._contents() as contents:
+            return contents.scores
 
     @property
     def ids(self) -> list[Id]:
-        if fresh := self._fresh:
-            return list(fresh.rows.ids or ())
-        with self._reading() as db:
-            return list(browse.ids(db))
+        """Each document's id."""
+        with self._contents() as contents:
+            return list(contents.ids)
 
     @property
     def clusters(self) -> list[Cluster]:
-        """In order of id. At first that is by size; after an edit, ids may have gaps."""
-        if fresh := self._fresh:
-            return list(fresh.clusters)
-        with self._reading() as db:
-            return browse.listing(db, themes=False)
+        """The clusters in order of id. At first that is by size; after an edit, ids have gaps."""
+        with self._contents() as contents:
+            return list(contents.clusters)
 
     @property
     def themes(self) -> list[Cluster]:
@@ -156,23 +158,25 @@ class Collection:
 
     @property
     def columns(self) -> list[str]:
-        with self._reading() as db:
-            return layout.read(db).columns
+        """The names of the documents' columns."""
+        with self._contents() as contents:
+            return list(contents.layout.columns)
 
     @property
     def text_columns(self) -> list[str]:
-        with self._reading() as db:
-            return layout.read(db).text_columns
+        """The columns that the first documents' texts came from."""
+        with self._contents() as contents:
+            return list(contents.layout.text_columns)
 
     @property
     def id_column(self) -> str | None:
-        with self._reading() as db:
-            return layout.read(db).id_column
+        """The column that holds the ids, if one does."""
+        with self._contents() as contents:
+            return contents.layout.id_column
 
     @property
     def settings(self) -> Settings:
-        from purport.store import spaces
-
+        """The options that it was clustered with."""
         with self._reading() as db:
             return spaces.settings(db)
 
@@ -180,7 +184,13 @@ class Collection:
     def history(self) -> list[Edit]:
         """The edits that can be undone. `undo` takes back the last."""
         with self._reading() as db:
-            return clusters.history(db)
+            return history.listing(db, undone=False)
+
+    @property
+    def undone(self) -> list[Edit]:
+        """The edits that can be redone. `redo` brings back the last."""
+        with self._reading() as db:
+            return history.listing(db, undone=True)
 
     @property
     def revision(self) -> str:
@@ -189,11 +199,31 @@ class Collection:
             return db.get("revision")
 
     def assign(self, texts: Texts) -> Ints:
-        """The cluster that each text belongs in. Nothing is changed."""
+        """Find the cluster that each text belongs in. Nothing is changed.
+
+        Parameters
+        ----------
+        texts : iterable of str, or what `files.read` gave
+
+        Returns
+        -------
+        ndarray of int
+            A cluster's id for each text, or -1 if it is empty or missing.
+        """
         return self.place(texts)[0]
 
     def place(self, texts: Texts, *, progress: Progress = silent) -> tuple[Ints, Floats]:
-        """`assign`, with each text's score too."""
+        """`assign`, with each text's score too.
+
+        Parameters
+        ----------
+        texts : iterable of str, or what `files.read` gave
+        progress : callable, optional
+
+        Returns
+        -------
+        labels, scores : ndarray
+        """
         return parts.assign.assign(self._store(), distinct(rows_of(texts).texts), progress)
 
     def add(
@@ -202,72 +232,307 @@ class Collection:
         ids: Iterable[Id] | None = None,
         replace: bool = False,
         *,
+        repeats: Literal["keep", "skip"] | None = None,
         table: Any = None,
         progress: Progress = silent,
     ) -> parts.add.Added:
-        """Place documents and keep them. Those of a new theme become a new cluster."""
-        return parts.add.add(self._store(replace), rows_of(texts, ids, table), replace, progress)
+        """Place documents and keep them. Those of a new subject become a new cluster.
+
+        A row is skipped unasked only if its id, or a run of distinctive rows, proves that it is
+        there already. `undo` takes an addition back, unless it replaced something.
+
+        Parameters
+        ----------
+        texts : iterable of str, or what `files.read` gave
+        ids : iterable of int or str, optional
+            By default, those in the collection's id column, or else new serial numbers.
+        replace : bool
+            Update the documents that are there already. They keep the columns that `table` lacks.
+            What is overwritten is gone for good, and earlier edits can no longer be undone.
+        repeats : {"keep", "skip"}, optional
+            What to do with rows that equal the collection's without proof of being the same. If
+            none is in doubt, it applies to every equal row that has no id.
+        table : data frame or mapping, optional
+            The documents' other columns.
+        progress : callable, optional
+
+        Returns
+        -------
+        Added
+
+        Raises
+        ------
+        RepeatsError
+            If rows are in doubt and `repeats` is not given.
+        """
+        rows = rows_of(texts, ids, table)
+        return parts.add.add(self._store(replace), rows, replace, repeats, progress)
+
+    def overlap(
+        self, texts: Texts, ids: Iterable[Id] | None = None, *, table: Any = None
+    ) -> parts.overlap.Overlap:
+        """Count the rows that `add` would skip or ask about. Nothing is changed.
+
+        Parameters
+        ----------
+        texts, ids, table
+            As for `add`.
+
+        Returns
+        -------
+        Overlap
+        """
+        with self._reading() as db:
+            return parts.add.overlap(db, rows_of(texts, ids, table))
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
-        """Remove documents for good, and say how many. Earlier edits can no longer be undone."""
+        """Remove documents for good. Earlier edits can no longer be undone.
+
+        Parameters
+        ----------
+        ids : an id, or several
+
+        Returns
+        -------
+        int
+            The documents removed.
+        """
         return parts.remove.remove(self._store(indexed=True), listed_ids(ids))
 
     def rename(self, cluster: ClusterRef, name: str) -> None:
+        """Name a cluster or a theme.
+
+        Parameters
+        ----------
+        cluster : int, str or Cluster
+        name : str
+            Up to 200 characters. No two may have one name.
+        """
         parts.edit.rename(self._store(), cluster, name)
 
     def merge(self, clusters: Iterable[ClusterRef], name: str | None = None) -> int:
-        """Join clusters under the id of the first, which is returned."""
+        """Join clusters. They stay together when the collection is clustered again.
+
+        Parameters
+        ----------
+        clusters : iterable of int, str or Cluster
+            Two or more.
+        name : str, optional
+            By default, the names that you gave them, joined, or else an automatic one.
+
+        Returns
+        -------
+        int
+            The id of the result, which is that of the first.
+        """
         several = isinstance(clusters, Iterable) and not isinstance(clusters, str)
         return parts.edit.merge(self._store(), list(clusters) if several else [clusters], name)
 
-    def split(self, cluster: ClusterRef, k: int | None = None) -> list[int]:
-        """Divide a cluster, and give the ids of its parts. The largest keeps its id."""
-        return parts.split.split(self._store(), cluster, k)
+    def split(
+        self, cluster: ClusterRef, k: int | None = None, *, progress: Progress = silent
+    ) -> list[int]:
+        """Divide a cluster.
+
+        Parameters
+        ----------
+        cluster : int, str or Cluster
+        k : int, optional
+            The number of parts. By default it is chosen.
+        progress : callable, optional
+
+        Returns
+        -------
+        list of int
+            The ids of the parts. The largest comes first, and keeps the cluster's id.
+        """
+        return parts.split.split(self._store(), cluster, k, progress)
 
     def move(self, ids: Id | Iterable[Id], cluster: ClusterRef) -> int:
-        """Move documents, each with any copies of its text, and say how many moved."""
+        """Move documents, each with its `copies`, since identical texts share a cluster.
+
+        Parameters
+        ----------
+        ids : an id, or several
+        cluster : int, str or Cluster
+            Where they go.
+
+        Returns
+        -------
+        int
+            The documents that moved.
+        """
         return parts.edit.move(self._store(), listed_ids(ids), cluster)
 
-    def recluster(self, k: int | None = None) -> list[int]:
-        """Cluster all the documents again, from their stored vectors. It can be undone."""
-        return parts.split.recluster(self._store(), k)
+    def copies(self, ids: Id | Iterable[Id]) -> list[Id]:
+        """Find every document whose text is that of one of these.
 
-    def undo(self) -> Edit:
-        return parts.edit.undo(self._store())
+        Parameters
+        ----------
+        ids : an id, or several
+
+        Returns
+        -------
+        list of ids
+            These among them, if they have text.
+        """
+        with self._reading() as db:
+            numbers = np.unique(documents.require(db, listed_ids(ids))[1])
+            return [id for _, id in documents.ids_of(db, numbers)]
+
+    def recluster(
+        self, k: int | None = None, *, force: bool = False, progress: Progress = silent
+    ) -> list[int]:
+        """Cluster all the documents again, keeping your moves, merges and names.
+
+        Parameters
+        ----------
+        k : int, optional
+            The number of clusters. By default it is chosen.
+        force : bool
+            Go ahead even if a name, move or merge cannot be kept.
+        progress : callable, optional
+
+        Returns
+        -------
+        list of int
+            The clusters' ids, the largest first.
+
+        Raises
+        ------
+        LossError
+            Without `force`, if something cannot be kept. Its `losses` say what.
+        """
+        return parts.split.recluster(self._store(), k, force, progress)
+
+    def undo(self, number: int | None = None) -> Edit:
+        """Take back the last edit in `history`.
+
+        Parameters
+        ----------
+        number : int, optional
+            That edit's number. If another has since become the last, nothing is undone.
+
+        Returns
+        -------
+        Edit
+        """
+        return parts.undo.undo(self._store(indexed=True), number)
+
+    def redo(self, number: int | None = None) -> Edit:
+        """Bring back the last edit in `undone`.
+
+        Parameters
+        ----------
+        number : int, optional
+            That edit's number. If another has since become the last, nothing is redone.
+
+        Returns
+        -------
+        Edit
+        """
+        return parts.undo.redo(self._store(indexed=True), number)
 
     def refresh(
         self, encoder: str | os.PathLike[str] | None = _SAME, *, progress: Progress = silent
     ) -> None:
-        """Analyse every text again with today's models, and keep the clusters and edits."""
+        """Analyse every text again, which learns the words added since. Clusters and edits stay.
+
+        Parameters
+        ----------
+        encoder : str, path or None, optional
+            Change to this sentence model, or to none.
+        progress : callable, optional
+        """
         settings = self.settings
         if encoder is not _SAME:
             settings = changed(settings, encoder=encoder_name(encoder))
-        parts.build.refresh(self._store(indexed=True), settings, progress)
+        parts.build.rebuild(self._store(indexed=True), settings, progress)
 
     def search(
         self, query: str, n: int = 10, cluster: ClusterRef | None = None
     ) -> list[parts.search.Hit]:
+        """Find documents by their words and their meaning.
+
+        Parameters
+        ----------
+        query : str
+        n : int
+            The most hits.
+        cluster : int, str or Cluster, optional
+            Search only this cluster or theme.
+
+        Returns
+        -------
+        list of Hit
+            The best first.
+        """
         with self._reading(indexed=True) as db:
             return parts.search.search(db, query, n, cluster)
 
     def similar(self, id: Id, n: int = 10) -> list[parts.search.Hit]:
+        """Find the documents most like one.
+
+        Parameters
+        ----------
+        id : int or str
+        n : int
+            The most hits.
+
+        Returns
+        -------
+        list of Hit
+            The best first.
+        """
         with self._reading(indexed=True) as db:
             return parts.search.similar(db, checked_id(id), n)
 
     def matches(self, text: str, n: int | None = None) -> list[parts.search.Match]:
-        """The match list: the documents that share concepts with a text, and which, best first."""
+        """Give the match list: the documents that share concepts with a text, and which.
+
+        Parameters
+        ----------
+        text : str
+        n : int, optional
+            The most documents. By default, all.
+
+        Returns
+        -------
+        list of Match
+            The best first.
+        """
         with self._reading(indexed=True) as db:
             return parts.search.matches(db, text, n)
 
     def explain(self, id: Id, other: Id | None = None) -> parts.explain.Explanation:
-        """Why a document is in its cluster, or what it shares with another. It can be printed."""
+        """Say why a document is in its cluster, or what it shares with another.
+
+        Parameters
+        ----------
+        id : int or str
+        other : int or str, optional
+            The document to compare it with.
+
+        Returns
+        -------
+        Explanation
+            It prints as prose.
+        """
         with self._reading(indexed=True) as db:
             return parts.explain.explain(
                 db, checked_id(id), None if other is None else checked_id(other)
             )
 
     def cluster(self, cluster: ClusterRef) -> Cluster:
-        """One cluster or theme."""
+        """Look up one cluster or theme.
+
+        Parameters
+        ----------
+        cluster : int, str or Cluster
+
+        Returns
+        -------
+        Cluster
+        """
         with self._reading() as db:
             node = clusters.find(clusters.read(db), cluster, themes=True)
             return browse.summaries(db, [node.id])[0]
@@ -275,65 +540,138 @@ class Collection:
     def documents(
         self, cluster: ClusterRef | None = None, start: int = 0, n: int | None = None
     ) -> list[Document]:
-        """Those of a cluster or theme, typical first, or else all, in order."""
+        """List the documents of a cluster or theme, typical first, or else all, in order.
+
+        Parameters
+        ----------
+        cluster : int, str or Cluster, optional
+        start : int
+            How many to pass over.
+        n : int, optional
+            The most to give. By default, all.
+
+        Returns
+        -------
+        list of Document
+        """
         with self._reading() as db:
             return browse.page(db, cluster, start, n)
 
     def document(self, id: Id) -> Document:
+        """Look up one document.
+
+        Parameters
+        ----------
+        id : int or str
+
+        Returns
+        -------
+        Document
+        """
         with self._reading() as db:
             return documents.get(db, checked_id(id))
 
     def marks(self, id: Id) -> parts.annotations.Marks:
-        """A document's sentences, roles and concepts, as places in its text."""
+        """Find a document's sentences, roles and concepts, as places in its text.
+
+        Parameters
+        ----------
+        id : int or str
+
+        Returns
+        -------
+        Marks
+        """
         with self._reading(indexed=True) as db:
             contents = texts.contents(db, np.array([parts.search.text_of(db, checked_id(id))]))
             return parts.annotations.marks(db, parts.assign.embedded(db, contents))
 
     def concepts(self, cluster: ClusterRef) -> list[ConceptCount]:
-        """A cluster's or theme's key concepts with the documents that hold each, the most first."""
+        """Count the documents that hold each key concept of a cluster or theme.
+
+        Parameters
+        ----------
+        cluster : int, str or Cluster
+
+        Returns
+        -------
+        list of ConceptCount
+            The commonest first.
+        """
         with self._reading(indexed=True) as db:
             return browse.concept_counts(db, cluster)
 
     def breakdown(self, column: str, cluster: ClusterRef | None = None) -> dict[str, int]:
-        """The documents with each value of a column, the most first. An empty cell is ""."""
+        """Count the documents that have text by the values of a column.
+
+        Parameters
+        ----------
+        column : str
+        cluster : int, str or Cluster, optional
+            Count only this cluster or theme.
+
+        Returns
+        -------
+        dict
+            Each value's count, the largest first. An empty cell is "".
+        """
         with self._reading() as db:
             return browse.breakdown(db, column, cluster)
 
     def points(self, most: int | None = None) -> Points:
-        """The documents' vectors, ids and labels: all, or a fixed random sample of `most`."""
+        """Give the vectors, ids and labels of the documents that have text.
+
+        Parameters
+        ----------
+        most : int, optional
+            Give a fixed random sample of this size. By default, all.
+
+        Returns
+        -------
+        Points
+        """
         with self._reading() as db:
             return browse.points(db, most)
 
     def to_table(self, ids: bool = False) -> Table:
-        """Every row as it came, with `cluster`, `cluster_name`, `score`, and if asked, its id."""
-        if fresh := self._fresh:
-            return self._with_results(fresh.rows.table, ids)
-        with self._reading() as db:
-            return self._with_results(layout.table(db), ids)
+        """Give every row as it came, with `cluster`, `cluster_name` and `score`.
 
-    def _with_results(self, table: Table, ids: bool) -> Table:
-        if ids:
-            name = free_name("document_id", set(map(fold, table.columns)))
-            table = with_first(table, name, self.ids)
-        names = {each.id: each.name for each in self.clusters}
-        return with_results(table, self.labels, self.scores, names)
+        Parameters
+        ----------
+        ids : bool
+            Add a first column, `document_id`.
+
+        Returns
+        -------
+        files.Table
+        """
+        with self._contents() as contents:
+            return browse.results(contents, ids)
 
     def to_frame(self) -> Any:
-        """`to_table` as a pandas data frame."""
-        try:
-            pandas = import_module("pandas")
-        except ImportError as error:
-            raise PurportError("to_frame needs pandas: `pip install pandas`.") from error
-        columns = self.to_table().columns
-        cluster = list(columns)[-3]
-        return pandas.DataFrame(columns).astype({cluster: "Int64"})
+        """`to_table` as a pandas data frame, with the index that the texts came with."""
+        with self._contents() as contents:
+            table = browse.results(contents, False)
+            return frames.to_frame(table, contents.frame_index, contents.layout.index)
 
     def report(self, path: str | os.PathLike[str]) -> None:
-        """Write one HTML file with the themes, charts, map and examples."""
+        """Write one HTML file with the themes, charts, map and examples.
+
+        Parameters
+        ----------
+        path : str or path
+        """
         from purport import report
 
         report.write(self, path)
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
-        """Write a copy to one file. Without `force`, it overwrites only its own earlier copy."""
+        """Write a copy to one file, whole or not at all.
+
+        Parameters
+        ----------
+        path : str or path
+        force : bool
+            Overwrite any file. By default, only this collection's own earlier copy is.
+        """
         save.save(self._store(indexed=True), Path(path), force, self._saved)

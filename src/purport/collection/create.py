@@ -1,9 +1,8 @@
-"""The two ways to get a collection."""
+"""Make a collection from texts."""
 
 import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 from typing import Any
 
 from purport._runtime.parallel import alongside
@@ -12,7 +11,6 @@ from purport.collection.collection import Collection
 from purport.collection.layout import first_rows
 from purport.collection.rows import Texts, rows_of
 from purport.settings import DEFAULT_ENCODER, Settings
-from purport.store.database import Database
 from purport.store.documents import Id
 
 
@@ -36,8 +34,51 @@ def cluster(
 ) -> Collection:
     """Group texts by what they mean, and name the groups.
 
-    `texts` is any iterable of strings, or what `purport.files.read` gave. `table` holds the
-    documents' other columns: a data frame, or a mapping from names to columns.
+    Every document with text gets a cluster, and the same documents give the same clusters.
+
+    Parameters
+    ----------
+    texts : iterable of str, or what `purport.files.read` gave
+        An empty or missing text keeps its row, and gets the label -1.
+    k : int, optional
+        The number of clusters. By default it is chosen.
+    ids : iterable of int or str, optional
+        A distinct id for each text. By default they count from 0.
+    method : str
+        How documents are compared: "meaning", or one of the published methods.
+    algorithm : str, optional
+        How they are grouped: "graph" (the default), "kmeans", "ward", "single-pass" or "knn".
+    encoder : str, path or None
+        The sentence model: the bundled one, a hub name, a folder, or None for no encoder.
+    seed : int
+        The seed of the random steps.
+    table : data frame or mapping, optional
+        The documents' other columns, which the collection keeps.
+    stop_words : iterable of str, or path, optional
+        More words to ignore, or a file of them.
+    match : {"partial", "exact"}
+        How the published methods match concepts.
+    top_terms : float, optional
+        The share of a document's terms that the `synonyms` and `hypernyms` methods keep.
+    threshold : float, optional
+        The least similarity to join a cluster, for "single-pass" and "knn".
+    workers : int, optional
+        Share the work among this many local Dask workers.
+    scheduler : str or distributed.Client, optional
+        Share the work on this Dask cluster.
+    progress : callable, optional
+        Called with `(stage, done, total)`. It may raise to stop the work.
+
+    Returns
+    -------
+    Collection
+        It is in no file until it is saved.
+
+    Examples
+    --------
+    >>> c = cluster(["My parcel is late", "The parcel never came", "Reset my password"], k=2)
+    >>> c.labels.tolist()
+    [0, 0, 1]
     """
     settings = Settings.of(
         method=method,
@@ -65,8 +106,3 @@ def warming_up(method: str, encoder: str | None) -> AbstractContextManager[objec
     if (method, encoder) != ("meaning", DEFAULT_ENCODER):
         return nullcontext()
     return alongside(lambda: load(DEFAULT_ENCODER))
-
-
-def open(path: str | os.PathLike[str]) -> Collection:
-    """A saved collection. Each change to it is written to its file at once."""
-    return Collection(Database.open(Path(path)))

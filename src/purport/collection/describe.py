@@ -1,17 +1,17 @@
-"""Names for clusters and themes that are made after the first clustering."""
+"""Names for clusters and themes that are made, or change, after the first clustering."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from purport._runtime.arrays import Ints, owners
+from purport.collection import phrases
 from purport.concepts.analysis import analyse
 from purport.concepts.boilerplate import find_boilerplate
 from purport.naming import Description, describe
 from purport.settings import Settings
-from purport.store import clusters, spaces, texts
-from purport.store.clusters import Node
+from purport.store import clusters, documents, spaces, texts
 from purport.store.database import Database
 
 # Names come from a sample, so that an edit takes the same time in a collection of any size:
@@ -22,67 +22,95 @@ FEWEST, MOST = 30, 300
 REST = 400
 # The sentences of each text whose parts of speech come from the labeller.
 LABELLED_SENTENCES = 3
+# A cluster is described again each time that its size has changed by about this share.
+STEP = 0.03
+# It keeps its name while that is at least this much as widely used as the best name now.
+NAME_KEPT = 0.75
 
 
 def described(
-    contents: Sequence[str], labels: Ints, settings: Settings, taken: Collection[str]
+    contents: Sequence[str],
+    labels: Ints,
+    settings: Settings,
+    taken: Collection[str],
+    copies: Ints | None = None,
 ) -> list[Description]:
     """`describe` for texts in a random order. Those labelled -1 are the rest."""
-    quota = min(MOST, max(FEWEST, SAMPLE // (int(labels.max()) + 1)))
-    order = np.argsort(labels, kind="stable")
-    rank = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
-    chosen = np.sort(order[rank < np.where(labels[order] < 0, REST, quota)])
+    chosen = _sample(labels)
     analysis = analyse([contents[at] for at in chosen.tolist()], settings.stop_words)
     bounds = analysis.tokens.documents
     place = np.arange(bounds[-1]) - bounds[owners(bounds)]
     analysis = analysis.with_roles(place < LABELLED_SENTENCES)
     boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
-    return describe(analysis, labels[chosen], boilerplate, taken)
+    weights = None if copies is None else copies[chosen]
+    return describe(analysis, labels[chosen], boilerplate, taken, weights)
 
 
-def rest(db: Database, without: Sequence[int] = ()) -> list[str]:
+def described_stored(
+    db: Database, numbers: Ints, labels: Ints, taken: Collection[str]
+) -> list[Description]:
+    """`described` for stored texts, of which only the sample is read."""
+    chosen = _sample(labels)
+    contents, copies = texts.contents(db, numbers[chosen]), documents.copies(db, numbers[chosen])
+    return described(contents, labels[chosen], spaces.settings(db), taken, copies)
+
+
+def _sample(labels: Ints) -> Ints:
+    quota = min(MOST, max(FEWEST, SAMPLE // (int(labels.max()) + 1)))
+    order = np.argsort(labels, kind="stable")
+    rank = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
+    return np.sort(order[rank < np.where(labels[order] < 0, REST, quota)])
+
+
+def rest(db: Database, without: Sequence[int] = ()) -> Ints:
     """A sample of the texts that are not in these clusters."""
     numbers = texts.sample(db, None, 4 * REST)
-    others = ~np.isin(texts.places(db, numbers)["cluster"], without)
-    return texts.contents(db, numbers[others][:REST])
+    return numbers[~np.isin(texts.places(db, numbers)["cluster"], without)][:REST]
 
 
-def description(db: Database, leaves: Sequence[int], taken: Collection[str]) -> Description:
-    """Of these stored clusters, taken together."""
-    own = texts.contents(db, texts.sample(db, leaves, MOST))
-    others = rest(db, leaves)
-    labels = np.repeat([0, -1], [len(own), len(others)])
-    return described(own + others, labels, spaces.settings(db), taken)[0]
+def follow_members(db: Database, before: Mapping[int, int]) -> None:
+    """Describe again the clusters and themes that have changed much since they had these sizes."""
+    nodes, now = clusters.read(db), clusters.sizes(db)
+
+    def step(sizes: Mapping[int, int], leaves: list[int]) -> int:
+        return int(np.log1p(sum(sizes.get(id, 0) for id in leaves)) / STEP)
+
+    below = {id: clusters.leaves(nodes, node) for id, node in nodes.items()}
+    redescribe(db, [id for id, own in below.items() if step(before, own) != step(now, own)])
 
 
-def redescribe(db: Database, id: int, name: bool = True) -> None:
-    """Give a stored cluster or theme new concepts, and a new name if asked."""
-    nodes = clusters.read(db)
-    leaves = clusters.leaves(nodes, nodes[id])
-    new = Description(nodes[id].name, ())
-    if clusters.sizes(db).keys() & leaves:
-        new = description(db, leaves, [each.name for each in nodes.values() if each.id != id])
-    node = replace(nodes[id], concepts=new.concepts)
-    clusters.write(db, [replace(node, name=new.name) if name else node])
+def redescribe(db: Database, ids: Iterable[int | None], anew: bool = False) -> None:
+    """Give clusters or themes new concepts, and new automatic names where the old are now worse."""
+    ids = set(ids)
+    for themes in (False, True):
+        nodes = clusters.read(db)
+        chosen = [node for id, node in nodes.items() if id in ids and node.theme == themes]
+        below = {node: clusters.leaves(nodes, node) for node in chosen}
+        own = {node: texts.sample(db, leaves, MOST) for node, leaves in below.items()}
+        clusters.write(db, [replace(node, concepts=()) for node in own if not len(own[node])])
+        if not (own := {node: numbers for node, numbers in own.items() if len(numbers)}):
+            continue
+        parts = [rest(db, [id for leaves in below.values() for id in leaves]), *own.values()]
+        labels = np.repeat(np.arange(len(parts)) - 1, list(map(len, parts)))
+        taken = [node.name for node in nodes.values() if node.renamed or node not in own]
+        found = described_stored(db, np.concatenate(parts), labels, taken)
+        new_names = {each.name.casefold() for each in found}
+        for (node, numbers), new in zip(own.items(), found, strict=True):
+            stays = node.renamed or (
+                not anew
+                and node.name.casefold() not in new_names
+                and _is_as_good(node.name, new.name, texts.contents(db, numbers))
+            )
+            name = node.name if stays else new.name
+            clusters.write(db, [replace(node, name=name, concepts=new.concepts)])
 
 
-def themed(
-    nodes: Sequence[Node],
-    parents: Ints,
-    contents: Sequence[str],
-    labels: Ints,
-    settings: Settings,
-    first_id: int,
-) -> list[Node]:
-    """Clusters with their parents set, then the themes. `labels` are places in `nodes`."""
-    found = [
-        replace(node, parent=None if parent < 0 else first_id + parent)
-        for node, parent in zip(nodes, parents.tolist(), strict=True)
-    ]
-    if parents.max() >= 0:
-        names = described(contents, parents[labels], settings, [node.name for node in nodes])
-        found += [
-            Node(id, each.name, False, each.concepts, theme=True)
-            for id, each in enumerate(names, first_id)
-        ]
-    return found
+def _is_as_good(old: str, new: str, contents: list[str]) -> bool:
+    contents = list(map(phrases.folded, contents))
+
+    def use(name: str) -> int:
+        """The texts that hold its least used word."""
+        finders = map(phrases.finder, phrases.words_in(name))
+        return min((sum(map(holds, contents)) for holds in finders), default=0)
+
+    return use(old) >= max(1, NAME_KEPT * use(new))

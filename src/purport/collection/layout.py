@@ -1,10 +1,12 @@
 """The columns of a collection's table, and documents written under them."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from purport._runtime.arrays import Ints
+from purport.collection.frames import Levels, cell, levels_of
 from purport.collection.rows import Rows, with_first, with_ids
 from purport.files import Table, cell_text
 from purport.files.table import fold, free_name, matching
@@ -14,6 +16,8 @@ from purport.store.documents import Id
 
 # An id of more digits than this is no serial number.
 SERIAL_DIGITS = 18
+# The column that `export --ids` adds.
+EXPORTED_IDS = "document_id"
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Layout:
     headers: dict[str, str]
     text_columns: list[str]
     id_column: str | None
+    index: Levels | None = None
+    """Of the pandas index that the first documents came with."""
 
 
 def first_rows(rows: Rows) -> tuple[Rows, Layout]:
@@ -36,7 +42,8 @@ def first_rows(rows: Rows) -> tuple[Rows, Layout]:
     if id_column is None and not rows.from_file:
         id_column = free_name("id", set(map(fold, table.columns)))
         table = with_first(table, id_column, ids)
-    layout = Layout(list(table.columns), table.headers, list(rows.text_columns), id_column)
+    index = None if rows.index is None else levels_of(rows.index)
+    layout = Layout(list(table.columns), table.headers, list(rows.text_columns), id_column, index)
     return replace(rows, ids=ids, table=table), layout
 
 
@@ -72,27 +79,33 @@ def write(
 ) -> None:
     """Keep rows that have ids. `text` is each one's place in `texts` and `numbers`, or -1.
 
-    A row with a position of -1 goes at the end, and any other replaces the document there.
+    A row with a position of -1 goes at the end. Any other replaces the document there, which keeps
+    its cells in the columns that the row lacks.
     """
     ids, table = rows.ids or [], rows.table
     if layout.id_column is not None and layout.id_column not in table.columns:
         table = with_first(table, layout.id_column, ids)
     columns = list(dict.fromkeys([*layout.columns, *table.columns]))
     headers = {name: was for name, was in table.headers.items() if name not in layout.columns}
-    serials = (int(id) for id in map(str, ids) if id.isdecimal() and len(id) <= SERIAL_DIGITS)
-    db.set(
-        layout=asdict(replace(layout, columns=columns, headers=layout.headers | headers)),
-        next_id=max(db.get("next_id"), max(serials, default=-1) + 1),
-    )
+    db.set(layout=asdict(replace(layout, columns=columns, headers=layout.headers | headers)))
+    places, there = positions.tolist(), positions[positions >= 0].tolist()
+    earlier = {at: each.columns for at, each in zip(there, documents.at(db, there), strict=True)}
     stored = zip(
-        (None if position < 0 else position for position in positions.tolist()),
+        (None if at < 0 else at for at in places),
         ids,
         np.append(numbers, -1)[text].tolist(),
         (None if at < 0 else texts[at] for at in text.tolist()),
-        table.rows(),
+        (earlier.get(at, {}) | row for at, row in zip(places, table.rows(), strict=True)),
+        [None] * len(ids) if rows.index is None else map(cell, rows.index),
         strict=True,
     )
     documents.insert(db, stored, rows.text_columns)
+
+
+def reserve_serials(db: Database, ids: Iterable[Id]) -> None:
+    """Let no later serial number be one of these ids."""
+    serials = (int(id) for id in map(str, ids) if id.isdecimal() and len(id) <= SERIAL_DIGITS)
+    db.set(next_id=max(db.get("next_id"), max(serials, default=-1) + 1))
 
 
 def table(db: Database) -> Table:

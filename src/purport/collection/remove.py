@@ -1,13 +1,14 @@
 """Remove documents, and everything in the file that only their texts gave it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from purport._runtime.arrays import Ints
-from purport.collection.describe import redescribe
-from purport.store import clusters, documents, index, texts, vectors
+from purport.collection import phrases
+from purport.collection.describe import follow_members, redescribe
+from purport.naming import phrases_of
+from purport.store import clusters, documents, history, index, texts, vectors
 from purport.store.database import Database, stamp
 from purport.store.documents import Id
 
@@ -16,63 +17,57 @@ def remove(db: Database, ids: Sequence[Id]) -> int:
     with db.writing():
         positions, numbers = documents.require(db, ids)
         positions, first = np.unique(positions, return_index=True)
-        documents.delete(db, positions)
-        release(db, numbers[first])
         if len(positions):
-            db.set(unscrubbed=stamp())
+            documents.delete(db, positions)
+            release_for_good(db, numbers[first])
     return len(positions)
 
 
-def release(db: Database, numbers: Ints) -> None:
-    """Account for documents that held these texts and are gone. A text goes with its last copy."""
+def release(db: Database, numbers: Ints) -> list[str]:
+    """Account for documents that held these texts and are gone. Gives the texts that went too."""
     numbers, gone = np.unique(numbers[numbers >= 0], return_counts=True)
     labels = texts.places(db, numbers)["cluster"]
     clusters.count(db, labels, -gone)
     last = documents.copies(db, numbers) == 0
-    if not last.any():
-        return
     numbers, labels = numbers[last], labels[last]
-    for rows, held in vectors.in_blocks(db, numbers):
-        clusters.count(db, labels[rows], np.zeros(len(held), int), -held)
     contents = texts.contents(db, numbers)
-    index.delete(db, numbers)
-    vectors.delete(db, numbers)
-    texts.delete(db, numbers)
+    if contents:
+        for rows, held in vectors.in_blocks(db, numbers):
+            clusters.count(db, labels[rows], np.zeros(len(held), int), -held)
+        index.delete(db, numbers)
+        vectors.delete(db, numbers)
+        texts.delete(db, numbers)
+    return contents
+
+
+def release_for_good(db: Database, numbers: Ints) -> None:
+    """`release`, and leave no trace of the texts or of the documents' cells."""
+    sizes = clusters.sizes(db)
+    removed = release(db, numbers)
     clusters.drop_empty(db)
-    # They hold old names, and would put back texts that are gone.
-    clusters.forget_edits(db)
-    _forget_wordings(db, contents)
+    # The edits hold old names and rows, and would put back texts that are gone.
+    history.forget(db)
+    follow_members(db, sizes)
+    redescribe(db, _quoting(db, phrases.folded("\0".join(removed))))
     db.set(unscrubbed=stamp())
 
 
-def _forget_wordings(db: Database, removed: list[str]) -> None:
-    """Replace each name and key concept that has a wording which only the removed texts had."""
-    nodes = clusters.read(db).values()
-    gone = _folded("\0".join(removed))
-    phrases = {part for node in nodes for part in (*node.concepts, *node.name.split(" & "))}
-    quoted = {phrase: {each for each in _wordings(phrase) if each in gone} for phrase in phrases}
+def _quoting(db: Database, removed: str) -> list[int]:
+    """The clusters whose automatic name or key concepts have a wording that went with the text."""
+    quoted = {}
+    for node in clusters.read(db).values():
+        own = [*node.concepts, *([] if node.renamed else phrases_of(node.name))]
+        wordings = {*own, *(word for phrase in own for word in phrases.words_in(phrase))}
+        quoted[node.id] = {each for each in wordings if phrases.finder(each)(removed)}
     lost = _absent(set().union(*quoted.values()), (content for _, content in texts.scan(db)))
-    for node in nodes:
-        concepts = tuple(each for each in node.concepts if not quoted[each] & lost)
-        if not node.renamed and any(quoted[part] & lost for part in node.name.split(" & ")):
-            redescribe(db, node.id)
-        elif concepts != node.concepts:
-            clusters.write(db, [replace(node, concepts=concepts)])
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().replace("-", " ").split())
-
-
-def _wordings(phrase: str) -> set[str]:
-    return {_folded(phrase), *_folded(phrase).split()}
+    return [id for id, wordings in quoted.items() if wordings & lost]
 
 
 def _absent(wordings: set[str], contents: Iterable[str]) -> set[str]:
     """Those that no text holds. Most are common, so the search seldom goes far."""
-    for content in contents:
-        if not wordings:
+    finders = {each: phrases.finder(each) for each in wordings}
+    for content in map(phrases.folded, contents):
+        if not finders:
             break
-        folded = _folded(content)
-        wordings = {each for each in wordings if each not in folded}
-    return wordings
+        finders = {each: holds for each, holds in finders.items() if not holds(content)}
+    return set(finders)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
 from purport._runtime.arrays import Floats, Ints
+from purport.collection.frames import cell, own_index
 from purport.concepts.distinct import canonical, checked
 from purport.errors import InputError
 from purport.files import Source, Table, Value, cell_text, row_to_json
@@ -27,6 +26,19 @@ class Rows:
     text_columns: tuple[str, ...] = ()
     """The columns that the texts came from."""
     from_file: bool = False
+    folder: str | None = None
+    """If the ids are the paths of files, the name of the folder that they were read from."""
+    index: Any = None
+    """The pandas index that they came with, unless it only counts them."""
+
+    def take(self, rows: list[int]) -> "Rows":
+        return replace(
+            self,
+            texts=[self.texts[at] for at in rows],
+            ids=self.ids and [self.ids[at] for at in rows],
+            table=self.table.take(rows),
+            index=None if self.index is None else self.index.take(rows),
+        )
 
     def with_text(self, name: str) -> "Rows":
         """With the texts as a first column of about this name, if no column holds them."""
@@ -47,18 +59,27 @@ class Rows:
 def rows_of(texts: Texts, ids: Iterable[Id] | None = None, table: Any = None) -> Rows:
     """From what `files.read` gave, or from texts with their ids and a table of other columns."""
     if isinstance(texts, Source):
+        folder = _folder_of(texts) if ids is None else None
         ids = texts.ids if ids is None else ids
-        rows = Rows(texts.texts, None, texts.table, texts.text_columns, from_file=True)
+        rows = Rows(texts.texts, None, texts.table, texts.text_columns, True, folder)
     else:
+        index = next((each for each in map(own_index, (texts, table)) if each is not None), None)
         strings, table = checked(texts), _table(table)
         same = [name for name, values in table.columns.items() if values == strings]
-        rows = Rows(strings, None, table, tuple(same[:1]))
+        rows = Rows(strings, None, table, tuple(same[:1]), index=index)
     if rows.table.columns and len(rows.table) != len(rows.texts):
         raise InputError(
             f"The table has {len(rows.table):,} rows for {len(rows.texts):,} texts. "
             "Give one row for each text."
         )
     return rows if ids is None else with_ids(rows, ids)
+
+
+def _folder_of(source: Source) -> str | None:
+    if not (source.ids and source.paths and source.paths[0].name in source.ids[0]):
+        return None
+    parts = source.paths[0].absolute().parts[: -len(source.ids[0].split("/"))]
+    return canonical(parts[-1]) if len(parts) > 1 else "new"
 
 
 def with_ids(rows: Rows, ids: Iterable[Any]) -> Rows:
@@ -116,7 +137,7 @@ def _table(table: Any) -> Table:
         try:
             if isinstance(values, str):
                 raise TypeError("It is one string.")
-            columns[name] = [_cell(value) for value in values]
+            columns[name] = [cell(value) for value in values]
             row_to_json({name: columns[name]})
         except TypeError as error:
             raise InputError(
@@ -126,15 +147,3 @@ def _table(table: Any) -> Table:
     if len(set(map(len, columns.values()))) > 1:
         raise InputError("The table's columns differ in length. Give one row for each text.")
     return Table(columns)
-
-
-def _cell(value: Any) -> Value:
-    if isinstance(value, np.datetime64 | np.timedelta64):
-        value = value.astype(f"{value.dtype.kind}8[us]")
-    if isinstance(value, np.generic | np.ndarray):
-        value = value.tolist()
-    if type(value).__name__ in ("NAType", "NaTType") or (
-        isinstance(value, float) and value != value
-    ):
-        return None
-    return value.to_pydatetime() if hasattr(value, "to_pydatetime") else value

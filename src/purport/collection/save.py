@@ -5,6 +5,7 @@ from pathlib import Path
 
 from purport import files
 from purport.errors import CollectionError
+from purport.store import migrations
 from purport.store.database import BusyError, Database
 
 
@@ -13,8 +14,9 @@ def check_target(path: Path, force: bool) -> None:
     files.check_output(path, extensions=None)
     if path.exists() and not force:
         raise CollectionError(
-            f"{path} already exists. Choose another name, or overwrite it with --force "
-            "(in Python, force=True)."
+            f"{path} already exists.",
+            "Choose another name, or overwrite it with --force (in Python, force=True).",
+            "force",
         )
 
 
@@ -39,7 +41,7 @@ def save(db: Database, path: Path, force: bool, earlier: set[str]) -> None:
 def _revision(path: Path) -> str | None:
     """That of the collection at this path, if one is there."""
     try:
-        with closing(Database.open(path)) as db, db.reading():
+        with closing(Database.open(path, migrations.FORMATS)) as db, db.reading():
             return str(db.get("revision"))
     except BusyError:
         raise

@@ -1,23 +1,23 @@
 """Split a cluster, or cluster everything again, from the stored vectors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import count, zip_longest
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import one_blas_thread
-from purport.clustering import sampled
+from purport._runtime.progress import Progress
 from purport.clustering.centres import sums_of
 from purport.clustering.themes import themes_of
-from purport.collection import assign
-from purport.collection.describe import described, rest, themed
-from purport.collection.edit import relocate, title
+from purport.collection import assign, given_names
+from purport.collection.constraints import Constraints, cluster_within
+from purport.collection.describe import described_stored, rest
 from purport.concepts.counts import tally
-from purport.errors import InputError, LimitError, check_k
-from purport.settings import Settings
-from purport.store import clusters, spaces, texts, vectors
-from purport.store.clusters import Edit, Node
+from purport.errors import InputError, LimitError, LossError, check_k, counted
+from purport.store import clusters, history, spaces, texts, vectors
+from purport.store.clusters import Node
 from purport.store.database import Database
 
 # Above this many texts, a sample of this size is divided and the others join the nearest centre.
@@ -25,135 +25,189 @@ SAMPLE = 20_000
 
 
 @dataclass(frozen=True)
-class _Whole:
-    """What is to be divided, as it was read."""
+class _Plan:
+    """A division, worked out and yet to be written."""
 
     revision: str
-    settings: Settings
-    nodes: dict[int, Node]
     chosen: Node | None
-    """The one cluster, or None for all."""
+    """The one cluster that is divided, or None for all."""
     places: np.ndarray
-    vectors: Floats
-    contents: list[str]
-    others: list[str]
-    next_id: int
-
-
-@dataclass(frozen=True)
-class _Parts:
-    labels: Ints
-    """For each text of the sample, a place in `nodes`."""
     nodes: list[Node]
+    given: given_names.Given
 
 
-def split(db: Database, cluster: object, k: int | None) -> list[int]:
-    return _divide(db, lambda nodes: clusters.find(nodes, cluster), k)
+def split(db: Database, cluster: object, k: int | None, progress: Progress) -> list[int]:
+    return _divide(db, lambda nodes: clusters.find(nodes, cluster), k, True, progress)
 
 
-def recluster(db: Database, k: int | None) -> list[int]:
-    return _divide(db, lambda nodes: None, k)
+def recluster(db: Database, k: int | None, force: bool, progress: Progress) -> list[int]:
+    return _divide(db, lambda nodes: None, k, force, progress)
 
 
 def _divide(
-    db: Database, choose: Callable[[dict[int, Node]], Node | None], k: int | None
+    db: Database,
+    choose: Callable[[dict[int, Node]], Node | None],
+    k: int | None,
+    force: bool,
+    progress: Progress,
 ) -> list[int]:
     # The long step leaves the collection free for others, and is done again if they change it.
-    with db.reading():
-        whole = _read(db, choose, k)
-    parts = _cut(whole, k)
+    progress("Clustering", 0, 1)
+    plan = _plan(db, choose, k, force)
     with db.writing():
-        if db.get("revision") != whole.revision:
-            whole = _read(db, choose, k)
-            parts = _cut(whole, k)
-        return _write(db, whole, parts)
+        if plan is None or db.get("revision") != plan.revision:
+            plan = _plan(db, choose, k, force)
+        assert plan is not None
+        ids = _write(db, plan)
+        progress("Clustering", 1, 1)
+    return ids
 
 
-def _read(db: Database, choose: Callable[[dict[int, Node]], Node | None], k: int | None) -> _Whole:
-    nodes = clusters.read(db)
-    chosen = choose(nodes)
-    ids = list(nodes) if chosen is None else [chosen.id]
-    numbers = texts.in_fitting_order(db, ids)
-    _check(k, len(numbers), chosen)
-    return _Whole(
-        revision=db.get("revision"),
-        settings=spaces.settings(db),
-        nodes=nodes,
-        chosen=chosen,
-        places=texts.places(db, numbers),
-        vectors=vectors.read(db, numbers[:SAMPLE]),
-        contents=texts.contents(db, numbers[:SAMPLE]),
-        others=[] if chosen is None else rest(db, ids),
-        next_id=db.get("next_cluster"),
-    )
+def _plan(
+    db: Database,
+    choose: Callable[[dict[int, Node]], Node | None],
+    k: int | None,
+    force: bool,
+) -> _Plan | None:
+    """None if the collection changed while its vectors were clustered."""
+    with db.reading():
+        revision, nodes, seed = db.get("revision"), clusters.read(db), spaces.settings(db).seed
+        chosen = choose(nodes)
+        divided = list(nodes.values()) if chosen is None else [chosen]
+        places = texts.places(db, texts.in_fitting_order(db, [node.id for node in divided]))
+        _check(k, len(places), chosen)
+        constraints, losses = _constraints(places, k, chosen)
+        sample = constraints.sample(SAMPLE)
+        held = vectors.read(db, places["number"][sample])
+    with one_blas_thread():
+        found = cluster_within(held, constraints.group[sample], k, seed)
+        if chosen is not None and found.max() == 0:
+            found = cluster_within(held, constraints.group[sample], 2, seed)
+    with db.reading():
+        if db.get("revision") != revision:
+            return None
+        labels = _all_labels(db, places["number"], constraints, sample, found, held)
+        parents = np.full(labels.max() + 1, -1)
+        if chosen is None:
+            parents = themes_of(sums_of(held, labels[sample]))
+        given = given_names.read(db, divided)
+        names = given_names.carried(given, places["number"], labels, parents)
+        losses += [
+            f"The name “{name}” would be true of no cluster. It comes back if one fits it again."
+            for name in given_names.lost(divided, names)
+        ]
+        if losses and not force:
+            raise _refusal(losses)
+        new = _nodes(db, chosen, places, labels, parents, names)
+    places["cluster"] = np.array([node.id for node in new])[labels]
+    return _Plan(revision, chosen, places, new, given)
 
 
-def _check(k: int | None, count: int, chosen: Node | None) -> None:
-    fewest, what = (1, "The collection") if chosen is None else (2, f"Cluster {title(chosen)}")
+def _check(k: int | None, size: int, chosen: Node | None) -> None:
+    fewest, what = (1, "The collection") if chosen is None else (2, f"“{chosen.name}”")
     check_k(k, fewest)
-    if (k or fewest) > count:
+    if (k or fewest) > size:
         raise InputError(
-            f"{what} has {count:,} distinct text{'' if count == 1 else 's'}, which cannot make "
-            f"{k or fewest:,} clusters."
-            + (f" Ask for at most {count:,}." if count >= fewest else "")
+            f"{what} has {counted(size, 'distinct text')}, which cannot make "
+            f"{k or fewest:,} clusters." + (f" Ask for at most {size:,}." if size >= fewest else "")
         )
     if (k or fewest) > SAMPLE:
         raise LimitError(f"One edit makes at most {SAMPLE:,} clusters. Ask for fewer.")
 
 
-def _cut(whole: _Whole, k: int | None) -> _Parts:
-    with one_blas_thread():
-        labels = sampled.cluster(whole.vectors, k, whole.settings.seed)
-        if whole.chosen is not None and labels.max() == 0:
-            labels = sampled.cluster(whole.vectors, 2, whole.settings.seed)
-    labels = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
-    heirs = _heirs(whole, labels)
-    staying = [node for node in whole.nodes.values() if whole.chosen not in (None, node)]
-    taken = [node.name for node in (*staying, *heirs.values()) if node.renamed or node in staying]
-    sample = np.concatenate([labels, np.full(len(whole.others), -1)])
-    nodes, next_id = [], whole.next_id
-    for label, each in enumerate(
-        described(whole.contents + whole.others, sample, whole.settings, taken)
-    ):
-        node = heirs.get(label)
-        if node is None:
-            node = Node(next_id, "", False, (), whole.chosen.parent if whole.chosen else None)
-            next_id += 1
-        nodes.append(
-            replace(node, name=node.name if node.renamed else each.name, concepts=each.concepts)
-        )
-    if whole.chosen is None:
-        parents = themes_of(sums_of(whole.vectors, labels))
-        nodes = themed(nodes, parents, whole.contents, labels, whole.settings, next_id)
-    return _Parts(labels, nodes)
+def _constraints(
+    places: np.ndarray, k: int | None, chosen: Node | None
+) -> tuple[Constraints, list[str]]:
+    """Those that can be kept, and what is lost. The others are cleared from the `places`."""
+    losses = []
+    if chosen is None:
+        kept = Constraints.of(places)
+        most = len(kept.free) + kept.merges
+        if (k or 0) <= most:
+            moved = places["anchor"] >= 0
+            places["anchor"][moved] = places["number"][kept.leader[moved]]
+            return kept, []
+        losses = [
+            f"Your moves and merges would be reversed: they allow {counted(most, 'cluster')}."
+        ]
+        places["anchor"] = -1
+    places["merged"] = 0
+    return Constraints.none(len(places)), losses
 
 
-def _heirs(whole: _Whole, labels: Ints) -> dict[int, Node]:
-    """The old cluster whose id and given name each new one takes: the largest overlaps first."""
-    ids, old = np.unique(whole.places["cluster"][: len(labels)], return_inverse=True)
+def _refusal(losses: list[str]) -> LossError:
+    advice = "To go ahead, use --force (in Python, force=True). `undo` takes it back."
+    error = LossError(" ".join(["Nothing was changed.", *losses]), advice, "force")
+    error.losses = losses
+    return error
+
+
+def _all_labels(
+    db: Database, numbers: Ints, constraints: Constraints, sample: Ints, found: Ints, held: Floats
+) -> Ints:
+    """From the sample's labels to every text's, with the largest cluster first."""
+    labels, others = np.zeros(len(numbers), np.int64), np.setdiff1d(constraints.free, sample)
+    labels[others] = assign.nearest_centres(db, numbers[others], sums_of(held, found))
+    by_group = np.zeros(constraints.merges + 1, np.int64)
+    by_group[constraints.group[sample]] = found
+    labels = np.where(constraints.group < 0, labels, by_group[constraints.group])
+    labels[sample] = found
+    labels = labels[constraints.leader]
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+def _nodes(
+    db: Database,
+    chosen: Node | None,
+    places: np.ndarray,
+    labels: Ints,
+    parents: Ints,
+    given: dict[int, str],
+) -> list[Node]:
+    """The new clusters in the order of their labels, and then their themes."""
+    staying = [node.name for node in clusters.read(db).values() if chosen not in (None, node)]
+    taken, numbers = [*staying, *given.values()], places["number"]
+    others = rest(db, [chosen.id]) if chosen else numbers[:0]
+    sample = np.append(numbers, others), np.append(labels, np.full(len(others), -1))
+    names = described_stored(db, *sample, taken)
+    if parents.max() >= 0:
+        taken += [each.name for each in names]
+        names += described_stored(db, numbers, parents[labels], taken)
+    heirs, fresh = _heirs(places["cluster"], labels), count(db.get("next_cluster"))
+    ids = [heirs[at] if at in heirs else next(fresh) for at in range(len(names))]
+    inherited = chosen.parent if chosen else None
+    above = [inherited if at < 0 else ids[len(parents) + at] for at in parents]
+    return [
+        Node(id, given.get(at, each.name), at in given, each.concepts, parent, at >= len(parents))
+        for at, (id, each, parent) in enumerate(zip_longest(ids, names, above))
+    ]
+
+
+def _heirs(old: Ints, labels: Ints) -> dict[int, int]:
+    """The old id that each new cluster takes, if any: the largest overlaps first."""
+    ids, old = np.unique(old, return_inverse=True)
     overlap = tally(labels, old, (int(labels.max()) + 1, len(ids))).tocoo()
-    heirs: dict[int, Node] = {}
+    heirs: dict[int, int] = {}
     used = set()
     for at in np.argsort(-overlap.data, kind="stable").tolist():
         label, id = int(overlap.row[at]), int(ids[overlap.col[at]])
         if label not in heirs and id not in used:
-            heirs[label] = whole.nodes[id]
+            heirs[label] = id
             used.add(id)
     return heirs
 
 
-def _write(db: Database, whole: _Whole, parts: _Parts) -> list[int]:
-    ids = [node.id for node in parts.nodes if not node.theme]
-    numbers = whole.places["number"]
-    centres = sums_of(whole.vectors, parts.labels)
-    labels = np.append(parts.labels, assign.nearest_centres(db, numbers[SAMPLE:], centres))
-    relocate(db, numbers, np.array(ids)[labels])
-    if whole.chosen is None:
-        clusters.delete(db, whole.nodes.keys() - ids)
-        edit = Edit("recluster", f"Clustered everything again, into {len(ids):,}")
+def _write(db: Database, plan: _Plan) -> list[int]:
+    ids = [node.id for node in plan.nodes if not node.theme]
+    before = history.state(db, texts.places(db, plan.places["number"]), "spare_names")
+    assign.relocate(db, plan.places)
+    if plan.chosen is None:
+        clusters.delete(db, clusters.read(db).keys() - ids)
+        kind, summary = "recluster", f"Clustered everything again, into {len(ids):,}"
     else:
-        edit = Edit("split", f"Split {title(whole.chosen)} into {', '.join(map(str, ids))}")
-    clusters.write(db, parts.nodes)
-    db.set(next_cluster=max(whole.next_id, *(node.id + 1 for node in parts.nodes)))
-    clusters.record(db, edit, whole.nodes.values(), whole.places)
+        kind, summary = "split", f"Split “{plan.chosen.name}” into {len(ids):,}"
+    clusters.write(db, plan.nodes)
+    given_names.set_aside(db, plan.given, (node.name for node in plan.nodes))
+    db.set(next_cluster=max(db.get("next_cluster"), *(node.id + 1 for node in plan.nodes)))
+    history.record(db, kind, summary, before)
     return ids

@@ -1,8 +1,8 @@
-"""Clusters and themes: their names, their running totals, and the edits that changed them."""
+"""Clusters and themes: their names and their running totals."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
@@ -26,29 +26,10 @@ class Node:
     theme: bool = False
 
 
-@dataclass(frozen=True)
-class Edit:
-    kind: str
-    """"rename", "merge", "split", "move" or "recluster"."""
-    summary: str
-
-
-@dataclass(frozen=True)
-class Before:
-    """What `undo` needs."""
-
-    nodes: list[Node]
-    places: np.ndarray
-    """Where the texts that the edit touched were."""
-    next_text: int
-    next_cluster: int
-    """As the edit left it: clusters from this id up came later."""
-
-
 def read(db: Database) -> dict[int, Node]:
     rows = db.run("SELECT * FROM clusters ORDER BY id").fetchall()
     return {
-        id: _node(id, name, renamed, db.parsed(concepts), parent, theme)
+        id: node_of(id, name, renamed, db.parsed(concepts), parent, theme)
         for id, name, renamed, concepts, parent, theme in rows
     }
 
@@ -76,12 +57,15 @@ def find(nodes: Mapping[int, Node], cluster: object, themes: bool = False) -> No
         node = node or by_name.get(" ".join(cluster.split()).casefold())
     if node is None:
         raise InputError(
-            f"There is no cluster {cluster!r}. Give the id or name of one that `show` lists."
+            f"There is no cluster {cluster!r}.",
+            "Give the id or name of one that `show` lists.",
+            "cluster",
         )
     if node.theme and not themes:
         raise InputError(
-            f"{node.id} ({node.name}) is a theme, not a cluster. Give one of its clusters: "
-            f"{', '.join(map(str, leaves(nodes, node)))}."
+            f"{node.name!r} is a theme, not a cluster.",
+            f"Give one of its clusters: {', '.join(map(str, leaves(nodes, node)))}.",
+            "cluster",
         )
     return node
 
@@ -149,45 +133,7 @@ def drop_empty(db: Database) -> None:
     delete(db, nodes.keys() - kept - {nodes[id].parent for id in kept})
 
 
-def record(db: Database, edit: Edit, nodes: Iterable[Node], places: np.ndarray) -> None:
-    """Note a finished edit, with the clusters and the places as they were before it."""
-    before = {
-        "clusters": [astuple(node) for node in nodes],
-        "next_text": db.get("next_text"),
-        "next_cluster": db.get("next_cluster"),
-    }
-    row = (edit.kind, edit.summary, json.dumps(before), places.tobytes())
-    db.run("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?)", *row)
-
-
-def history(db: Database) -> list[Edit]:
-    return [Edit(*row) for row in db.run("SELECT kind, summary FROM edits ORDER BY number")]
-
-
-def names(db: Database) -> list[str]:
-    """Every name that is in use, or that `undo` could bring back."""
-    sql = """SELECT name FROM clusters UNION
-             SELECT json_extract(value, '$[1]') FROM edits, json_each(before, '$.clusters')"""
-    return db.column(sql)
-
-
-def pop_edit(db: Database) -> tuple[Edit, Before] | None:
-    row = db.run("SELECT * FROM edits ORDER BY number DESC LIMIT 1").fetchone()
-    if row is None:
-        return None
-    db.run("DELETE FROM edits WHERE number = ?", row[0])
-    with db.decoding():
-        before = json.loads(row[3])
-        nodes = [_node(*each) for each in before["clusters"]]
-        places = np.frombuffer(row[4], texts.PLACE)
-        return Edit(*row[1:3]), Before(nodes, places, before["next_text"], before["next_cluster"])
-
-
-def forget_edits(db: Database) -> None:
-    db.run("DELETE FROM edits")
-
-
-def _node(
+def node_of(
     id: int, name: str, renamed: int, concepts: list[str], parent: int | None, theme: int
 ) -> Node:
     return Node(id, name, bool(renamed), tuple(concepts), parent, bool(theme))

@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from purport._runtime.arrays import Ints
@@ -28,6 +29,10 @@ class BusyError(CollectionError):
     """Another process kept the file locked for too long."""
 
 
+class ReadOnlyError(CollectionError):
+    """The file, or its folder, cannot be written."""
+
+
 def stamp() -> str:
     """A mark for one state of some data. It is random, so no two files share one by chance."""
     return os.urandom(8).hex()
@@ -39,6 +44,8 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         """Connect to a file, or with None to a private database that spills to disk if large."""
         self.path = path
+        self.version: int | None = schema.VERSION
+        """The format that each transaction insists on: none, until any migration is done."""
         self._lock = threading.RLock()
         self._kept: dict[object, tuple[object, Any]] = {}
         with _explained(path):
@@ -57,23 +64,39 @@ class Database:
         return db
 
     @classmethod
-    def open(cls, path: Path) -> "Database":
+    def open(cls, path: Path, formats: Mapping[int, str] | None = None) -> "Database":
+        """A file of today's format, or of one of these others, given by version as their tables."""
+        formats = {**(formats or {}), schema.VERSION: schema.TABLES}
         _check_header(path)
         db = cls(path)
+        db.version = None
         with db.reading():
-            found = set(db.column("SELECT sql FROM sqlite_schema"))
-        # A trigger or view in a file from elsewhere would run on our statements.
-        with closing(sqlite3.connect(":memory:")) as model:
-            model.executescript(schema.TABLES)
-            wanted = {sql for (sql,) in model.execute("SELECT sql FROM sqlite_schema")}
-        if _squeezed(found) != _squeezed(wanted):
-            raise damaged(path, "its tables are not those of a collection")
-        with db.reading():
+            version = db.value("PRAGMA user_version")
+            if version not in formats:
+                raise _other_version(path, version)
+            # A trigger or view in a file from elsewhere would run on our statements.
+            with closing(sqlite3.connect(":memory:")) as model:
+                model.executescript(formats[version])
+                if _tables(db._connection) != _tables(model):
+                    raise damaged(path, "its tables are not those of a collection")
             if db.value(_ORPHANS):
                 raise damaged(path, "some of its clusters are missing")
             if path.stat().st_size <= CHECKED_BYTES:
                 db._check_pages()
         return db
+
+    def private_copy(self) -> "Database":
+        """A copy that can be changed where the file cannot."""
+        copy = Database(None)
+        with self._lock, _explained(None):
+            self._connection.backup(copy._connection)
+        copy.version = self.version
+        return copy
+
+    def stand_in_for(self, path: Path) -> None:
+        """From now on, be taken for that read-only file, and refuse changes as it would."""
+        self.path = path
+        self.run("PRAGMA query_only = ON")
 
     @contextmanager
     def reading(self) -> Iterator["Database"]:
@@ -115,7 +138,7 @@ class Database:
             raise damaged(self.path, "SQLite finds faults in its pages")
 
     def _check_version(self) -> None:
-        if (version := self.value("PRAGMA user_version")) != schema.VERSION:
+        if self.version and (version := self.value("PRAGMA user_version")) != self.version:
             raise _other_version(self.path, version)
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
@@ -123,6 +146,11 @@ class Database:
 
     def each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         self._connection.executemany(sql, rows)
+
+    def script(self, sql: str) -> None:
+        """Several statements, inside the transaction, which `executescript` would end."""
+        for statement in sql.split(";"):
+            self.run(statement)
 
     def column(self, sql: str, *values: object) -> list[Any]:
         return [row[0] for row in self.run(sql, *values)]
@@ -201,10 +229,15 @@ def damaged(path: Path | None, cause: object) -> CollectionError:
     )
 
 
+def uri(path: PurePath) -> str:
+    """SQLite allows no host in a URI, so a Windows network path's stays part of the path."""
+    return "file://" + re.sub(r"^(?!/)", "//", path.as_uri().removeprefix("file://"))
+
+
 def _connect(path: Path | None) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode=rw" if path else "",
-        WAIT_SECONDS,
+        f"{uri(path.resolve())}?mode=rw" if path else "",
+        timeout=WAIT_SECONDS,
         uri=True,
         isolation_level=None,
         check_same_thread=False,
@@ -228,19 +261,19 @@ def _check_header(path: Path) -> None:
             f"Cannot open {path}: {cause}. Name a collection made by `purport cluster --save`."
         )
     # Closing a file drops all of the process's locks on it, which only SQLite guards against.
-    with _explained(path):
-        uri = f"{path.resolve().as_uri()}?immutable=1"
-        with closing(sqlite3.connect(uri, uri=True)) as look:
-            look.execute("PRAGMA writable_schema = ON")  # a length that is amiss is judged later
-            if look.execute("PRAGMA application_id").fetchone() != (schema.APPLICATION_ID,):
-                raise _foreign(path)
-            (version,) = look.execute("PRAGMA user_version").fetchone()
-    if version != schema.VERSION:
+    address = f"{uri(path.resolve())}?immutable=1"
+    with _explained(path), closing(sqlite3.connect(address, uri=True)) as look:
+        look.execute("PRAGMA writable_schema = ON")  # a length that is amiss is judged later
+        if look.execute("PRAGMA application_id").fetchone() != (schema.APPLICATION_ID,):
+            raise _foreign(path)
+        (version,) = look.execute("PRAGMA user_version").fetchone()
+    if version > schema.VERSION:
         raise _other_version(path, version)
 
 
-def _squeezed(statements: Iterable[str | None]) -> set[str]:
-    return {"".join(sql.split()) for sql in statements if sql and "TABLE sqlite_" not in sql}
+def _tables(connection: sqlite3.Connection) -> set[str]:
+    found = connection.execute("SELECT sql FROM sqlite_master")
+    return {"".join(sql.split()) for (sql,) in found if sql and "TABLE sqlite_" not in sql}
 
 
 def _foreign(path: Path | None) -> CollectionError:
@@ -252,10 +285,10 @@ def _foreign(path: Path | None) -> CollectionError:
 
 def _other_version(path: Path | None, version: int) -> CollectionError:
     if version < schema.VERSION:
-        return damaged(path, "it has no format version")
+        return damaged(path, "its format version is not that of its tables")
     return CollectionError(
         f"{path} was saved by a newer Purport (format {version}; this one reads up to "
-        f"{schema.VERSION}). Upgrade with `pip install --upgrade purport`."
+        f"{schema.VERSION}). Upgrade Purport."
     )
 
 
@@ -266,6 +299,11 @@ _FIXES = {
     sqlite3.SQLITE_IOERR: "the disk failed to read or write it. Check that it has free space.",
     sqlite3.SQLITE_READONLY: _NO_WRITING,
     sqlite3.SQLITE_CANTOPEN: "it, or its folder, cannot be opened. Check their permissions.",
+}
+_KINDS: dict[int, type[CollectionError]] = {
+    sqlite3.SQLITE_BUSY: BusyError,
+    sqlite3.SQLITE_READONLY: ReadOnlyError,
+    sqlite3.SQLITE_CANTOPEN: ReadOnlyError,
 }
 
 
@@ -281,9 +319,8 @@ def _explained(path: Path | None, outcome: str = "Nothing was changed.") -> Iter
             raise _foreign(path) from error
         if code in _FIXES:
             name = path or "the collection's temporary file"
-            raise (BusyError if code == sqlite3.SQLITE_BUSY else CollectionError)(
-                f"Cannot use {name}: {_FIXES[code]} {outcome}"
-            ) from error
+            kind = _KINDS.get(code, CollectionError)
+            raise kind(f"Cannot use {name}: {_FIXES[code]} {outcome}") from error
         if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
             raise CollectionError("The collection is closed. Open it again.") from error
         if isinstance(error, sqlite3.ProgrammingError):

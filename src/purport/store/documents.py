@@ -18,6 +18,8 @@ PARSED_ROWS = 4096
 
 @dataclass(frozen=True)
 class Document:
+    """One row of a collection, with its cluster and score, which are None if it has no text."""
+
     id: Id
     text: str | None
     """With composed accents and plain line ends. Offsets count its characters."""
@@ -25,10 +27,12 @@ class Document:
     score: float | None
     columns: dict[str, Value]
     """The row as it came, the column of text included."""
+    moved: bool = False
+    """Whether the user moved it to its cluster."""
 
 
 _ID = "CASE WHEN numeric THEN CAST(documents.id AS INTEGER) ELSE documents.id END"
-_DOCUMENT = f"{_ID}, content, cluster, score, text_column, fields"
+_DOCUMENT = f"{_ID}, content, cluster, score, text_column, fields, anchor >= 0"
 _JOINS = "LEFT JOIN texts ON texts.number = text LEFT JOIN contents ON contents.number = text"
 _IN_CLUSTERS = """texts CROSS JOIN documents ON text = number
                   WHERE cluster IN (SELECT value FROM json_each(?))"""
@@ -36,15 +40,15 @@ _IN_CLUSTERS = """texts CROSS JOIN documents ON text = number
 
 def insert(
     db: Database,
-    rows: Iterable[tuple[int | None, Id, int, str | None, dict[str, Value]]],
+    rows: Iterable[tuple[int | None, Id, int, str | None, dict[str, Value], Value]],
     text_columns: Sequence[str],
 ) -> None:
-    """Each row is a position (None for the next), an id, a text's number or -1, it, and columns."""
+    """Each row is a position or None, an id, a text's number or -1, it, columns and an index."""
 
     def stored() -> Iterator[tuple[object, ...]]:
-        for position, id, number, text, columns in rows:
+        for position, id, number, text, columns, index in rows:
             # The text is in `contents`, so a column that is just the same is not stored again.
-            same = next((name for name in text_columns if text and columns[name] == text), None)
+            same = next((name for name in text_columns if text and columns.get(name) == text), None)
             fields = row_to_json({name: columns[name] for name in columns if name != same})
             yield (
                 position,
@@ -53,9 +57,12 @@ def insert(
                 None if number < 0 else number,
                 same,
                 fields,
+                None if index is None else row_to_json({"index": index}),
             )
 
-    db.each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", stored())
+    sql = """INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (position) DO UPDATE SET
+             text = excluded.text, text_column = excluded.text_column, fields = excluded.fields"""
+    db.each(sql, stored())
 
 
 def delete(db: Database, positions: Ints) -> None:
@@ -77,8 +84,9 @@ def require(db: Database, ids: Sequence[Id]) -> tuple[Ints, Ints]:
     if (positions < 0).any():
         known = ", ".join(map(repr, db.column(f"SELECT {_ID} FROM documents LIMIT 3")))
         raise InputError(
-            f"There is no document with the id {ids[int(positions.argmin())]!r}. "
-            + (f"The ids start {known}; `show` lists a cluster's." if known else "It is empty.")
+            f"There is no document with the id {ids[int(positions.argmin())]!r}.",
+            f"The ids start {known}; `show` lists a cluster's." if known else "It is empty.",
+            "id",
         )
     return positions, numbers
 
@@ -125,6 +133,24 @@ def total(db: Database) -> int:
     return db.value("SELECT count(*) FROM documents")
 
 
+def next_position(db: Database) -> int:
+    return db.value("SELECT coalesce(max(position), 0) + 1 FROM documents")
+
+
+def all_texts(db: Database, first: int = 0) -> tuple[Ints, Ints]:
+    """The position of each document from the `first` on, and its text's number or -1."""
+    sql = "SELECT position, coalesce(text, -1) FROM documents WHERE position >= ? ORDER BY 1"
+    found = np.fromiter(db.run(sql, first), "i8, i8")
+    return found["f0"], found["f1"]
+
+
+def frame_index(db: Database) -> list[Value]:
+    """Each document's label in the data frame that it came from, or else its place from 0."""
+    rows = db.run("SELECT position, frame_index FROM documents ORDER BY position").fetchall()
+    with db.decoding():
+        return [row_from_json(label)["index"] if label else at - 1 for at, label in rows]
+
+
 def all_ids(db: Database) -> list[Id]:
     return db.column(f"SELECT {_ID} FROM documents ORDER BY position")
 
@@ -166,8 +192,9 @@ def _document(
     score: float | None,
     text_column: str | None,
     fields: str,
+    moved: int | None,
 ) -> Document:
     with db.decoding():
         columns = row_from_json(fields)
     shared = [] if text_column is None else [(text_column, text)]
-    return Document(id, text, cluster, score, dict(chain(shared, columns.items())))
+    return Document(id, text, cluster, score, dict(chain(shared, columns.items())), bool(moved))

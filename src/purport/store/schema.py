@@ -1,7 +1,12 @@
-"""The tables of a collection file. A change that older code would misread raises `VERSION`."""
+"""The tables of a collection file, and the versions that it records."""
 
 APPLICATION_ID = 0x50525054  # "PRPT"
-VERSION = 1
+# A change to a table, or to how the user's data is written, raises this and adds a migration.
+VERSION = 2
+# A change to how texts become keys, vectors or a space raises this. Older files are then rebuilt.
+ANALYSIS_VERSION = 2
+# The XXH3-64 of the bundled models' files, which a test checks. A change has the same effect.
+BUNDLED_MODELS = "5691373dc628b0d3"
 # A page of this size holds several vectors, and so wastes little of itself.
 PAGE_SIZE = 8192
 
@@ -13,7 +18,8 @@ CREATE TABLE documents (
     numeric INTEGER NOT NULL,
     text INTEGER,
     text_column TEXT,
-    fields TEXT NOT NULL
+    fields TEXT NOT NULL,
+    frame_index TEXT
 );
 CREATE INDEX documents_by_text ON documents (text);
 CREATE TABLE contents (number INTEGER PRIMARY KEY, content TEXT NOT NULL);
@@ -22,7 +28,9 @@ CREATE TABLE texts (
     key INTEGER NOT NULL UNIQUE,
     cluster INTEGER NOT NULL,
     score REAL NOT NULL,
-    cell INTEGER NOT NULL
+    cell INTEGER NOT NULL,
+    anchor INTEGER NOT NULL DEFAULT -1,
+    merged INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX texts_by_cluster ON texts (cluster, score DESC);
 CREATE TABLE clusters (
@@ -38,11 +46,13 @@ CREATE TABLE edits (
     number INTEGER PRIMARY KEY,
     kind TEXT NOT NULL,
     summary TEXT NOT NULL,
-    before TEXT NOT NULL,
+    undone INTEGER NOT NULL,
+    state TEXT NOT NULL,
     places BLOB NOT NULL
 );
-CREATE TABLE arrays (name TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL,
-    PRIMARY KEY (name, part));
+CREATE TABLE undone_documents (edit, position, id, numeric, text, text_column, fields, frame_index);
+CREATE TABLE undone_texts (edit, number, key, content);
+CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE cells (cell INTEGER PRIMARY KEY, stamp TEXT NOT NULL, centre BLOB NOT NULL);
 CREATE TABLE vectors (slot INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE lengths (first INTEGER PRIMARY KEY, lengths BLOB NOT NULL);

@@ -7,20 +7,25 @@ import numpy as np
 from purport._runtime.arrays import Floats, Ints, Keys
 from purport.store.database import Database, listed
 
-PLACE = np.dtype([("number", "<i8"), ("cluster", "<i8"), ("score", "<f4")])
+# Where a text is. If the user moved it, `anchor` is the text that it was put beside, or else -1.
+# If the user merged its cluster, `merged` is the number of that edit, or else 0.
+PLACE = np.dtype(
+    [("number", "<i8"), ("cluster", "<i8"), ("score", "<f4"), ("anchor", "<i8"), ("merged", "<i8")]
+)
+_PLACE = ", ".join(PLACE.names or ())
 
 
 def insert(
     db: Database,
-    numbers: Ints,
     keys: Keys,
     contents: Sequence[str],
     places: np.ndarray,
     cells: Ints,
 ) -> None:
-    columns = (numbers, keys.view(np.int64), places["cluster"], places["score"], cells)
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    db.each("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", rows)
+    rows = zip(places.tolist(), keys.view(np.int64).tolist(), cells.tolist(), strict=True)
+    sql = f"INSERT INTO texts ({_PLACE}, key, cell) VALUES (?, ?, ?, ?, ?, ?, ?)"
+    db.each(sql, ((*place, key, cell) for place, key, cell in rows))
+    numbers = places["number"]
     db.each("INSERT INTO contents VALUES (?, ?)", zip(numbers.tolist(), contents, strict=True))
     db.take("texts", len(numbers))
 
@@ -51,25 +56,32 @@ def scan(db: Database) -> Iterator[tuple[int, str]]:
 
 def placed(numbers: Ints, clusters: Ints | int, scores: Floats | float) -> np.ndarray:
     """Records of the type `PLACE`."""
-    found = np.empty(len(numbers), PLACE)
+    found = np.zeros(len(numbers), PLACE)
+    found["anchor"] = -1
     found["number"], found["cluster"], found["score"] = numbers, clusters, scores
     return found
 
 
 def places(db: Database, numbers: Ints) -> np.ndarray:
     """Where these texts are, in this order."""
-    sql = "SELECT number, cluster, score FROM json_each(?) CROSS JOIN texts ON number = value"
+    sql = f"SELECT {_PLACE} FROM json_each(?) CROSS JOIN texts ON number = value"
     return np.fromiter(db.run(sql, listed(numbers)), PLACE)
 
 
 def set_places(db: Database, new: np.ndarray) -> None:
-    db.each("UPDATE texts SET cluster = ?2, score = ?3 WHERE number = ?1", new.tolist())
+    sql = "UPDATE texts SET cluster = ?, score = ?, anchor = ?, merged = ? WHERE number = ?"
+    db.each(sql, ((*rest, number) for number, *rest in new.tolist()))
 
 
 def members(db: Database, clusters: Sequence[int], most: int = -1) -> Ints:
     """The texts of these clusters, each cluster's most typical first."""
     sql = "SELECT number FROM texts WHERE cluster = ? ORDER BY score DESC, number LIMIT ?"
     return np.array([n for each in clusters for n in db.column(sql, each, most)], np.int64)
+
+
+def most_typical_unmoved(db: Database, cluster: int) -> int | None:
+    sql = "SELECT number FROM texts WHERE cluster = ? AND anchor < 0 ORDER BY score DESC, number"
+    return db.value(f"{sql} LIMIT 1", cluster)
 
 
 def sample(db: Database, clusters: Sequence[int] | None, most: int = -1) -> Ints:
@@ -92,7 +104,7 @@ def in_fitting_order(db: Database, clusters: Sequence[int]) -> Ints:
 
 def all_labels(db: Database) -> Ints:
     """Each text's cluster, by its number; -1 for a number that names none."""
-    rows = np.fromiter(db.run("SELECT number, cluster, score FROM texts"), PLACE)
+    rows = np.fromiter(db.run("SELECT number, cluster FROM texts"), "i8, i8")
     labels = np.full(db.get("next_text"), -1)
-    labels[rows["number"]] = rows["cluster"]
+    labels[rows["f0"]] = rows["f1"]
     return labels

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
-import purport
 from purport.cli import collections, options
 from purport.cli.output import progress_shown, say, say_json
 from purport.errors import counted
@@ -30,7 +29,7 @@ def assign(
     from purport.files import cell_text
 
     collections.check_outputs([path, *given.inputs], output)
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         source = given.read(collection.text_columns)
         with progress_shown() as progress:
             labels, scores = collection.place(source, progress=progress)
@@ -60,15 +59,19 @@ def add(
     path: collections.Saved,
     given: options.Input,
     replace: Annotated[
-        bool, Option("--replace", help="Update the documents whose ids are already there.")
+        bool, Option("--replace", help="Update the documents that are there. It cannot be undone.")
     ] = False,
+    repeats: Annotated[
+        Literal["keep", "skip"] | None,
+        Option(help="What to do with rows that equal the collection's, and have no ids."),
+    ] = None,
     json: options.Json = False,
 ) -> None:
     """Place documents and keep them. Those of a new theme become a new cluster."""
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         source = given.read(collection.text_columns)
         with progress_shown() as progress:
-            added = collection.add(source, replace=replace, progress=progress)
+            added = collection.add(source, replace=replace, repeats=repeats, progress=progress)
         names = {each.id: each.name for each in collection.clusters}
     if json:
         say_json(
@@ -103,7 +106,7 @@ def remove(
     json: options.Json = False,
 ) -> None:
     """Remove documents and every trace of their text. It cannot be undone."""
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         count = collection.remove(ids)
     if json:
         say_json({"removed": count})

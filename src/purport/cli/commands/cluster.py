@@ -1,7 +1,6 @@
 """`purport cluster`."""
 
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,6 @@ from typer import Option, Typer
 import purport
 from purport.cli import collections, options
 from purport.cli.output import note, progress_shown, resumable, say, say_json
-from purport.errors import counted
 from purport.settings import DEFAULT_ENCODER
 
 app = Typer()
@@ -47,17 +45,15 @@ def cluster(
 ) -> None:
     """Group documents by meaning and name the groups."""
     from purport import files
-    from purport.collection.create import warming_up
+    from purport.collection.browse import headline
     from purport.collection.save import check_target
 
     collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
     if save:
         check_target(save, force)
-    with warming_up(method, encoder):
-        source = given.read()
-        if output:
-            files.check_output(output, table=source.table)
-        import_module("purport.collection.build")  # SciPy, while the encoder still loads
+    source = given.read()
+    if output:
+        files.check_output(output, table=source.table)
     with progress_shown() as progress:
         collection = purport.cluster(
             source,
@@ -88,12 +84,12 @@ def cluster(
     if json:
         say_json(
             {
-                "documents": len(source.texts),
+                "documents": len(collection),
+                "with_text": collection.with_text,
                 "text_columns": source.text_columns,
                 "clusters": [asdict(each) for each in clusters],
             }
         )
         return
-    documents = counted(len(source.texts), "document")
-    say(f"{documents} in {counted(len(clusters), 'cluster')}{collections.origin(source)}")
+    say(f"{headline(len(collection), clusters)}{collections.origin(source)}")
     collections.say_clusters(clusters)

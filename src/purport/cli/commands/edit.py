@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
-import purport
 from purport.cli import collections, options
-from purport.cli.output import progress_shown, say, say_json
+from purport.cli.output import note, progress_shown, say, say_json
+from purport.errors import counted
 
 if TYPE_CHECKING:
     from purport.collection import Collection
@@ -34,7 +34,7 @@ def rename(
     json: options.Json = False,
 ) -> None:
     """Name a cluster or a theme."""
-    with purport.open(context.obj) as collection:
+    with collections.opened(context.obj) as collection:
         id = collection.cluster(cluster).id
         collection.rename(id, name)
         _tell(collection, collection.history[-1].summary, [id], json)
@@ -48,7 +48,7 @@ def merge(
     json: options.Json = False,
 ) -> None:
     """Join clusters, under the id of the first."""
-    with purport.open(context.obj) as collection:
+    with collections.opened(context.obj) as collection:
         id = collection.merge(clusters, name)
         _tell(collection, collection.history[-1].summary, [id], json)
 
@@ -58,7 +58,7 @@ def split(
     context: Context, cluster: ClusterId, k: options.Count = None, json: options.Json = False
 ) -> None:
     """Divide a cluster. The largest part keeps its id."""
-    with purport.open(context.obj) as collection:
+    with collections.opened(context.obj) as collection:
         ids = collection.split(cluster, k)
         _tell(collection, collection.history[-1].summary, ids, json)
 
@@ -71,25 +71,42 @@ def move(
     json: options.Json = False,
 ) -> None:
     """Move documents to a cluster, each with any copies of its text."""
-    with purport.open(context.obj) as collection:
-        moved = collection.move(ids, cluster)
+    with collections.opened(context.obj) as collection:
+        target, copies = collection.cluster(cluster).id, len(collection.copies(ids)) - len(set(ids))
+        moved = collection.move(ids, target)
+        if moved and copies > 0:
+            note(f"Identical texts share a cluster, so {copies:,} more went too.")
         summary = collection.history[-1].summary if moved else "They are there already"
-        _tell(collection, summary, [cluster], json)
+        _tell(collection, summary, [target], json)
 
 
 @edits.command()
-def recluster(context: Context, k: options.Count = None, json: options.Json = False) -> None:
-    """Make fewer or more clusters of all the documents, without reading them again."""
-    with purport.open(context.obj) as collection:
-        ids = collection.recluster(k)
+def recluster(
+    context: Context,
+    k: options.Count = None,
+    force: Annotated[
+        bool, Option("--force", help="Go ahead even if a name, move or merge cannot be kept.")
+    ] = False,
+    json: options.Json = False,
+) -> None:
+    """Make fewer or more clusters of all the documents, keeping your names, moves and merges."""
+    with collections.opened(context.obj) as collection:
+        ids = collection.recluster(k, force=force)
         _tell(collection, collection.history[-1].summary, ids, json)
 
 
 @edits.command()
 def undo(context: Context, json: options.Json = False) -> None:
-    """Take back the last edit."""
-    with purport.open(context.obj) as collection:
+    """Take back the last edit or addition."""
+    with collections.opened(context.obj) as collection:
         _tell(collection, f"Undone: {collection.undo().summary}", [], json)
+
+
+@edits.command()
+def redo(context: Context, json: options.Json = False) -> None:
+    """Bring back what was last undone."""
+    with collections.opened(context.obj) as collection:
+        _tell(collection, f"Redone: {collection.redo().summary}", [], json)
 
 
 @edits.command()
@@ -101,7 +118,7 @@ def refresh(
     json: options.Json = False,
 ) -> None:
     """Analyse the texts again with today's models. The clusters and edits stay."""
-    with purport.open(context.obj) as collection:
+    with collections.opened(context.obj) as collection:
         with progress_shown() as progress:
             collection.refresh(encoder or collection.settings.encoder, progress=progress)
         _tell(collection, "Analysed the texts again", [], json)

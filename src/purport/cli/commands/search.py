@@ -56,7 +56,7 @@ def search(
 ) -> None:
     """Find documents by their words and their meaning."""
     n = n if n is not None else GROUPED_HITS if group else HITS
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         hits, settings = collection.search(query, n, cluster), collection.settings
         names = _cluster_names(collection)
     rows = _rows(hits, names)
@@ -89,7 +89,7 @@ def similar(
     json: options.Json = False,
 ) -> None:
     """Find the documents most like one document."""
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         rows = _rows(collection.similar(id, n), _cluster_names(collection))
     if json:
         say_json({"hits": rows})

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-import purport
 from purport.cli import collections, options
 from purport.cli.output import say, say_json
 from purport.errors import counted
@@ -33,7 +32,7 @@ def show(
     json: options.Json = False,
 ) -> None:
     """List the clusters under their themes, or one cluster's documents, typical first."""
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         if cluster is None:
             _show_all(collection, json)
         else:
@@ -41,19 +40,21 @@ def show(
 
 
 def _show_all(collection: "Collection", json: bool) -> None:
+    from purport.collection.browse import headline
+
     with collection.unchanged():
         count, clusters, themes = len(collection), collection.clusters, collection.themes
     if json:
         say_json(
             {
                 "documents": count,
+                "with_text": sum(each.size for each in clusters),
                 "clusters": [asdict(each) for each in clusters],
                 "themes": [asdict(each) for each in themes],
             }
         )
         return
-    under = f" under {counted(len(themes), 'theme')}" if themes else ""
-    say(f"{counted(count, 'document')} in {counted(len(clusters), 'cluster')}{under}")
+    say(headline(count, clusters, len(themes)))
     for top in _by_size([*themes, *(each for each in clusters if each.parent is None)]):
         say()
         if top not in themes:
@@ -82,7 +83,8 @@ def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) 
     say()
     say("score | id | text")
     for each in documents:
-        say(f"{each.score:.3f} | {each.id} | {(each.text or '')[:1000]}", fit=True)
+        score = "moved" if each.moved else f"{each.score:.3f}"
+        say(f"{score} | {each.id} | {(each.text or '')[:1000]}", fit=True)
     if len(documents) < cluster.size:
         say(f"... and {cluster.size - len(documents):,} more; -n {cluster.size} lists them all.")
 
@@ -99,7 +101,7 @@ def export(
     from purport import files
 
     collections.check_outputs([path], output, report)
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         if output:
             collections.write_table(collection.to_table(ids), output)
         if report:
@@ -123,7 +125,7 @@ def explain(
     json: options.Json = False,
 ) -> None:
     """Say why a document is in its cluster, or what two documents share."""
-    with purport.open(path) as collection:
+    with collections.opened(path) as collection:
         explanation = collection.explain(id, other)
     if json:
         say_json(asdict(explanation))

@@ -1,0 +1,71 @@
+"""Cluster again under the user's moves and merges, which are must-link constraints."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport._runtime.arrays import Floats, Ints
+from purport.clustering import sampled
+from purport.clustering.agglomerate import merge_down
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """An item for each text."""
+
+    leader: Ints
+    """The text whose cluster it takes: itself, unless the user moved it."""
+    group: Ints
+    """The merge that it belongs to, numbered from 0, or -1."""
+
+    @classmethod
+    def none(cls, count: int) -> "Constraints":
+        return cls(np.arange(count), np.full(count, -1))
+
+    @classmethod
+    def of(cls, places: np.ndarray) -> "Constraints":
+        cluster, moved = places["cluster"], places["anchor"] >= 0
+        leader, merged = np.arange(len(places)), places["merged"].copy()
+        row = (
+            dict(zip(places["number"].tolist(), leader.tolist(), strict=True)) if any(moved) else {}
+        )
+        for id in np.unique(cluster[moved]).tolist():
+            own = np.flatnonzero((cluster == id) & moved)
+            stayed = np.flatnonzero((cluster == id) & ~moved)
+            if not len(stayed):  # The user made this cluster, so it is kept whole.
+                merged[own] = -1 - id
+                continue
+            anchors = np.array([row.get(number, -1) for number in places["anchor"][own].tolist()])
+            typical = stayed[places["score"][stayed].argmax()]
+            leader[own] = np.where(np.isin(anchors, stayed), anchors, typical)
+        merged[leader != np.arange(len(places))] = 0
+        group = np.full(len(places), -1)
+        group[merged != 0] = np.unique(merged[merged != 0], return_inverse=True)[1]
+        return cls(leader, group)
+
+    @property
+    def free(self) -> Ints:
+        """The texts that may go anywhere."""
+        return np.flatnonzero((self.leader == np.arange(len(self.leader))) & (self.group < 0))
+
+    @property
+    def merges(self) -> int:
+        return int(self.group.max(initial=-1)) + 1
+
+    def sample(self, most: int) -> Ints:
+        """Leading texts that follow no other, with one of each merge."""
+        groups, firsts = np.unique(self.group, return_index=True)
+        leaders = np.flatnonzero(self.leader == np.arange(len(self.leader)))
+        return np.union1d(leaders[:most], firsts[groups >= 0])
+
+
+def cluster_within(held: Floats, group: Ints, k: int | None, seed: int) -> Ints:
+    """Labels under which each group of vectors stays whole. Those of group -1 are free.
+
+    The free ones get their share of k, and Ward's linkage joins whatever is then too many.
+    """
+    free, labels, merges = group < 0, group.copy(), int(group.max()) + 1
+    if count := int(np.count_nonzero(free)):
+        wanted = k and min(count, max(1, k - merges, round(k * free.mean())))
+        labels[free] = merges + sampled.cluster(held[free], wanted, seed)
+    return merge_down(held, labels, k) if k and labels.max() >= k else labels

@@ -1,0 +1,77 @@
+"""Names that the user gave follow their documents when clusters are drawn anew.
+
+A name that no cluster bears alone is kept in `spare_names` with its texts, and comes back when one
+fits it again.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from purport._runtime.arrays import Bools, Ints
+from purport.store import clusters, texts
+from purport.store.clusters import Node
+from purport.store.database import Database
+
+LONGEST_NAME = 200
+JOINT = " & "
+# A name is true of a cluster if it was given to this share of the cluster's texts.
+TRUE_SHARE = 2 / 3
+
+Given = dict[str, Ints]
+"""Each name, with the numbers of the texts that it was given to."""
+
+
+def read(db: Database, nodes: Iterable[Node]) -> Given:
+    """The spare names, and those that these clusters or themes bear."""
+    every = clusters.read(db)
+    in_use = {node.name.casefold() for node in every.values()}
+    spare = db.get("spare_names").items()
+    given = {name: np.array(own, np.int64) for name, own in spare if name.casefold() not in in_use}
+    named = (node for node in nodes if node.renamed)
+    return given | {node.name: texts.members(db, clusters.leaves(every, node)) for node in named}
+
+
+def set_aside(db: Database, given: Given, shown: Iterable[str]) -> None:
+    spare = given.keys() - set(shown)
+    db.set(spare_names={name: given[name].tolist() for name in sorted(spare) if len(given[name])})
+
+
+def carried(given: Given, numbers: Ints, labels: Ints, parents: Ints) -> dict[int, str]:
+    """The names of some of the new clusters, by label, and of themes, numbered after the clusters.
+
+    Each name goes to the one that it fits best. Names that meet there are joined.
+    """
+    count = len(parents)
+    theme = np.where(parents[labels] < 0, -1, count + parents[labels])
+
+    def tally(rows: Bools | slice) -> Ints:
+        both = np.concatenate([labels[rows], theme[rows]])
+        return np.bincount(both[both >= 0], minlength=count + int(parents.max()) + 1)
+
+    sizes, claims = tally(slice(None)), []
+    for name, own in given.items():
+        held = np.isin(numbers, own)
+        if 2 * np.count_nonzero(held) > len(own):
+            fit = tally(held) / (sizes + np.count_nonzero(held))  # half of the F-measure
+            home = int(fit.argmax())
+            rows = np.flatnonzero(held & ((labels == home) | (theme == home)))
+            claims.append((-fit[home], name, home, rows))
+    chosen: dict[int, list[str]] = {}
+    covered = {home: np.zeros(0, np.int64) for _, _, home, _ in claims}
+    for _, name, home, rows in sorted(claims, key=lambda claim: claim[:2]):
+        if np.isin(rows, covered[home]).mean() < 0.5:
+            chosen.setdefault(home, []).append(name)
+            covered[home] = np.union1d(covered[home], rows)
+    names: dict[str, tuple[int, str]] = {}
+    for home, parts in chosen.items():
+        name = JOINT.join(parts)
+        if len(covered[home]) >= TRUE_SHARE * sizes[home] and len(name) <= LONGEST_NAME:
+            names.setdefault(name.casefold(), (home, name))
+    return dict(names.values())
+
+
+def lost(nodes: Iterable[Node], names: Mapping[int, str]) -> Sequence[str]:
+    """The given names of these clusters that the new names do not show, whole or in parts."""
+    shown = {part for name in names.values() for part in name.split(JOINT)}
+    return [node.name for node in nodes if node.renamed and set(node.name.split(JOINT)) - shown]
