@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from purport._runtime.arrays import Ints
+from purport._runtime.serialise import tagged
 
 _NUMBERED = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 _MODIFIERS = "ADV CAU COM DIR DIS EXT GOL LOC MNR MOD NEG PRD PRP PRR TMP".split()
@@ -20,6 +21,7 @@ ROLES: tuple[str, ...] = (
 POS = ("", "n", "v", "a", "r", "x")
 
 
+@tagged("frames")
 @dataclass(frozen=True)
 class Frames:
     """Frames in order of their predicates. Positions index the arrays of a `Tokens`.
