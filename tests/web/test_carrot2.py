@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from purport.errors import InputError
@@ -55,10 +57,10 @@ def test_parameters_have_their_effect(cluster):
     assert [each["documents"] for each in renamed] == [each["documents"] for each in plain]
 
 
-def test_label_filters_apply_to_each_half_of_a_joined_label(cluster):
+def test_label_filters_apply_to_each_phrase_of_a_joined_label(cluster):
     plain = labels(cluster(clusterCount=4))
     at, joined = next(each for each in enumerate(plain) if " & " in each[1])
-    first, second = joined.split(" & ")
+    first, second, *_ = re.split(", | & ", joined)
     for entry in ({"exact": [first]}, {"glob": [first]}, {"regexp": [f"^{first}$"]}):
         assert labels(cluster(clusterCount=4, dictionaries={"labelFilters": [entry]}))[at] == second
 

@@ -50,7 +50,7 @@ class Group:
     Attributes
     ----------
     name : str
-        One or two phrases from the results. No other group of the page has the same.
+        Up to three phrases from the results. No other group of the page has the same.
     members : tuple of int
         The positions of its results among the texts given, in rising order.
     score : float
@@ -128,7 +128,8 @@ def group_results(
             vectors, boilerplate = embedding.vectors, embedding.boilerplate
         cluster = cluster_page if len(vectors) <= PAGE else cluster_vectors
         labels = cluster(vectors, k and min(k, len(vectors)))
-        descriptions = describe(analysis, labels, boilerplate)
+        copies = np.bincount(results.row[results.row >= 0])
+        descriptions = describe(analysis, labels, boilerplate, copies=copies)
     label = results.spread(labels, -1)
     scores = _usefulness(label, results.spread(fits(vectors, labels, sums_of(vectors, labels)), 0))
     groups = [

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 import purport
 from purport.concepts.analysis import analyse
 from purport.errors import InputError, LimitError, unknown
+from purport.naming import phrases_of
 from purport.search import Group
 from purport.web import limits
 from purport.web.dictionaries import Dictionary, listed
@@ -35,8 +36,6 @@ Finnish French Galician German Greek Hindi Hungarian Indonesian Irish Italian Ja
 Latvian Lithuanian Norwegian Polish Portuguese Romanian Russian Spanish Swedish Thai Turkish
 """.split()
 
-# What stands between the two phrases of a name.
-JOINER = " & "
 # Carrot2 takes any other value of a flag for off.
 ON = ("", "true", "yes", "on", "enabled")
 
@@ -160,14 +159,14 @@ def _clusters(body: bytes, encoder: str | None) -> list[dict[str, Any]]:
 
 
 def _labels(groups: list[Group], filters: list[Dictionary]) -> Iterator[str | None]:
-    """Each group's name, or else a half of it or a concept: the first that passes the filters."""
-    choices = [[each.name, *each.name.split(JOINER), *each.concepts] for each in groups]
-    tried = {part for label in chain(*choices) for part in (label, *label.split(JOINER))}
+    """Each group's name, or else a phrase of it or a concept: the first that passes the filters."""
+    choices = [[each.name, *phrases_of(each.name), *each.concepts] for each in groups]
+    tried = {part for label in chain(*choices) for part in (label, *phrases_of(label))}
     filtered = listed(filters, tried, capitalised=True)
     taken = {each.name for each in groups}
     for name, *others in choices:
         free = [name, *(label for label in others if label not in taken)]
-        label = next((x for x in free if filtered.isdisjoint([x, *x.split(JOINER)])), None)
+        label = next((x for x in free if filtered.isdisjoint([x, *phrases_of(x)])), None)
         taken.add(label or name)
         yield label
 
