@@ -13,8 +13,7 @@ from purport.vectors.embedding import Embedding
 BLOCK_CELLS = 4_000_000
 # Similarities are rounded to float32, so one that should equal a threshold may fall just short.
 ROUNDING = 1e-6
-# Documents whose neighbours set the default threshold. The rows are in hash order, so the first are a
-# random sample.
+# Documents that set the default threshold. Rows are in hash order, so the first are a fair sample.
 SAMPLED_DOCUMENTS = 1000
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from purport._runtime import serialise
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import keys_of
@@ -19,6 +20,7 @@ from purport.vectors.published.length_factor import length_factors
 from purport.vectors.published.space import Frequencies, Weighed, fit_rule, idf
 
 
+@serialise.tagged("concept model")
 @dataclass(frozen=True)
 class ConceptModel:
     tf: bool

@@ -8,6 +8,7 @@ from itertools import chain, compress
 
 import numpy as np
 
+from purport._runtime import serialise
 from purport._runtime.arrays import Floats, Ints, Keys, bounds_of, owners, ranges, running_sums
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
@@ -26,6 +27,7 @@ TOP_TERMS = 0.5
 """The paper gives no share. Half prunes, as it intends, and leaves a short text its subject."""
 
 
+@serialise.tagged("expanded")
 @dataclass(frozen=True)
 class Expanded:
     synonyms: bool

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from purport._runtime import serialise
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import keys_of
@@ -12,6 +13,7 @@ from purport.vectors.published.space import Frequencies, Weighed, fit_rule
 from purport.vectors.published.tfidf import tf_idf
 
 
+@serialise.tagged("merged synonyms")
 @dataclass(frozen=True)
 class MergedSynonyms:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:

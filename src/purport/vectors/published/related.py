@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from purport import wordnet
+from purport._runtime import serialise
 from purport._runtime.arrays import Floats, Ints, owners, ranges, split_by_cost
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
@@ -20,6 +21,7 @@ from purport.vectors.published.tfidf import TfIdf
 BATCH_PAIRS = 8_000_000
 
 
+@serialise.tagged("related")
 @dataclass(frozen=True)
 class Related:
     measure: str

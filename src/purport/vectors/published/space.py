@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
+from purport._runtime import serialise
 from purport._runtime.arrays import Floats, Ints, Keys, lookup, quantise
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
@@ -28,6 +29,7 @@ MOST_DIRECTIONS = 50_000
 FACTORED_DOCUMENTS = 1000
 
 
+@serialise.tagged("document frequencies")
 @dataclass(frozen=True)
 class Frequencies:
     """The df of the concepts that two or more of a corpus's documents hold, sorted by key."""
@@ -119,6 +121,7 @@ class ExactEmbedding(Embedding):
         return ConceptSimilarity(self.weights, self.weighed.length_factor)
 
 
+@serialise.tagged("published space")
 @dataclass(frozen=True)
 class Published:
     rule: Rule

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from purport._runtime import serialise
 from purport._runtime.arrays import Keys
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
@@ -15,6 +16,7 @@ from purport.vectors.embedding import Embedding, Space
 from purport.vectors.published.space import Frequencies, Weighed, fit_rule, idf
 
 
+@serialise.tagged("tfidf")
 @dataclass(frozen=True)
 class TfIdf:
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
