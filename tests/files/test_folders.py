@@ -26,7 +26,7 @@ def test_a_folder_of_any_mix(save, pdf, tmp_path):
         "c/1001": "fourth",
     }
     assert source.ids == sorted(source.ids)
-    assert source.skipped == []
+    assert [entry.path.name for entry in source.skipped] == ["a.purport", "report.html"]
     assert calls == [(done, 5) for done in range(1, 6)]
 
 
@@ -65,7 +65,7 @@ def test_tables_are_read_unless_they_stand_among_documents(save, tmp_path):
     save("sums.csv", "a,b\n1,2\n")
     source = files.read([tmp_path])
     assert (source.texts, source.ids) == (["two", "one"], None)
-    assert [entry.path.name for entry in source.skipped] == ["sums.csv"]
+    assert [entry.path.name for entry in source.skipped] == ["out.csv", "sums.csv"]
     save("notes.txt", "three")
     source = files.read([tmp_path])
     assert source.texts == ["three"]

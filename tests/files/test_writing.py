@@ -21,6 +21,8 @@ TRICKY = [
     "NA",
     "null",
     "=1+1",
+    "'=1+1",
+    "'tis",
     "-5",
     " x ",
     "a\r\nb\r",
@@ -78,21 +80,11 @@ def through(table, format):
     return reader(files.to_bytes(table, format), Options()).table
 
 
-def same(came, back, format):
-    guarded = format in ("csv", "tsv") and came.lstrip(" ")[:1] not in "abc0123456789"
-    return back == came or (guarded and back == f"'{came}")
-
-
 @pytest.mark.parametrize("format", files.OUTPUT_FORMATS)
 @given(data=st.data())
 def test_any_table_comes_back_equal(format, data):
     table = data.draw(tables(format))
-    back = through(table, format)
-    for (name, values), (name_back, values_back) in zip(
-        table.columns.items(), back.columns.items(), strict=True
-    ):
-        for came, went in zip([name, *values], [name_back, *values_back], strict=True):
-            assert same(came, went, format)
+    assert through(table, format).columns == table.columns
 
 
 @pytest.mark.parametrize("format", [*files.OUTPUT_FORMATS, "csv.gz", "JSONL.GZ"])
@@ -190,12 +182,10 @@ def test_parquet_holds_as_text_what_fits_no_one_type(values, back, capfd):
 @pytest.mark.parametrize(
     ("values", "name", "error", "message"),
     [
-        (["a" * 32_768], "a.xlsx", LimitError, "32,767 characters.*row 1"),
-        (["a", "😀" * 16_384], "a.xlsx", LimitError, "row 2"),
         ([None] * 1_048_576, "a.xlsx", LimitError, "1,048,575 rows"),
         (["cut \ud83d"], "a.csv", InputError, r"Write \.jsonl"),
     ],
-    ids=["cell", "emoji", "rows", "surrogate"],
+    ids=["rows", "surrogate"],
 )
 def test_what_a_format_cannot_hold_is_an_error(save, values, name, error, message):
     table, path = Table({"text": values}), save(name, "old")

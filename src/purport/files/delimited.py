@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
 from purport.errors import InputError, counted
@@ -14,7 +15,7 @@ from purport.files import grid, limits
 from purport.files.header import SAMPLE_ROWS, SENTENCE_WORDS, Row, filled, find_header, names_wanted
 from purport.files.parts import TEXT, Options, Part
 from purport.files.pasted import markdown_rows
-from purport.files.table import Table
+from purport.files.table import Table, unique_names
 from purport.files.values import Value, cell_text, is_blank
 
 DELIMITERS = ",;\t|"
@@ -59,7 +60,7 @@ def read_table(text: str, options: Options, usual: str = ",") -> Part:
                 f"{counted(len(short), 'row')} had fewer cells than the header, first at line "
                 f"{short[0]}. The missing cells were read as empty."
             )
-    return part
+    return replace(part, table=_unescaped(part.table, options)) if b"'" in data else part
 
 
 def plain_table(text: str, options: Options) -> Part | None:
@@ -228,16 +229,48 @@ def _check_widths(rows: Sequence[Row], options: Options) -> None:
         if len(cells) > width and not all(map(is_blank, cells[width:])):
             raise InputError(
                 f"Line {number} has {len(cells)} cells, but line {rows[start].number} has "
-                f"{width}. Put quotes round a cell that holds the delimiter, or say how the "
-                "file is laid out with --delimiter or --header-row."
+                f"{width}. Put quotes round a cell that holds the delimiter.",
+                "Or say how the file is laid out, with --delimiter or --header-row.",
+                "delimiter",
             )
 
 
-def _inert(value: Value) -> str:
-    """A cell's text, behind an apostrophe if a spreadsheet would run it."""
+def _needs_escape(text: str) -> bool:
+    """Whether a spreadsheet would run the text, or it would be mistaken for such a text escaped."""
+    bare = text.lstrip("'")
+    return bool(_FORMULA.match(bare)) and not _NUMBER.fullmatch(bare)
+
+
+def _escaped(value: Value) -> str:
+    """A cell's text, behind an apostrophe if it needs one."""
     if not isinstance(value, str):
         return cell_text(value)
-    return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+    return f"'{value}" if _needs_escape(value) else value
+
+
+def _unescaped(table: Table, options: Options) -> Table:
+    """The table without the apostrophes of `_escaped`, if Purport wrote it.
+
+    It did if the table has its results, or else its byte-order mark and no bare formula.
+    """
+    if not table.result_columns():
+        cells = chain(*table.header_rows(), *table.columns.values())
+        if options.encoding != "utf-8-sig" or any(
+            isinstance(cell, str) and cell[:1] != "'" and _needs_escape(cell) for cell in cells
+        ):
+            return table
+
+    def plain(cell: Any) -> Any:
+        return cell[1:] if cell[:1] == "'" and _needs_escape(cell) else cell
+
+    names = dict(zip(table.columns, unique_names([*map(plain, table.columns)]), strict=True))
+    return Table(
+        {names[name]: [*map(plain, cells)] for name, cells in table.columns.items()},
+        {
+            names[name]: plain(was) if isinstance(was, str) else [*map(plain, was)]
+            for name, was in table.headers.items()
+        },
+    )
 
 
 def write_table(table: Table, stream: BinaryIO, delimiter: str) -> None:
@@ -247,9 +280,9 @@ def write_table(table: Table, stream: BinaryIO, delimiter: str) -> None:
     quoting = csv.QUOTE_ALL if len(table.columns) == 1 else csv.QUOTE_MINIMAL
     writer = csv.writer(text, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
     try:
-        writer.writerow(map(_inert, table.header_row()))
+        writer.writerows(map(_escaped, row) for row in table.header_rows())
         writer.writerows(
-            zip(*(map(_inert, cells) for cells in table.columns.values()), strict=True)
+            zip(*(map(_escaped, cells) for cells in table.columns.values()), strict=True)
         )
     finally:
         text.detach()

@@ -2,15 +2,17 @@
 
 import os
 import stat
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from purport.errors import InputError
 from purport.files import formats
 from purport.files.isolation import read_files
-from purport.files.parts import Options, OwnOutputError, Part, Skipped
+from purport.files.parts import Options, Part, Skipped
 from purport.files.prose import clean
-from purport.files.values import is_blank
+from purport.files.table import Table
+from purport.files.values import cell_text, is_blank
 
 _HIDDEN_STARTS = (".", "~$")
 _LITTER_ENDS = (".lock", ".lck", "~")
@@ -62,8 +64,6 @@ def read_folder(
         try:
             kind = formats.format_of(path)
             kinds[path] = "table or lines" if kind == "text" and options.lines else kind
-        except OwnOutputError:
-            pass
         except InputError as error:
             skipped.append(Skipped(path, str(error)))
     tables = {path: kind for path, kind in kinds.items() if formats.FORMATS[kind].is_table}
@@ -72,14 +72,16 @@ def read_folder(
     def read(chosen: dict[Path, str]) -> dict[Path, Part]:
         parts = {}
         for path, result in read_files(chosen, options, progress).items():
-            if isinstance(result, Part):
-                if result.prose or not result.table.is_result():
-                    if _is_empty(result):
-                        skipped.append(Skipped(path, "It holds no text."))
-                    else:
-                        parts[path] = result
-            elif not isinstance(result, OwnOutputError):
+            if not isinstance(result, Part):
                 skipped.append(Skipped(path, str(result)))
+            elif _is_empty(result):
+                skipped.append(Skipped(path, "It holds no text."))
+            else:
+                parts[path] = result
+        for path in _repeated_results(parts):
+            del parts[path]
+            reason = "It holds Purport's results for rows that are read from the other files."
+            skipped.append(Skipped(path, reason))
         return parts
 
     if options.text or options.lines:
@@ -92,6 +94,36 @@ def read_folder(
     else:
         parts = read(tables)
     return parts, sorted(skipped, key=lambda entry: entry.path)
+
+
+def _repeated_results(parts: dict[Path, Part]) -> list[Path]:
+    """The tables with result columns, most of whose rows are in the folder's other files too."""
+    results = [path for path, part in parts.items() if part.table.result_columns()]
+    kept = [part.table for path, part in parts.items() if path not in results]
+    repeats = []
+    for path in results:
+        table = parts[path].table
+        own = table.columns.keys() - table.result_columns()
+        known: dict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
+        for other in kept:
+            names = tuple(sorted(other.columns.keys() - other.result_columns()))
+            if own.issuperset(names):
+                known[names].update(_rows(other, names))
+        found = {
+            at
+            for names, rows in known.items()
+            for at, row in enumerate(_rows(table, names))
+            if row in rows
+        }
+        if 2 * len(found) > len(table):
+            repeats.append(path)
+        else:
+            kept.append(table)
+    return repeats
+
+
+def _rows(table: Table, names: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(map(cell_text, table.columns[name]) for name in names), strict=True)
 
 
 def _is_empty(part: Part) -> bool:

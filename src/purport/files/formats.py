@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -37,7 +37,7 @@ def _decoding(read: Callable[[str, Options], Part]) -> Reader:
     def reader(data: bytes, options: Options) -> Part:
         encoding = options.encoding or content.encoding_of(data)
         text = content.text_of(data, encoding)
-        part = read(text, options)
+        part = read(text, replace(options, encoding=encoding))
         if not (options.encoding or encoding.startswith("utf") or text.isascii()):
             part.notes.append(f"It was read as {encoding}. If letters are wrong, pass --encoding.")
         return part
@@ -133,7 +133,7 @@ def format_of(path: Path) -> str:
     """The name of the file's format. A file with no extension, or a number for one, is text."""
     found = extension(path)
     if found.startswith("purport"):
-        raise OwnOutputError("It is a saved collection, not documents. Open it with purport show.")
+        raise OwnOutputError("It is a saved collection, not documents. Open it as a collection.")
     if not found or found.isdigit():
         return "text"
     if found not in EXTENSIONS:
@@ -174,4 +174,5 @@ def naming(path: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{printable(str(path))}: {error}") from error.__cause__
+        problem = f"{printable(str(path))}: {error.problem}"
+        raise type(error)(problem, error.advice, error.option) from error.__cause__

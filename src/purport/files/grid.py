@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, zip_longest
 
 from purport.errors import counted
-from purport.files import limits
+from purport.files import limits, surveys
 from purport.files.header import Row, find_header, is_plainly_header
 from purport.files.parts import Options, Part
-from purport.files.table import Table, unique_names
+from purport.files.table import Headers, Table, unique_names
 from purport.files.values import Value, cell_text, is_blank
 
 
@@ -24,25 +24,14 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
     if not rows:
         return Part(Table({}))
     start, headed = find_header(rows, options)
-    header = [cell_text(cell) for cell in rows[start].cells] if headed else []
-    body = [row.cells for row in rows[start + headed :]]
-    limits.check_shape(len(body), max(len(header), max(map(len, body), default=0)))
-    cells = zip_longest(*body, fillvalue=empty)
-    kept = [
-        (name or "", [empty] * len(body) if values is None else list(values))
-        for name, values in zip_longest(header, cells)
-        if not is_blank(name) or not all(map(is_blank, values or ()))
-    ]
-    names = unique_names([name for name, _ in kept])
-    columns = {name: values for name, (_, values) in zip(names, kept, strict=True)}
-    headers = {name: was for name, (was, _) in zip(names, kept, strict=True) if name != was}
-    table = Table(columns, headers if headed else {})
+    depth = headed and 1 + surveys.extra_header_rows([row.cells for row in rows[start : start + 3]])
+    table = _table(rows[start : start + depth], rows[start + depth :], empty)
     if options.header_row is not None:
         return Part(table)
     number = rows[start].number
     if not headed:
         return Part(table, ["The first row reads as data. If it is a header, pass --header-row 1."])
-    if not is_plainly_header(rows, start, options):
+    if depth == 1 and not is_plainly_header(rows, start, options):
         doubt = (
             f"It is not plain whether row {number} is a header. Pass --header-row 0 if it is data, "
             f"or --header-row {number} if it names the columns (a later number if it is a title)."
@@ -53,3 +42,23 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
         "If that is wrong, pass --header-row."
     )
     return Part(table, [titled] if start else [])
+
+
+def _table(header: Sequence[Row], body: Sequence[Row], empty: Value) -> Table:
+    """The columns that have a header or a value."""
+    limits.check_shape(len(body), max(len(row.cells) for row in [*header, *body]))
+    above = zip_longest(*(map(cell_text, row.cells) for row in header), fillvalue="")
+    below = zip_longest(*(row.cells for row in body), fillvalue=empty)
+    kept = [
+        (list(head or [""] * len(header)), [empty] * len(body) if values is None else list(values))
+        for head, values in zip_longest(above, below)
+        if not all(map(is_blank, head or ())) or not all(map(is_blank, values or ()))
+    ]
+    # SurveyMonkey names a question's later choices in its second row alone.
+    names = unique_names([next(filter(str.strip, head), "") for head, _ in kept])
+    headers: Headers = {
+        name: head if len(head) > 1 else head[0]
+        for name, (head, _) in zip(names, kept, strict=True)
+        if head and head != [name]
+    }
+    return Table({name: values for name, (_, values) in zip(names, kept, strict=True)}, headers)

@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from purport.errors import InputError
+from purport.files import surveys
 from purport.files.column_names import is_column_name
 from purport.files.parts import Options
 from purport.files.table import fold
@@ -67,7 +68,15 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
         for at, (number, _) in enumerate(rows):
             if number == options.header_row:
                 return at, True
-        raise InputError(f"Row {options.header_row} is empty. Give --header-row the header's row.")
+        raise InputError(
+            f"Row {options.header_row} is empty.",
+            "Give --header-row the header's row.",
+            "header_row",
+        )
+    top = [row.cells[:SAMPLE_COLUMNS] for row in rows[: TITLE_ROWS + 3]]
+    surveyed = [at for at in range(len(top)) if surveys.extra_header_rows(top[at : at + 3])]
+    if surveyed:
+        return surveyed[0], True
     if names_wanted(rows[0], options):
         return 0, True
     sample = [_Seen(row.number, filled(row.cells)) for row in rows[:SAMPLE_ROWS]]

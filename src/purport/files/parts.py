@@ -46,7 +46,15 @@ class Part:
 
 @dataclass(frozen=True)
 class Skipped:
-    """A file in a folder that was not read, and why."""
+    """A file that was left out.
+
+    Attributes
+    ----------
+    path : Path
+        The file.
+    reason : str
+        Why, and what would let it be read.
+    """
 
     path: Path
     reason: str

@@ -1,12 +1,12 @@
 """Which column holds the prose, and the texts made from it."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from purport._runtime.unicode import normalized
 from purport._runtime.unspaced import UNSPACED
-from purport.files import limits
-from purport.files.parts import TEXT
+from purport.files import citations, limits
+from purport.files.parts import PATH, TEXT
 from purport.files.table import Table, fold
 from purport.files.values import SURROGATE, Value, cell_text
 
@@ -22,19 +22,29 @@ LEAD = 2.0
 _WORD = rf"""[{UNSPACED}]{{1,2}}|(?<!\S)["'(¿¡“‘«]?[^\W\d_][^\s\d_/@={UNSPACED}]*(?!\S)"""
 # The colour codes of pasted logs, and the NULs that fill out fixed-width exports.
 _PADDING = re.compile(r"\x1b\[[0-9;]*m|\0")
+# Documents whose text is in two columns, as Purport writes them: mail, and search results.
+_DOCUMENT_LAYOUTS = {
+    (PATH, "subject", "from", "to", "date", TEXT): ("subject", TEXT),
+    (PATH, "title", "snippet"): ("title", "snippet"),
+}
 
 
-def suggest(table: Table) -> str | None:
-    """The column named `text`, or else the one that plainly holds the prose, if there is one."""
-    named = [name for name in table.columns if fold(table.headers.get(name, name)) == TEXT]
-    if len(named) == 1:
-        return named[0]
-    if len(table.columns) == 1:
-        return next(iter(table.columns))
-    words = {name: _words(table.columns[name]) for name in named or table.columns}
+def suggest(table: Table) -> tuple[str, ...]:
+    """The columns that plainly hold the text, or none."""
+    for layout, columns in _DOCUMENT_LAYOUTS.items():
+        if table.columns.keys() >= set(layout):
+            return columns
+    headers = dict(zip(table.columns, table.header_row(), strict=True))
+    for name in table.result_columns():
+        del headers[name]
+    named = [name for name, header in headers.items() if fold(header) == TEXT]
+    if len(named or headers) == 1:
+        return tuple(named or headers)
+    words = {name: _words(table.columns[name]) for name in named or headers}
     totals = {name: sum(counts) for name, counts in words.items() if _is_prose(counts)}
     second, first = sorted([0, 0, *totals.values()])[-2:]
-    return max(totals, key=totals.__getitem__) if first > LEAD * second else None
+    longest = (max(totals, key=totals.__getitem__),) if first > LEAD * second else ()
+    return citations.text_columns(named or list(headers), longest) or longest
 
 
 def has_prose(table: Table) -> bool:
@@ -57,12 +67,17 @@ def _words(values: Sequence[Value]) -> list[int]:
 
 def texts(table: Table, columns: Sequence[str]) -> list[str | None]:
     """Each row's text: the columns as paragraphs, with composed accents and plain line ends."""
-    cells = zip(*(map(_text, table.columns[name]) for name in columns), strict=True)
+    cells = zip(*(_column(table, name) for name in columns), strict=True)
     joined = ["\n\n".join(filter(None, row)) for row in cells]
     if joined:
         longest = max(range(len(joined)), key=lambda row: len(joined[row]))
         limits.check_document(len(joined[longest]), f"The text of row {longest + 1:,}")
     return [clean(text) or None for text in joined]
+
+
+def _column(table: Table, name: str) -> Iterator[str]:
+    cells = map(_text, table.columns[name])
+    return map(citations.without_notices, cells) if citations.is_abstract(name) else cells
 
 
 def _text(value: Value) -> str:
@@ -79,4 +94,4 @@ def _text(value: Value) -> str:
 def clean(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() else unicodedata.normalize("NFC", SURROGATE.sub("\ufffd", text))
+    return text if text.isascii() else normalized(SURROGATE.sub("\ufffd", text))

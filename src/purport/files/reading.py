@@ -10,7 +10,7 @@ from purport._runtime.progress import Progress
 from purport.errors import InputError, counted
 from purport.files import content, formats, prose
 from purport.files.inputs import STANDARD_INPUT, Found, gather, summed_notes
-from purport.files.parts import Options, Skipped
+from purport.files.parts import PATH, Options, Skipped
 from purport.files.table import Table, join, matching
 from purport.files.terminal import printable
 from purport.files.values import Value, cell_text
@@ -22,7 +22,25 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "p
 
 @dataclass(frozen=True)
 class Source:
-    """What was read. `texts` and `ids` have an item for each row of `table`."""
+    """What `read` gives. `purport.cluster` and `Collection.add` take it in place of texts.
+
+    Attributes
+    ----------
+    table : Table
+        Every row and column, with the values as they came.
+    texts : list of str or None
+        Each row's text, or None where it has none.
+    ids : list of str or None
+        Each row's id: the `id` column's value, or a document's path. None if a row has neither.
+    text_columns : tuple of str
+        The columns that the texts are made from.
+    skipped : list of Skipped
+        The files that were left out, each with the reason.
+    notes : list of str
+        What was assumed, such as an encoding or a title row.
+    paths : list of Path
+        The files that were read.
+    """
 
     table: Table
     texts: list[str | None]
@@ -33,18 +51,46 @@ class Source:
     paths: list[Path]
 
     def column(self, name: str) -> list[Value]:
-        """A column's values, found whatever the name's case or stray spaces."""
+        """One column of the table.
+
+        Parameters
+        ----------
+        name : str
+            Its name, in any letter case and with any stray spaces.
+
+        Returns
+        -------
+        list
+            A value for each row.
+        """
         return self.table.columns[self.table.find(name)]
 
 
 @dataclass(frozen=True)
 class Preview:
-    """A table before its text column is settled. `text_column` is None if none is plain."""
+    """What `preview` gives: a table before its text column is settled.
+
+    Attributes
+    ----------
+    table : Table
+        Every row and column, with the values as they came.
+    text_columns : tuple of str
+        The columns that plainly hold the text, or none.
+    skipped : list of Skipped
+        The files that were left out, each with the reason.
+    notes : list of str
+        What was assumed, and what is in doubt.
+    """
 
     table: Table
-    text_column: str | None
+    text_columns: tuple[str, ...]
     skipped: list[Skipped]
     notes: list[str]
+
+    @property
+    def text_column(self) -> str | None:
+        """The last of `text_columns`, which is the body under a title, or None."""
+        return self.text_columns[-1] if self.text_columns else None
 
 
 def read(
@@ -61,12 +107,59 @@ def read(
 ) -> Source:
     """Read tables, documents, folders and "-" (standard input) as one table with a text a row.
 
-    `delimiter`, `header_row` (from 1; 0 for none), `encoding` and `sheet` settle what a file
-    leaves open. `lines` makes each line of a text file a document.
+    Parameters
+    ----------
+    inputs : sequence of str or Path
+        The files and folders, in order. Their columns are joined by name.
+    text : sequence of str, optional
+        The columns of text, which join as paragraphs. By default, those that plainly hold it.
+    id : str, optional
+        The column of ids. A missing or repeated id is an error.
+    sheet : str, optional
+        A workbook's sheet, by name or number, or the key of a list in a JSON file.
+    delimiter : str, optional
+        The character between cells, or "tab".
+    header_row : int, optional
+        The header's row, counted from 1. 0 means that there is none.
+    encoding : str, optional
+        The encoding of text files. A byte that does not fit it is read as U+FFFD, with a note.
+    lines : bool, default False
+        Whether each line of a text file is a document.
+    progress : callable, optional
+        Called with the stage, the number of files done and the number in all.
+
+    Returns
+    -------
+    Source
+        The table, its texts and ids, and what was skipped or assumed.
+
+    Raises
+    ------
+    InputError
+        If a file that was named cannot be read, the text column is not plain, or no row has text.
     """
-    options = _checked(Options(text, id, sheet, delimiter, header_row, encoding, lines))
+    options = Options(text, id, sheet, delimiter, header_row, encoding, lines)
+    source = _read(inputs, options, progress)
+    if any(source.texts):
+        return source
+    if not text and len(source.table.columns.keys() - {PATH}) == 1:
+        raise InputError(f"There is no text in {_names(inputs)}. {_WRONG_INPUT}")
+    raise InputError(
+        f"There is no text in {' or '.join(map(repr, source.text_columns))}.",
+        f"Name another column with --text. The columns are: {_listed(source.table)}.",
+        "text",
+    )
+
+
+def _read(
+    inputs: Sequence[str | Path],
+    options: Options,
+    progress: Progress | None,
+    usual: Sequence[str] = (),
+) -> Source:
+    options = _checked(options)
     found, skipped = _gather(inputs, options, progress)
-    chosen = _choose_columns(found, options, skipped)
+    chosen = _choose_columns(found, options, usual, skipped)
     found = [item for item, _ in chosen]
     _check_any(found, skipped, inputs)
     table, renames = join([item.part.table for item in found])
@@ -77,41 +170,76 @@ def read(
             texts += prose.texts(item.part.table, columns)
         text_columns |= dict.fromkeys(rename[name] for name in columns)
     notes = summed_notes(found)
-    empty = texts.count(None)
-    if empty == len(texts):
-        if all(item.part.prose for item in found) and not text:
-            raise InputError(f"There is no text in {found[0].label}. {_WRONG_INPUT}")
-        raise InputError(
-            f"There is no text in {' or '.join(map(repr, text_columns))}. "
-            f"Name another column with --text. The columns are: {_listed(table)}."
-        )
-    if empty:
+    if empty := texts.count(None):
         notes.append(f"{empty:,} of {len(texts):,} rows {'has' if empty == 1 else 'have'} no text.")
     paths = [item.path for item in found if item.path is not None]
-    return Source(table, texts, _ids(found, id), tuple(text_columns), skipped, notes, paths)
+    return Source(table, texts, _ids(found, options.id), tuple(text_columns), skipped, notes, paths)
 
 
-def read_like(columns: Sequence[str], inputs: Sequence[str | Path], **options: Any) -> Source:
-    """As `read`, but from these columns of text where the inputs have them and none is named."""
+def read_like(
+    columns: Sequence[str],
+    inputs: Sequence[str | Path],
+    *,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Source:
+    """Read more rows for a collection: as `read`, but from its text columns where they exist.
+
+    Parameters
+    ----------
+    columns : sequence of str
+        The collection's text columns. If there are none, this is the same as `read`.
+    inputs, progress, **options
+        As for `read`. A `text` option overrules `columns`.
+
+    Returns
+    -------
+    Source
+        As from `read`, but it is no error if no row has text.
+    """
+    if not columns:
+        return read(inputs, progress=progress, **options)
+    given = Options(**options)
     # Standard input cannot be read twice.
-    if columns and not options.get("text") and STANDARD_INPUT not in inputs:
+    if not given.text and STANDARD_INPUT not in inputs:
         with suppress(InputError):  # if those columns were not the cause, the error comes again
-            like: dict[str, Any] = options | {"text": columns}
-            return read(inputs, **like)
-    return read(inputs, **options)
+            return _read(inputs, replace(given, text=columns), progress)
+    return _read(inputs, given, progress, columns)
 
 
 def preview(
     inputs: Sequence[str | Path], *, progress: Progress | None = None, **options: Any
 ) -> Preview:
-    """The same reading, with the same options, but a text column that is not plain is no error."""
+    """Look at inputs before choosing how to read them.
+
+    Parameters
+    ----------
+    inputs, progress, **options
+        As for `read`.
+
+    Returns
+    -------
+    Preview
+        The table that `read` would give. A text column or header that is not plain is no error.
+    """
     found, skipped = _gather(inputs, _checked(Options(**options)), progress)
     table, _ = join([item.part.table for item in found])
     return Preview(table, prose.suggest(table), skipped, summed_notes(found))
 
 
 def read_words(path: str | Path) -> list[str]:
-    """The words of a stop-word file, parted by lines, spaces or commas. `#` starts a comment."""
+    """Read a file of stop words.
+
+    Parameters
+    ----------
+    path : str or Path
+        A text file of words, parted by lines, spaces, commas or semicolons. `#` starts a comment.
+
+    Returns
+    -------
+    list of str
+        Each word once, in the file's order.
+    """
     if str(path).lower() == "english" and not Path(path).exists():
         raise InputError("English stop words are built in. Give only more: a list or a file.")
     with formats.naming(path), formats.explained():
@@ -126,9 +254,17 @@ def _checked(options: Options) -> Options:
     if delimiter is not None:
         delimiter = _DELIMITER_NAMES.get(delimiter.lower(), delimiter)
         if len(delimiter) != 1 or delimiter in '"\r\n':
-            raise InputError(f"--delimiter takes one character or 'tab', not {delimiter!r}.")
+            raise InputError(
+                f"{delimiter!r} cannot part cells.",
+                "--delimiter takes one character or 'tab'.",
+                "delimiter",
+            )
     if header_row is not None and header_row < 0:
-        raise InputError("--header-row takes a row's number, from 1, or 0 for no header.")
+        raise InputError(
+            f"There is no row {header_row}.",
+            "--header-row takes a row's number, from 1, or 0 for no header.",
+            "header_row",
+        )
     names = (text,) if isinstance(text, str) else tuple(text or ())
     encoding = content.check_encoding(options.encoding) if options.encoding else None
     return replace(options, text=names, delimiter=delimiter, encoding=encoding)
@@ -152,28 +288,32 @@ def _each(inputs: Sequence[str | Path]) -> Sequence[str | Path]:
     return [inputs] if isinstance(inputs, str | Path) else inputs
 
 
+def _names(inputs: Sequence[str | Path]) -> str:
+    names = ("standard input" if item == STANDARD_INPUT else str(item) for item in _each(inputs))
+    return printable(", ".join(names))
+
+
 def _check_any(found: list[Found], skipped: list[Skipped], inputs: Sequence[str | Path]) -> None:
     if found:
         return
-    names = ", ".join("standard input" if item == "-" else str(item) for item in _each(inputs))
     if not skipped:
         raise InputError(
-            f"There is no text in {printable(names)}: no documents, and no rows under a header. "
+            f"There is no text in {_names(inputs)}: no documents, and no rows under a header. "
             + _WRONG_INPUT
         )
     raise InputError(
-        f"There is no text in {printable(names)}: {counted(len(skipped), 'file')} could not be "
+        f"There is no text in {_names(inputs)}: {counted(len(skipped), 'file')} could not be "
         f"read, such as {printable(str(skipped[0].path))}. {skipped[0].reason}"
     )
 
 
 def _choose_columns(
-    found: list[Found], options: Options, skipped: list[Skipped]
+    found: list[Found], options: Options, usual: Sequence[str], skipped: list[Skipped]
 ) -> list[tuple[Found, tuple[str, ...]]]:
     """Each file's text columns. A table in a folder that has none joins `skipped`."""
     tables = [item.part.table for item in found if not item.part.prose]
     # Files of one layout share one choice, however few rows each has.
-    shared = prose.suggest(join(tables)[0]) if tables and not options.text else None
+    shared = prose.suggest(join(tables)[0]) if tables and not options.text else ()
     chosen = []
     for item in found:
         table = item.part.table
@@ -182,27 +322,28 @@ def _choose_columns(
                 columns = item.part.prose
             elif options.text:
                 columns = tuple(dict.fromkeys(map(table.find, options.text)))
-            elif shared is not None and _has(table, [shared]):
-                columns = (table.find(shared),)
-            elif (own := prose.suggest(table)) is not None:
-                columns = (own,)
-            else:
+            elif known := next((each for each in (usual, shared) if _has(table, each)), ()):
+                columns = tuple(map(table.find, known))
+            elif not (columns := prose.suggest(table)):
                 raise InputError(
-                    "It is not plain which column holds the text. Name it with --text. "
-                    f"The columns are: {_listed(table)}."
+                    "It is not plain which column holds the text.",
+                    f"Name it with --text. The columns are: {_listed(table)}.",
+                    "text",
                 )
-            if item.part.doubt:
-                raise InputError(item.part.doubt)
+            if doubt := item.part.doubt:
+                problem, _, advice = doubt.partition(". ")
+                raise InputError(f"{problem}.", advice, "header_row")
             chosen.append((item, columns))
         except InputError as error:
             if not item.in_folder or item.path is None:
-                raise InputError(f"{item.label}: {error}") from None
+                with formats.naming(item.label):
+                    raise
             skipped.append(Skipped(item.path, str(error)))
     return chosen
 
 
 def _has(table: Table, names: Sequence[str]) -> bool:
-    return all(matching(name, table.columns) for name in names)
+    return bool(names) and all(matching(name, table.columns) for name in names)
 
 
 def _listed(table: Table) -> str:
@@ -226,14 +367,16 @@ def _ids(found: list[Found], column: str | None) -> list[str] | None:
             for row, id in enumerate(ids, 1):
                 if not id:
                     raise InputError(
-                        f"Data row {row:,} has no {column!r}. Fill it in, or leave out --id to "
-                        "number the rows."
+                        f"Data row {row:,} has no {column!r}.",
+                        "Fill it in, or leave out --id to number the rows.",
+                        "id",
                     )
                 other, first = places.setdefault(id, (item, row))
                 if other is not item or first != row:
                     where = "" if other is item else f" of {other.label}"
                     raise InputError(
-                        f"Data row {row:,} repeats the id {id[:80]!r} of row {first:,}{where}. "
-                        "Make the ids distinct, or leave out --id to number the rows."
+                        f"Data row {row:,} repeats the id {id[:80]!r} of row {first:,}{where}.",
+                        "Make the ids distinct, or leave out --id to number the rows.",
+                        "id",
                     )
     return list(places)

@@ -1,22 +1,30 @@
 """A table of values as they came, and the forgiving way to name its columns."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, zip_longest
 
+from purport._runtime.unicode import normalized
 from purport.errors import InputError, unknown
 from purport.files import limits
 from purport.files.terminal import printable
-from purport.files.values import Value
+from purport.files.values import Value, cell_text, is_blank
 
+# For a column's name, its header as the file had it: one cell, or one for each header row.
+Headers = dict[str, str | list[str]]
+
+# The columns that each kind of run adds to a table, side by side and with the score last.
+RESULT_COLUMNS = (("cluster", "cluster_name", "score"), ("predicted", "score"))
+
+_SUFFIX = re.compile(r"_\d+$")
+_SCORE = re.compile(r"-?(?:0(?:[.,]\d{1,3})?|1(?:[.,]0+)?)")
 _SEPARATORS = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
 def fold(name: str) -> str:
     """A name without what people vary: case, stray spaces, dashes and how accents are composed."""
-    return _SEPARATORS.sub(" ", unicodedata.normalize("NFKC", name).casefold()).strip()
+    return _SEPARATORS.sub(" ", normalized(name, "NFKC").casefold()).strip()
 
 
 def matching(name: str, names: Collection[str]) -> list[str]:
@@ -62,12 +70,18 @@ def unique_names(headers: Sequence[str]) -> list[str]:
 class Table:
     """Columns of equal length, in the input's order.
 
-    A column whose header was empty or a repeat has a name of our making, and `headers` maps that
-    name to what the file said. CSV, TSV and workbooks get the original back.
+    Parameters
+    ----------
+    columns : dict of str to list
+        Each column's values, by its name.
+    headers : dict of str to str or list of str, optional
+        What the file said above a column, where that is more or other than its name: an empty or
+        repeated header, or the several header rows of a survey's export. CSV, TSV and workbooks
+        get these back.
     """
 
     columns: dict[str, list[Value]]
-    headers: dict[str, str] = field(default_factory=dict)
+    headers: Headers = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if len({len(values) for values in self.columns.values()}) > 1:
@@ -78,28 +92,60 @@ class Table:
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, Value]]) -> "Table":
-        """A column for each key that any row has, with None where a row lacks it."""
+        """A table from its rows.
+
+        Parameters
+        ----------
+        rows : iterable of mapping
+            Each row's values, by column.
+
+        Returns
+        -------
+        Table
+            A column for each key that any row has, with None where a row lacks it.
+        """
         rows = list(rows)
         names = dict.fromkeys(name for row in rows for name in row)
         limits.check_shape(len(rows), len(names))
         return cls({name: [row.get(name) for row in rows] for name in names})
 
+    def header_rows(self) -> list[list[str]]:
+        """The rows that stand above the values, as the file had them."""
+        above = (self.headers.get(name, name) for name in self.columns)
+        cells = ([each] if isinstance(each, str) else each for each in above)
+        return [list(row) for row in zip_longest(*cells, fillvalue="")] or [[]]
+
     def header_row(self) -> list[str]:
-        return [self.headers.get(name, name) for name in self.columns]
+        """The first of `header_rows`."""
+        return self.header_rows()[0]
 
     def row(self, index: int) -> dict[str, Value]:
+        """The values of the row at this index, counted from 0, by column."""
         return {name: values[index] for name, values in self.columns.items()}
 
     def rows(self) -> Iterator[dict[str, Value]]:
+        """Each row in turn, as `row` gives it."""
         return map(self.row, range(len(self)))
 
     def take(self, rows: Iterable[int]) -> "Table":
+        """A table of the rows at these indexes, in the order given."""
         rows = list(rows)
         columns = {name: [values[row] for row in rows] for name, values in self.columns.items()}
         return Table(columns, self.headers)
 
     def with_columns(self, new: Mapping[str, Iterable[Value]]) -> "Table":
-        """The table with more columns at its right. A name already in use gets a suffix."""
+        """The table with more columns at its right.
+
+        Parameters
+        ----------
+        new : mapping of str to iterable
+            A value for each row, by column. A name already in use gets a suffix, as in `note_2`.
+
+        Returns
+        -------
+        Table
+            A new table, which shares the old columns.
+        """
         columns = dict(self.columns)
         for name, values in new.items():
             # NumPy's numbers become Python's, which every writer knows.
@@ -107,21 +153,72 @@ class Table:
             columns[free_name(name, set(map(fold, columns)))] = plain
         return Table(columns, self.headers)
 
-    def find(self, name: str) -> str:
-        """The column that a user means by this name."""
-        return find(name, self.columns, "column")
+    def with_results(self, new: Mapping[str, Iterable[Value]]) -> "Table":
+        """As `with_columns`, but in place of the results of an earlier run of the same kind.
 
-    def is_result(self) -> bool:
-        """Whether it has the columns that Purport adds to what it writes."""
-        names = self.columns.keys()
-        return "score" in names and ("cluster_name" in names or "predicted" in names)
+        Parameters
+        ----------
+        new : mapping of str to iterable
+            The result columns, such as `cluster`, `cluster_name` and `score`.
+
+        Returns
+        -------
+        Table
+            A new table. A column of the user's that only shares a result's name is kept.
+        """
+        earlier = self.result_columns([kind for kind in RESULT_COLUMNS if kind[0] in new])
+        kept = {name: values for name, values in self.columns.items() if name not in earlier}
+        headers = {name: was for name, was in self.headers.items() if name in kept}
+        return Table(kept, headers).with_columns(new)
+
+    def result_columns(self, kinds: Iterable[Sequence[str]] = RESULT_COLUMNS) -> list[str]:
+        """The columns that Purport added to this table when it wrote it.
+
+        Parameters
+        ----------
+        kinds : iterable of sequence of str, optional
+            The groups of columns to look for. By default, those of `cluster` and `classify`.
+
+        Returns
+        -------
+        list of str
+            The names of each such group that stands together and in order, with scores as Purport
+            writes them: from -1 to 1, in at most three decimals.
+        """
+        names = list(self.columns)
+        stems = [_SUFFIX.sub("", name) for name in names]
+        found = []
+        for kind in kinds:
+            for at in range(len(names)):
+                group = slice(at, at + len(kind))
+                if stems[group] == list(kind) and all(
+                    is_blank(score) or _SCORE.fullmatch(cell_text(score))
+                    for score in self.columns[names[group][-1]]
+                ):
+                    found += names[group]
+        return found
+
+    def find(self, name: str) -> str:
+        """The column that a user means by a name.
+
+        Parameters
+        ----------
+        name : str
+            The name, in any letter case and with any stray spaces.
+
+        Returns
+        -------
+        str
+            Its key in `columns`. `InputError` is raised if there is none, or several.
+        """
+        return find(name, self.columns, "column")
 
 
 def join(tables: Sequence[Table]) -> tuple[Table, list[dict[str, str]]]:
     """Tables one under another, and for each, what its columns are called in the whole."""
     if len(tables) == 1:
         return tables[0], [{name: name for name in tables[0].columns}]
-    headers: dict[str, str] = {}
+    headers: Headers = {}
     spellings: dict[str, str] = {}
     renames = []
     for table in tables:

@@ -7,15 +7,14 @@ from decimal import Decimal
 from typing import Any, BinaryIO
 
 from purport.errors import InputError, LimitError
-from purport.files import content, delimited, grid, limits, prose
+from purport.files import content, delimited, grid, limits, long_cells, prose
 from purport.files.header import SAMPLE_ROWS, TITLE_ROWS
 from purport.files.parts import Options, Part
 from purport.files.table import Table, find, matching
 from purport.files.values import Value, cell_text
 
-# Excel's limits. It counts characters in UTF-16, so an emoji is two.
+# Excel's limits.
 EXCEL_ROWS = 1_048_576
-EXCEL_CHARACTERS = 32_767
 EXCEL_DIGITS = 15
 # Before this day Excel's calendar is wrong, and before 1900 it has none.
 FIRST_DAY = date(1900, 3, 1)
@@ -43,8 +42,28 @@ def read_table(data: bytes, options: Options) -> Part:
         if isinstance(error, calamine.PasswordError) or content.is_locked_office_file(data):
             raise content.locked() from None
         raise
+    rest = _cut_texts(book)
+    part = _chosen_sheet(book, options, long_cells.SHEET if rest else None)
+    if rest:
+        long_cells.restore(part.table, rest)
+    return part
+
+
+def _cut_texts(book: Any) -> list[list[Value]]:
+    """The rows of the sheet on which Purport wrote the ends of long texts, if there is one."""
+    if long_cells.SHEET not in book.sheet_names:
+        return []
+    header, *rows = _cells(book, long_cells.SHEET) or [(0, [])]
+    return [cells for _, cells in rows] if header[1] == long_cells.HEADER else []
+
+
+def _chosen_sheet(book: Any, options: Options, but: str | None) -> Part:
+    import python_calamine as calamine
+
     sheets = [
-        sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        sheet
+        for sheet in book.sheets_metadata
+        if sheet.typ == calamine.SheetTypeEnum.WorkSheet and sheet.name != but
     ]
     names = [sheet.name for sheet in sheets]
     if options.sheet is not None:
@@ -91,7 +110,9 @@ def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
     likely = [name for name in likely if not _is_cover(tables[name])] or likely
     if len(likely) != 1:
         raise InputError(
-            f"It has several sheets: {', '.join(map(repr, parts))}. Choose one with --sheet."
+            f"It has several sheets: {', '.join(map(repr, parts))}.",
+            "Choose one with --sheet.",
+            "sheet",
         )
     others = ", ".join(repr(name) for name in parts if name not in likely)
     part = parts[likely[0]]
@@ -104,7 +125,8 @@ def _is_cover(table: Table) -> bool:
     return len(table.columns) == 1 and len(table) < TITLE_ROWS
 
 
-def _sheet(book: Any, name: str, options: Options) -> Part:
+def _cells(book: Any, name: str) -> list[tuple[int, list[Value]]]:
+    """A sheet's rows, each with its number."""
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     except Exception as error:
@@ -115,11 +137,14 @@ def _sheet(book: Any, name: str, options: Options) -> Part:
             ) from None
         raise
     if sheet.start is None:
-        return Part(Table({}))
+        return []
     limits.check_shape(sheet.height, sheet.width)
     cells = sheet.to_python(preserve_errors=True, empty_as_none=True)
-    rows = grid.filled_rows(enumerate(([*map(_value, row)] for row in cells), sheet.start[0] + 1))
-    part = grid.to_part(rows, options, empty=None)
+    return list(enumerate(([*map(_value, row)] for row in cells), sheet.start[0] + 1))
+
+
+def _sheet(book: Any, name: str, options: Options) -> Part:
+    part = grid.to_part(grid.filled_rows(_cells(book, name)), options, empty=None)
     for values in part.table.columns.values():
         # A workbook does not tell a day from its midnight, so the rest of the column does.
         if {date, datetime} <= set(map(type, values)):
@@ -135,22 +160,14 @@ def _value(cell: Any) -> Value:
 
 
 def check_holds(table: Table) -> None:
-    """Refuse what Excel would cut off."""
-    fix = "Write .csv, .jsonl or .parquet instead."
-    if len(table) >= EXCEL_ROWS or len(table.columns) > limits.COLUMNS:
+    """Refuse a table of more rows or columns than a sheet has."""
+    room = EXCEL_ROWS - len(table.header_rows())
+    if len(table) > room or len(table.columns) > limits.COLUMNS:
         raise LimitError(
-            f"Excel holds {EXCEL_ROWS - 1:,} rows under a header and {limits.COLUMNS:,} columns, "
-            f"and this table has {len(table):,} and {len(table.columns):,}. {fix}"
+            f"Excel holds {room:,} rows under a header and {limits.COLUMNS:,} columns, "
+            f"and this table has {len(table):,} and {len(table.columns):,}. "
+            "Write .csv, .jsonl or .parquet instead."
         )
-    for name, values in table.columns.items():
-        for row, text in enumerate(map(cell_text, [name, *values])):
-            if 2 * len(text) > EXCEL_CHARACTERS:
-                length = len(text.encode("utf-16-le", "surrogatepass")) // 2
-                if length > EXCEL_CHARACTERS:
-                    raise LimitError(
-                        f"Excel holds {EXCEL_CHARACTERS:,} characters in a cell, and row "
-                        f"{row:,} of {name[:80]!r} has {length:,}. {fix}"
-                    )
 
 
 class _EveryDigit(float):
@@ -169,12 +186,12 @@ def write_table(table: Table, stream: BinaryIO) -> None:
     sheet = book.add_worksheet()
     formats = {kind: book.add_format({"num_format": code}) for kind, code in _DATE_FORMATS.items()}
     whole = book.add_format({"num_format": "0"})
-    for column, (header, values) in enumerate(
-        zip(table.header_row(), table.columns.values(), strict=True)
-    ):
-        widest = max(len(cell_text(value)) for value in [header, *values[:SAMPLE_ROWS]])
+    headers, overflow = table.header_rows(), long_cells.Overflow()
+    for column, values in enumerate(table.columns.values()):
+        cells = [*(row[column] for row in headers), *values]
+        widest = max(len(cell_text(value)) for value in cells[:SAMPLE_ROWS])
         sheet.set_column(column, column, min(widest, _WIDEST_COLUMN) + 2)
-        for row, value in enumerate([header, *values]):
+        for row, value in enumerate(cells):
             if isinstance(value, bool):
                 sheet.write_boolean(row, column, value)
             elif isinstance(value, int) and abs(value) < 10**EXCEL_DIGITS:
@@ -185,8 +202,14 @@ def write_table(table: Table, stream: BinaryIO) -> None:
             elif type(value) in formats and _is_moment(value):
                 sheet.write_datetime(row, column, value, formats[type(value)])
             elif text := cell_text(value):
-                _write_text(sheet, row, column, text)
-    sheet.freeze_panes(1, 0)
+                _write_text(sheet, row, column, overflow.fitted(text))
+    sheet.freeze_panes(len(headers), 0)
+    if overflow.rows:
+        rest = book.add_worksheet(long_cells.SHEET)
+        rest.write_row(0, 0, long_cells.HEADER)
+        for row, (number, piece) in enumerate(overflow.rows, 1):
+            rest.write_number(row, 0, number)
+            _write_text(rest, row, 1, piece)
     book.close()
     stream.write(built.getbuffer())
 

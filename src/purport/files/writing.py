@@ -13,7 +13,7 @@ from typing import BinaryIO, cast
 
 from purport.errors import InputError, unknown
 from purport.files import delimited, formats, records, workbooks
-from purport.files.folders import walk
+from purport.files.folders import read_folder, walk
 from purport.files.inputs import STANDARD_INPUT
 from purport.files.isolation import read_files
 from purport.files.parts import Options, OwnOutputError, Part
@@ -48,8 +48,21 @@ def check_output(
 ) -> None:
     """Refuse now, before the long work, an output that could not be written after it.
 
-    For a file that is no table, give its `extensions` (such as ["html"]), or None for any.
-    With `table`, also refuse what the format could not hold.
+    Parameters
+    ----------
+    path : str or Path
+        The file that is to be written.
+    inputs : iterable of str or Path, optional
+        The files and folders that are read, none of which may be overwritten.
+    extensions : collection of str or None, default OUTPUT_FORMATS
+        The extensions that the file may have, such as ["html"]. None allows any.
+    table : Table, optional
+        With it, also refuse what the format could not hold.
+
+    Raises
+    ------
+    InputError
+        If the file is an input, has the wrong extension, or cannot be written.
     """
     path = Path(path)
     with formats.naming(path), _explained():
@@ -72,7 +85,21 @@ def check_output(
 
 
 def write(table: Table, path: str | Path) -> None:
-    """Write the table in the format that the extension names."""
+    """Write a table to a file, whole or not at all.
+
+    Parameters
+    ----------
+    table : Table
+        The rows to write.
+    path : str or Path
+        The file. Its extension names the format: one of `OUTPUT_FORMATS`. The text formats may
+        end in `.gz`.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be written, or its format cannot hold the table.
+    """
     path = Path(path)
     with formats.naming(path):
         name = _format(path, OUTPUT_FORMATS)
@@ -85,7 +112,20 @@ def write(table: Table, path: str | Path) -> None:
 
 
 def to_bytes(table: Table, format: str) -> bytes:
-    """The file that `write` would make, for a download. `format` is one of OUTPUT_FORMATS."""
+    """The file that `write` would make, in memory.
+
+    Parameters
+    ----------
+    table : Table
+        The rows to write.
+    format : str
+        One of `OUTPUT_FORMATS`.
+
+    Returns
+    -------
+    bytes
+        The file's content.
+    """
     name = format.lower().lstrip(".")
     if name not in _WRITERS:
         raise unknown("format", format, _WRITERS)
@@ -96,7 +136,19 @@ def to_bytes(table: Table, format: str) -> bytes:
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
-    """Yield an empty hidden file, of the same extension, that takes the path's place on success."""
+    """Write any file whole or not at all, in a `with` block.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file to make or replace.
+
+    Yields
+    ------
+    Path
+        An empty hidden file of the same extension. It takes the path's place if the block ends
+        without an error, and is deleted otherwise.
+    """
     target = Path(os.path.realpath(path))
     with formats.naming(path), _explained():
         if target.exists():
@@ -164,7 +216,7 @@ def _check_replaceable(target: Path) -> None:
 
 
 def _is_input(target: Path, item: str | Path) -> bool:
-    """Whether the target is this input, or a file in this folder that Purport did not write."""
+    """Whether the target is this input, or in this folder and more than an earlier output."""
     if item == STANDARD_INPUT:
         with suppress(AttributeError, OSError, ValueError):  # closed, or not a real file
             return os.path.samestat(target.stat(), os.fstat(sys.stdin.fileno()))
@@ -179,9 +231,11 @@ def _is_input(target: Path, item: str | Path) -> bool:
     except InputError:  # of a kind that is never read
         return False
     result = read_files(files, Options(), lambda done, total: None)[target]
-    if isinstance(result, Part):
-        return not result.table.is_result()
-    return not isinstance(result, OwnOutputError)
+    if not isinstance(result, Part):
+        return not isinstance(result, OwnOutputError)
+    if not result.table.result_columns():
+        return True
+    return any(map(target.samefile, read_folder(source, Options(), lambda done, total: None)[0]))
 
 
 @contextmanager
