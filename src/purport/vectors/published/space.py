@@ -56,6 +56,7 @@ def with_data(matrix: sparse.csr_array, data: Floats) -> sparse.csr_array:
     return sparse.csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
+@serialise.tagged("weighed concepts")
 @dataclass(frozen=True)
 class Weighed:
     """A batch's concepts and their weights `w`."""
@@ -88,6 +89,7 @@ class Rule(Protocol):
         """Without `corpus`, the batch is the corpus."""
 
 
+@serialise.tagged("exact embedding")
 @dataclass(frozen=True, kw_only=True)
 class ExactEmbedding(Embedding):
     """Documents with a published method's own similarities."""
