@@ -146,7 +146,7 @@ class Run:
         exported = files.to_bytes(self.c.to_table(), "csv").decode("utf-8-sig")
         rows = list(csv.DictReader(io.StringIO(exported, newline="")))
         for row in rows:
-            row["text"] = row["text"].replace("'=no", "=no")
+            row |= {name: cell.removeprefix("'") for name, cell in row.items()}
         assert [(r["id"], (r["text"], r["plan"])) for r in rows] == list(self.model.rows.items())
         rows = [row for row in rows if row["cluster"]]
         self.check_counts(rows)

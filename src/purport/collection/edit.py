@@ -18,10 +18,11 @@ from purport.store.documents import Id
 
 def rename(db: Database, cluster: object, name: str) -> None:
     with db.writing():
-        nodes, before = clusters.read(db), history.state(db)
+        nodes, before = clusters.read(db), history.state(db, None, "spare_names")
         node = clusters.find(nodes, cluster, themes=True)
         new = _named(node, name, nodes.values())
         clusters.write(db, [new])
+        given_names.forget(db, node.name, new.name)
         history.record(db, "rename", f"Renamed “{node.name}” to “{new.name}”", before)
 
 
@@ -38,7 +39,8 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
             first = _named(first, name, (node for node in nodes.values() if node.id not in ids))
         places = texts.places(db, texts.members(db, ids))
         before = history.state(db, places.copy(), "spare_names")
-        given_names.set_aside(db, given_names.read(db, parts), [first.name])
+        given_names.remember(db, given_names.read(db, parts))
+        given_names.forget(db, first.name)
         places["cluster"], places["merged"] = first.id, db.get("next_edit")
         assign.relocate(db, places)
         clusters.delete(db, ids[1:])

@@ -1,7 +1,7 @@
 """Names that the user gave follow their documents when clusters are drawn anew.
 
-A name that no cluster bears alone is kept in `spare_names` with its texts, and comes back when one
-fits it again.
+`spare_names` keeps each name with the texts that it was given to, so a name that has been joined to
+others, set aside or left on a part comes back when a cluster fits it again.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,19 +25,27 @@ Given = dict[str, Ints]
 def read(db: Database, nodes: Iterable[Node]) -> Given:
     """The spare names, and those that these clusters or themes bear."""
     every = clusters.read(db)
-    in_use = {node.name.casefold() for node in every.values()}
-    spare = db.get("spare_names").items()
-    given = {name: np.array(own, np.int64) for name, own in spare if name.casefold() not in in_use}
-    named = (node for node in nodes if node.renamed)
-    return given | {node.name: texts.members(db, clusters.leaves(every, node)) for node in named}
+    given = {name: np.array(own, np.int64) for name, own in db.get("spare_names").items()}
+    named = {n.name: texts.members(db, clusters.leaves(every, n)) for n in nodes if n.renamed}
+    borne = np.concatenate([np.zeros(0, np.int64), *named.values()])
+    for name, own in named.items():
+        given[name] = np.union1d(own, np.setdiff1d(given.get(name, own), borne))
+    return given
 
 
-def set_aside(db: Database, given: Given, shown: Iterable[str]) -> None:
-    spare = given.keys() - set(shown)
-    db.set(spare_names={name: given[name].tolist() for name in sorted(spare) if len(given[name])})
+def remember(db: Database, given: Given) -> None:
+    db.set(spare_names={name: own.tolist() for name, own in given.items() if len(own)})
 
 
-def carried(given: Given, numbers: Ints, labels: Ints, parents: Ints) -> dict[int, str]:
+def forget(db: Database, *names: str) -> None:
+    """The user has taken these names back, or given them anew."""
+    folded, spare = {name.casefold() for name in names}, db.get("spare_names").items()
+    db.set(spare_names={name: own for name, own in spare if name.casefold() not in folded})
+
+
+def carried(
+    given: Given, numbers: Ints, labels: Ints, parents: Ints, taken: Iterable[str]
+) -> dict[int, str]:
     """The names of some of the new clusters, by label, and of themes, numbered after the clusters.
 
     Each name goes to the one that it fits best. Names that meet there are joined.
@@ -68,7 +76,7 @@ def carried(given: Given, numbers: Ints, labels: Ints, parents: Ints) -> dict[in
         name = JOINT.join(parts)
         if len(covered[home]) >= TRUE_SHARE * sizes[home] and len(name) <= LONGEST_NAME:
             names.setdefault(name.casefold(), (home, name))
-    return dict(names.values())
+    return dict(names[name] for name in names.keys() - map(str.casefold, taken))
 
 
 def lost(nodes: Iterable[Node], names: Mapping[int, str]) -> Sequence[str]:

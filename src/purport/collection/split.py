@@ -37,7 +37,7 @@ class _Plan:
 
 
 def split(db: Database, cluster: object, k: int | None, progress: Progress) -> list[int]:
-    return _divide(db, lambda nodes: clusters.find(nodes, cluster), k, True, progress)
+    return _divide(db, lambda nodes: clusters.find(nodes, cluster), k, False, progress)
 
 
 def recluster(db: Database, k: int | None, force: bool, progress: Progress) -> list[int]:
@@ -91,14 +91,17 @@ def _plan(
         if chosen is None:
             parents = themes_of(sums_of(held, labels[sample]))
         given = given_names.read(db, divided)
-        names = given_names.carried(given, places["number"], labels, parents)
+        staying = [node.name for node in nodes.values() if chosen not in (None, node)]
+        names = given_names.carried(given, places["number"], labels, parents, staying)
+        if chosen is not None and given_names.lost(divided, names):
+            names = {0: chosen.name}
         losses += [
             f"The name “{name}” would be true of no cluster. It comes back if one fits it again."
             for name in given_names.lost(divided, names)
         ]
         if losses and not force:
             raise _refusal(losses)
-        new = _nodes(db, chosen, places, labels, parents, names)
+        new = _nodes(db, chosen, places, labels, parents, names, staying)
     places["cluster"] = np.array([node.id for node in new])[labels]
     return _Plan(revision, chosen, places, new, given)
 
@@ -163,9 +166,9 @@ def _nodes(
     labels: Ints,
     parents: Ints,
     given: dict[int, str],
+    staying: list[str],
 ) -> list[Node]:
     """The new clusters in the order of their labels, and then their themes."""
-    staying = [node.name for node in clusters.read(db).values() if chosen not in (None, node)]
     taken, numbers = [*staying, *given.values()], places["number"]
     others = rest(db, [chosen.id]) if chosen else numbers[:0]
     sample = np.append(numbers, others), np.append(labels, np.full(len(others), -1))
@@ -207,7 +210,9 @@ def _write(db: Database, plan: _Plan) -> list[int]:
     else:
         kind, summary = "split", f"Split “{plan.chosen.name}” into {len(ids):,}"
     clusters.write(db, plan.nodes)
-    given_names.set_aside(db, plan.given, (node.name for node in plan.nodes))
+    given_names.remember(db, plan.given)
+    if plan.chosen is not None:  # The user has parted what these names stood for.
+        given_names.forget(db, plan.chosen.name, *(node.name for node in plan.nodes))
     db.set(next_cluster=max(db.get("next_cluster"), *(node.id + 1 for node in plan.nodes)))
     history.record(db, kind, summary, before)
     return ids
