@@ -1,7 +1,17 @@
 """Texts as sentences of tokens, held in integer arrays."""
 
 from purport._runtime.unspaced import UNSPACED
+from purport.text.message import blank_addresses, source_spans, unwrap
 from purport.text.scripts import in_other_script
 from purport.text.tokens import Tokens, from_words, tokenize
 
-__all__ = ["UNSPACED", "Tokens", "from_words", "in_other_script", "tokenize"]
+__all__ = [
+    "UNSPACED",
+    "Tokens",
+    "blank_addresses",
+    "from_words",
+    "in_other_script",
+    "source_spans",
+    "tokenize",
+    "unwrap",
+]

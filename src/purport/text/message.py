@@ -1,0 +1,80 @@
+"""A text as its writer said it, without the markup and the mail that it came wrapped in."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from purport._runtime.arrays import Ints
+from purport.text import mail, tags
+from purport.text.edits import Edit, edited, edited_spans
+
+_LINK = (
+    r"(?:(?i:https?://|www\.|mailto:|pic\.twitter\.com/)|[a-z]{1,8}+\.(?:ly|co|gl|gd|in|me|it|com)/(?=\w))"
+    r"(?:[.,;:!?')\]]{0,4}+[!#-&(*+\-/-9=@-\[^-~])++"
+)
+_HANDLE = r"@\w{2,30}+(?:[.-]\w{1,30}+){0,3}+(?![\w(@])"
+_ADDRESSES = re.compile(
+    rf"(?<![\w@/.])(?:[<(]{_LINK}[>)]|{_LINK})|\({_LINK}\)|<{_LINK}>|\[(?:image|cid):[^\[\]]{{0,200}}+\]"
+    rf"|(?<![^\s(])(?P<mentions>(?:(?:RT|cc:?|via) |\.)?(?:{_HANDLE}[,:]?(?: (?=@))?)++)"
+)
+_ACCOUNT = re.compile(r"[\d_]|.@|(?i:help|support|care|team|bank|service|official)")
+_OPEN_ENDED = re.compile(r"(?i:\b(?:the|an?|with|using|use|of|and|or|for|in|vs|is|does|to)) \Z")
+_CODE_NOUN = re.compile(r" (?i:annotation|attribute|decorator|directive|quer(?:y|ies)|tag|rule)")
+
+
+def unwrap(text: str) -> str:
+    """The text without tags, greetings, signatures, footers and quoted threads.
+
+    A text that has none, or nothing else, comes back as it is.
+    """
+    unwrapped = text
+    for _, unwrapped in _steps(text):  # noqa: B007
+        pass
+    return unwrapped
+
+
+def source_spans(text: str) -> Ints:
+    """For each character of `unwrap(text)`, its start and end in `text`."""
+    spans = np.arange(len(text))[:, None] + np.arange(2)
+    for edits, _ in _steps(text):
+        spans = edited_spans(spans, edits)
+    return spans
+
+
+def blank_addresses(text: str) -> str:
+    """With spaces in place of links and @mentions, unless it has no other word.
+
+    They tell no subject, but can be searched for, so `unwrap` keeps them.
+    """
+    if "@" not in text and "/" not in text and "www." not in text and "[" not in text:
+        return text
+    blanked = _ADDRESSES.sub(
+        lambda found: found[0] if _is_term(found) else " " * len(found[0]), text
+    )
+    return blanked if any(map(str.isalpha, blanked)) else text
+
+
+def _is_term(found: re.Match[str]) -> bool:
+    """Whether a mention is a word of its sentence, as in "using @Autowired"."""
+    if not found["mentions"] or _ACCOUNT.search(found[0]):
+        return False
+    text, (start, end) = found.string, found.span()
+    if _CODE_NOUN.match(text, end) or _OPEN_ENDED.search(text, max(start - 7, 0), start):
+        return True
+    return text[start - 2 : start - 1].isalpha() and text[end + 1 : end + 2].islower() and start > 1
+
+
+def _steps(text: str) -> Iterator[tuple[list[Edit], str]]:
+    """Each step's edits, and the text after it."""
+    # HTML may itself be escaped. But what is escaped within HTML is text: "&lt;div&gt;".
+    markup = (tags.tags, tags.references) if tags.is_html(text) else (tags.references, tags.tags)
+    for step in (*markup, _margins, mail.wrapping):
+        if (edits := step(text)) and (result := edited(text, edits)).strip():
+            text = result
+            yield edits, text
+
+
+def _margins(text: str) -> list[Edit]:
+    ends = Edit(0, len(text) - len(text.lstrip())), Edit(len(text.rstrip()), len(text))
+    return [edit for edit in ends if edit.start < edit.end]
