@@ -11,7 +11,7 @@ from purport._runtime.work import QUIET, Work
 from purport.concepts.content_words import Words, words_of
 from purport.language import ENGLISH, Language
 from purport.roles import Frames
-from purport.text import Tokens
+from purport.text import Tokens, blank_addresses, unwrap
 
 # About a second's work for the labeller.
 BATCH_SENTENCES = 12_000
@@ -22,6 +22,7 @@ class Analysis:
     """Texts with their tokens, content words, and the frames of the sentences labelled so far."""
 
     texts: Sequence[str]
+    """Without their wrapping. `text.source_spans` leads from their offsets to the originals'."""
     tokens: Tokens
     words: Words
     frames: Frames
@@ -98,7 +99,8 @@ def analyse(
     texts: Sequence[str], stop_words: Collection[str] = (), language: Language = ENGLISH
 ) -> Analysis:
     """Sentences and words. Roles cost more, so `Analysis.with_roles` adds them on demand."""
-    tokens = language.tokenize(texts)
+    texts = [unwrap(text) for text in texts]
+    tokens = language.tokenize([blank_addresses(text) for text in texts])
     none = np.zeros(0, np.int64)
     frames = Frames(
         predicate=none,

@@ -15,6 +15,7 @@ from purport.errors import InputError, check_whole
 from purport.search.corpus import Corpus, Match
 from purport.search.query import Query, weigh, without_roles
 from purport.search.snippets import Finding, find, find_related, passage
+from purport.text import unwrap
 
 # Texts that each of the two puts forward. More changed no score.
 CANDIDATES = 100
@@ -87,7 +88,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
             if all(at in findings for at in _best(scores, count)):
                 break
             unread = [at for at in _best(scores, reach) if at not in findings]
-            read = find(weighed, corpus.texts(found.rows[unread]))
+            read = find(weighed, _messages(corpus, found.rows[unread]))
             findings.update(zip(unread, read, strict=True))
             shares[unread] = np.minimum(shares[unread], [each.share for each in read])
         return scores
@@ -111,11 +112,15 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[Match]:
     found = _candidates(corpus, weighed, vector, n + 1, None)
     scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * _cosines(found.vectors, vector)
     best = _best(np.where(found.rows == row, 0, scores), n)
-    findings = find(weighed, corpus.texts(found.rows[best]))
+    findings = find(weighed, _messages(corpus, found.rows[best]))
     return [
         _match(found.rows[at], scores[at], finding, weighed)
         for at, finding in zip(best, findings, strict=True)
     ]
+
+
+def _messages(corpus: Corpus, rows: Ints) -> list[str]:
+    return [unwrap(text) for text in corpus.texts(rows)]
 
 
 def _candidates(

@@ -33,7 +33,8 @@ _PIECE = re.compile(
 )
 # What only markup has. A question names a tag between spaces: "Why is <br> ignored?"
 _SIGN = re.compile(
-    r"<(?:(?<=[^ (\"'`]<)br ?/?>|(?<=[.,!?:] <)br ?/?>|br ?/?>(?![ ,.?)\"'`])|!doctype html[^<>]*+>\s*+<"
+    r"<(?:(?<=[^ (\"'`]<)br ?/?>|(?<=[.,!?:] <)br ?/?>|br ?/?>(?![ ,.?)\"'`])"
+    r"|!doctype html[^<>]*+>\s*+<"
     r"|(?<![^\n]<)(?:p|div|html|body|span|font)\b[^<>]*+>(?! [a-z])|img [^<>]*+>\s*+\Z)",
     re.IGNORECASE,
 )

@@ -12,6 +12,7 @@ from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
 from purport.concepts.wording import wordings
+from purport.text import unwrap
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Embedding:
 
     def restored(self, texts: Sequence[str]) -> "Embedding":
         """What `compact` was called on."""
-        analysis = replace(self.analysis, texts=texts)
+        analysis = replace(self.analysis, texts=[unwrap(text) for text in texts])
         return replace(self, analysis=analysis, vectors=self.vectors.astype(np.float32))
 
 

@@ -6,6 +6,7 @@ from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, rang
 from purport.concepts.analysis import Analysis
 from purport.concepts.ignored import without_ignored
 from purport.roles import ROLES
+from purport.text import blank_addresses
 
 # A sentence is ranked by its words' weight over its length plus this many tokens, so that a
 # fragment of one rare word does not come first.
@@ -96,4 +97,5 @@ def passages(
     )
     for document, left, right in spans:
         parts[document].append(analysis.texts[document][left:right])
-    return without_ignored([" ".join(part) for part in parts], analysis.ignored, analysis.language)
+    texts = [blank_addresses(" ".join(part)) for part in parts]
+    return without_ignored(texts, analysis.ignored, analysis.language)
