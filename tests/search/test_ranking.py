@@ -86,7 +86,7 @@ def test_a_long_query_finds_its_document(collection, documents):
 
 
 def test_a_word_in_a_footer_is_found():
-    footer = " This message is confidential and meant for the named addressee of Zenith Holdings."
+    footer = " Printed and bound for the subscribers and the regular readers of Zenith Holdings."
     texts = [f"Subject number {'x' * at} is about {at * 'ab'}.{footer}" for at in range(1, 9)]
     hits = purport.cluster([*texts, "A walk in the park."], encoder=None).search("zenith", 8)
     assert [marked(hit) for hit in hits] == [["Zenith"]] * 8

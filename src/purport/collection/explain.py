@@ -9,9 +9,9 @@ from purport import wordnet
 from purport._runtime.arrays import Floats, unit
 from purport.clustering.centres import VOTERS
 from purport.collection import assign
-from purport.collection.annotations import MarkedConcept, Sentence, marked
+from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
 from purport.collection.search import text_of
-from purport.concepts.content_words import split_token
+from purport.language import ENGLISH
 from purport.store import clusters, documents, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -107,7 +107,7 @@ class _Side:
 
     text: str
     keys: list[int]
-    sentences: tuple[Sentence, ...]
+    sentences: tuple[MarkedSentence, ...]
     concepts: list[MarkedConcept]
     views: dict[str, float]
     credits: Floats
@@ -184,7 +184,9 @@ def _side(db: Database, number: int, target: Floats) -> _Side:
     embedding = assign.embedded(db, [text])
     credit = spaces.space(db).credit(embedding, 0, target)
     keys = embedding.concepts.keys.tolist()
-    return _Side(text, keys, *marked(db, embedding), credit.views, credit.concepts)
+    return _Side(
+        embedding.analysis.texts[0], keys, *marked(db, embedding), credit.views, credit.concepts
+    )
 
 
 def _shared(side: _Side, far: _Side) -> list[Reason]:
@@ -199,7 +201,12 @@ def _shared(side: _Side, far: _Side) -> list[Reason]:
 
 
 def _words(phrases: Iterable[str]) -> list[str]:
-    words = (word for phrase in phrases for token in phrase.split() for word in split_token(token))
+    words = (
+        word
+        for phrase in phrases
+        for token in phrase.split()
+        for word in ENGLISH.content_words(token)
+    )
     return list(dict.fromkeys(words))
 
 

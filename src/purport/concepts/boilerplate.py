@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, lookup, ranges
+from purport._runtime.serialise import tagged
 from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Occurrences, tally
 from purport.concepts.phrases import running_keys
@@ -32,6 +33,7 @@ WIDESPREAD_SHARE = 0.1
 RARER_BY = 2
 
 
+@tagged("boilerplate")
 @dataclass(frozen=True)
 class Boilerplate:
     """The keys of a corpus's boilerplate passages, sorted, and the documents that hold each."""

@@ -1,7 +1,9 @@
 """Search by words and meaning together, and search results in named groups."""
 
-from purport.search.corpus import Corpus, Match, index_entries
+from purport.search.corpus import Corpus, RankedText, index_entries
 from purport.search.groups import Group, group_results
 from purport.search.ranking import search, similar
 
-__all__ = ["Corpus", "Group", "Match", "group_results", "index_entries", "search", "similar"]
+Match = RankedText
+
+__all__ = ["Corpus", "Group", "RankedText", "group_results", "index_entries", "search", "similar"]

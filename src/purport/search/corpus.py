@@ -22,7 +22,7 @@ def index_entries(embedding: Embedding) -> tuple[Keys, sparse.csr_array]:
 
 
 @dataclass(frozen=True)
-class Match:
+class RankedText:
     row: int
     score: float
     """From 0 to 1."""

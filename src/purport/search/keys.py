@@ -7,11 +7,12 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from purport import wordnet
 from purport._runtime.arrays import Ints, Keys, bounds_of, owners
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import keys_of, split_token, stems
+from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
+from purport.language import ENGLISH, Language
+from purport.text import mentions
 
 # Letters and digits joined by signs, as in ORD-2291/7, ERR_TIMED_OUT or ann@example.com.
 JOINED = regex.compile(r"[\p{L}\p{M}\p{N}]++(?:[-_.:/\\@+=?&%#~]{1,3}+[\p{L}\p{M}\p{N}]++)*+")
@@ -29,31 +30,31 @@ class Spellings:
     document: Ints
 
 
-def root_keys(forms: list[str]) -> Keys:
+def root_keys(forms: list[str], language: Language = ENGLISH) -> Keys:
     """One key for all the inflections of a word."""
-    return keys_of(stems(wordnet.roots(forms)))
+    return keys_of(language.stems(language.lexicon.roots(forms)))
 
 
-def codes(text: str) -> list[str]:
-    """In lower case, what a text's words do not cover: codes, hashes, addresses and their parts."""
+def codes(text: str, language: Language = ENGLISH) -> list[str]:
+    """In lower case, what a text's words do not cover: codes, @mentions and addresses."""
     odd = [chunk for chunk in text.split() if not chunk[:-1].isalpha()]
-    found = []
+    found = mentions(text)
     for code in JOINED.findall(" ".join(odd).lower()):
         if len(code) > LONGEST_CODE or code.replace("-", "").isalpha():
             continue
         if code.isalnum():
-            found += [] if split_token(code) else [code]
+            found += [] if language.content_words(code) else [code]
         elif "@" in code or "://" in code or code.startswith("www."):
             parts = filter(None, _ADDRESS_JOINTS.split(code))
-            found += [code, *(part for part in parts if split_token(part))]
-        elif split_token(code) != [code]:
+            found += [code, *(part for part in parts if language.content_words(part))]
+        elif language.content_words(code) != [code]:
             found.append(code)
     return found
 
 
 def spellings(analysis: Analysis) -> Spellings:
-    words = analysis.words
-    found = [codes(text) for text in analysis.texts]
+    words, language = analysis.words, analysis.language
+    found = [codes(text, language) for text in analysis.texts]
     bounds = bounds_of([len(each) for each in found])
     return Spellings(
         forms=[*words.forms, *chain.from_iterable(found)],
@@ -64,5 +65,5 @@ def spellings(analysis: Analysis) -> Spellings:
 
 def count_keys(analysis: Analysis) -> tuple[Keys, sparse.csr_array]:
     used = spellings(analysis)
-    keys, column = np.unique(root_keys(used.forms), return_inverse=True)
+    keys, column = np.unique(root_keys(used.forms, analysis.language), return_inverse=True)
     return keys, tally(used.document, column[used.form], (len(analysis), len(keys)))

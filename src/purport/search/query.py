@@ -6,10 +6,9 @@ from itertools import compress
 
 import numpy as np
 
-from purport import wordnet
 from purport._runtime.arrays import Bools, Floats, Keys
 from purport.concepts.analysis import Analysis
-from purport.concepts.content_words import stems
+from purport.language import ENGLISH, Language
 from purport.search.corpus import Corpus
 from purport.search.keys import root_keys, spellings
 
@@ -33,18 +32,19 @@ class Query:
     rare_codes: Bools
     forms: list[str]
     """The words and codes that count, in lower case, whether or not a text holds them."""
+    language: Language = ENGLISH
 
     @cached_property
     def beginnings(self) -> set[str]:
         """What the regular inflections of the forms start with."""
-        written = self.forms + wordnet.roots(self.forms)
-        return set(map(_beginning, written, stems(written)))
+        written = self.forms + self.language.lexicon.roots(self.forms)
+        return set(map(_beginning, written, self.language.stems(written)))
 
 
 def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     """The query that the one text of this analysis makes."""
     used = spellings(analysis)
-    keys, key = np.unique(root_keys(used.forms), return_inverse=True)
+    keys, key = np.unique(root_keys(used.forms, analysis.language), return_inverse=True)
     df, texts = corpus.df(keys), corpus.totals()[0]
     repeats = np.bincount(key[used.form], minlength=len(keys))
     weights = np.log((texts + 1) / (df + 0.5))
@@ -58,7 +58,7 @@ def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     total = weights[kept].sum()
     forms = list(dict.fromkeys(compress(used.forms, np.isin(key, kept))))
     kept = kept[df[kept] > 0]
-    return Query(keys[kept], weights[kept] / total, rare[kept], forms)
+    return Query(keys[kept], weights[kept] / total, rare[kept], forms, analysis.language)
 
 
 def without_roles(analysis: Analysis) -> Analysis:

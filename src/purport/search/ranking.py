@@ -12,7 +12,7 @@ from purport._runtime.arrays import Floats, Ints, owners, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, check_whole
-from purport.search.corpus import Corpus, Match
+from purport.search.corpus import Corpus, RankedText
 from purport.search.query import Query, weigh, without_roles
 from purport.search.snippets import Finding, find, find_related, passage
 from purport.text import unwrap
@@ -58,7 +58,7 @@ class _Candidates:
     vectors: Floats
 
 
-def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) -> list[Match]:
+def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) -> list[RankedText]:
     """The `n` texts that best answer a query, the best first, from one cluster or from all."""
     check_whole("The number of results", n, 0)
     if not isinstance(query, str):
@@ -103,7 +103,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     return [_match(found.rows[at], scores[at], findings[at], weighed) for at in _best(scores, n)]
 
 
-def similar(corpus: Corpus, row: int, n: int = 10) -> list[Match]:
+def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
     """The `n` other texts most like the one in this row, the most alike first."""
     check_whole("The number of results", n, 0)
     own = np.array([row])
@@ -174,6 +174,6 @@ def _best(scores: Floats, count: int) -> list[int]:
     return order[scores[order] > 0].tolist()
 
 
-def _match(row: int, score: float, finding: Finding, query: Query) -> Match:
+def _match(row: int, score: float, finding: Finding, query: Query) -> RankedText:
     shown = finding if finding.places else find_related(query, finding.text)
-    return Match(int(row), min(float(score), 1.0), *passage(shown))
+    return RankedText(int(row), min(float(score), 1.0), *passage(shown))

@@ -10,10 +10,9 @@ import numpy as np
 import regex
 
 from purport._runtime.arrays import unit
-from purport.concepts.content_words import split_token
-from purport.encoder import word_vectors
 from purport.search.keys import root_keys
 from purport.search.query import Query
+from purport.text import UNSPACED, lowered
 
 # The characters in a passage: three lines of a terminal, or about two sentences.
 PASSAGE = 280
@@ -23,8 +22,10 @@ MOST_RELATED = 20
 # Places of one word that are read in one text. A word used more often tells no passage apart.
 MOST_PLACES = 2000
 
-_LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]*+")
-_WORD = regex.compile(r"[\p{L}\p{M}]{3,}+")
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+_LETTERS = regex.compile(rf"(?V1){_LETTER}*+")
+_WORD = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,}}+")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _LAST_OPENING = regex.compile(r"(?r)[.!?]\s+|[。！？]|\n\s*\n\s*")
 _LAST_CLOSING = regex.compile(r"(?r)[.!?](?=\s)|[。！？]|\S(?=\s*\n\s*\n)")
 _SPACE = regex.compile(r"\s+")
@@ -50,10 +51,10 @@ class Finding:
 
 def find(query: Query, texts: Sequence[str]) -> list[Finding]:
     """Each text's uses of the query's keys, in any regular inflection."""
-    begun = [_begun(_lowered(text), query.beginnings) for text in texts]
+    begun = [_begun(lowered(text), query.beginnings) for text in texts]
     words = list({word for own in begun for word in own.values()})
     wanted = dict(zip(query.keys.tolist(), query.weights.tolist(), strict=True))
-    keys = zip(words, root_keys(words).tolist(), strict=True)
+    keys = zip(words, root_keys(words, query.language).tolist(), strict=True)
     matching = {word: (key, wanted[key]) for word, key in keys if key in wanted}
     return [
         _finding(text, [span + matching[word] for span, word in own.items() if word in matching])
@@ -63,9 +64,11 @@ def find(query: Query, texts: Sequence[str]) -> list[Finding]:
 
 def find_related(query: Query, text: str) -> Finding:
     """For a text found by meaning alone: its uses of words that mean nearly the same."""
-    lower = _lowered(text)
-    words = [word for word in dict.fromkeys(_WORD.findall(lower)) if split_token(word)]
-    vectors = unit(word_vectors([*query.forms, *words]))
+    lower = lowered(text)
+    words = [
+        word for word in dict.fromkeys(_WORD.findall(lower)) if query.language.content_words(word)
+    ]
+    vectors = unit(query.language.word_vectors([*query.forms, *words]))
     cosines = vectors[len(query.forms) :] @ vectors[: len(query.forms)].T
     highest = cosines.max(axis=1, initial=0)
     related = {
@@ -107,21 +110,16 @@ def passage(found: Finding) -> tuple[str, tuple[tuple[int, int], ...]]:
     return text[left:right], tuple(marks)
 
 
-def _lowered(text: str) -> str:
-    """In lower case, with every character where it was: a dotted capital I would become two."""
-    return text.replace("İ", "I").lower()
-
-
 def _begun(text: str, beginnings: Iterable[str]) -> dict[tuple[int, int], str]:
     """The words that start in one of these ways, by their start and end."""
     found = {}
     for beginning in beginnings:
-        start, left = -1, MOST_PLACES
+        # In a script without spaces, any two letters side by side are a word.
+        start, left, unspaced = -1, MOST_PLACES, _UNSPACED.match(beginning)
         while left and (start := text.find(beginning, start + 1)) >= 0:
-            end, before = start + len(beginning), text[start - 1 : start]
-            # In a script without spaces, any two letters side by side are a word.
-            if beginning.isascii() or split_token(beginning[0] * 3) == [beginning[0] * 3]:
-                if before.isalnum() and before.isascii():
+            end = start + len(beginning)
+            if beginning[0].isalnum() and not unspaced:
+                if _LETTERS.match(text[start - 1 : start])[0]:  # type: ignore[index]
                     continue
                 end = _LETTERS.match(text, end).end()  # type: ignore[union-attr]
             found[start, end] = text[start:end]

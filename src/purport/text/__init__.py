@@ -1,8 +1,8 @@
 """Texts as sentences of tokens, held in integer arrays."""
 
 from purport._runtime.unspaced import UNSPACED
-from purport.text.message import blank_addresses, source_spans, unwrap
-from purport.text.scripts import in_other_script
+from purport.text.message import blank_addresses, mentions, source_spans, unwrap
+from purport.text.scripts import in_other_script, lowered
 from purport.text.tokens import Tokens, from_words, tokenize
 
 __all__ = [
@@ -11,6 +11,8 @@ __all__ = [
     "blank_addresses",
     "from_words",
     "in_other_script",
+    "lowered",
+    "mentions",
     "source_spans",
     "tokenize",
     "unwrap",

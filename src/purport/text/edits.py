@@ -7,7 +7,7 @@ import numpy as np
 from purport._runtime.arrays import Ints
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     """The characters from `start` up to `end` become `new`. Lists of edits are in text order."""
 
     start: int
@@ -15,7 +15,7 @@ class Edit(NamedTuple):
     new: str = ""
 
 
-def edited(text: str, edits: list[Edit]) -> str:
+def edited(text: str, edits: list[Replacement]) -> str:
     parts, at = [], 0
     for start, end, new in edits:
         parts += text[at:start], new
@@ -23,7 +23,7 @@ def edited(text: str, edits: list[Edit]) -> str:
     return "".join([*parts, text[at:]])
 
 
-def edited_spans(spans: Ints, edits: list[Edit]) -> Ints:
+def edited_spans(spans: Ints, edits: list[Replacement]) -> Ints:
     """`edited`, for a start and end a character. A new character spans all that it replaced."""
     parts, at = [], 0
     for start, end, new in edits:

@@ -150,7 +150,10 @@ ATTRIBUTION = _Pattern(
     rf"(?:\b{_WROTE}|@[\w.-]{{1,80}}+>|\d:\d\d\b[^:]{{0,80}}+)\s?:$|\bwrites\W{{0,3}}$"
 )
 _FROM = "(?:From|FROM|Von|De)"
-_FIELD = "(?:Sent|Date|To|Cc|CC|Subject|Gesendet|Datum|An|Betreff|Envoyé|À|Objet|Enviado(?: el)?|Fecha|Para|Asunto)"
+_FIELD = (
+    "(?:Sent|Date|To|Cc|CC|Subject|Gesendet|Datum|An|Betreff|Envoyé|À|Objet|Enviado(?: el)?"
+    "|Fecha|Para|Asunto)"
+)
 _EARLIER = _any(
     "original (?:message|e-?mail), (?:reply|previous|earlier|quoted) messages?, "
     "ursprüngliche nachricht, original-?nachricht, message (?:d['’]origine|original), "

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from purport.text import formulas
-from purport.text.edits import Edit
+from purport.text.edits import Replacement
 
 # A greeting stands within these first lines, since a subject or a banner may come before it.
 OPENING_LINES = 3
@@ -44,18 +44,18 @@ class _Line(NamedTuple):
         return _Line(self.start, self.text[:count].rstrip(), self.spaced)
 
 
-def wrapping(text: str) -> list[Edit]:
+def wrapping(text: str) -> list[Replacement]:
     """What stands between the lines that the writer said. Nothing, if they said nothing else."""
     lines = list(_lines(text))
     said = _said(lines, DEEPEST)
     if said == lines or not any(_WORD.search(line.text) for line in said):
         return []
     gaps = [
-        Edit(above.end, below.start, "\n" if _is_quote_gap(gap) else "\n\n")
+        Replacement(above.end, below.start, "\n" if _is_quote_gap(gap) else "\n\n")
         for above, below in pairwise(said)
         if (gap := text[above.end : below.start]).strip()
     ]
-    ends = Edit(0, said[0].start), Edit(said[-1].end, len(text))
+    ends = Replacement(0, said[0].start), Replacement(said[-1].end, len(text))
     return [edit for edit in (ends[0], *gaps, ends[1]) if edit.start < edit.end]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.text import mail, tags
-from purport.text.edits import Edit, edited, edited_spans
+from purport.text.edits import Replacement, edited, edited_spans
 
 _LINK = (
     r"(?:(?i:https?://|www\.|mailto:|pic\.twitter\.com/)|[a-z]{1,8}+\.(?:ly|co|gl|gd|in|me|it|com)/(?=\w))"
@@ -18,9 +18,12 @@ _ADDRESSES = re.compile(
     rf"(?<![\w@/.])(?:[<(]{_LINK}[>)]|{_LINK})|\({_LINK}\)|<{_LINK}>|\[(?:image|cid):[^\[\]]{{0,200}}+\]"
     rf"|(?<![^\s(])(?P<mentions>(?:(?:RT|cc:?|via) |\.)?(?:{_HANDLE}[,:]?(?: (?=@))?)++)"
 )
+_MENTION = re.compile(r"@(\w++)")
 _ACCOUNT = re.compile(r"[\d_]|.@|(?i:help|support|care|team|bank|service|official)")
 _OPEN_ENDED = re.compile(r"(?i:\b(?:the|an?|with|using|use|of|and|or|for|in|vs|is|does|to)) \Z")
-_CODE_NOUN = re.compile(r" (?i:annotation|attribute|decorator|directive|quer(?:y|ies)|tag|rule)")
+_CODE_NOUN = re.compile(
+    r" (?i:annotation|attribute|decorator|directive|vs\b|quer(?:y|ies)|tag|rule)"
+)
 
 
 def unwrap(text: str) -> str:
@@ -55,6 +58,14 @@ def blank_addresses(text: str) -> str:
     return blanked if any(map(str.isalpha, blanked)) else text
 
 
+def mentions(text: str) -> list[str]:
+    """In lower case, the names that `blank_addresses` takes from after an @."""
+    if "@" not in text:
+        return []
+    blanked = blank_addresses(text)
+    return [each[1].lower() for each in _MENTION.finditer(text) if blanked[each.start()] == " "]
+
+
 def _is_term(found: re.Match[str]) -> bool:
     """Whether a mention is a word of its sentence, as in "using @Autowired"."""
     if not found["mentions"] or _ACCOUNT.search(found[0]):
@@ -65,7 +76,7 @@ def _is_term(found: re.Match[str]) -> bool:
     return text[start - 2 : start - 1].isalpha() and text[end + 1 : end + 2].islower() and start > 1
 
 
-def _steps(text: str) -> Iterator[tuple[list[Edit], str]]:
+def _steps(text: str) -> Iterator[tuple[list[Replacement], str]]:
     """Each step's edits, and the text after it."""
     # HTML may itself be escaped. But what is escaped within HTML is text: "&lt;div&gt;".
     markup = (tags.tags, tags.references) if tags.is_html(text) else (tags.references, tags.tags)
@@ -75,6 +86,9 @@ def _steps(text: str) -> Iterator[tuple[list[Edit], str]]:
             yield edits, text
 
 
-def _margins(text: str) -> list[Edit]:
-    ends = Edit(0, len(text) - len(text.lstrip())), Edit(len(text.rstrip()), len(text))
+def _margins(text: str) -> list[Replacement]:
+    ends = (
+        Replacement(0, len(text) - len(text.lstrip())),
+        Replacement(len(text.rstrip()), len(text)),
+    )
     return [edit for edit in ends if edit.start < edit.end]

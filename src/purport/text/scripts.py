@@ -1,4 +1,4 @@
-"""Writing systems that the English models cannot read."""
+"""Writing systems, and their case."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,11 @@ import regex
 from purport._runtime.arrays import Bools
 
 _OTHER_LETTER = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
+
+
+def lowered(text: str) -> str:
+    """In lower case, with every character where it was: a dotted capital I would become two."""
+    return text.replace("İ", "I").lower()
 
 
 def in_other_script(words: Sequence[str]) -> Bools:

@@ -6,7 +6,7 @@ A parser would give no offsets, and would read `List<String>` as an element.
 import html
 import re
 
-from purport.text.edits import Edit
+from purport.text.edits import Replacement
 
 _PARAGRAPHS = "p h1 h2 h3 h4 h5 h6 table ul ol dl pre hr blockquote"
 _LINES = (
@@ -61,12 +61,12 @@ def is_html(text: str) -> bool:
     return bool(_SIGN.search(text))
 
 
-def tags(text: str) -> list[Edit]:
+def tags(text: str) -> list[Replacement]:
     """HTML as plain mail would write it: a block is a line, and a blockquote's lines have `>`."""
     if not is_html(text):
         return []
     closed = {tag[2].lower() for tag in _TAG.finditer(text) if tag[1]}
-    edits: list[Edit] = []
+    edits: list[Replacement] = []
     quotes, hidden = 0, ("", 0)
     for piece in _PIECE.finditer(text):
         closes, name, attributes = piece[2], (piece[3] or "").lower(), piece[4]
@@ -76,22 +76,22 @@ def tags(text: str) -> list[Edit]:
         if name == "blockquote":
             quotes = max(0, quotes + (-1 if closes else 1))
         elif name and closes and name == hidden[0]:
-            edits[hidden[1] :] = [Edit(edits[hidden[1]].start, piece.start())]
+            edits[hidden[1] :] = [Replacement(edits[hidden[1]].start, piece.start())]
             hidden = ("", 0)
         elif attributes and name in closed and not hidden[0] and _HIDDEN.search(attributes):
             hidden = (name, len(edits))
         elif attributes and _SIGNATURE.search(attributes):
             gap = "\n--\n"
-        edits.append(Edit(*piece.span(), gap.replace("\n", "\n> ") if quotes else gap))
+        edits.append(Replacement(*piece.span(), gap.replace("\n", "\n> ") if quotes else gap))
     return edits
 
 
-def references(text: str) -> list[Edit]:
+def references(text: str) -> list[Replacement]:
     """Each character reference as its character, also where it was escaped twice."""
     if "&" not in text:
         return []
     return [
-        Edit(*found.span(), new.replace("\xa0", " ").replace("\r", "").replace("\u200c", ""))
+        Replacement(*found.span(), new.replace("\xa0", " ").replace("\r", "").replace("\u200c", ""))
         for found in _REFERENCE.finditer(text)
         if len(new := html.unescape(f"&{found[1]};")) <= 2
         and not _NAMED_SPACE.match(text, found.start())

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport._runtime.arrays import Ints, bounds_of, owners
+from purport._runtime.serialise import tagged
 from purport.text.sentences import find_sentences
 from purport.text.tokenizer import code_points, find_words, intern_forms
 
 
+@tagged("tokens")
 @dataclass(frozen=True)
 class Tokens:
     """The tokens of a batch of texts, in order."""
