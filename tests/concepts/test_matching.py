@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 
 from purport._runtime.arrays import bounds_of
 from purport.concepts.analysis import analyse
-from purport.concepts.content_words import Words, keys_of, split_token, stems
+from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Occurrences, count
 from purport.concepts.matching import LONGEST_TERM, concepts_of, lengths_of, phrases_of
 from purport.concepts.terms import Terms, terms_of
 from purport.concepts.wording import wordings
+from purport.language import ENGLISH
 from purport.roles import Frames
 
 NANOTUBES = (
@@ -36,8 +37,8 @@ STRUCTURES = {
 
 
 def key(phrase):
-    words = [part for word in phrase.split() for part in split_token(word)]
-    return int(keys_of(stems(words)).sum())
+    words = [part for word in phrase.split() for part in ENGLISH.content_words(word)]
+    return int(keys_of(ENGLISH.stems(words)).sum())
 
 
 def matched(words, keys, terms, match):
@@ -54,7 +55,7 @@ def table(concepts):
 
 def of_texts(texts, match):
     analysis = analyse(texts)
-    keys = keys_of(stems(analysis.words.forms))
+    keys = keys_of(ENGLISH.stems(analysis.words.forms))
     return analysis, matched(analysis.words, keys, terms_of(analysis), match)
 
 
@@ -87,7 +88,7 @@ def test_the_nanotubes_sentence(match):
     }
     ctf[3] += ["development", "artificial", "muscles"]
     ctf[1] += ["Texas", "Australia", "researchers", "industry", "ready", "sheets"]
-    assert table(matched(words, keys_of(stems(words.forms)), terms, match)) == {
+    assert table(matched(words, keys_of(ENGLISH.stems(words.forms)), terms, match)) == {
         (0, key(concept)): (1, value) for value, concepts in ctf.items() for concept in concepts
     }
 

@@ -24,6 +24,11 @@ class Distinct:
     row: Ints
     """For each text given, its place in `texts`, or -1 if it is empty or missing."""
 
+    @property
+    def copies(self) -> Ints:
+        """How many of the texts given are each distinct one."""
+        return np.bincount(self.row[self.row >= 0])
+
     def spread(self, values: np.ndarray, missing: float) -> np.ndarray:
         """From one value for each distinct text to one for each text given."""
         return np.append(values, missing)[self.row]

@@ -1,4 +1,4 @@
-"""Words as WordNet has them: root forms and first senses, by the labeller's parts of speech."""
+"""Words with the labeller's parts of speech, by which a lexicon finds their roots and senses."""
 
 from dataclasses import replace
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import Words
-from purport.language import ENGLISH
 from purport.roles import POS
 
 
@@ -21,6 +20,3 @@ def tagged(analysis: Analysis) -> tuple[Words, list[str]]:
     spelling, pos = np.divmod(used, len(POS))
     forms = [words.forms[at] for at in spelling.tolist()]
     return replace(words, forms=forms, form=form), [POS[at].strip("x") for at in pos.tolist()]
-
-
-sense_words = ENGLISH.lexicon.sense_words

@@ -64,8 +64,11 @@ class Batches:
     def __iter__(self) -> Iterator[Embedding]:
         return (self[batch] for batch in range(len(self.slices)))
 
-    def to_name(self, labels: Ints) -> tuple[Analysis, Ints, Bools]:
-        """What `describe` needs: the sample, and more of each cluster that is thin in it."""
+    def to_name(self, labels: Ints) -> tuple[Bools, Analysis, Bools]:
+        """The texts that names come from, their analysis, and its boilerplate.
+
+        They are the first batch, and more of each cluster that is thin in it.
+        """
         sample, count = self.slices[0], int(labels.max()) + 1
         order = np.argsort(labels, kind="stable")
         rank = np.empty(len(labels), np.int64)
@@ -81,7 +84,7 @@ class Batches:
                 skipped.append(
                     embedding.boilerplate[chosen[rows][embedding.analysis.words.document]]
                 )
-        return joined(analyses), labels[chosen], np.concatenate(skipped)
+        return chosen, joined(analyses), np.concatenate(skipped)
 
 
 def embed_corpus(

@@ -79,7 +79,8 @@ def group(
     with _embedded(corpus, k, settings, progress, workers, scheduler) as (batches, work):
         labels = _largest_first(_cluster(batches, corpus, k, work), corpus)
         work.progress("Naming", 0, 1)
-        names = describe(*batches.to_name(labels))
+        chosen, analysis, boilerplate = batches.to_name(labels)
+        names = describe(analysis, labels[chosen], boilerplate, copies=corpus.copies[chosen])
         return Grouping(corpus, batches, labels, scores_of(batches.vectors, labels), names)
 
 
@@ -173,6 +174,6 @@ def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
 
 
 def _largest_first(labels: Ints, corpus: Distinct) -> Ints:
-    sizes = np.bincount(labels[corpus.row[corpus.row >= 0]])
+    sizes = np.bincount(labels, corpus.copies)
     first = np.unique(labels, return_index=True)[1]
     return np.argsort(np.lexsort([first, -sizes]))[labels]

@@ -31,9 +31,6 @@ class Method:
     dense: bool = False
     """Whether its features are its vectors, rather than its concepts' weights."""
 
-    def __call__(self, *arguments):  # type: ignore[no-untyped-def]
-        return self.fit(*arguments)
-
 
 def _concepts(**factors: bool) -> Method:
     return Method(partial(concept_model.fit, **factors))
@@ -58,8 +55,6 @@ METHODS: dict[str, Method] = {
     **{f"related-{name}": Method(partial(related.fit, measure=name)) for name in MEASURES},
 }
 
-WITH_TOP_TERMS = tuple(name for name, each in METHODS.items() if each.takes_top_terms)
-
 
 def encoder_of(settings: Settings) -> str | None:
     """The encoder that the method runs, if any."""
@@ -75,10 +70,11 @@ def check(settings: Settings) -> None:
         raise unknown("kind of match", settings.match, MATCHES)
     if share is None:
         return
-    if name not in WITH_TOP_TERMS:
+    if not METHODS[name].takes_top_terms:
+        others = [other for other, each in METHODS.items() if each.takes_top_terms]
         raise InputError(
             f"The {name} method keeps every term. Leave the share of top terms out, or use one of: "
-            f"{', '.join(WITH_TOP_TERMS)}."
+            f"{', '.join(others)}."
         )
     if isinstance(share, bool) or not isinstance(share, Real) or not 0 < share <= 1:
         raise InputError(f"The share of top terms is above 0 and at most 1, not {share!r}.")
