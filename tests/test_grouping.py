@@ -76,7 +76,7 @@ def test_batches_cover_every_text_and_are_read_back_without_analysis(
     tickets, lowered, analysed, folder
 ):
     found = group(tickets, 8, PLAIN)
-    batches = list(found.embeddings())
+    batches = list(found.batches)
     assert len(batches) > 3
     assert [text for each in batches for text in each.analysis.texts] == found.distinct.texts
     assert (np.vstack([each.vectors for each in batches]) == found.vectors).all()
@@ -92,7 +92,9 @@ def test_order_copies_and_batch_size_change_nothing(tickets, lowered, monkeypatc
     expected = outcome(group(tickets, None, PLAIN))
     monkeypatch.setattr(embedder, "BATCH_CHARACTERS", 2500)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 7)
-    assert outcome(group([None, *tickets[::-1], *tickets], None, PLAIN)) == expected
+    assert outcome(group([None, *tickets[::-1]], None, PLAIN)) == expected
+    # Names do count copies.
+    assert outcome(group(tickets * 2, None, PLAIN))[:2] == expected[:2]
 
 
 def test_batches_are_bounded_in_characters_but_never_empty(monkeypatch):
@@ -169,7 +171,7 @@ def test_a_checkpoint_changes_no_methods_result(tickets, monkeypatch, method):
 
 @pytest.mark.parametrize("changes", [{"method": "tfidf"}, {"algorithm": "kmeans"}])
 def test_what_is_published_sees_every_document_or_refuses(tickets, lowered, monkeypatch, changes):
-    (whole,) = group(tickets, 5, replace(PLAIN, **changes)).embeddings()
+    (whole,) = group(tickets, 5, replace(PLAIN, **changes)).batches
     assert len(whole.analysis) == len(set(tickets))
     monkeypatch.setattr(run, "MOST_WHOLE_DOCUMENTS", 200)
     with pytest.raises(LimitError, match="at most 200 distinct texts"):

@@ -187,7 +187,7 @@ def test_the_regression_agrees_with_scikit_learns():
     labels = np.arange(60) % 3
     dense = (0.3 * random.standard_normal((60, 5)) + 0.3 * np.eye(5)[labels]).astype(np.float32)
     weights = sparse.random_array((60, 20), density=0.1, dtype=np.float32, rng=random).tocsr()
-    rows = supervised.Rows(dense, weights)
+    rows = supervised.DesignMatrix(dense, weights)
     ours = softmax(rows.times(supervised.regress(rows, np.eye(3, dtype=np.float32)[labels])))
     both = np.hstack([dense, weights.toarray()])
     theirs = LogisticRegression(C=supervised.C, fit_intercept=False).fit(both, labels)

@@ -28,14 +28,14 @@ NEAR_EXAMPLES = 4000
 
 
 @dataclass(frozen=True)
-class Rows:
+class DesignMatrix:
     """Dense and sparse columns side by side, and a last dense one that is constant."""
 
     dense: Floats
     weights: sparse.csr_array
 
     @classmethod
-    def of(cls, vectors: Floats, weights: sparse.csr_array) -> "Rows":
+    def of(cls, vectors: Floats, weights: sparse.csr_array) -> "DesignMatrix":
         return cls(np.pad(DENSE * vectors, [(0, 0), (0, 1)], constant_values=0.2), weights)
 
     def times(self, coefficients: Floats) -> Floats:
@@ -56,11 +56,11 @@ def from_examples(
     vectors, weights = seen.joined(centre)[:count], seen.weights[:count]
     used = np.unique(weights.indices)
     work.progress("Learning", 0, 1)
-    coefficients = regress(Rows.of(vectors, weights[:, used]), targets)
+    coefficients = regress(DesignMatrix.of(vectors, weights[:, used]), targets)
     near, known = vectors[:NEAR_EXAMPLES], targets[:NEAR_EXAMPLES]
 
     def judge(seen: Features) -> Floats:
-        return Rows.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
+        return DesignMatrix.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
 
     for at, batch in enumerate(batches):
         seen = (extractor.transform(batch, work) if at else seen).refined(judge, work)
@@ -72,7 +72,7 @@ def from_examples(
         yield softmax(logits / TEMPERATURE)
 
 
-def regress(rows: Rows, targets: Floats) -> Floats:
+def regress(rows: DesignMatrix, targets: Floats) -> Floats:
     """The coefficients of a multinomial logistic regression, by Nesterov's method.
 
     scikit-learn's L-BFGS takes over twice as long, besides its import, and holds twenty sets of

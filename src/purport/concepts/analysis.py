@@ -7,6 +7,7 @@ import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
 from purport._runtime.parallel import blocks
+from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
 from purport.concepts.content_words import Words, words_of
 from purport.language import ENGLISH, Language
@@ -17,6 +18,7 @@ from purport.text import Tokens, blank_addresses, unwrap
 BATCH_SENTENCES = 12_000
 
 
+@tagged("analysis")
 @dataclass(frozen=True)
 class Analysis:
     """Texts with their tokens, content words, and the frames of the sentences labelled so far."""

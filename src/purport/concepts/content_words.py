@@ -9,6 +9,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, owners, ranges
+from purport._runtime.serialise import tagged
 from purport.language import ENGLISH
 from purport.text import Tokens
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from purport.language import Language
 
 
+@tagged("words")
 @dataclass(frozen=True)
 class Words:
     """The content words of a batch, in text order. Sentences are numbered as in its `Tokens`."""

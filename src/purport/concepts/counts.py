@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Ints, Keys, bounds_of, owners, ranges
+from purport._runtime.serialise import tagged
 from purport.concepts.content_words import Words
 from purport.concepts.terms import Terms
 
@@ -14,6 +15,7 @@ from purport.concepts.terms import Terms
 FEW_CELLS = 2000
 
 
+@tagged("occurrences")
 @dataclass(frozen=True)
 class Occurrences:
     """Places where concepts stand, each listed once. Positions index the batch's `Words`."""
@@ -33,6 +35,7 @@ class Occurrences:
         return Occurrences(self.key[kept], self.start[kept], self.end[kept])
 
 
+@tagged("concepts")
 @dataclass(frozen=True)
 class Concepts:
     """The concepts of a batch. `tf` and `ctf` are documents by concepts, with the same entries."""

@@ -21,6 +21,7 @@ from purport._runtime.arrays import (
     split_by_cost,
 )
 from purport._runtime.parallel import thread_map
+from purport._runtime.serialise import tagged
 from purport.concepts.content_words import Words
 from purport.concepts.counts import Concepts, Occurrences, count, single_words
 from purport.concepts.phrases import running_keys
@@ -34,6 +35,7 @@ with the square of its length."""
 BLOCK_PAIRS = 1_000_000
 
 
+@tagged("phrases")
 @dataclass(frozen=True)
 class Phrases:
     """The terms of two words or more that a corpus holds, as keys."""

@@ -18,7 +18,7 @@ from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.parallel import alongside, blocks, thread_map
 from purport.encoder.pieces import splitter_of
 from purport.encoder.pooling import Pooling, read_pooling
-from purport.encoder.sources import BUNDLED, Source, Traits, locate, settings, unusable
+from purport.encoder.sources import BUNDLED, ModelPaths, Traits, locate, settings, unusable
 from purport.errors import InputError, ModelError
 
 DEFAULT = BUNDLED
@@ -70,7 +70,7 @@ class Encoder(Protocol):
 class OnnxEncoder:
     """An `Encoder` that runs an ONNX network."""
 
-    def __init__(self, name: str, source: Source) -> None:
+    def __init__(self, name: str, source: ModelPaths) -> None:
         self.name = name
         self.traits = source.traits()
         self._network = source.network
@@ -212,7 +212,7 @@ def _explained(name: str) -> Iterator[None]:
         raise unusable(name, error) from error
 
 
-def _limit(source: Source) -> int:
+def _limit(source: ModelPaths) -> int:
     """The most pieces that the model reads, markers included."""
     config = settings(source.folder / "config.json")
     positions = config.get("max_position_embeddings")

@@ -35,7 +35,7 @@ class Traits:
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelPaths:
     """Where a model's parts are."""
 
     folder: Path
@@ -62,12 +62,12 @@ def settings(path: Path) -> Any:
     return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
-def locate(name: str) -> Source:
+def locate(name: str) -> ModelPaths:
     """The files of the bundled model, a folder or a hub model, fetched if they are not cached."""
     if name == BUNDLED or Path(name).is_absolute():
         folder = BUNDLED_FOLDER if name == BUNDLED else Path(name)
         if folder.is_dir():
-            return Source(folder, folder / _network(_networks_in(folder)), folder)
+            return ModelPaths(folder, folder / _network(_networks_in(folder)), folder)
     elif _HUB_NAME.fullmatch(name):
         return _from_hub(name)
     raise FileNotFoundError("it is neither a folder nor a hub name such as owner/model")
@@ -101,7 +101,7 @@ def _no_pooling_note(name: str) -> Path:
     return Path(constants.HF_ASSETS_CACHE, "purport", "no-pooling", name)
 
 
-def _from_hub(name: str) -> Source:
+def _from_hub(name: str) -> ModelPaths:
     """Another program may have cached the network without its pooling, so the hub is asked once."""
     cached = _cached(name)
     if cached and (_declares_pooling(cached.pooling) or _no_pooling_note(name).exists()):
@@ -114,7 +114,7 @@ def _from_hub(name: str) -> Source:
         return cached
 
 
-def _cached(name: str) -> Source | None:
+def _cached(name: str) -> ModelPaths | None:
     """The model as the hub's cache holds it. Makes no request."""
     from huggingface_hub import try_to_load_from_cache
 
@@ -126,10 +126,10 @@ def _cached(name: str) -> Source | None:
     if not folder or not _networks_in(folder):
         return None
     pooling = snapshot(_original(folder), "modules.json") or folder
-    return Source(folder, folder / _network(_networks_in(folder)), pooling)
+    return ModelPaths(folder, folder / _network(_networks_in(folder)), pooling)
 
 
-def _fetch(name: str) -> Source:
+def _fetch(name: str) -> ModelPaths:
     """Download a model. The network comes last, so that a broken download is never `_cached`."""
     from huggingface_hub import list_repo_files
     from huggingface_hub.errors import HfHubHTTPError
@@ -157,7 +157,7 @@ def _fetch(name: str) -> Source:
     if not _declares_pooling(pooling):
         _no_pooling_note(name).parent.mkdir(parents=True, exist_ok=True)
         _no_pooling_note(name).touch()
-    return Source(folder, folder / network, pooling)
+    return ModelPaths(folder, folder / network, pooling)
 
 
 def _download(name: str, files: list[str]) -> Path:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from purport.encoder.model import SENT, Encoder, OnnxEncoder, load
-from purport.encoder.sources import BUNDLED, POOLING_FILES, SETTINGS_FILES, Source, locate
+from purport.encoder.sources import BUNDLED, POOLING_FILES, SETTINGS_FILES, ModelPaths, locate
 
 
 @dataclass(frozen=True)
@@ -60,5 +60,5 @@ def _opened(files: EncoderFiles) -> Encoder:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
         return OnnxEncoder(
-            files.name, Source(root / "model", root / files.network, root / "pooling")
+            files.name, ModelPaths(root / "model", root / files.network, root / "pooling")
         )

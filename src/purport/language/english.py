@@ -9,6 +9,7 @@ import Stemmer
 
 from purport import encoder, roles, text, wordnet
 from purport._runtime.arrays import Ints
+from purport._runtime.serialise import tagged
 from purport.language.base import Language, Lexicon
 from purport.language.stop_words import STOP_WORDS
 from purport.language.words import split_token
@@ -37,6 +38,7 @@ class WordNet:
         return [list(each) for each in found]
 
 
+@tagged("english")
 @dataclass(frozen=True)
 class English:
     stop_words: ClassVar[frozenset[str]] = STOP_WORDS

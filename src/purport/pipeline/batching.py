@@ -13,7 +13,7 @@ import numpy as np
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of
 from purport._runtime.progress import Progress
 from purport._runtime.work import Work
-from purport.clustering import centres, sampled
+from purport.clustering import sampled
 from purport.concepts.analysis import Analysis, joined
 from purport.encoder import load
 from purport.settings import Settings
@@ -106,9 +106,6 @@ def embed_corpus(
     later = embedder.transform(rest, work)
     vectors = work.checkpoint.stacked(each.vectors for each in chain([first], later))
     return Batches(embedder, texts, slices, first, work.checkpoint.results(READING), vectors)
-
-
-centres_of, scores_of = centres.centres_of, centres.scores_of
 
 
 def overall(

@@ -22,7 +22,6 @@ from purport.pipeline.batching import Batches
 from purport.settings import Settings
 from purport.vectors import methods
 from purport.vectors.embedder import Embedder, models
-from purport.vectors.embedding import Embedding, Space
 
 # A run past either of these takes long enough to be worth a checkpoint.
 LONG_DOCUMENTS = 20_000
@@ -50,18 +49,6 @@ class Grouping:
     @property
     def vectors(self) -> Floats:
         return self.batches.vectors
-
-    @property
-    def settings(self) -> Settings:
-        return self.embedder.settings
-
-    @property
-    def space(self) -> Space:
-        return self.embedder.space
-
-    def embeddings(self) -> Iterator[Embedding]:
-        """An embedding for each consecutive batch of the distinct texts, from memory or disk."""
-        return iter(self.batches)
 
 
 def group(
@@ -96,9 +83,7 @@ def _cluster(batches: Batches, corpus: Distinct, k: int | None, work: Work) -> I
         return sampled.cluster(batches.vectors, k, settings.seed, work)
     work.progress(sampled.CLUSTERING, 0, 1)
     order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1])
-    return algorithms.ALGORITHMS[settings.algorithm](
-        replace(batches.first, order=order), k, settings
-    )
+    return algorithms.named(settings.algorithm)(replace(batches.first, order=order), k, settings)
 
 
 def _samples(settings: Settings) -> bool:

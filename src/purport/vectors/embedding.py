@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Bools, Floats, Ints
+from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
@@ -15,6 +16,7 @@ from purport.concepts.wording import wordings
 from purport.text import unwrap
 
 
+@tagged("embedding")
 @dataclass(frozen=True)
 class Embedding:
     """A batch of documents as one method sees them."""

@@ -32,25 +32,19 @@ class Method:
     """Whether its features are its vectors, rather than its concepts' weights."""
 
 
-def _concepts(**factors: bool) -> Method:
-    return Method(partial(concept_model.fit, **factors))
-
-
-def _expanded(**relations: bool) -> Method:
-    return Method(partial(expanded.fit, **relations), takes_top_terms=True)
-
-
 METHODS: dict[str, Method] = {
     "meaning": Method(meaning.fit, uses_encoder=True, fits_sample=True, dense=True),
     "tfidf": Method(tfidf.fit),
-    "concepts": _concepts(tf=True, ctf=True, df=True),
-    "concepts-tf": _concepts(tf=True),
-    "concepts-ctf": _concepts(ctf=True),
-    "concepts-df": _concepts(df=True),
-    "concepts-tf-ctf": _concepts(tf=True, ctf=True),
-    "synonyms": _expanded(synonyms=True),
-    "hypernyms": _expanded(hypernyms=True),
-    "synonyms-hypernyms": _expanded(synonyms=True, hypernyms=True),
+    "concepts": Method(partial(concept_model.fit, tf=True, ctf=True, df=True)),
+    "concepts-tf": Method(partial(concept_model.fit, tf=True)),
+    "concepts-ctf": Method(partial(concept_model.fit, ctf=True)),
+    "concepts-df": Method(partial(concept_model.fit, df=True)),
+    "concepts-tf-ctf": Method(partial(concept_model.fit, tf=True, ctf=True)),
+    "synonyms": Method(partial(expanded.fit, synonyms=True), takes_top_terms=True),
+    "hypernyms": Method(partial(expanded.fit, hypernyms=True), takes_top_terms=True),
+    "synonyms-hypernyms": Method(
+        partial(expanded.fit, synonyms=True, hypernyms=True), takes_top_terms=True
+    ),
     "merged-synonyms": Method(merged_synonyms.fit),
     **{f"related-{name}": Method(partial(related.fit, measure=name)) for name in MEASURES},
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, lookup, quantise, unit
+from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate, find_boilerplate
@@ -32,6 +33,7 @@ TYPICAL_POWER = 2
 CONCEPT_DIMENSIONS = 100
 
 
+@tagged("meaning")
 @dataclass(frozen=True)
 class Meaning:
     encoder: str | None

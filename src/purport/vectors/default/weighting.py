@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Bools, Floats, Ints, Keys, lookup
+from purport._runtime.serialise import tagged
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate
@@ -32,6 +33,7 @@ LONE_WEIGHT = 0.3
 SURE_SENSE = 0.7
 
 
+@tagged("vocabulary")
 @dataclass(frozen=True)
 class Vocabulary:
     """The concepts that two or more of a corpus's documents hold, sorted by key."""
