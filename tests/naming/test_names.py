@@ -116,6 +116,19 @@ def test_a_claim_and_its_denial_are_two_names():
     assert [each.name for each in found] == ["card arrived", "card not arrived"]
 
 
+def test_a_key_concept_is_written_word_for_word_by_several_documents():
+    texts = [
+        "I want to cancel my subscription, as the card has not arrived.",
+        "Please cancel my\nsubscription. The card has not arrived.",
+        "Cancel the subscriptions! I can't top-up.",
+        "I can't top-up, and my walnut wardrobe is late.",
+    ]
+    concepts = described(texts)[0].concepts
+    assert {"cancel my subscription", "card has not arrived", "can't top-up"} <= set(concepts)
+    for concept in concepts:
+        assert sum(concept.lower() in " ".join(text.lower().split()) for text in texts) >= 2
+
+
 def test_copies_count_as_documents():
     assert name_of(["none", "None.", "plenty"], copies=[200, 28, 1]) == "none"
     assert name_of(["n/a", "plenty"], copies=[50, 1]) == "n/a"

@@ -108,7 +108,7 @@ def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Bo
     if len(at) == 1:
         action, denied = np.zeros(len(first), bool), negative[0]
         claim = denied & salient[0]
-        fluency = np.where(noun[0], 1, np.where(modifier[0], BARE_ADJECTIVE, BARE_VERB))
+        fluency = np.where(noun[0], 1, np.where(modifier[0] | denied, BARE_ADJECTIVE, BARE_VERB))
         fluency[claim & ~noun[0]] = SHORTENED
     else:
         noun_phrase = noun[-1] & modifier.all(axis=0) & tight.all(axis=0)

@@ -11,7 +11,7 @@ from purport.naming.keywords import Keywords
 from purport.roles import POS
 from purport.text import Tokens, in_other_script
 
-NOUN, VERB, ADJECTIVE = (POS.index(letter) for letter in "nva")
+NOUN, VERB, ADJECTIVE, ADVERB = (POS.index(letter) for letter in "nvar")
 # How a word is linked to the keyword before it: not at all, or as in "card payment", "change my
 # pin", "pin was lost" and "pin has not come".
 APART, TIGHT, OBJECT, STATE, DENIAL = range(5)
@@ -39,8 +39,8 @@ class Context:
     outcome: Bools
     """An adverb that says what happened."""
     link: Ints
-    particle: Bools
-    """It makes one noun with the next token."""
+    particle: Ints
+    """The tokens after it that belong to it: 1 in "top up", 2 in "top-up"."""
     negation: Ints
     """How many tokens back its own negation starts, or 0 if it has none."""
     negated: Floats
@@ -76,7 +76,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     following = np.minimum(places + 1, len(words.form) - 1)
     (pos, next_pos), (base, participle, gerund, outcome) = _grammar(analysis, places, following)
     negation, finite = _negation(before)
-    pos[finite & base & (pos == NOUN) & (analysis.frames.pos[token] == 0)] = VERB
+    pos[finite & base & (pos != ADVERB) & (own & en.CAPITAL == 0)] = VERB
     pos[particle & ~finite] = NOUN
 
     hyphen = (before[0] == en.HYPHEN) & _touches(tokens, token - 1) & _touches(tokens, token)
@@ -111,7 +111,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
         gerund=gerund,
         outcome=outcome,
         link=link,
-        particle=particle,
+        particle=particle * np.where(after == en.HYPHEN, 2, 1),
         negation=np.where(denied_noun, 1, negation * (pos != NOUN)),
         negated=_share(keys, scoped),
         reversed=np.maximum(prefixed, _share(keys, prefixed)),

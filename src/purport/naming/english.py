@@ -109,6 +109,14 @@ def spells_out(word: str, abbreviation: str) -> bool:
     )
 
 
+def from_negator(tokens: list[str]) -> list[str]:
+    """The tokens of a negation, less those before the negator and its own auxiliary."""
+    classes = [_CLASS.get(token.lower(), 0) for token in tokens]
+    at = next((at for at, bits in enumerate(classes) if bits & (NOT | NO | FAIL)), 0)
+    attached = at > 0 and (classes[at - 1] == MODAL or tokens[at][1:2] in "'’")
+    return tokens[at - attached :]
+
+
 def negation(tokens: list[str], finite: bool) -> str:
     """The wording of a negation, from the tokens that lead up to its predicate.
 

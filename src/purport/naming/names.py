@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -15,10 +15,12 @@ from purport.naming import english
 from purport.naming.candidates import find_candidates
 from purport.naming.context import read_context
 from purport.naming.keywords import find_keywords, stems_of
-from purport.naming.scoring import MOST_WORDS, WORD_SHARE, Shortlist, shortlists
-from purport.naming.spelling import spell
+from purport.naming.scoring import MOST_WORDS, WORD_SHARE, Shortlist, fewest_documents, shortlists
+from purport.naming.spelling import Speller
 
 KEY_CONCEPTS = 8
+# More are tried, since too few documents may write one in the same words.
+SPARE = 2
 
 # What two names share if a reader would take them for the same.
 Stems = frozenset[str]
@@ -65,17 +67,22 @@ def describe(
             name = name[:0]
         chosen.append((name.tolist(), shortlist.phrases[_varied(shortlist, stems)].tolist()))
 
-    phrases = sorted({phrase for name, concepts in chosen for phrase in name + concepts})
-    written = spell(analysis, keys, context, found, np.array(phrases, np.int64))
-    wording = dict(zip(phrases, written, strict=True)).__getitem__
+    speller = Speller(analysis, keys, context, found)
+    shortened = iter(speller.shortened(np.array([p for name, _ in chosen for p in name], np.int64)))
+    quoted = iter(
+        speller.quoted(np.array([p for _, concepts in chosen for p in concepts], np.int64))
+    )
     names = {name.lower() for name in taken}
     descriptions = []
-    for (name, concepts), (answer, _) in zip(chosen, answers, strict=True):
-        best = _listed(list(map(wording, name))) or answer or english.NAMELESS
+    for (name, concepts), (answer, _), fewest in zip(
+        chosen, answers, fewest_documents(sizes), strict=True
+    ):
+        best = _listed(list(islice(shortened, len(name)))) or answer or english.NAMELESS
         numbered = chain([best], (f"{best} {number}" for number in count(2)))
         free = next(each for each in numbered if each.lower() not in names)
         names.add(free.lower())
-        descriptions.append(Description(free, tuple(map(wording, concepts))))
+        quotes = [text for text, documents in islice(quoted, len(concepts)) if documents >= fewest]
+        descriptions.append(Description(free, tuple(dict.fromkeys(quotes))[:KEY_CONCEPTS]))
     return descriptions
 
 
@@ -140,7 +147,7 @@ def _varied(shortlist: Shortlist, stems: list[Stems]) -> list[int]:
     kept: list[int] = []
     seen: set[str] = set()
     for at in np.flatnonzero(shortlist.concepts).tolist():
-        if 2 * len(stems[at] - seen) >= len(stems[at]) and len(kept) < KEY_CONCEPTS:
+        if 2 * len(stems[at] - seen) >= len(stems[at]) and len(kept) < KEY_CONCEPTS + SPARE:
             kept.append(at)
             seen |= stems[at]
     return kept

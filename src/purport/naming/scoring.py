@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Bools, Floats, Ints, unit
-from purport.naming.candidates import BARE_VERB, Candidates
+from purport.naming.candidates import BARE_VERB, NARRATIVE, Candidates
 from purport.naming.keywords import PHRASE_SHARE, SAMPLE, Keywords, best_of_each
 
 # Enough phrases for a name that no other cluster has, and for the key concepts.
@@ -72,15 +72,20 @@ class Shortlist:
     """The best first: a row of places in `phrases` for each, filled up with -1."""
 
 
+def fewest_documents(sizes: Floats) -> Floats:
+    """How many documents must write a phrase, in clusters of these sizes."""
+    return np.maximum(PHRASE_SHARE * sizes, np.minimum(sizes, 2))
+
+
 def shortlists(keys: Keywords, found: Candidates, sizes: Floats) -> Iterator[Shortlist]:
     """One for each cluster, from label 0 up, given how many documents each has."""
     cluster = keys.cluster[found.parts[:, 0]]
     size = sizes[cluster]
     salience = SALIENCE * np.append(keys.salience, 0)[found.parts].sum(axis=1)
     rarest = np.append(keys.documents, np.inf)[found.parts].min(axis=1)
-    frequent = found.documents >= np.clip(PHRASE_SHARE * size, np.minimum(size, 2), None)
+    frequent = found.documents >= fewest_documents(size)
     rarity = RARE_PHRASE * ~frequent + RARE_WORD * (1 - rarest / (WORD_SHARE * size)).clip(0) ** 0.1
-    concept = frequent & (found.fluency > BARE_VERB)
+    concept = frequent & (found.fluency > np.where(found.length > 1, 2 * NARRATIVE, BARE_VERB))
     style = _style(keys, found) + CLAIM * found.claim * found.documents / size
     best = best_of_each(cluster, salience + style - rarity, SHORTLIST)
     covering = np.append(keys.postings * (keys.outside <= MOST_OUTSIDE), np.uint64(0))

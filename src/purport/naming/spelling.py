@@ -1,6 +1,8 @@
-"""Write phrases as the documents write them."""
+"""Write phrases as the documents do: in short for a name, and word for word for a key concept."""
 
 from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +10,6 @@ import regex
 
 from purport._runtime.arrays import Ints, bounds_of, owners, ranges
 from purport.concepts.analysis import Analysis
-from purport.language import Lexicon
 from purport.naming import english
 from purport.naming.candidates import Candidates
 from purport.naming.context import DENIAL, NOUN, VERB, Context
@@ -26,107 +27,147 @@ LONGEST_INITIALS = 3
 FINITE_VOTE = 0.3
 _UNSPACED = regex.compile(f"[{UNSPACED}]+")
 
-# What joins a word to the one before it (" ", "-", or "" if they overlap), and the word.
-Piece = tuple[str, str]
+
+@dataclass(frozen=True)
+class Speller:
+    analysis: Analysis
+    keys: Keywords
+    context: Context
+    found: Candidates
+
+    def shortened(self, phrases: Ints) -> list[str]:
+        """Each phrase less its articles and auxiliaries: "card not arrived"."""
+        uses, phrase, bounds = self._sample(phrases)
+        start = self.found.start[uses]
+        votes = (np.sqrt(self.found.use_fluency[uses]) * self.keys.copies[start]).tolist()
+        runs = self._runs(start, self.found.length[phrase])
+        for use in np.flatnonzero(self.found.denied[phrase]).tolist():
+            runs[use], finite = self._negated(start[use], runs[use])
+            votes[use] *= FINITE_VOTE if finite else 1
+        return self._usual(["".join(run).lstrip(" -") for run in runs], votes, start, bounds)
+
+    def quoted(self, phrases: Ints) -> list[tuple[str, float]]:
+        """Each phrase word for word ("card has not arrived"), and the documents that write it so.
+
+        The count is exact for a phrase with at most `SAMPLE` uses, and otherwise an estimate.
+        """
+        tokens, words, context = self.analysis.tokens, self.analysis.words, self.context
+        uses, phrase, bounds = self._sample(phrases)
+        start, length = self.found.start[uses], self.found.length[phrase]
+        end, place = start + length - 1, self.keys.places[start]
+        first, last = words.token[place], words.token[self.keys.places[end]]
+        last = last + context.particle[end]
+        for use in np.flatnonzero(self.found.denied[phrase] & (context.link[end] != DENIAL)):
+            first[use] -= len(english.from_negator(self._leading(start[use])))
+        documents, copies = words.document[place].tolist(), self.keys.copies[start].tolist()
+        spans = zip(documents, tokens.start[first].tolist(), tokens.end[last].tolist(), strict=True)
+        written = [" ".join(self.analysis.texts[at][a:b].split()) for at, a, b in spans]
+        # In a script without spaces, a token is a whole clause.
+        if unspaced := [use for use, text in enumerate(written) if _is_unspaced(text)]:
+            for use, run in zip(
+                unspaced, self._runs(start[unspaced], length[unspaced]), strict=True
+            ):
+                written[use] = "".join(run).lstrip(" -")
+
+        quotes, edges = [], pairwise(bounds.tolist())
+        usual = self._usual(written, copies, start, bounds)
+        for wording, total, (a, b) in zip(usual, self.found.documents[phrases], edges, strict=True):
+            sampled = dict(zip(documents[a:b], copies[a:b], strict=True))
+            alike = {documents[at] for at in range(a, b) if written[at].lower() == wording.lower()}
+            quotes.append(
+                (wording, total * sum(map(sampled.__getitem__, alike)) / sum(sampled.values()))
+            )
+        return quotes
+
+    def _sample(self, phrases: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each phrase's uses with the most copies, the phrase of each, and each phrase's bounds."""
+        first, count = self.found.bounds[phrases], np.diff(self.found.bounds)[phrases]
+        uses = ranges(first, first + count)
+        best = best_of_each(
+            owners(bounds_of(count)), self.keys.copies[self.found.start[uses]], SAMPLE
+        )
+        count = np.minimum(count, SAMPLE)
+        return uses[best], np.repeat(phrases, count), bounds_of(count)
+
+    def _runs(self, start: Ints, length: Ints) -> list[list[str]]:
+        """The words of each use as they are written, each with the space or hyphen before it."""
+        words, tokens, context = self.analysis.words, self.analysis.tokens, self.context
+        at = ranges(start, start + length)
+        place = self.keys.places[at]
+        near = tokens.form.take(words.token[place, None] + np.arange(-1, 3), mode="clip").tolist()
+        continues = (words.token[place - 1] == words.token[place]) & (at > np.repeat(start, length))
+        columns = (words.form[place], continues, context.particle[at], context.pos[at] == VERB)
+        written = []
+        for (before, own, after, second), form, goes_on, particle, verb in zip(
+            near, *(each.tolist() for each in columns), strict=True
+        ):
+            word, whole = words.forms[form], tokens.forms[own]
+            word = whole if whole.lower().strip(".") == word else word
+            if particle:
+                word += " " if verb else "-"
+                word += tokens.forms[second if tokens.forms[after] == "-" else after].lower()
+            if goes_on and _UNSPACED.fullmatch(word):
+                written.append(word[1:])  # Such words are pairs of letters that overlap.
+            else:
+                written.append(("-" if tokens.forms[before] == "-" else " ") + word)
+        return [written[a:b] for a, b in pairwise(bounds_of(length).tolist())]
+
+    def _leading(self, at: int) -> list[str]:
+        """The tokens from the start of this use's negation up to it."""
+        tokens, token = self.analysis.tokens, self.analysis.words.token[self.keys.places[at]]
+        return [
+            tokens.forms[form] for form in tokens.form[token - self.context.negation[at] : token]
+        ]
+
+    def _negated(self, start: int, run: list[str]) -> tuple[list[str], bool]:
+        """The run with its negation, and whether that holds an auxiliary."""
+        context, end = self.context, start + len(run) - 1
+        at = end if context.link[end] == DENIAL else start
+        finite = bool(context.base[at] and not context.participle[at])
+        negator = english.negation(self._leading(at), finite)
+        subject, predicate, rest = run[: at - start], run[at - start], run[at - start + 1 :]
+        negated = [f" {negator}", predicate.lower()]
+        # "have not received my card" is "card not received".
+        passive = context.pos[at] == VERB and context.participle[at] and context.pos[end] == NOUN
+        if passive and negator not in english.NOUN_NEGATORS:
+            return rest + negated, finite
+        return subject + negated + rest, finite
+
+    @cached_property
+    def _forms(self) -> set[str]:
+        return set(self.analysis.tokens.forms)
+
+    def _usual(
+        self, written: list[str], votes: list[float], start: Ints, bounds: Ints
+    ) -> list[str]:
+        """The commonest wording among each phrase's uses, with its usual capitals."""
+        capitals = np.where(self.context.forced_capital[start], FORCED_VOTE, CAPITAL_VOTE).tolist()
+        usual = []
+        for a, b in pairwise(bounds.tolist()):
+            wordings: dict[str, float] = defaultdict(float)
+            for use, vote in zip(written[a:b], votes[a:b], strict=True):
+                wordings[use.lower()] += vote
+            wording = max(wordings, key=wordings.__getitem__)
+            cased: dict[str, float] = defaultdict(float)
+            for use, vote in zip(written[a:b], capitals[a:b], strict=True):
+                if use.lower() == wording:
+                    cased[use] += 1 if use == wording else vote
+            best = max(cased, key=cased.__getitem__)
+            usual.append(best if cased[best] >= CAPITAL_VOTE else self._uncapitalised(best))
+        return usual
+
+    def _uncapitalised(self, phrase: str) -> str:
+        """One known only from headlines and sentence openings, which may be no proper name."""
+        words = phrase.split()
+        small = [
+            word if word.isupper() and len(word) <= LONGEST_INITIALS else word.lower()
+            for word in words
+        ]
+        common = self._forms.issuperset(small) or (
+            phrase.isupper() and all(self.analysis.language.lexicon.usual_pos(words))
+        )
+        return " ".join(small) if common else phrase
 
 
-def spell(
-    analysis: Analysis, keys: Keywords, context: Context, found: Candidates, phrases: Ints
-) -> list[str]:
-    """The usual wording of each of these candidates."""
-    first, count = found.bounds[phrases], np.diff(found.bounds)[phrases]
-    # The uses in the texts with the most copies, and otherwise the first.
-    uses, owner = ranges(first, first + count), owners(bounds_of(count))
-    uses = uses[best_of_each(owner, keys.copies[found.start[uses]], SAMPLE)]
-    count = np.minimum(count, SAMPLE)
-    start, lengths = found.start[uses], np.repeat(found.length[phrases], count)
-    pieces = _written(analysis, keys.places, context, ranges(start, start + lengths))
-    runs = [pieces[a:b] for a, b in pairwise(bounds_of(lengths).tolist())]
-    weights = np.sqrt(found.use_fluency[uses]) * keys.copies[start]
-    for use in np.flatnonzero(np.repeat(found.denied[phrases], count)).tolist():
-        runs[use], finite = _denied(analysis, keys.places, context, start[use], runs[use])
-        weights[use] *= FINITE_VOTE if finite else 1
-    written = [
-        run[0][1] + "".join(join + word if join else word[1:] for join, word in run[1:])
-        for run in runs
-    ]
-    capital_votes = np.where(context.forced_capital[start], FORCED_VOTE, CAPITAL_VOTE).tolist()
-    forms, lexicon = set(analysis.tokens.forms), analysis.language.lexicon
-    return [
-        _usual(written[a:b], weights[a:b].tolist(), capital_votes[a:b], forms, lexicon)
-        for a, b in pairwise(bounds_of(count).tolist())
-    ]
-
-
-def _written(analysis: Analysis, places: Ints, context: Context, at: Ints) -> list[Piece]:
-    """These uses of keywords as they stand in the text."""
-    words, tokens = analysis.words, analysis.tokens
-    token = words.token[places[at]]
-    near = tokens.form.take(token[:, None] + np.arange(-1, 3), mode="clip").tolist()
-    same_token = (words.token[places[at] - 1] == token) & (places[at] > 0)
-    columns = (words.form[places[at]], same_token, context.particle[at], context.pos[at] == VERB)
-    pieces = []
-    for (before, own, after, second), form, goes_on, particle, verb in zip(
-        near, *(each.tolist() for each in columns), strict=True
-    ):
-        word, whole = words.forms[form], tokens.forms[own]
-        word = whole if whole.lower().strip(".") == word else word
-        if goes_on and _UNSPACED.fullmatch(word):
-            # Such words are pairs of letters that overlap.
-            pieces.append(("", word))
-            continue
-        if particle:
-            word += " " if verb else "-"
-            word += tokens.forms[second if tokens.forms[after] == "-" else after].lower()
-        pieces.append(("-" if tokens.forms[before] == "-" else " ", word))
-    return pieces
-
-
-def _denied(
-    analysis: Analysis, places: Ints, context: Context, start: int, run: list[Piece]
-) -> tuple[list[Piece], bool]:
-    """The run with its negation, and whether that holds an auxiliary."""
-    offset = len(run) - 1 if context.link[start + len(run) - 1] == DENIAL else 0
-    at = start + offset
-    token, tokens = analysis.words.token[places[at]], analysis.tokens
-    leading = [tokens.forms[form] for form in tokens.form[token - context.negation[at] : token]]
-    finite = bool(context.base[at] and not context.participle[at])
-    negated = [(" ", english.negation(leading, finite)), (" ", run[offset][1].lower())]
-    rest = [(" ", word) for _, word in run[offset + 1 : offset + 2]] + run[offset + 2 :]
-    # "have not received my card" is "card not received".
-    passive = (
-        context.pos[at] == VERB
-        and context.participle[at]
-        and negated[0][1] not in english.NOUN_NEGATORS
-    )
-    if passive and context.pos[start + len(run) - 1] == NOUN:
-        return rest + negated, finite
-    return run[:offset] + negated + rest, finite
-
-
-def _usual(
-    written: list[str],
-    weights: list[float],
-    capital_votes: list[float],
-    forms: set[str],
-    lexicon: Lexicon,
-) -> str:
-    """The commonest wording among one phrase's uses, with its usual capitals."""
-    wordings: dict[str, float] = defaultdict(float)
-    for use, weight in zip(written, weights, strict=True):
-        wordings[use.lower()] += weight
-    wording = max(wordings, key=wordings.__getitem__)
-    votes: dict[str, float] = defaultdict(float)
-    for use, vote in zip(written, capital_votes, strict=True):
-        if use.lower() == wording:
-            votes[use] += 1 if use == wording else vote
-    name = max(votes, key=votes.__getitem__)
-    if votes[name] >= CAPITAL_VOTE:
-        return name
-    # Known only from headlines and sentence openings, so it may be no proper name.
-    words = name.split()
-    small = [
-        word if word.isupper() and len(word) <= LONGEST_INITIALS else word.lower() for word in words
-    ]
-    common = forms.issuperset(small) or (name.isupper() and all(lexicon.usual_pos(words)))
-    return " ".join(small) if common else name
+def _is_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(_UNSPACED.search(text))
