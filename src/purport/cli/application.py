@@ -1,28 +1,19 @@
 """The commands, joined into one program."""
 
 import re
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 import purport
-from purport.cli.commands import (
-    add,
-    classify,
-    cluster,
-    compare,
-    edit,
-    example,
-    language,
-    search,
-    serve,
-    show,
-)
+from purport.cli import commands
 
 # As the help lists them: make a collection, keep it, look into it, and then the rest.
 ORDER = (
-    "cluster show assign add remove edit export search similar explain "
+    "cluster show statements assign add remove edit export search similar explain "
     "classify compare roles concepts serve example"
 ).split()
 # The fix for each usual slip, by the start of what Typer says of it.
@@ -38,7 +29,7 @@ HINTS = {
 
 class _InOrder(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        return sorted(self.commands, key=ORDER.index)
+        return sorted(self.commands, key=lambda name: [*ORDER, name].index(name))
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -61,7 +52,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (cluster, show, add, edit, search, classify, compare, language, serve, example):
+for _module in (
+    cluster,
+    show,
+    statements,
+    add,
+    edit,
+    search,
+    classify,
+    compare,
+    language,
+    serve,
+    example,
+):
     app.add_typer(_module.app)
 
 

@@ -16,9 +16,14 @@ if TYPE_CHECKING:
     from purport.files import Source, Table, Value
 
 FOLDER = "folder"
+# Statements up to this long line up.
+STATEMENT_WIDTH = 44
 
 Saved = Annotated[
     Path, Argument(metavar="X.purport", help="A collection, from `purport cluster --save`.")
+]
+Chosen = Annotated[
+    str | None, Argument(metavar="[CLUSTER]", help="The id or name of a cluster or theme.")
 ]
 Report = Annotated[
     Path | None, Option(metavar="X.html", help="Write a report: one page with themes and charts.")
@@ -90,8 +95,19 @@ def origin(source: "Source") -> str:
     return f", from the column{'s' * (len(names) > 1)} {' and '.join(names)}"
 
 
-def say_cluster(cluster: "Cluster", indent: str = "") -> None:
+def say_heading(cluster: "Cluster", indent: str = "") -> None:
     say(f"{indent}{cluster.id}. {cluster.name} ({counted(cluster.size, 'document')})", bold=True)
+
+
+def say_statements(rows: Sequence[tuple[str, int, str]]) -> None:
+    """Each is a statement, its size and a quote."""
+    width = min(max((len(text) for text, _, _ in rows), default=0), STATEMENT_WIDTH)
+    for text, size, quote in rows:
+        say(f'   {text:{width}} {size:>5,}   "{" ".join(quote.split())}"', fit=True)
+
+
+def say_cluster(cluster: "Cluster", indent: str = "") -> None:
+    say_heading(cluster, indent)
     if cluster.concepts:
         say(f"{indent}   concepts: {', '.join(cluster.concepts)}", fit=True)
     if cluster.examples:

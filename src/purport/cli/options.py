@@ -47,6 +47,12 @@ Threshold = Annotated[
     float | None,
     Option(metavar="T", help="The least similarity to join a cluster, for single-pass and knn."),
 ]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="Share the work among N local Dask workers.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Share the work on this Dask cluster.")
+]
 
 
 @dataclass(frozen=True)

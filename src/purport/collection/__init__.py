@@ -13,17 +13,18 @@ from purport.store.history import Edit
 if TYPE_CHECKING:
     from purport.collection import assign, build, edit, remove, split, undo  # noqa: F401
     from purport.collection.add import Added
-    from purport.collection.annotations import MarkedConcept, Marks, Sentence, Span
+    from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
     from purport.collection.explain import Explanation, Reason
     from purport.collection.overlap import Overlap
     from purport.collection.search import Hit, Match
+    from purport.collection.statements import Quote, Statement
 
 # These bring in SciPy and the methods, which take longer to import than reading a collection does.
 __getattr__ = lazy.attributes(
     __name__,
     {
         "add": "Added",
-        "annotations": "MarkedConcept Marks Sentence Span",
+        "annotations": "MarkedConcept MarkedSentence Marks Span",
         "assign": "",
         "build": "",
         "edit": "",
@@ -32,6 +33,7 @@ __getattr__ = lazy.attributes(
         "remove": "",
         "search": "Hit Match",
         "split": "",
+        "statements": "Quote Statement",
         "undo": "",
     },
 )
@@ -47,13 +49,15 @@ __all__ = [
     "Hit",
     "Id",
     "MarkedConcept",
+    "MarkedSentence",
     "Marks",
     "Match",
     "Overlap",
     "Points",
+    "Quote",
     "Reason",
-    "Sentence",
     "Span",
+    "Statement",
     "cluster",
     "open",
     "peek",

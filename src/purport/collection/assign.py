@@ -31,7 +31,7 @@ def assign(db: Database, corpus: Distinct, progress: Progress = silent) -> tuple
             done += len(rows)
             with db.reading():
                 if spaces.embedder(db) is not embedder:
-                    held = embedded(db, batch.analysis.texts).vectors
+                    held = embedded(db, [corpus.texts[at] for at in rows.tolist()]).vectors
                 labels = voted(db, held)[0]
                 places[rows] = texts.placed(numbers[rows], labels, scored(db, held, labels))
     return corpus.spread(places["cluster"], -1), corpus.spread(places["score"], np.nan)

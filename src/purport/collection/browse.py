@@ -21,6 +21,7 @@ from purport.store.database import Database
 from purport.store.documents import Document, Id
 
 EXAMPLES = 3
+MEMBER = np.dtype([(name, np.int64) for name in ("row", "number", "cluster", "start")])
 
 
 @dataclass(frozen=True)
@@ -157,6 +158,18 @@ def listing(db: Database, themes: bool) -> list[Cluster]:
 
 def places(db: Database) -> np.ndarray:
     return db.current("places", lambda: documents.all_places(db))
+
+
+def members(db: Database) -> np.ndarray:
+    """Each clustered text of each document: its `row`, `number`, `cluster` and `start`."""
+
+    def read() -> np.ndarray:
+        held = places(db)
+        rows = np.flatnonzero(held["number"] >= 0)
+        columns = [rows, held["number"][rows], held["cluster"][rows], np.zeros_like(rows)]
+        return np.asarray(np.rec.fromarrays(columns, MEMBER))
+
+    return db.current("members", read)
 
 
 def ids(db: Database) -> list[Id]:

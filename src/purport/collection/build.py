@@ -21,7 +21,7 @@ from purport.concepts.distinct import distinct
 from purport.files import Table, Value
 from purport.pipeline.run import Grouping, embed
 from purport.settings import Settings
-from purport.store import clusters, documents, index, postings, spaces, texts, vectors
+from purport.store import caches, clusters, documents, index, postings, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -119,6 +119,7 @@ def rebuild(db: Database, settings: Settings, progress: Progress) -> None:
     """Fit a new space to the texts and place them in it. Every text stays in its cluster."""
     with db.writing():
         found = dict(texts.scan(db))
+        caches.clear(db)
         postings.clear(db)
         vectors.clear(db)
         clusters.clear_totals(db)

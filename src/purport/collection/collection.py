@@ -16,13 +16,14 @@ import numpy as np
 from purport import collection as parts
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.progress import Progress, silent
+from purport._runtime.workers import working
 from purport.collection import browse, frames, save
 from purport.collection.browse import Cluster, ConceptCount, Contents, Points
 from purport.collection.rows import Texts, checked_id, listed_ids, rows_of
 from purport.concepts.distinct import distinct
 from purport.files import Table
 from purport.settings import Settings, encoder_name
-from purport.store import clusters, documents, history, spaces, texts
+from purport.store import clusters, documents, history, spaces
 from purport.store.database import Database
 from purport.store.documents import Document, Id
 from purport.store.history import Edit
@@ -503,6 +504,45 @@ class Collection:
         with self._reading(indexed=True) as db:
             return parts.search.matches(db, text, n)
 
+    def statements(
+        self,
+        cluster: ClusterRef | None = None,
+        n: int | None = None,
+        *,
+        who: str | None = None,
+        did: str | None = None,
+        what: str | None = None,
+        denied: bool | None = None,
+        workers: int | None = None,
+        scheduler: Any = None,
+        progress: Progress = silent,
+    ) -> list[parts.statements.Statement]:
+        """List what the documents say. The first call labels their sentences, and keeps that.
+
+        Parameters
+        ----------
+        cluster : int, str or Cluster, optional
+            Only this cluster or theme.
+        n : int, optional
+            The most to give. By default, all.
+        who, did, what : str, optional
+            Words for who acts, the verb, and what is acted on. A word matches by its root, its
+            synonyms and its kinds. With any of these, single matches are given too.
+        denied : bool, optional
+            Only what is said not to be so, or with False to be so.
+        workers, scheduler : optional
+            Share the labelling among Dask workers, as for `purport.cluster`.
+        progress : callable, optional
+
+        Returns
+        -------
+        list of Statement
+            The largest first.
+        """
+        labelling = partial(working, progress, workers, scheduler)
+        roles = (who, did, what)
+        return parts.statements.statements(self._store(), cluster, n, roles, denied, labelling)
+
     def explain(self, id: Id, other: Id | None = None) -> parts.explain.Explanation:
         """Say why a document is in its cluster, or what it shares with another.
 
@@ -583,8 +623,7 @@ class Collection:
         Marks
         """
         with self._reading(indexed=True) as db:
-            contents = texts.contents(db, np.array([parts.search.text_of(db, checked_id(id))]))
-            return parts.annotations.marks(db, parts.assign.embedded(db, contents))
+            return parts.annotations.document_marks(db, checked_id(id))
 
     def concepts(self, cluster: ClusterRef) -> list[ConceptCount]:
         """Count the documents that hold each key concept of a cluster or theme.

@@ -25,7 +25,7 @@ Given = dict[str, Ints]
 def read(db: Database, nodes: Iterable[Node]) -> Given:
     """The spare names, and those that these clusters or themes bear."""
     every = clusters.read(db)
-    given = {name: np.array(own, np.int64) for name, own in db.get("spare_names").items()}
+    given: Given = {name: np.array(own, np.int64) for name, own in db.get("spare_names").items()}
     named = {n.name: texts.members(db, clusters.leaves(every, n)) for n in nodes if n.renamed}
     borne = np.concatenate([np.zeros(0, np.int64), *named.values()])
     for name, own in named.items():

@@ -9,7 +9,7 @@ from purport._runtime.arrays import Ints
 from purport.collection.frames import Levels, cell, levels_of
 from purport.collection.rows import Rows, with_first, with_ids
 from purport.files import Table, cell_text
-from purport.files.table import fold, free_name, matching
+from purport.files.table import Headers, fold, free_name, matching
 from purport.store import documents
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -23,7 +23,7 @@ EXPORTED_IDS = "document_id"
 @dataclass(frozen=True)
 class Layout:
     columns: list[str]
-    headers: dict[str, str]
+    headers: Headers
     text_columns: list[str]
     id_column: str | None
     index: Levels | None = None
@@ -93,7 +93,7 @@ def write(
     stored = zip(
         (None if at < 0 else at for at in places),
         ids,
-        np.append(numbers, -1)[text].tolist(),
+        np.append(numbers, [-1])[text].tolist(),
         (None if at < 0 else texts[at] for at in text.tolist()),
         (earlier.get(at, {}) | row for at, row in zip(places, table.rows(), strict=True)),
         [None] * len(ids) if rows.index is None else map(cell, rows.index),

@@ -151,7 +151,7 @@ def _by_content(
     proved, doubtful = found.proved, found.doubtful
     if repeats is not None and not doubtful.any():  # then the user speaks of every equal row
         proved, doubtful = none, found.twin >= 0
-    return Pairing(np.append(positions, -1)[found.twin], proved, doubtful, none, ids)
+    return Pairing(np.append(positions, [-1])[found.twin], proved, doubtful, none, ids)
 
 
 def _by_path(

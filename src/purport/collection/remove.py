@@ -8,7 +8,7 @@ from purport._runtime.arrays import Ints
 from purport.collection import phrases
 from purport.collection.describe import follow_members, redescribe
 from purport.naming import phrases_of
-from purport.store import clusters, documents, history, index, texts, vectors
+from purport.store import caches, clusters, documents, history, index, texts, vectors
 from purport.store.database import Database, stamp
 from purport.store.documents import Id
 
@@ -34,6 +34,7 @@ def release(db: Database, numbers: Ints) -> list[str]:
     if contents:
         for rows, held in vectors.in_blocks(db, numbers):
             clusters.count(db, labels[rows], np.zeros(len(held), int), -held)
+        caches.delete(db, numbers)
         index.delete(db, numbers)
         vectors.delete(db, numbers)
         texts.delete(db, numbers)

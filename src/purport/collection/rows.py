@@ -115,7 +115,7 @@ def with_first(table: Table, name: str, values: Iterable[Value]) -> Table:
 def with_results(table: Table, labels: Ints, scores: Floats, names: Mapping[int, str]) -> Table:
     """The table with `cluster`, `cluster_name` and `score`, which are empty where there is none."""
     found = labels.tolist()
-    return table.with_columns(
+    return table.with_results(
         {
             "cluster": [label if label >= 0 else None for label in found],
             "cluster_name": [names.get(label) for label in found],

@@ -13,6 +13,7 @@ from purport.errors import InputError
 from purport.store import documents, index, postings, texts
 from purport.store.database import Database
 from purport.store.documents import Id
+from purport.text import unwrap
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,12 @@ def similar(db: Database, id: Id, n: int) -> list[Hit]:
         return []
     found = searching.similar(index.StoredCorpus(db), number, min(n, db.get("texts")))
     if documents.copies(db, np.array([number]))[0] > 1:
-        found.insert(0, searching.Match(number, 1.0, texts.contents(db, np.array([number]))[0], ()))
+        found.insert(
+            0,
+            searching.RankedText(
+                number, 1.0, unwrap(texts.contents(db, np.array([number]))[0]), ()
+            ),
+        )
     return [hit for hit in _hits(db, found, n + 1) if str(hit.id) != str(id)][:n]
 
 
@@ -99,7 +105,7 @@ def _text(name: str, value: object) -> str:
     return value
 
 
-def _hits(db: Database, found: Iterable[searching.Match], n: int) -> list[Hit]:
+def _hits(db: Database, found: Iterable[searching.RankedText], n: int) -> list[Hit]:
     by_text = {match.row: match for match in found}
     numbers = np.array(list(by_text), np.int64)
     labels = dict(zip(by_text, texts.places(db, numbers)["cluster"].tolist(), strict=True))

@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 
 # How long to wait for another process's change to end.
 WAIT_SECONDS = 120.0
+CACHE_WAIT_MILLISECONDS = 50
 CACHE_KIB = 65_536
 # A file up to this size is checked whole when it is opened, which takes hundredths of a second.
 CHECKED_BYTES = 16_000_000
@@ -114,6 +115,22 @@ class Database:
                 pending = self.value("SELECT value FROM meta WHERE name = 'unscrubbed'")
             if pending not in (None, "null") and not self._connection.in_transaction:
                 self._scrub(pending)
+
+    def cache(self, revision: str, write: Callable[..., None], *values: object) -> None:
+        """Keep what was derived at this revision, if that can be done now. It is no change.
+
+        A file that is read-only, busy or changed goes without: the work can be done again.
+        """
+        with self._lock, suppress(CollectionError):
+            if self._connection.in_transaction and self.path:
+                return
+            self.run(f"PRAGMA busy_timeout = {CACHE_WAIT_MILLISECONDS}")
+            try:
+                with self._transaction("BEGIN IMMEDIATE"):
+                    if self.get("revision") == revision:
+                        write(self, *values)
+            finally:
+                self.run(f"PRAGMA busy_timeout = {round(1000 * WAIT_SECONDS)}")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:

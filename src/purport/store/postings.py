@@ -62,7 +62,7 @@ def delete(db: Database, numbers: Ints) -> None:
             continue
         touched = np.unique(np.searchsorted(firsts, entries.keys[gone], "right") - 1)
         keys, postings = entries.keys[~gone], entries.postings[~gone]
-        bounds = np.append(np.searchsorted(keys, firsts), len(keys))
+        bounds = np.append(np.searchsorted(keys, firsts), [len(keys)])
         if not np.diff(bounds).all():
             _drop(db, segment)
             _write(db, name, Entries(keys, postings), segment)
@@ -146,7 +146,7 @@ def _write(db: Database, name: str, entries: Entries, segment: int | None = None
     starts = bounds[:-1][opens | (np.diff(bounds) >= BLOCK_POSTINGS)]
     sql = "INSERT INTO segments VALUES (?, ?, ?, ?)"
     made = db.run(sql, segment, name, len(postings), keys[starts].tobytes()).lastrowid or 0
-    bounds = np.append(starts, len(keys))
+    bounds = np.append(starts, [len(keys)])
     _write_blocks(db, made, Entries(keys, postings), bounds, np.arange(len(starts)))
 
 

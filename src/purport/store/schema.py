@@ -53,6 +53,8 @@ CREATE TABLE edits (
 CREATE TABLE undone_documents (edit, position, id, numeric, text, text_column, fields, frame_index);
 CREATE TABLE undone_texts (edit, number, key, content);
 CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE clauses (batch INTEGER PRIMARY KEY, texts BLOB NOT NULL, data BLOB NOT NULL);
+CREATE TABLE statements (cluster INTEGER PRIMARY KEY, mark TEXT NOT NULL, data BLOB NOT NULL);
 CREATE TABLE cells (cell INTEGER PRIMARY KEY, stamp TEXT NOT NULL, centre BLOB NOT NULL);
 CREATE TABLE vectors (slot INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE lengths (first INTEGER PRIMARY KEY, lengths BLOB NOT NULL);

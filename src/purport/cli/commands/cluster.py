@@ -28,12 +28,8 @@ def cluster(
     match: options.Match = "partial",
     top_terms: options.TopTerms = None,
     threshold: options.Threshold = None,
-    workers: Annotated[
-        int | None, Option(metavar="N", help="Share the work among N local Dask workers.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Share the work on this Dask cluster.")
-    ] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     output: options.Output = None,
     report: collections.Report = None,
     save: Annotated[

@@ -8,7 +8,6 @@ from typer import Argument, Context, Option, Typer
 
 from purport.cli import collections, options
 from purport.cli.output import note, progress_shown, say, say_json
-from purport.errors import counted
 
 if TYPE_CHECKING:
     from purport.collection import Collection

@@ -22,9 +22,7 @@ SHOWN = 20
 @app.command()
 def show(
     path: collections.Saved,
-    cluster: Annotated[
-        str | None, Argument(metavar="[CLUSTER]", help="The id or name of a cluster or theme.")
-    ] = None,
+    cluster: collections.Chosen = None,
     n: Annotated[
         int | None,
         Option("-n", metavar="N", help=f"The documents to list: {SHOWN}, or with --json all."),

@@ -85,6 +85,8 @@ CREATE TABLE undone_documents (edit, position, id, numeric, text, text_column, f
 CREATE TABLE undone_texts (edit, number, key, content);
 DROP TABLE arrays;
 CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE clauses (batch INTEGER PRIMARY KEY, texts BLOB NOT NULL, data BLOB NOT NULL);
+CREATE TABLE statements (cluster INTEGER PRIMARY KEY, mark TEXT NOT NULL, data BLOB NOT NULL);
 DELETE FROM meta WHERE name = 'space'
 """
 _OLD_FIELDS = [("number", "<i8"), ("cluster", "<i8"), ("score", "<f4")]

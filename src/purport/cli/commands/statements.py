@@ -1,0 +1,100 @@
+"""`purport statements`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option, Typer
+
+from purport.cli import collections, options
+from purport.cli.output import progress_shown, say, say_json
+
+if TYPE_CHECKING:
+    from purport.collection import Collection, Statement
+
+app = Typer()
+
+# The statements of each cluster that are printed when all are listed, and those of one alone.
+SHOWN_OF_EACH = 5
+SHOWN_OF_ONE = 20
+
+
+def _words(help: str) -> Any:
+    return Option(metavar="WORDS", help=help)
+
+
+@app.command()
+def statements(
+    path: collections.Saved,
+    cluster: collections.Chosen = None,
+    n: Annotated[
+        int | None, Option("-n", metavar="N", min=0, help="Give just the N largest.")
+    ] = None,
+    who: Annotated[str | None, _words("Who acts, such as bank.")] = None,
+    did: Annotated[str | None, _words("What is done, such as close.")] = None,
+    what: Annotated[str | None, _words("What it is done to, such as account.")] = None,
+    denied: Annotated[
+        bool | None, Option("--denied/--affirmed", help="Only what is said not to be so, or to be.")
+    ] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", metavar="FILE", help="Write a row for each quote."),
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """List what the documents say, how many say it, and a quote."""
+    collections.check_outputs([path], output)
+    with collections.opened(path) as collection:
+        with progress_shown() as progress:
+            roles: dict[str, Any] = {"who": who, "did": did, "what": what, "denied": denied}
+            found = collection.statements(
+                cluster, n, **roles, workers=workers, scheduler=scheduler, progress=progress
+            )
+        if output:
+            _write(collection, found, output)
+        if json:
+            rows = [asdict(s) | {"quotes": [q._asdict() for q in s.quotes]} for s in found]
+            say_json({"statements": rows})
+        elif not found:
+            say("No document says that." if any(roles.values()) else "There is no statement.")
+        else:
+            filtered = n is not None or who or did or what
+            shown = None if filtered else SHOWN_OF_EACH if cluster is None else SHOWN_OF_ONE
+            _say(collection, found, shown)
+
+
+def _quoter(collection: "Collection") -> Callable[[Any], str]:
+    return lambda quote: (collection.document(quote.id).text or "")[quote.start : quote.end]
+
+
+def _say(collection: "Collection", found: Iterable["Statement"], shown: int | None) -> None:
+    by_cluster: dict[int, list[Statement]] = {}
+    for each in found:
+        by_cluster.setdefault(each.cluster, []).append(each)
+    quoted = _quoter(collection)
+    listed = (each for each in collection.clusters if each.id in by_cluster)
+    for at, cluster in enumerate(sorted(listed, key=lambda each: -each.size)):
+        if at:
+            say()
+        own = by_cluster[cluster.id]
+        collections.say_heading(cluster)
+        collections.say_statements([(s.text, s.size, quoted(s.quotes[0])) for s in own[:shown]])
+        if shown and len(own) > shown:
+            say(f"   ... and {len(own) - shown:,} more")
+
+
+def _write(collection: "Collection", found: Iterable["Statement"], path: Path) -> None:
+    from purport.files import Table
+
+    names, quoted = {each.id: each.name for each in collection.clusters}, _quoter(collection)
+    rows = [
+        (s.text, s.size, s.denied, s.tone, s.cluster, names[s.cluster], quote.id, quoted(quote))
+        for s in found
+        for quote in s.quotes
+    ]
+    columns = ("statement", "size", "denied", "tone", "cluster", "cluster_name", "id", "quote")
+    table = Table({name: [row[at] for row in rows] for at, name in enumerate(columns)})
+    collections.write_table(table, path)

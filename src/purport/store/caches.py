@@ -1,0 +1,50 @@
+"""What is worked out when it is first asked for, and then kept: clauses and statements."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from purport._runtime.arrays import Ints
+from purport._runtime.serialise import pack, unpack
+from purport.store.database import Database
+
+
+def clause_batches(db: Database, wanted: Ints) -> Iterator[tuple[int, Ints, Any]]:
+    """Each batch that holds any of these texts: its key, its texts' numbers and their clauses."""
+    for batch, packed in db.run("SELECT batch, texts FROM clauses").fetchall():
+        with db.decoding():
+            numbers = np.frombuffer(packed, "<i8")
+            if np.isin(numbers, wanted).any():
+                import purport.statements  # noqa: F401 (for the tags)
+
+                data = db.value("SELECT data FROM clauses WHERE batch = ?", batch)
+                yield batch, numbers, unpack(data)
+
+
+def keep_clauses(db: Database, numbers: Ints, clauses: Any, batch: int | None = None) -> None:
+    row = (batch, numbers.astype("<i8").tobytes(), pack(clauses))
+    db.run("INSERT OR REPLACE INTO clauses VALUES (?, ?, ?)", *row)
+
+
+def statements(db: Database, cluster: int, mark: str) -> Any:
+    """A cluster's statements, if they were kept for the members that the mark stands for."""
+    data = db.value("SELECT data FROM statements WHERE cluster = ? AND mark = ?", cluster, mark)
+    with db.decoding():
+        return data and unpack(data)
+
+
+def keep_statements(db: Database, cluster: int, mark: str, found: Any) -> None:
+    db.run("INSERT OR REPLACE INTO statements VALUES (?, ?, ?)", cluster, mark, pack(found))
+
+
+def delete(db: Database, numbers: Ints) -> None:
+    """Drop these texts' clauses, and the statements, which may quote them."""
+    db.run("DELETE FROM statements")
+    for batch, own, clauses in list(clause_batches(db, numbers)):
+        left = np.flatnonzero(~np.isin(own, numbers))
+        keep_clauses(db, own[left], clauses.take(left), batch)
+
+
+def clear(db: Database) -> None:
+    db.script("DELETE FROM clauses; DELETE FROM statements")
