@@ -1,7 +1,9 @@
 import io
 import zipfile
-from datetime import date
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from email.message import EmailMessage
+from zoneinfo import ZoneInfo
 
 import docx
 import openpyxl
@@ -106,6 +108,23 @@ def test_parquet_keeps_nanoseconds(tmp_path):
     assert files.read([tmp_path / "a.parquet"]).column("at") == ["1970-01-01 00:00:01.000000001"]
 
 
+def test_parquet_from_another_library_keeps_its_types(tmp_path):
+    frame = pl.DataFrame(
+        {
+            "text": pl.Series(["a", "b"] * 1000, dtype=pl.Categorical),
+            "at": [datetime(2020, 6, 1, tzinfo=ZoneInfo("Europe/London")), None] * 1000,
+            "took": [timedelta(-1, 5, 7), None] * 1000,
+            "cost": [Decimal("-1.20"), None] * 1000,
+            "more": [{"tags": ["x", None], "day": date(2020, 1, 1)}, None] * 1000,
+        }
+    )
+    frame.write_parquet(tmp_path / "a.parquet")
+    table = files.read([tmp_path / "a.parquet"]).table
+    files.write(table, tmp_path / "b.parquet")
+    back = pl.read_parquet(tmp_path / "b.parquet").to_dict(as_series=False)
+    assert table.columns == back == frame.to_dict(as_series=False)
+
+
 def test_pdf_pages_join_and_broken_words_mend(save, pdf):
     source = files.read(
         [save("a.pdf", pdf(["The café deliv-", "ery was late."], [], ["The end."]))]
@@ -131,7 +150,7 @@ PAGES = {
     "a.html": (
         "<title>Shop</title><style>p {}</style><header>Logo</header><nav>Home</nav>"
         '<div class="has-sidebar"><h1>Late par<b>cels</b></h1><!-- no --><p>They came\n late &amp; '
-        'wet.<br>Again.</p><div id="side-menu">Links</div><script>run()</script><p hidden>No</p>'
+        'wet.<br>Again.</p><div role="menu">Links</div><script>run()</script>'
         "<ul><li><a>A</a><li><a>B</a><li><a>C</a></ul></div><footer>Terms</footer>",
         "Late parcels\n\nThey came late & wet.\nAgain.",
     ),

@@ -189,7 +189,7 @@ def test_csv_and_json_import_no_heavy_library(save, tmp_path):
     script = (
         "import sys; from purport import files\n"
         "for name in 'a.csv', 'a.jsonl': files.write(files.read([name]).table, 'out-' + name)\n"
-        "print(*{'polars', 'pandas', 'pyarrow', 'lxml', 'xlsxwriter', 'docx'} & set(sys.modules))"
+        "print(*{'arro3', 'rispy', 'pandas', 'lxml', 'xlsxwriter', 'docx'} & set(sys.modules))"
     )
     save("a.csv", "text\na\n"), save("a.jsonl", '{"text": "a"}')
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b""

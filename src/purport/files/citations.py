@@ -1,10 +1,11 @@
 """Tables of publications, as databases and reference managers export them: which text is theirs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from purport.files.column_names import is_column_name
-from purport.files.table import fold
+from purport.files.parts import Part
+from purport.files.table import Table, fold
 
 # As PubMed, Scopus, Web of Science (in words and in tags), IEEE, Embase and Zotero name them.
 _TITLES = ("title", "article title", "document title", "item title", "ti")
@@ -15,6 +16,11 @@ _DETAILS = frozenset(
 )
 # This many details beside a title make a table of publications, even one with no abstracts.
 DETAILS = 3
+
+# A record's fields that may hold its title and its abstract, the usual one first.
+_TITLE_FIELDS = ("title", "primary_title", "document_title", "book_title")
+_ABSTRACT_FIELDS = ("abstract", "notes_abstract")
+TEXT_FIELDS = (*_TITLE_FIELDS, *_ABSTRACT_FIELDS)
 
 _PLACEHOLDER = re.compile(
     r"\[?(?:no abstract(?: is)? available|abstract not available)\.?\]?", re.I
@@ -27,6 +33,20 @@ _LAST_NOTICE = re.compile(rf"(?<=[.!?)\]”\"])\s*{_COPYRIGHT}")
 _FIRST_NOTICE = re.compile(
     rf"{_COPYRIGHT}(?:.{{0,120}}?All rights reserved\.|[^.]{{0,80}}?(?:\b(?:Ltd|B\.V)\b\.?|\.))\s*"
 )
+
+
+def to_part(records: Iterable[dict[str, str]]) -> Part:
+    """A table of records, which starts with the columns `title` and `abstract`."""
+
+    def row(record: dict[str, str]) -> dict[str, str | None]:
+        title, abstract = (
+            next((record.pop(name) for name in fields if record.get(name)), None)
+            for fields in (_TITLE_FIELDS, _ABSTRACT_FIELDS)
+        )
+        first = {"title": title, "abstract": abstract}
+        return first | record | first
+
+    return Part(Table.from_rows(map(row, records)))
 
 
 def text_columns(names: Sequence[str], longest: Sequence[str]) -> tuple[str, ...]:

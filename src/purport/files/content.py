@@ -5,10 +5,11 @@ import gzip
 import io
 import re
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from purport.errors import InputError
+from purport.errors import InputError, counted
 from purport.files import limits
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -22,6 +23,10 @@ _OLDER = (
     "iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 iso8859-13 koi8-r koi8-u mac-roman "
     "mac-cyrillic cp850 cp866 cp932 euc-jp iso2022-jp gb18030 cp949 cp950"
 ).split()
+_NON_ASCII = re.compile(rb"[\x80-\xff]+")
+# In an older encoding a word's bytes are valid UTF-8 only by chance, and far less often than this.
+UTF8_SHARE = 0.2
+SAMPLE_WORDS = 100_000
 _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
 
 
@@ -57,31 +62,62 @@ def _gunzip(data: bytes, limit: int) -> bytes:
 
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
-    """The encoding that the bytes are in. A page's `declared` one stands for all the older ones."""
+    """The encoding that the bytes are in. A `declared` one stands for all the older ones."""
     import chardet
 
+    if declared and data.isascii():
+        return declared
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
-        include_encodings=[*_UNICODE, *([declared] if declared else _OLDER)],
+        include_encodings=_UNICODE if declared else [*_UNICODE, *_OLDER],
         prefer_superset=True,
         compat_names=False,
         no_match_encoding=None,
     )
     # It names none for text with many controls, such as a coloured log.
-    return found["encoding"] or "utf-8"
+    encoding = found["encoding"] or declared or "utf-8"
+    # It rules UTF-8 out for one bad byte, and any other choice would garble all the rest.
+    guessed = not (declared or encoding.startswith("utf") or data.isascii())
+    return "utf-8" if guessed and _has_utf8(data) else encoding
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text, without its byte-order mark."""
-    encoding = encoding or encoding_of(data)
+def _has_utf8(data: bytes) -> bool:
+    runs = [run[0] for run in islice(_NON_ASCII.finditer(data), SAMPLE_WORDS)]
+    valid = sum("\ufffd" not in run.decode(errors="replace") for run in runs)
+    return valid > 0 and valid >= UTF8_SHARE * len(runs)
+
+
+def decode(
+    data: bytes,
+    named: str | None = None,
+    declared: str | None = None,
+    notes: list[str] | None = None,
+) -> str:
+    """The text, without its byte-order mark. What was assumed or marked is added to `notes`.
+
+    A byte that does not fit is an error, unless the user `named` the encoding.
+    """
+    encoding = named or encoding_of(data, declared)
+    notes = [] if notes is None else notes
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise InputError(
-            f"It is not text in {encoding}. Check its extension, save it as UTF-8, or name its "
-            "encoding with --encoding."
-        ) from None
+        text = data.decode(encoding)
+    except UnicodeError as error:
+        before = data[: getattr(error, "start", 0)].decode(encoding, "ignore")
+        line = max(before.count("\n"), before.count("\r")) + 1
+        if not named:
+            raise InputError(
+                f"Line {line:,} is not text in {encoding.removesuffix('-sig')}. Check the file's "
+                "extension, or mend the line and save it as UTF-8.",
+                "Or name the encoding with --encoding, which marks each byte that does not fit.",
+                "encoding",
+            ) from None
+        text = data.decode(encoding, "replace")
+        marks = counted(text.count("\ufffd"), "character")
+        notes.append(f"Line {line:,} is not all {encoding}. The file has {marks} marked \ufffd.")
+    if not (named or declared or encoding.startswith("utf") or text.isascii()):
+        notes.append(f"It was read as {encoding}. If letters are wrong, pass --encoding.")
+    return text.removeprefix("\ufeff")
 
 
 def is_binary(text: str) -> bool:
@@ -91,28 +127,34 @@ def is_binary(text: str) -> bool:
     return wide or len(_CONTROLS.findall(head)) > max(64, len(head) // 20)
 
 
-def text_of(data: bytes, encoding: str | None = None) -> str:
-    """The text in a file that should hold nothing else."""
-    text = decode(data, encoding)
+def text_of(
+    data: bytes,
+    named: str | None = None,
+    declared: str | None = None,
+    notes: list[str] | None = None,
+) -> str:
+    """As `decode`, for a file that should hold nothing but text."""
+    text = decode(data, named, declared, notes)
     if is_binary(text):
         raise InputError(
-            "It holds binary data, not text. Check its extension, or name its encoding with "
-            "--encoding (utf-16-le, if it is UTF-16 with no byte-order mark)."
+            "It holds binary data, not text. Check its extension.",
+            "Or name its encoding with --encoding (utf-16-le, if it is UTF-16 with no byte-order "
+            "mark).",
+            "encoding",
         )
     limits.check_lines(max(text.count("\n"), text.count("\r")))
     return text
 
 
 def declared_encoding(label: str | None) -> str | None:
-    """The encoding that a page or message says it has, unless `decode` reads that unaided."""
+    """The older encoding that a page or message says it has. Unicode shows itself in the bytes."""
     try:
         name = check_encoding(label or "utf-8")
     except InputError:
         return None
-    # Labels for the usual encodings are often wrong, and browsers read Latin-1 as Windows-1252.
-    if name in ("ascii", "utf-8", "utf-16", "iso8859-1", "cp1252"):
-        return None
-    return "gb18030" if name in ("gb2312", "gbk") else name
+    # As in browsers, a label stands for the larger encoding that is usually meant.
+    supersets = {"iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949"}
+    return None if name in _UNICODE else supersets.get(name, name)
 
 
 def check_zip(data: bytes) -> None:

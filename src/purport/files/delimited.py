@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from purport.errors import InputError, counted
 from purport.files import grid, limits
@@ -27,6 +27,9 @@ _NO_DELIMITER = "\uffff"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _FORMULA = re.compile(r"[\t\r]|\s*=|[+\-@].", re.DOTALL)
 _NUMBER = re.compile(r"[+-](?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?%?")
+_ESCAPE = re.compile(rb'\\["\\]')
+_SERIAL = re.compile(r'([^\s"\d]{0,20})(\d{1,18})')
+_MEND_QUOTES = 'Put the whole cell in quotes, and double each quote inside it ("").'
 
 _cell_limit_lock = threading.RLock()
 
@@ -146,8 +149,8 @@ def _parse(data: bytes, delimiter: str, most: int = limits.ROWS + 2, **style: An
         if "field limit" in str(error):
             limits.check_document(limits.DOCUMENT_CHARACTERS + 1, f"A cell at line {line}")
         raise InputError(
-            f"The row at line {line} has a quote that is never closed, or a stray one. Put the "
-            'whole cell in quotes, and double each quote inside it ("").'
+            f"The row at line {line} has a quote that is never closed, or a stray one. "
+            + _MEND_QUOTES
         ) from error
 
 
@@ -201,22 +204,61 @@ def _fit(rows: Sequence[Row], options: Options) -> _Fit | None:
 
 
 def _read_rows(data: bytes, delimiter: str, options: Options) -> list[Row]:
-    """The rows under standard quoting, or else under another style that fits every one of them."""
+    """The rows under standard quoting, or else under a style that fits each and loses nothing."""
     try:
         rows = _parse(data, delimiter, strict=True)
         _check_widths(rows, options)
+        _check_stray_quotes(data, rows, delimiter)
     except InputError:
-        styles: list[dict[str, Any]] = [{"skipinitialspace": True}, {"escapechar": "\\"}]
+        styles: list[dict[str, Any]] = [{"skipinitialspace": True}]
         if delimiter in ("\t", _NO_DELIMITER):
             styles.insert(0, {"quoting": csv.QUOTE_NONE})
+        # Any other backslash, as in a Windows path, is text, and this style would delete it.
+        if b"\\" not in _ESCAPE.sub(b"", data):
+            styles.append({"escapechar": "\\"})
         for style in styles:
             with suppress(InputError):
                 rows = _parse(data, delimiter, strict=True, **style)
+                _check_widths(rows, options)
+                _check_stray_quotes(data, rows, delimiter)
                 start, _ = find_header(rows, options)
-                if len({len(row.cells) for row in rows[start:]}) == 1:
+                widths = {len(row.cells) for row in rows[start + 1 :]}
+                # Web of Science ends each row but the header with one more tab.
+                if len(widths) <= 1 and all(width >= len(rows[start].cells) for width in widths):
                     return rows
         raise
     return rows
+
+
+def _check_stray_quotes(data: bytes, rows: Sequence[Row], delimiter: str) -> None:
+    """Refuse a quoted cell that has swallowed rows: each of its lines is a whole row by itself."""
+    if b'"' not in data or delimiter == _NO_DELIMITER:
+        return
+    values: dict[int, set[Value]] = {}
+
+    def are_keys(cells: Sequence[str], column: int) -> bool:
+        """Whether the cells are serial ids, or classes that other rows have."""
+        if all(ids := [_SERIAL.fullmatch(cell) for cell in cells]):
+            numbers = [int(id[2]) for id in ids if id]
+            counting = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+            # Prose has numbers before commas, but hardly before tabs.
+            return len({id[1] for id in ids if id}) == 1 and (counting or delimiter == "\t")
+        if column not in values:
+            values[column] = {row.cells[column] for row in rows if len(row.cells) > column}
+        return all(cell.strip() and cell in values[column] for cell in cells)
+
+    for number, cells in rows:
+        line = delimiter.join(cast(Sequence[str], cells))
+        if "\n" not in line and "\r" not in line:
+            continue
+        lines = [each.split(delimiter) for each in re.split(r"[\r\n]+", line)]
+        if all(len(each) == len(cells) > 1 for each in lines) and any(
+            are_keys(column, at) for at, column in enumerate(zip(*lines, strict=True))
+        ):
+            raise InputError(
+                f"The row at line {number} has a stray quote, which joins it to the rows after "
+                f"it. {_MEND_QUOTES}"
+            )
 
 
 def _check_widths(rows: Sequence[Row], options: Options) -> None:
@@ -255,7 +297,7 @@ def _unescaped(table: Table, options: Options) -> Table:
     """
     if not table.result_columns():
         cells = chain(*table.header_rows(), *table.columns.values())
-        if options.encoding != "utf-8-sig" or any(
+        if not options.byte_order_mark or any(
             isinstance(cell, str) and cell[:1] != "'" and _needs_escape(cell) for cell in cells
         ):
             return table

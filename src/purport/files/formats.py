@@ -1,5 +1,6 @@
 """The formats that can be read: each is one function and one line in a table."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,8 @@ Reader = Callable[[bytes, Options], Part]
 _TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
 # A saved page or a message carries its pictures with it.
 _PAGE_BYTES = 100 * limits.MB
+_WEB_OF_SCIENCE_TABLE = re.compile(r"PT\t(?:\w\w\t)*TI\t")
+_TAGGED = re.compile(r"\s*(?:FN [^\r\n]*\s+VR 1\.0|PMID- \d+\s+[A-Z]+ *- |TY  - [A-Z]+\s+\w\w  -)")
 
 
 @dataclass(frozen=True)
@@ -32,14 +35,13 @@ class Format:
 
 
 def _decoding(read: Callable[[str, Options], Part]) -> Reader:
-    """A reader of bytes from a reader of text. It says which older encoding it took them for."""
+    """A reader of bytes from a reader of text."""
 
     def reader(data: bytes, options: Options) -> Part:
-        encoding = options.encoding or content.encoding_of(data)
-        text = content.text_of(data, encoding)
-        part = read(text, replace(options, encoding=encoding))
-        if not (options.encoding or encoding.startswith("utf") or text.isascii()):
-            part.notes.append(f"It was read as {encoding}. If letters are wrong, pass --encoding.")
+        notes: list[str] = []
+        text = content.text_of(data, options.encoding, notes=notes)
+        part = read(text, replace(options, byte_order_mark=data.startswith(codecs.BOM_UTF8)))
+        part.notes.extend(notes)
         return part
 
     return reader
@@ -58,10 +60,25 @@ def _json(text: str, options: Options) -> Part:
 
 
 def _text(text: str, options: Options) -> Part:
-    return document(text)
+    return _citations_in(text, options) or document(text)
+
+
+def _tagged(text: str, options: Options) -> Part:
+    from purport.files import tagged
+
+    return tagged.read_records(text, options)
+
+
+def _citations_in(text: str, options: Options) -> Part | None:
+    """The records, where a database has exported them under the name of a text file."""
+    if _WEB_OF_SCIENCE_TABLE.match(text):
+        return delimited.read_table(text, options, "\t")
+    return _tagged(text, options) if _TAGGED.match(text) else None
 
 
 def _table_in(text: str, options: Options) -> Part | None:
+    if part := _citations_in(text, options):
+        return part
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         with suppress(InputError):
             return records.read_table(text, options)
@@ -89,14 +106,16 @@ FORMATS = {
     "csv": Format(_decoding(_csv), is_table=True),
     "tsv": Format(_decoding(_tsv), is_table=True),
     "json": Format(_decoding(_json), is_table=True),
+    "citations": Format(_decoding(_tagged), is_table=True),
+    "BibTeX": Format(_late("bibtex", "read_entries"), is_table=True, isolated=True),
     "text": Format(_decoding(_text), most_bytes=_TEXT_BYTES),
     "workbook": Format(_late("workbooks", "read_table"), is_table=True, isolated=True),
     "Parquet": Format(_late("parquet", "read_table"), is_table=True, isolated=True),
     "Markdown": Format(_late("markup", "read_markdown"), isolated=True, most_bytes=_TEXT_BYTES),
     "HTML": Format(_late("markup", "read_html"), isolated=True, most_bytes=_PAGE_BYTES),
     "XML": Format(_late("markup", "read_search_results"), isolated=True),
-    "PDF": Format(_late("documents", "read_pdf"), isolated=True),
-    "Word": Format(_late("documents", "read_docx"), isolated=True),
+    "PDF": Format(_late("pdf", "read_pdf"), isolated=True),
+    "Word": Format(_late("word", "read_docx"), isolated=True),
     "mail": Format(_late("mail", "read_message"), isolated=True, most_bytes=_PAGE_BYTES),
     "mailbox": Format(_late("mail", "read_mailbox"), isolated=True),
     "table or lines": Format(_decoding(_table_or_lines), is_table=True),
@@ -111,6 +130,8 @@ EXTENSIONS = {
         "text": "txt text rst",
         "workbook": "xlsx xlsm xlsb xls ods",
         "Parquet": "parquet",
+        "citations": "ris nbib ciw",
+        "BibTeX": "bib bibtex",
         "Markdown": "md markdown",
         "HTML": "html htm xhtml",
         "XML": "xml",

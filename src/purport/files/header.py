@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from purport.errors import InputError
-from purport.files import surveys
+from purport.files import citations, surveys
 from purport.files.column_names import is_column_name
 from purport.files.parts import Options
 from purport.files.table import fold
@@ -110,6 +110,8 @@ def is_plainly_header(rows: Sequence[Row], start: int, options: Options) -> bool
     names = {fold(text[:999]) for text in first.texts.values()}
     columns = _columns(first, below)
     if names_wanted(rows[start], options) or fold(options.id or "\0") in names:
+        return True
+    if citations.text_columns(list(names), ()):
         return True
     if not columns:
         return any(map(is_column_name, first.texts.values()))

@@ -5,6 +5,7 @@ import email
 import email.policy
 import re
 from email.message import EmailMessage
+from typing import Any
 
 from purport.errors import InputError
 from purport.files import content, limits
@@ -13,8 +14,14 @@ from purport.files.table import Table
 from purport.files.values import Value
 
 _HEADERS = ("subject", "from", "to", "date")
-# A message starts at a "From " line that a header follows; mail programs do not all escape others.
-_MESSAGE_START = re.compile(rb"^From .*\n(?=[!-9;-~]+:)", re.MULTILINE)
+# A message starts at a "From " line that a header follows. Mail programs do not all escape such a
+# line in a body, which is told from it by having no time stamp.
+_FROM_LINE = rb"^From %s.*\n(?=[!-9;-~]+:)"
+_TIME_STAMP = (
+    rb".{0,300}\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d+|\d+ \w{3} \d{4}) +\d+:\d\d"
+)
+_STAMPED_START = re.compile(_FROM_LINE % _TIME_STAMP, re.MULTILINE)
+_BARE_START = re.compile(_FROM_LINE % b"", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
@@ -23,7 +30,8 @@ def read_message(data: bytes, options: Options) -> Part:
 
 
 def read_mailbox(data: bytes, options: Options) -> Part:
-    before, *messages = _MESSAGE_START.split(_with_line_feeds(data))
+    data = _with_line_feeds(data)
+    before, *messages = (_STAMPED_START if _STAMPED_START.match(data) else _BARE_START).split(data)
     if before.strip():
         raise InputError(
             'It is not an mbox file, which starts with a "From " line. Export it again.'
@@ -37,48 +45,63 @@ def _with_line_feeds(data: bytes) -> bytes:
 
 
 def _part(messages: list[bytes], options: Options) -> Part:
-    rows, notes = [], dict[str, None]()
-    for data in messages:
+    rows, notes = [], list[str]()
+    for number, data in enumerate(messages, 1):
         message = email.message_from_bytes(data, policy=email.policy.default)
         if not message.keys():
             raise InputError("It is not mail: it has no headers. Check its extension.")
-        row: dict[str, Value] = {name: _header(message, name) for name in _HEADERS}
+        row: dict[str, Value] = {name: _header(message, name, data, options) for name in _HEADERS}
         try:
-            row[TEXT] = _body(message, options)
+            row[TEXT] = _body(message, options, notes)
+            limits.check_document(len(str(row[TEXT])))
         except InputError as error:
             if len(messages) == 1:
                 raise
             row[TEXT] = None
-            notes[f"A message's body was left out, and its row is kept. {error}"] = None
+            notes.append(f"The body of message {number:,} was left out. {error}")
         rows.append(row)
         if any(part.get_filename() for part in message.walk()):
-            notes["Attachments are not read. Save them to a folder to include them."] = None
-    return Part(Table.from_rows(rows), list(notes), ("subject", TEXT))
+            notes.append("Attachments are not read. Save them to a folder to include them.")
+    return Part(Table.from_rows(rows), list(dict.fromkeys(notes)), ("subject", TEXT))
 
 
-def _header(message: EmailMessage, name: str) -> str | None:
+def _header(message: EmailMessage, name: str, data: bytes, options: Options) -> str | None:
+    raw = next((raw for key, raw in message.raw_items() if key.lower() == name), None)
+    if raw is None:
+        return None
+    if not raw.isascii():
+        # Bytes that the sender did not encode are in the body's charset.
+        declared = content.declared_encoding(next(filter(None, message.get_charsets()), None))
+        bare = raw.encode("ascii", "surrogateescape")
+        usual = declared or content.encoding_of(data)
+        raw = bare.decode(options.encoding or content.encoding_of(bare, usual), "replace")
     try:
-        value = message[name]
+        return str(message.policy.header_fetch_parse(name, raw))
     except (AttributeError, IndexError, TypeError, ValueError):  # an address too odd to parse
-        value = next(raw for key, raw in message.raw_items() if key.lower() == name)
-    return None if value is None else str(value)
+        return raw
 
 
-def _body(message: EmailMessage, options: Options) -> str:
-    """The plain body, or the HTML one where the plain one is missing or empty."""
-    for kind in ("plain", "html"):
-        part = message.get_body((kind,))
-        if part is None:
-            continue
-        data = part.get_payload(decode=True)
-        assert isinstance(data, bytes)
-        charset = options.encoding or content.declared_encoding(part.get_content_charset())
-        text = content.decode(data, charset)
-        if kind == "html":
-            from purport.files.markup import html_text
+def _body(part: Any, options: Options, notes: list[str]) -> str:
+    """Every part of text that a mail program shows. Of alternatives, the plain one comes first."""
+    if part.is_multipart():
+        # A forwarded message is often attached, and is then all that the sender has to say.
+        shown = [each for each in part.get_payload() if not each.is_attachment()]
+        forwarded = [
+            each for each in part.get_payload() if each.get_content_maintype() == "message"
+        ]
+        if part.get_content_subtype() == "alternative":
+            shown.sort(key=lambda each: each.get_content_type() != "text/plain")
+            return next(filter(None, (_body(each, options, notes) for each in shown)), "")
+        for parts in (shown, forwarded):
+            if texts := [text for each in parts if (text := _body(each, options, notes))]:
+                return "\n\n".join(texts)
+        return ""
+    if part.get_content_type() not in ("text/plain", "text/html"):
+        return ""
+    declared = content.declared_encoding(part.get_content_charset())
+    text = content.decode(part.get_payload(decode=True), options.encoding, declared, notes)
+    if part.get_content_subtype() == "html":
+        from purport.files.markup import html_text
 
-            text = html_text(text)
-        limits.check_document(len(text))
-        if text.strip():
-            return text.strip()
-    return ""
+        text = html_text(text)
+    return text.strip()

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Collection
 from typing import Any
 
 from lxml import etree
@@ -18,7 +19,7 @@ MENU_LINKS = 3
 MENU_LINK_SHARE = 0.8
 
 _NEVER_TEXT = (
-    "script", "style", "noscript", "template", "svg", "iframe", "object", "select", "button",
+    "script", "style", "noscript", "template", "svg", "iframe", "object", "select",
     "nav", "dialog", "head",
 )  # fmt: skip
 _BLOCKS = {
@@ -26,7 +27,7 @@ _BLOCKS = {
     "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6",
     "header", "hr", "li", "main", "ol", "p", "pre", "section", "summary", "table", "tr", "ul",
 }  # fmt: skip
-_SPACED = {"br": "\n", "td": " ", "th": " "}
+_SPACED = {"br": "\n", "button": " ", "td": " ", "th": " "}
 _FURNITURE_ROLES = {
     "navigation",
     "banner",
@@ -36,10 +37,12 @@ _FURNITURE_ROLES = {
     "menubar",
     "search",
 }
-_FURNITURE_NAME = re.compile(
-    r"(?<![a-z])(nav|navbar|navigation|menu|sidebar|breadcrumbs?|footer|cookies?)(?![a-z])", re.I
+# The tags that are markup inside a paragraph of Markdown. Any other is what the writer speaks of.
+_MARKDOWN_TAGS = _BLOCKS | set(
+    "a abbr b big br center cite code col colgroup del em font i img ins kbd mark picture q s samp "
+    "small source span strike strong sub sup tbody td tfoot th thead tt u var wbr".split()
 )
-_HIDDEN = re.compile(r"display\s*:\s*none", re.I)
+_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n[\w-]+:.*?\n---[ \t]*(\r?\n|$)", re.DOTALL)
 _CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.I)
 _ENTITIES = "It declares XML entities, which are never expanded. Write them out."
@@ -49,9 +52,8 @@ _SPACES = re.compile(r"\s+")
 def read_html(data: bytes, options: Options) -> Part:
     meta = _CHARSET.search(data, 0, 1024)
     declared = content.declared_encoding(meta[1].decode()) if meta else None
-    root = _parse_html(
-        content.text_of(data, options.encoding or content.encoding_of(data, declared))
-    )
+    notes: list[str] = []
+    root = _parse_html(content.text_of(data, options.encoding, declared, notes))
     for node in root.iter("meta"):
         if node.get("name") == "generator" and node.get("content", "").lower().startswith(
             "purport"
@@ -64,18 +66,37 @@ def read_html(data: bytes, options: Options) -> Part:
     _drop_furniture(page)
     text = _text(page)
     headed = page.find(".//h1") is not None or text.startswith(title)
-    return document(text if headed else f"{title}\n\n{text}".strip())
+    return document(text if headed else f"{title}\n\n{text}".strip(), notes)
 
 
 def read_markdown(data: bytes, options: Options) -> Part:
     from markdown_it import MarkdownIt
 
-    text = content.text_of(data, options.encoding)
+    notes: list[str] = []
+    text = content.text_of(data, options.encoding, notes=notes)
     limits.check_document(len(text))
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable("table")
-    return document(html_text(parser.render(text)))
+    tokens = parser.parse(text)
+    closed = {name.lower() for slash, name in _TAG.findall(text) if slash}
+    for token in tokens:
+        if token.type == "html_block":
+            token.content = _escaped(token.content, closed)
+        for child in token.children or ():
+            if child.type == "html_inline":
+                child.content = _escaped(child.content, ())
+    return document(html_text(parser.renderer.render(tokens, parser.options, {})), notes)
+
+
+def _escaped(html: str, closed: Collection[str]) -> str:
+    """HTML from Markdown, in which a tag that would hide or swallow the text after it is text."""
+
+    def escaped(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        return tag[0] if name in _MARKDOWN_TAGS or name in closed else f"&lt;{tag[0][1:]}"
+
+    return _TAG.sub(escaped, html)
 
 
 def html_text(html: str) -> str:
@@ -107,20 +128,19 @@ def _drop_furniture(page: Any) -> None:
     pending = list(page)
     while pending:
         node = pending.pop()
-        named = _FURNITURE_NAME.search(f"{node.get('id', '')} {node.get('class', '')}")
-        # A name proves little: "has-sidebar" may wrap the article.
-        if (_is_furniture(node) and _length(node) < whole) or (named and 2 * _length(node) < whole):
+        if _is_furniture(node) and _length(node) < whole:
             node.clear(keep_tail=True)
         else:
             pending.extend(node)
 
 
 def _is_furniture(node: Any) -> bool:
-    if node.tag in ("header", "footer"):
+    banner = node.tag == "header" or node.get("role") == "banner"
+    if banner and next(node.iter("h1", "h2", "p"), None) is not None:
+        return False  # it introduces the page, as a logo does not
+    if node.tag in ("header", "footer", "aside"):
         return next(node.iterancestors("article", "main", "section"), None) is None
-    if node.tag == "aside" or node.get("role") in _FURNITURE_ROLES:
-        return True
-    if node.get("hidden") is not None or _HIDDEN.search(node.get("style", "")):
+    if node.get("role") in _FURNITURE_ROLES:
         return True
     if node.tag in ("ul", "ol", "div", "td") and len(links := node.xpath("a | li/a")) >= MENU_LINKS:
         return sum(map(_length, links)) >= MENU_LINK_SHARE * _length(node)

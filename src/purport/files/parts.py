@@ -23,6 +23,8 @@ class Options:
     header_row: int | None = None
     encoding: str | None = None
     lines: bool = False
+    # Not a choice: whether the file starts as Purport's own CSV does, with UTF-8's mark.
+    byte_order_mark: bool = False
 
     @property
     def wanted(self) -> Sequence[str]:
@@ -64,7 +66,7 @@ class OwnOutputError(InputError):
     """A report or collection that Purport wrote, which is no document."""
 
 
-def document(text: str) -> Part:
+def document(text: str, notes: Sequence[str] = ()) -> Part:
     """The part for a file that is one document."""
     limits.check_document(len(text))
-    return Part(Table({TEXT: [text]}), prose=(TEXT,))
+    return Part(Table({TEXT: [text]}), list(notes), (TEXT,))
