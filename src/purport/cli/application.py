@@ -52,20 +52,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (
-    cluster,
-    show,
-    statements,
-    add,
-    edit,
-    search,
-    classify,
-    compare,
-    language,
-    serve,
-    example,
-):
-    app.add_typer(_module.app)
+for _module in iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{_module.name}").app)
 
 
 def _show_version(wanted: bool) -> None:
