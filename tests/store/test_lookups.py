@@ -42,7 +42,7 @@ def stored(points, at_first):
     with db.writing():
         db.set(dimensions=points.shape[1], texts=0)
         places, keys = texts.placed(numbers, 0, 0), numbers.astype(np.uint64)
-        texts.insert(db, numbers, keys, [""] * len(points), places, numbers * 0)
+        texts.insert(db, keys, [""] * len(points), places, numbers * 0)
         first = numbers[:at_first]
         vectors.set_cells(db, first, vectors.write(db, first, points[first].astype(np.float16)))
         for rows in np.array_split(numbers[at_first:], 3):
