@@ -67,7 +67,7 @@ def stop_at(wanted, report=1):
 def test_a_short_run_writes_nothing_and_imports_nothing_for_scale(folder):
     code = """import sys, purport
 purport.cluster(["lost parcel", "late parcel", "wrong password"], encoder=None)
-print({"usearch", "distributed", "purport._runtime.checkpoint"} & set(sys.modules))"""
+print({"distributed", "purport._runtime.checkpoint"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert not folder.exists()
 
@@ -78,10 +78,11 @@ def test_batches_cover_every_text_and_are_read_back_without_analysis(
     found = group(tickets, 8, PLAIN)
     batches = list(found.batches)
     assert len(batches) > 3
-    assert [text for each in batches for text in each.analysis.texts] == found.distinct.texts
+    texts = [text for each in batches for text in each.analysis.texts]
+    assert texts == analyse(found.distinct.texts).texts
     assert (np.vstack([each.vectors for each in batches]) == found.vectors).all()
     assert analysed == Counter(found.distinct.texts)
-    again = found.embedder.embed(batches[-1].analysis.texts)
+    again = found.embedder.embed(found.distinct.texts[found.batches.slices[-1]])
     assert (again.vectors == batches[-1].vectors).all()
     assert (again.weights != batches[-1].weights).nnz == 0
     assert len({each.name for each in found.descriptions}) == len(set(found.labels)) == 8

@@ -10,7 +10,6 @@ from xxhash import xxh3_64_intdigest
 
 from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, owners, ranges
 from purport._runtime.serialise import tagged
-from purport.language import ENGLISH
 from purport.text import Tokens
 
 if TYPE_CHECKING:
@@ -68,9 +67,6 @@ def words_of(tokens: Tokens, language: "Language", ignored: Collection[str] = ()
         sentences=before[tokens.sentences],
         documents=tokens.documents,
     )
-
-
-split_token, stems = ENGLISH.content_words, ENGLISH.stems
 
 
 def keys_of(strings: Iterable[str]) -> Keys:

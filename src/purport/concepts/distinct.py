@@ -1,7 +1,6 @@
 """A corpus as its distinct texts, in an order that the input's order cannot change."""
 
 import math
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 import regex
 
 from purport._runtime.arrays import Ints, Keys
+from purport._runtime.unicode import normalized
 from purport.concepts.content_words import keys_of
 from purport.errors import InputError
 
@@ -31,13 +31,13 @@ class Distinct:
 
     def spread(self, values: np.ndarray, missing: float) -> np.ndarray:
         """From one value for each distinct text to one for each text given."""
-        return np.append(values, missing)[self.row]
+        return np.append(values, [missing])[self.row]
 
 
 def canonical(text: str) -> str:
     """The text as it is analysed: composed accents, Unix line ends, no space around it."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+        text = normalized(_SURROGATE.sub("\ufffd", text))
     return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 

@@ -142,8 +142,8 @@ def _find(words: Words, keys: Keys, terms: Terms, phrases: Phrases) -> tuple[Occ
     start, back = np.divmod(np.unique(terms.start * size + (size - 1 - terms.end)), size)
     end = size - 1 - back
     start, end = start[end - start > 1], end[end - start > 1]
-    outermost = end > np.maximum.accumulate(np.append(0, end))[:-1]
-    rank = np.append(phrases.ranks, -1)[lookup(phrases.words, keys)]
+    outermost = end > np.maximum.accumulate(np.append([0], end))[:-1]
+    rank = np.append(phrases.ranks, [-1])[lookup(phrases.words, keys)]
 
     def walk(block: Ints) -> tuple[Keys, Ints, Ints, Ints]:
         place = ranges(start[block], end[block])

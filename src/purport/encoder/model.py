@@ -152,7 +152,7 @@ _MEMORY: ContextVar[dict[tuple[str, bytes], Floats] | None] = ContextVar("memory
 @contextmanager
 def remembering() -> Iterator[None]:
     """Within the block, on this thread, a passage that comes again is not read again."""
-    token = _MEMORY.set({})
+    token = _MEMORY.set({} if (outer := _MEMORY.get()) is None else outer)
     try:
         yield
     finally:

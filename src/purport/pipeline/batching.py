@@ -98,7 +98,7 @@ def embed_corpus(
 
     def fitted() -> tuple[Space, Embedding]:
         embedder, first = Embedder.fit(sample, settings, work)
-        return embedder.space, first.compact()
+        return embedder.space, first.compact(sample)
 
     assert work.checkpoint is not None
     space, first = work.once("Fitting", fitted)

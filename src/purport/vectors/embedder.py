@@ -68,7 +68,7 @@ def _analyse(texts: Sequence[str], settings: Settings) -> Analysis:
 
 
 def _compact(embedder: Embedder, texts: Sequence[str]) -> Embedding:
-    return embedder.embed(texts).compact()
+    return embedder.embed(texts).compact(texts)
 
 
 def models(settings: Settings) -> dict[str, str | None]:

@@ -13,7 +13,6 @@ from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.counts import Concepts
 from purport.concepts.wording import wordings
-from purport.text import unwrap
 
 
 @tagged("embedding")
@@ -47,14 +46,16 @@ class Embedding:
         """Each of these concepts as the documents write it."""
         return wordings(self.analysis, self.concepts, columns)
 
-    def compact(self) -> "Embedding":
-        """As it is sent and checkpointed: without the texts, which its reader has."""
-        analysis = replace(self.analysis, texts=[])
+    def compact(self, texts: Sequence[str]) -> "Embedding":
+        """As it is sent and checkpointed: with "" for each text that is as it was given."""
+        pairs = zip(self.analysis.texts, texts, strict=True)
+        analysis = replace(self.analysis, texts=["" if own == text else own for own, text in pairs])
         return replace(self, analysis=analysis, vectors=self.vectors.astype(np.float16))
 
     def restored(self, texts: Sequence[str]) -> "Embedding":
-        """What `compact` was called on."""
-        analysis = replace(self.analysis, texts=[unwrap(text) for text in texts])
+        """What `compact` was called on, given the same texts."""
+        pairs = zip(self.analysis.texts, texts, strict=True)
+        analysis = replace(self.analysis, texts=[own or text for own, text in pairs])
         return replace(self, analysis=analysis, vectors=self.vectors.astype(np.float32))
 
 

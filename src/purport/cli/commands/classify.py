@@ -61,7 +61,7 @@ def classify(
     scores = [None if score != score else round(score, 3) for score in found.scores.tolist()]
     new = {"predicted": found.labels, "score": scores}
     if output:
-        collections.write_table(source.table.with_columns(new), output)
+        collections.write_table(source.table.with_results(new), output)
     ids = source.ids or range(1, len(scores) + 1)
     if json:
         rows = files.Table({"id": list(ids)}).with_columns(new).rows()
