@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from purport._runtime.arrays import quantise
 from purport._runtime.parallel import one_core
-from purport.clustering import neighbours
+from purport.clustering import descent, neighbours
 from purport.clustering.neighbours import best, nearest, neighbours_among
 
 
@@ -39,26 +39,25 @@ def test_blocks_of_rows_give_what_the_whole_matrix_does(vectors):
     assert (found == best(vectors @ vectors.T, 10)[0]).all()
 
 
-def test_the_search_graph_finds_nearly_all_of_the_nearest(vectors, monkeypatch):
-    exact = neighbours_among(vectors, 20)[0]
-    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
-    found = neighbours_among(vectors, 20)[0]
-    assert 0.95 < (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() < 1
-
-
-def test_neither_cores_nor_batches_change_what_it_finds(vectors, monkeypatch):
-    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
-    with one_core():
-        expected = neighbours_among(vectors, 12)[0]
-    assert (neighbours_among(vectors, 12)[0] == expected).all()
-    monkeypatch.setattr(neighbours, "BLOCK_VECTORS", 1499)
-    assert (neighbours_among(vectors, 12)[0] == expected).all()
-
-
-@pytest.mark.parametrize("block", [1, 3])
-def test_a_search_that_comes_back_short_still_fills_its_row(vectors, monkeypatch, block):
+@pytest.fixture
+def approximate(monkeypatch):
+    """`neighbours_among`, with few enough candidates that a small set is not searched whole."""
     monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 0)
-    monkeypatch.setattr(neighbours, "BLOCK_VECTORS", block)
-    found = neighbours_among(vectors[:3], 5)[0]
-    assert [sorted(set(row)) for row in found.tolist()] == [[0, 1, 2]] * 3
-    assert found.shape == (3, 5)
+    monkeypatch.setattr(descent, "FIRST_CELLS", 3)
+    monkeypatch.setattr(descent, "CANDIDATES", 100)
+    return neighbours_among
+
+
+def test_descent_finds_nearly_all_of_the_nearest(vectors, approximate):
+    exact = best(vectors @ vectors.T, 20)[0]
+    found, similarities = approximate(vectors, 20)
+    assert (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() > 0.95
+    assert (similarities == np.take_along_axis(vectors @ vectors.T, found, axis=1)).all()
+    with one_core():
+        assert (approximate(vectors, 20)[0] == found).all()
+
+
+@pytest.mark.parametrize("rows", [[0, 1, 2], [0] * 300])
+def test_descent_fills_each_row_among_few_or_equal_vectors(vectors, approximate, rows):
+    found = approximate(vectors[rows], 50)[0]
+    assert [len(set(row)) for row in found.tolist()] == [min(50, len(rows))] * len(rows)
