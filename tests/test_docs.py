@@ -55,6 +55,13 @@ def test_examples_run(page, tickets_file, tmp_path, monkeypatch):
             assert not shown or agrees(shown, result.stdout), f"$ {command}\n{result.stdout}"
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_with_commands_shows_some_output(page):
+    blocks = [block for kind, block in BLOCK.findall(text_of(page)) if kind == "console"]
+    shown = [shown for block in blocks for _, shown in commands(block)]
+    assert not blocks or "".join(shown).replace("...", "").strip()
+
+
 @pytest.mark.parametrize(
     ("shown", "expected"),
     [

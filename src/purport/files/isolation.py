@@ -81,7 +81,7 @@ def _read_in(worker: Child, path: Path, name: str, options: Options) -> Part:
                 "It is damaged, or expands past the limit on memory for a file of its size. "
                 "Save it again, without stray cells or pages, or as plain CSV or text."
             ) from None
-    return Part(**fields | {"table": Table(**fields["table"]), "prose": tuple(fields["prose"])})
+    return Part(Table(**fields.pop("table")), prose=tuple(fields.pop("prose")), **fields)
 
 
 def parse(path: str, name: str, options: dict[str, Any]) -> bytes:
@@ -89,8 +89,8 @@ def parse(path: str, name: str, options: dict[str, Any]) -> bytes:
     try:
         with formats.explained():
             part = formats.read_file(Path(path), name, Options(**options))
-            fields = vars(part) | {"table": vars(part.table), "prose": list(part.prose)}
-            return row_to_json(fields).encode()
+            plain: dict[str, Any] = {"table": vars(part.table), "prose": list(part.prose)}
+            return row_to_json(vars(part) | plain).encode()
     except InputError:
         raise
     except ImportError as error:

@@ -81,11 +81,12 @@ def _remoteness(targets: Ints) -> Ints:
 def _search(sources: Ints, targets: Ints, remoteness: Ints, scores: Ints) -> None:
     """Breadth first from all the sources at once, over pairs of a synset and a path's shape."""
     (links, strong), (following, turns) = _graph(), _automaton()
-    row, synset, state = np.arange(len(sources)), sources, np.zeros(len(sources), np.int64)
+    row: Ints = np.arange(len(sources))
+    synset, state = sources, np.zeros_like(row)
     for length in range(1, MOST_LINKS + 1):
-        path, move = np.nonzero((following > 0)[state])
-        row, state = row[path], following[state[path], move]
-        path, link = links.places(synset[path] * len(_MOVES) + move)
+        going, move = np.nonzero((following > 0)[state])
+        row, state = row[going], following[state[going], move]
+        path, link = links.places(synset[going] * len(_MOVES) + move)
         synset = links.items[link]
         near = np.flatnonzero(remoteness[synset] <= MOST_LINKS - length)
         path, synset = path[near], synset[near]
