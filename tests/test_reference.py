@@ -42,7 +42,12 @@ def test_a_command_has_a_row_with_its_options(name):
     if name not in ("serve", "example"):
         listed.add("--json")
     command = dict(leaves(get_command(app)))[name]
-    real = {flag for each in command.params for flag in each.opts if flag.startswith("-")}
+    real = {
+        flag
+        for each in command.params
+        for flag in each.opts + each.secondary_opts
+        if flag.startswith("-")
+    }
     assert listed - {"--output"} == real - {"--output"}
 
 

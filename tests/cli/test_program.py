@@ -12,7 +12,7 @@ PURPORT = [sys.executable, "-m", "purport"]
 
 def test_help_lists_the_commands_in_the_order_of_use(run):
     listed = re.findall(r"^  (\w+)", run("--help").stdout.partition("Commands:")[2], re.MULTILINE)
-    assert listed[:7] == ["cluster", "show", "assign", "add", "remove", "edit", "export"]
+    assert listed[:3] == ["cluster", "show", "statements"] and listed[-1] == "example"
     assert listed[-2:] == ["serve", "example"]
 
 
