@@ -100,15 +100,6 @@ class Marks:
     concepts: tuple[MarkedConcept, ...]
 
 
-Sentence = MarkedSentence
-
-
-def marks(db: Database, embedding: Embedding) -> Marks:
-    sentences, concepts = marked(db, embedding)
-    weightiest = sorted(concepts, key=lambda each: -each.weight)
-    return Marks(embedding.analysis.texts[0], sentences, tuple(weightiest))
-
-
 def document_marks(db: Database, id: Id) -> Marks:
     (text,) = texts.contents(db, np.array([text_of(db, id)]))
     sentences, concepts = marked(db, assign.embedded(db, [text]))

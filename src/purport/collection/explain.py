@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -20,13 +21,36 @@ from purport.store.documents import Id
 CONCEPTS = 8
 LINKS = 5
 LINKED_WORDS = 30
+# WordNet links any two senses, and few texts say which they mean. Words that are also used alike,
+# with this cosine of their vectors, are linked by their everyday senses: "date" and "friend" fail.
+LINK_COSINE = 0.5
 # A longer sentence is cut to this many characters on each side of the concept.
 CONTEXT = 150
 
 
 @dataclass(frozen=True)
 class Reason:
-    """A concept's part in a score, and where it stands in one document."""
+    """A concept's part in a score, and where it stands in one document.
+
+    Attributes
+    ----------
+    concept : str
+        As the document writes it.
+    credit : float
+        Its part of the score.
+    ctf : float
+        Its conceptual term frequency: the verb structures that hold it, a sentence.
+    tf : int
+        How often the document holds it.
+    df : int
+        How many of the collection's distinct texts hold it.
+    sentence : str
+        A sentence that holds it.
+    roles : tuple of str
+        Its roles in that sentence, such as "ARG1 of declined".
+    other : Reason or None
+        The same in the other document, where two are compared.
+    """
 
     concept: str
     credit: float
@@ -35,9 +59,7 @@ class Reason:
     df: int
     sentence: str
     roles: tuple[str, ...]
-    """Such as "ARG1 of declined"."""
     other: "Reason | None" = None
-    """The same in the other document, where two are compared."""
 
     def lines(self) -> Iterator[str]:
         yield f"  {self.credit:+.3f} {self.concept} (df {self.df:,})"
@@ -48,6 +70,18 @@ class Reason:
 
 @dataclass(frozen=True)
 class Rival:
+    """The other cluster that a document fits best.
+
+    Attributes
+    ----------
+    id : int
+        The cluster's id.
+    name : str
+        Its name.
+    score : float
+        The document's cosine to its centre.
+    """
+
     id: int
     name: str
     score: float
@@ -55,37 +89,73 @@ class Rival:
 
 @dataclass(frozen=True)
 class Explanation:
+    """Why a document is in its cluster, or what two documents share. `str` gives it in words.
+
+    Attributes
+    ----------
+    id : int or str
+        The document.
+    other : int, str or None
+        The document that it is compared with, if any.
+    cluster : int
+        The id of the document's cluster.
+    cluster_name : str
+        That cluster's name.
+    score : float
+        The cosine to the cluster's centre, or to the other document.
+    views : dict of str to float
+        Each view's part of the score. They add up to it.
+    encoder : float
+        The encoder's part, which no word accounts for.
+    concepts : tuple of Reason
+        The concepts with the largest parts, the largest first.
+    other_words : float
+        The part of the concepts that are not listed. With theirs and `encoder` it is the score.
+    links : tuple of str
+        WordNet's links from its words to the cluster's key concepts, or to the other's words.
+    runner_up : Rival or None
+        The other cluster that it fits best.
+    neighbours : (int, int) or None
+        How many of its nearest texts are in its cluster, and of how many.
+    moved : bool
+        Whether the user moved it to its cluster. Then the score is not why it is there.
+    """
+
     id: Id
     other: Id | None
     cluster: int
     cluster_name: str
     score: float
-    """The cosine to the cluster's centre, or to the other document."""
     views: dict[str, float]
-    """Each view's part of the score. They add up to it."""
     encoder: float
-    """The encoder's part, which no word accounts for."""
     concepts: tuple[Reason, ...]
     other_words: float
-    """The part of the concepts that are not listed. With theirs and `encoder` it is the score."""
     links: tuple[str, ...]
     runner_up: Rival | None = None
     neighbours: tuple[int, int] | None = None
-    """How many of its nearest texts are in its cluster, and of how many."""
+    moved: bool = False
 
     def lines(self) -> Iterator[str]:
-        if self.other is None:
-            yield (
-                f"Document {self.id} is in cluster {self.cluster} ({self.cluster_name}), "
-                f"with a score of {self.score:.3f}."
-            )
+        place = f"Document {self.id} is in cluster {self.cluster} ({self.cluster_name})"
+        placed_by_user = self.moved and self.other is None
+        if placed_by_user:
+            yield f"{place} because you moved it there."
+        elif self.other is None:
+            yield f"{place}, with a score of {self.score:.3f}."
         else:
             yield f"Documents {self.id} and {self.other} have a similarity of {self.score:.3f}."
         if self.neighbours and self.neighbours[1]:
             yield "{} of its {} nearest texts are in that cluster.".format(*self.neighbours)
         if rival := self.runner_up:
-            yield f"The runner-up is cluster {rival.id} ({rival.name}), with {rival.score:.3f}."
+            better = placed_by_user and rival.score > self.score
+            lead = "By its text, it fits" if better else "The runner-up is"
+            yield f"{lead} cluster {rival.id} ({rival.name}), with {rival.score:.3f}."
+        if placed_by_user and self.score <= 0:
+            yield "Its text is not like that of the others in its cluster."
+            return
         yield ""
+        if placed_by_user:
+            yield f"Its score in its cluster is {self.score:.3f}."
         yield "The score comes from:" if self.other is None else "The similarity comes from:"
         for reason in self.concepts:
             yield from reason.lines()
@@ -172,6 +242,7 @@ def explain(db: Database, id: Id, other: Id | None) -> Explanation:
         links=links,
         runner_up=runner_up,
         neighbours=neighbours,
+        moved=documents.get(db, id).moved,
     )
 
 
@@ -182,7 +253,7 @@ def _vector(db: Database, number: int) -> Floats:
 def _side(db: Database, number: int, target: Floats) -> _Side:
     (text,) = texts.contents(db, np.array([number]))
     embedding = assign.embedded(db, [text])
-    credit = spaces.space(db).credit(embedding, 0, target)
+    credit = spaces.embedder(db).space.credit(embedding, 0, target)
     keys = embedding.concepts.keys.tolist()
     return _Side(
         embedding.analysis.texts[0], keys, *marked(db, embedding), credit.views, credit.concepts
@@ -211,6 +282,10 @@ def _words(phrases: Iterable[str]) -> list[str]:
 
 
 def _links(first: list[str], second: list[str]) -> tuple[str, ...]:
-    """Links between words that do not simply match."""
+    """Links between words that do not simply match, and that are used alike."""
     found = wordnet.links([word for word in first if word not in second], second)
-    return tuple(dict.fromkeys(map(str, found)))[:LINKS]
+    ends = unit(
+        ENGLISH.word_vectors([word for each in found for word in (each.first, each.second)])
+    )
+    alike = (ends[::2] * ends[1::2]).sum(axis=1) >= LINK_COSINE
+    return tuple(dict.fromkeys(map(str, compress(found, alike))))[:LINKS]

@@ -3,7 +3,15 @@
 from purport.search.corpus import Corpus, RankedText, index_entries
 from purport.search.groups import Group, group_results
 from purport.search.ranking import search, similar
+from purport.search.spelling import corrected
 
-Match = RankedText
-
-__all__ = ["Corpus", "Group", "RankedText", "group_results", "index_entries", "search", "similar"]
+__all__ = [
+    "Corpus",
+    "Group",
+    "RankedText",
+    "corrected",
+    "group_results",
+    "index_entries",
+    "search",
+    "similar",
+]

@@ -30,6 +30,8 @@ class RankedText:
     """The stretch of the text that best answers the query."""
     marks: tuple[tuple[int, int], ...]
     """The start and end, in characters of `passage`, of each matching concept, in order."""
+    matched: bool = True
+    """Whether it has a word of the query or one of like meaning. If not, it is merely nearest."""
 
 
 class Corpus(Protocol):

@@ -15,6 +15,7 @@ from purport.errors import InputError, check_whole
 from purport.search.corpus import Corpus, RankedText
 from purport.search.query import Query, weigh, without_roles
 from purport.search.snippets import Finding, find, find_related, passage
+from purport.search.spelling import corrected
 from purport.text import unwrap
 
 # Texts that each of the two puts forward. More changed no score.
@@ -29,16 +30,16 @@ WORDS, MEANING, FEEDBACK, CLOSENESS = 0.16, 0.40, 0.32, 0.12
 # as having these cosines to it, in texts of these lengths, and others less, by their share squared.
 PASSAGE_COSINES = (0.7, 1.0)
 PASSAGE_LENGTHS = (300, 1000)
-# The best texts speak for the query, with a voice that falls as 1 / (1 + this * gap to the best)².
-# One that stands far ahead speaks almost alone, so feedback does not displace it.
+# Pseudo-relevance feedback weighs each text by 1 / (1 + this * its gap to the best)². One that is
+# far ahead has nearly all the weight, so feedback does not displace it.
 FEEDBACK_SHARPNESS = 100.0
 # What all the candidates have in common tells none of them apart. This share of it is taken from
-# what the best texts say (Rocchio's negative feedback).
+# the feedback vector (Rocchio's negative feedback).
 BACKGROUND = 0.4
 # A text of more words than this may hold a query's words by chance. If the first few texts include
-# one, they are read before they speak.
+# one, their passages are scored before the feedback.
 LONG_TEXT = 300
-SPEAKERS = 10
+FEEDBACK_TEXTS = 10
 # What a text gains for holding the query's rare codes, times their share of the query.
 CODES = 1.0
 # The keys that stand for a document whose like is wanted, and their part in the score.
@@ -63,7 +64,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     check_whole("The number of results", n, 0)
     if not isinstance(query, str):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
-    analysis = analyse([canonical(query)], corpus.settings.stop_words)
+    analysis = analyse([corrected(corpus, canonical(query))], corpus.settings.stop_words)
     weighed = weigh(analysis, corpus)
     if not n or not (weighed.forms or any(map(str.isalnum, query))):
         return []
@@ -94,13 +95,13 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
         return scores
 
     scores = settled(by_keys, 0)
-    if (lengths[_best(scores, SPEAKERS)] > LONG_TEXT).any():
-        scores = settled(by_keys, SPEAKERS)
-    voice = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
-    voice -= BACKGROUND * voice.mean()
-    feedback = (found.vectors @ unit(voice.astype(np.float32) @ found.vectors)).clip(0)
+    if (lengths[_best(scores, FEEDBACK_TEXTS)] > LONG_TEXT).any():
+        scores = settled(by_keys, FEEDBACK_TEXTS)
+    relevance = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
+    relevance -= BACKGROUND * relevance.mean()
+    feedback = (found.vectors @ unit(relevance.astype(np.float32) @ found.vectors)).clip(0)
     scores = settled(by_keys + FEEDBACK * feedback, n) / (1 + CODES * found.coded.max())
-    return [_match(found.rows[at], scores[at], findings[at], weighed) for at in _best(scores, n)]
+    return [_ranked(found, at, scores[at], findings[at], weighed) for at in _best(scores, n)]
 
 
 def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
@@ -114,7 +115,7 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
     best = _best(np.where(found.rows == row, 0, scores), n)
     findings = find(weighed, _messages(corpus, found.rows[best]))
     return [
-        _match(found.rows[at], scores[at], finding, weighed)
+        _ranked(found, at, scores[at], finding, weighed)
         for at, finding in zip(best, findings, strict=True)
     ]
 
@@ -133,11 +134,11 @@ def _candidates(
     weight = query.weights[key]
     held = np.bincount(postings.indices, weight)
     holders = np.flatnonzero(held)
-    patience = np.zeros(len(held))
+    saturation = np.zeros(len(held))
     length = corpus.lengths(holders) * texts / max(total_length, 1)
-    patience[holders] = SATURATION * (1 + LENGTH_NORMALISATION * (length - 1))
+    saturation[holders] = SATURATION * (1 + LENGTH_NORMALISATION * (length - 1))
     counts = postings.data
-    words = np.bincount(postings.indices, weight * counts / (counts + patience[postings.indices]))
+    words = np.bincount(postings.indices, weight * counts / (counts + saturation[postings.indices]))
     if cluster is not None:
         holders = holders[corpus.labels(holders) == cluster]
 
@@ -151,7 +152,7 @@ def _candidates(
     rows = np.unique(np.concatenate(chosen))
     place = rows.clip(max=len(held))
     coded = np.bincount(postings.indices, weight * query.rare_codes[key])
-    words, held, coded = (np.append(each, 0.0)[place] for each in (words, held, coded))
+    words, held, coded = (np.append(each, [0.0])[place] for each in (words, held, coded))
     return _Candidates(rows, words / words.max(initial=1e-9), held, coded, corpus.vectors(rows))
 
 
@@ -174,6 +175,9 @@ def _best(scores: Floats, count: int) -> list[int]:
     return order[scores[order] > 0].tolist()
 
 
-def _match(row: int, score: float, finding: Finding, query: Query) -> RankedText:
+def _ranked(
+    found: _Candidates, at: int, score: float, finding: Finding, query: Query
+) -> RankedText:
     shown = finding if finding.places else find_related(query, finding.text)
-    return RankedText(int(row), min(float(score), 1.0), *passage(shown))
+    matched = bool(shown.places or found.held[at])
+    return RankedText(int(found.rows[at]), min(float(score), 1.0), *passage(shown), matched)

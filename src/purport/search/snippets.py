@@ -5,6 +5,7 @@ Only the places where a word begins as a query's word does are read, so a book i
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import regex
@@ -68,8 +69,10 @@ def find_related(query: Query, text: str) -> Finding:
     words = [
         word for word in dict.fromkeys(_WORD.findall(lower)) if query.language.content_words(word)
     ]
-    vectors = unit(query.language.word_vectors([*query.forms, *words]))
-    cosines = vectors[len(query.forms) :] @ vectors[: len(query.forms)].T
+    # Any letters have a vector, from their pieces, so gibberish would have related words too.
+    forms = list(compress(query.forms, query.language.lexicon.usual_pos(query.forms)))
+    vectors = unit(query.language.word_vectors([*forms, *words]))
+    cosines = vectors[len(forms) :] @ vectors[: len(forms)].T
     highest = cosines.max(axis=1, initial=0)
     related = {
         words[at]: (int(cosines[at].argmax()), float(highest[at]))

@@ -65,9 +65,11 @@ _REGARDS = _any(
 )
 _THANKS = _any(
     "(?:(?:with )?many |with )?(?:thanks?(?:[ -]you)?|thx|thanx)(?: (?:so|very) much| a lot| again"
-    "| kindly)?(?: in advance)?(?: for (?:your|any|the|all your) (?:help|time|assistance|support"
-    "|attention))?(?: in advance)?(?: (?:and|&) (?:kind |best )?regards)?, cheers, best, yours, "
+    "| kindly)?(?: in advance)?(?: for (?:your|any|the|all your) (?:prompt |kind |quick )?"
+    "(?:help|time|assistance|support|attention|reply)(?: (?:to|with|in) this(?: matter)?)?)?"
+    "(?: in advance)?(?: (?:and|&) (?:kind |best )?regards)?, cheers, best, yours, "
     "warmly, br, kr, tia, ta, take care, (?:talk|speak) soon, much appreciated, "
+    "(?:i )?appreciate (?:it|(?:your|any|the) (?:help|assistance|time)), "
     "with (?:gratitude|appreciation), gratefully, bye, "
     "have a (?:nice|good|great|lovely) (?:day|one|week|weekend|evening), "
     "(?:i )?look(?:ing)? forward to (?:hearing (?:back )?from you|your (?:reply|response))"
@@ -109,18 +111,22 @@ _NOTICE = (
     )
     + r"|\[(?i:external)[\w ]{0,12}\]$"
 )
-FOOTER = _Pattern(rf"[*_(\[-]{{0,8}}+ ?(?:(?P<mobile>{_MOBILE})|{_NOTICE})")
+FOOTER = _Pattern(rf"[*_(\[-]{{0,8}}+ ?(?:{_MOBILE}|{_NOTICE})")
 # Where an export has lost the line breaks, these start a line.
 INLINE_CLOSING = _Pattern(
-    rf" (?=[A-Z])(?:(?<=[.!?)] )(?<! [A-Z]\. )(?={_CLOSING}|{_MOBILE}|{_NOTICE})"
-    rf"|(?={_REGARDS},? [A-ZÀ-Þ]|(?:Thanks|Cheers|Best|Thank you|Many thanks), "
-    rf"[A-ZÀ-Þ]|Sent from my))"
+    r" (?=[A-Z–—~-])(?<! [A-Z]\. )(?<! [A-Z] )(?:(?<=[.!?)] )"
+    rf"(?={_CLOSING}|{_MOBILE}|{_NOTICE}|[–—~-]{{1,2}} ?{_NAME}(?: {_NAME})?(?:,|$))"
+    r"|(?=(?:(?:Kind|Best|Warm) [Rr]egards|Regards,|Sincerely,|Thanks,|Cheers,|Best,|Thank you,"
+    r"|Many thanks,),? [A-ZÀ-Þ]|Sent from my))"
 )
 POSTSCRIPT = _Pattern(r"(?i:p\.? ?s\b|edit:|update:|btw\b)")
 DASHED_NAME = _Pattern(rf"(?:--?|[–—~^]) ?{_NAME}(?: {_NAME}\.?){{0,2}}+(?:,|$)")
 FULL_NAME = _Pattern(
     rf"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?{_NAME}\.?(?: (?:van |von |de )?{_NAME}\.?){{0,3}}+(?: ?[,|(]"
     rf"| [-–—] |$)"
+)
+NAME_AND_POST = _Pattern(
+    rf"{_NAME}(?: {_NAME}){{1,2}}+\n{_NAME}[\w ]{{0,30}}(?:,| at) {_NAME}[\w &'-]{{0,40}}+"
 )
 CONTACT = _Pattern(
     r"\w@\w|www\.|://| \| |\+\d\d? ?[\d(]|\(?\d{3}\)?[ .-]\d{3,4}[ .-]\d{3,4}\b|\b"
@@ -173,8 +179,14 @@ THREAD = _Pattern(
     rf"(?:\n[^\n>]{{0,120}}?>?)??\s{_WROTE}\s?:)"
     rf"|(?P<header>\*{{0,2}}{_FROM} ?:(?=(?s:.){{1,240}}?\s\*{{0,2}}{_FIELD} ?:)))"
 )
-# One of these is in any text that `THREAD` matches, and they are far quicker to look for.
-THREAD_CUE = _Pattern(r":|--|__|==|\*\*|##|essage$")
+# One of these is in a text that `THREAD` matches, and they are far quicker to look for.
+THREAD_CUES = (
+    *"From: FROM: Von: De: wrote: writes: said: says: écrit: schrieb schreef escribió".split(),
+    *"scritto: escreveu: -- __ == ** ## essage achricht ensaje".split(),
+    " :",
+    "\xa0:",
+)
+RAW_HEADER = _Pattern(r"^(?i:message-id|newsgroups|received|x-[\w-]{2,30}+):")
 STAMP = _Pattern(r"\d:\d\d|\w@\w|\d{4},|\d[./-]\d\d?[./-]\d\d")
 HEADER = _Pattern(
     rf"\*{{0,2}}(?:{_FROM}|{_FIELD}|Reply-To|Bcc|Importance|Attachments) ?:\*{{0,2}} ?"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from purport.text import formulas
@@ -13,14 +13,18 @@ OPENING_LINES = 3
 # A signature with its legal notice has at most these many lines and characters.
 SIGNATURE_LINES = 20
 SIGNATURE_CHARACTERS = 1200
-# With no sign-off to announce it, it has at most these many lines.
+# With no sign-off to announce it, it has at most these many lines, of this width.
 BARE_SIGNATURE_LINES = 7
+SIGNATURE_WIDTH = 100
 # Forwards of forwards are opened this many times, which keeps the time linear.
 DEEPEST = 6
 
+_LINE = re.compile(r"\S.*")
+_QUOTED = re.compile(r"^[^\S\n]*+\|?>", re.MULTILINE)
 _NO_QUOTE = re.compile(r">(?:>> |=| ?[$€£]?\d)")
 _RULE = re.compile(r"[-_=*~#—–]{2,}+")
 _WORD = re.compile(r"[^\W\d_]+")
+_LONG_WORD = re.compile(r"\b[^\W\d_]{5}")
 MODE = "inline"
 
 
@@ -46,6 +50,8 @@ class _Line(NamedTuple):
 
 def wrapping(text: str) -> list[Replacement]:
     """What stands between the lines that the writer said. Nothing, if they said nothing else."""
+    if _is_plain(text):
+        return []
     lines = list(_lines(text))
     said = _said(lines, DEEPEST)
     if said == lines or not any(_WORD.search(line.text) for line in said):
@@ -57,6 +63,46 @@ def wrapping(text: str) -> list[Replacement]:
     ]
     ends = Replacement(0, said[0].start), Replacement(said[-1].end, len(text))
     return [edit for edit in (ends[0], *gaps, ends[1]) if edit.start < edit.end]
+
+
+def _is_plain(text: str) -> bool:
+    """A quick test that most texts pass, and none that has a wrapping."""
+    if (
+        _has_thread_cue(text)
+        or formulas.FOOTER.match(text)
+        or (">" in text and _QUOTED.search(text))
+    ):
+        return False
+    if "\n" not in text:
+        return not (formulas.GREETING.match(text) or _has_inline_closing(text))
+    head = _LINE.findall(text, 0, 1000)[:OPENING_LINES]
+    if not head or formulas.ADDRESSEE.match(head[0]) or any(map(formulas.GREETING.match, head)):
+        return False
+    tail = _LINE.findall(text, max(text.find("\n"), len(text) - SIGNATURE_CHARACTERS))
+    return not (any(map(_may_close, tail)) or _has_inline_closing(text))
+
+
+def _has_thread_cue(text: str) -> bool:
+    return any(map(text.__contains__, formulas.THREAD_CUES))
+
+
+def _has_inline_closing(text: str) -> bool:
+    return bool(formulas.INLINE_CLOSING.search(text, max(len(text) - SIGNATURE_CHARACTERS, 0)))
+
+
+def _may_close(line: str) -> bool:
+    """Whether a signature or a footer could start with this line."""
+    if line[0].islower() and len(line) > SIGNATURE_WIDTH // 2:
+        return False
+    if formulas.SIGN_OFF.match(line) or formulas.FOOTER.match(line):
+        return True
+    line = line.rstrip()
+    return len(line) <= SIGNATURE_WIDTH and bool(
+        line == "—"
+        or _RULE.fullmatch(line)
+        or formulas.DASHED_NAME.match(line)
+        or formulas.FULL_NAME.match(line)
+    )
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -95,7 +141,7 @@ def _messages(lines: list[_Line]) -> Iterator[tuple[bool, list[_Line]]]:
     """A thread's messages without their headers, the newest first, and which are forwarded."""
     # Quoted lines are masked: a thread within them is read only if they are.
     text = "\n".join(">" * len(line.text) if line.text[0] == ">" else line.text for line in lines)
-    if not formulas.THREAD_CUE.search(text):
+    if not _has_thread_cue(text):
         yield False, lines
         return
     markers = (each for each in formulas.THREAD.finditer(text) if _opens_message(each))
@@ -111,7 +157,7 @@ def _messages(lines: list[_Line]) -> Iterator[tuple[bool, list[_Line]]]:
             if message:
                 yield forwarded, message
                 message, forwarded, is_reply = [], False, True
-            forwarded |= bool(marker["forward"] or marker["forwarded"])
+            forwarded |= bool(marker["forward"] or marker["forwarded"]) or _is_pasted(marker)
             is_reply, in_header = is_reply or not marker["header"], True
             reach = marker.start() if marker["header"] else marker.end()
             line = line.after(max(reach + shift - line.start, 0))
@@ -131,6 +177,17 @@ def _messages(lines: list[_Line]) -> Iterator[tuple[bool, list[_Line]]]:
 
 def _is_filled(line: _Line) -> bool:
     return bool(line.text)
+
+
+def _is_pasted(marker: re.Match[str]) -> bool:
+    """Whether a header is that of a mail which the writer pasted in, not of one they answer."""
+    text, start = marker.string, marker.start()
+    if not marker["header"]:
+        return False
+    below = text[start : start + 400]
+    return bool(formulas.RAW_HEADER.search(below)) or (
+        0 < start < 400 and f"Subject: {text[:start]}" in below and "\nSent:" not in below
+    )
 
 
 def _opens_message(marker: re.Match[str]) -> bool:
@@ -160,7 +217,15 @@ def _own(lines: list[_Line], depth: int, forwarded: bool) -> list[_Line]:
     answered = [
         line for at, line in quoted.items() if own[0].start < at < own[-1].start and line.text
     ]
+    if answered and MODE != "inline":
+        below = own if MODE == "any" else [line for line in own if line.start > answered[0].start]
+        if _long_words(below).isdisjoint(_long_words(answered)):
+            return own
     return sorted(own + answered)
+
+
+def _long_words(lines: list[_Line]) -> set[str]:
+    return set(_LONG_WORD.findall(" ".join(line.text for line in lines).lower()))
 
 
 def _quotes(lines: list[_Line]) -> tuple[dict[int, _Line], set[int]]:
@@ -178,7 +243,7 @@ def _quotes(lines: list[_Line]) -> tuple[dict[int, _Line], set[int]]:
             wrapped = formulas.THREAD.match("\n".join(line.text for line in above))
             whole = wrapped and wrapped["dated"]
             introducing.update(line.start for line in (above if whole else above[-1:]))
-        elif last.endswith(":") or all(_NO_QUOTE.match(line.text) for line in run[:1]):
+        elif last.endswith(":") or all(_NO_QUOTE.match(line.text) for line in run):
             continue  # "I get this error:", a Python prompt, or "> 50%"
         quoted |= {line.start: line.after(line.text.index(">") + 1) for line in run}
     return quoted, introducing
@@ -228,23 +293,23 @@ def _parts(line: _Line, reach: int) -> Iterator[_Line]:
 
 def _opens_signature(lines: list[_Line], at: int, greeted: bool) -> bool:
     line, below = lines[at].text, lines[at + 1 :]
+    if not _may_close(line):
+        return False
     if line in ("--", "—") or formulas.FOOTER.match(line):
         return line != "—" or not (below and _is_sentence(below[0].text))
     if sign_off := formulas.SIGN_OFF.match(line):
-        name = line[sign_off.end() :]
-        return not _is_sentence(name or (below[0].text if below else "")) and (
-            not name or not name[0].islower() or " " not in name
-        )
+        name = line[sign_off.end() :] or (below[0].text if below else "")
+        return not _is_sentence(name) and not (name[:1].islower() and name.count(" ") > 1)
     above = lines[at - 1].text if at else ":"
     if len(below) >= BARE_SIGNATURE_LINES or above.endswith(":"):
         return False
-    dashed = formulas.DASHED_NAME.match(line) and not above.startswith(line[0])
-    if not (dashed or formulas.FULL_NAME.match(line) or _RULE.fullmatch(line)):
-        return False
-    block = lines[at:]
-    if any(_is_sentence(each.text) for each in block):
+    dashed = formulas.DASHED_NAME.match(line)
+    block = list(takewhile(lambda each: not formulas.FOOTER.match(each.text), lines[at:]))
+    listed = dashed and above.startswith(line[0])
+    if listed or _is_sentence(" ".join(each.text for each in block)):
         return False
     known = dashed or greeted or any(formulas.CONTACT.search(each.text) for each in block)
+    known = known or formulas.NAME_AND_POST.fullmatch("\n".join(each.text for each in block))
     return bool(known and (lines[at].spaced or above[-1] in ".!?"))
 
 

@@ -31,10 +31,8 @@ def unwrap(text: str) -> str:
 
     A text that has none, or nothing else, comes back as it is.
     """
-    unwrapped = text
-    for _, unwrapped in _steps(text):  # noqa: B007
-        pass
-    return unwrapped
+    steps = list(_steps(text))
+    return steps[-1][1] if steps else text
 
 
 def source_spans(text: str) -> Ints:

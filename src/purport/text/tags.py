@@ -24,6 +24,8 @@ _BREAKS = {
     for name in names.split()
 }
 
+_VOID = frozenset({"", "br", "hr", "img", "wbr"})
+
 _TAG = re.compile(r"<(/?)([A-Za-z!?\[][\w:-]*+)(?![@.])([^<>]*+)>")
 # An unclosed comment or element takes the rest of the text, so no stretch is read twice.
 _PIECE = re.compile(
@@ -73,6 +75,8 @@ def tags(text: str) -> list[Replacement]:
         gap = _BREAKS.get(name, "\n" if piece[0] == "\n" else "")
         if name and not (name in _BREAKS or name in closed or ":" in name or name[0] == "!"):
             continue
+        if name not in closed and name not in _VOID and _is_named(text, piece):
+            continue
         if name == "blockquote":
             quotes = max(0, quotes + (-1 if closes else 1))
         elif name and closes and name == hidden[0]:
@@ -84,6 +88,11 @@ def tags(text: str) -> list[Replacement]:
             gap = "\n--\n"
         edits.append(Replacement(*piece.span(), gap.replace("\n", "\n> ") if quotes else gap))
     return edits
+
+
+def _is_named(text: str, tag: re.Match[str]) -> bool:
+    """Whether the tag stands in its sentence as a word does."""
+    return text.endswith(" ", 0, tag.start()) and text.startswith((" ", "?", ",", "."), tag.end())
 
 
 def references(text: str) -> list[Replacement]:

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
+from purport._runtime.unicode import normalized
 
 # Abbreviations that stand before a name or a number, and so do not end a sentence.
 LEADING = frozenset(
@@ -110,7 +111,7 @@ def intern(items: Sequence[str]) -> tuple[list[str], Ints]:
 
 def intern_forms(words: Sequence[str]) -> tuple[list[str], Ints]:
     """`intern`, with composed and decomposed accents as one form."""
-    return intern([w if w.isascii() else unicodedata.normalize("NFC", w) for w in words])
+    return intern([w if w.isascii() else normalized(w) for w in words])
 
 
 def _lengths(items: Sequence[str]) -> Ints:

@@ -30,9 +30,17 @@ MOST_VERB_BREADTH = 100
 class Link:
     """How two words are linked.
 
-    `kind` is "synonym", "hyponym" (`first` is a kind of `second`), "hypernym" (the reverse) or
-    "sibling" (both are kinds of `via`). `synset` names the synset where they meet, and `via` is
-    its word.
+    Attributes
+    ----------
+    first, second : str
+        The words, in lower case.
+    kind : str
+        "synonym", "hyponym" (`first` is a kind of `second`), "hypernym" (the reverse) or
+        "sibling" (both are kinds of `via`).
+    via : str
+        The word of the synset where they meet.
+    synset : str
+        That synset's name.
     """
 
     first: str
@@ -63,7 +71,18 @@ class _Way:
 
 
 def link(word_a: str, word_b: str) -> Link | None:
-    """The closest link through the words' common senses, if there is a telling one."""
+    """Find the closest link between two words' common senses.
+
+    Parameters
+    ----------
+    word_a, word_b : str
+        Words in any inflection.
+
+    Returns
+    -------
+    Link or None
+        None if they meet only in a rare sense or a vague synset, such as "entity".
+    """
     return next(iter(links([word_a], [word_b])), None)
 
 
@@ -71,6 +90,15 @@ def links(words_a: Iterable[str], words_b: Iterable[str]) -> list[Link]:
     """The closest link of each pair of words that has one, the closest pairs first.
 
     Two forms of one word ("mouse", "mice") are no link.
+
+    Parameters
+    ----------
+    words_a, words_b : iterable of str
+        Words in any inflection. Each pair has one word of each.
+
+    Returns
+    -------
+    list of Link
     """
     a, b = (list(dict.fromkeys(lowered(words))) for words in (words_a, words_b))
     reached = defaultdict(list)
