@@ -42,6 +42,13 @@ def test_a_surveys_header_rows_are_no_documents(save, name, above):
     assert source.table.header_rows() == SURVEYS[name]
 
 
+def test_a_column_may_be_added_to_a_survey(save):
+    content = "".join(
+        f"{line},code {at}\n" for at, line in enumerate(survey("Qualtrics").splitlines())
+    )
+    assert files.read([save("a.csv", content)]).texts == ANSWERS
+
+
 @pytest.mark.parametrize(("name", "format"), [("Qualtrics", "csv"), ("SurveyMonkey", "xlsx")])
 def test_they_come_back_through_a_saved_collection(save, tmp_path, name, format):
     source = files.read([save("a.csv", survey(name))])

@@ -4,7 +4,7 @@ Each format's library is imported only when a file of that format is met.
 """
 
 from purport.files.parts import Skipped
-from purport.files.reading import Preview, Source, preview, read, read_like, read_words
+from purport.files.sources import Preview, Source, preview, read, read_like, read_words
 from purport.files.table import Table
 from purport.files.terminal import printable
 from purport.files.values import Value, cell_text, row_from_json, row_to_json

@@ -1,6 +1,7 @@
 """BibTeX, read by bibtexparser, with its LaTeX made plain by pylatexenc."""
 
 import re
+from typing import cast
 
 import bibtexparser
 from bibtexparser.middlewares import RemoveEnclosingMiddleware, ResolveStringReferencesMiddleware
@@ -39,7 +40,7 @@ def read_entries(data: bytes, options: Options) -> Part:
     for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
         # Exports often repeat a key or a field, and the entry is whole all the same.
         while isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock):
-            block = block.ignore_error_block
+            block = cast(Entry, block.ignore_error_block)
         if isinstance(block, bibtexparser.model.ParsingFailedBlock):
             raise InputError(
                 f"The entry at line {(block.start_line or 0) + 1} is not valid BibTeX. Check its "

@@ -60,7 +60,8 @@ def text_columns(names: Sequence[str], longest: Sequence[str]) -> tuple[str, ...
     )
     # Such as the reviews in a table of books.
     other = any(is_column_name(name) and fold(name) not in _DETAILS for name in longest)
-    if title and (abstract or (len(_DETAILS & folded.keys()) >= DETAILS and not other)):
+    detailed = len(_DETAILS & folded.keys()) >= DETAILS and not other
+    if (title and abstract) or detailed:
         return (*title, *abstract)
     return ()
 

@@ -10,8 +10,8 @@ from purport.errors import InputError
 from purport.files import formats
 from purport.files.isolation import read_files
 from purport.files.parts import Options, Part, Skipped
-from purport.files.prose import clean
 from purport.files.table import Table
+from purport.files.text_columns import clean
 from purport.files.values import cell_text, is_blank
 
 _HIDDEN_STARTS = (".", "~$")

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from purport.errors import InputError
-from purport.files import content, delimited, limits, records
+from purport.files import content, delimited, json_tables, limits
 from purport.files.parts import Options, OwnOutputError, Part, document
 from purport.files.pasted import unfenced
 from purport.files.terminal import printable
@@ -21,7 +21,7 @@ _TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
 # A saved page or a message carries its pictures with it.
 _PAGE_BYTES = 100 * limits.MB
 _WEB_OF_SCIENCE_TABLE = re.compile(r"PT\t(?:\w\w\t)*TI\t")
-_TAGGED = re.compile(r"\s*(?:FN [^\r\n]*\s+VR 1\.0|PMID- \d+\s+[A-Z]+ *- |TY  - [A-Z]+\s+\w\w  -)")
+_TAGGED = re.compile(r"\s*(?:FN [^\r\n]*[\r\n]+VR 1\.0|PMID- \d+\s+[A-Z]+ *- |TY  - [A-Z]+\s+\w\w  -)")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _tsv(text: str, options: Options) -> Part:
 
 
 def _json(text: str, options: Options) -> Part:
-    return records.read_table(unfenced(text), options)
+    return json_tables.read_table(unfenced(text), options)
 
 
 def _text(text: str, options: Options) -> Part:
@@ -64,9 +64,9 @@ def _text(text: str, options: Options) -> Part:
 
 
 def _tagged(text: str, options: Options) -> Part:
-    from purport.files import tagged
+    from purport.files import tagged_citations
 
-    return tagged.read_records(text, options)
+    return tagged_citations.read_records(text, options)
 
 
 def _citations_in(text: str, options: Options) -> Part | None:
@@ -81,7 +81,7 @@ def _table_in(text: str, options: Options) -> Part | None:
         return part
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         with suppress(InputError):
-            return records.read_table(text, options)
+            return json_tables.read_table(text, options)
     return delimited.plain_table(text, options)
 
 
@@ -116,8 +116,8 @@ FORMATS = {
     "XML": Format(_late("markup", "read_search_results"), isolated=True),
     "PDF": Format(_late("pdf", "read_pdf"), isolated=True),
     "Word": Format(_late("word", "read_docx"), isolated=True),
-    "mail": Format(_late("mail", "read_message"), isolated=True, most_bytes=_PAGE_BYTES),
-    "mailbox": Format(_late("mail", "read_mailbox"), isolated=True),
+    "mail": Format(_late("email_messages", "read_message"), isolated=True, most_bytes=_PAGE_BYTES),
+    "mailbox": Format(_late("email_messages", "read_mailbox"), isolated=True),
     "table or lines": Format(_decoding(_table_or_lines), is_table=True),
     "table or text": Format(_decoding(_table_or_text)),
 }

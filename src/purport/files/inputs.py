@@ -12,9 +12,9 @@ from purport.files import content, formats
 from purport.files.folders import read_folder
 from purport.files.isolation import read_files
 from purport.files.parts import PATH, Options, Part, Skipped
-from purport.files.prose import clean
 from purport.files.table import Table
 from purport.files.terminal import printable
+from purport.files.text_columns import clean
 from purport.files.values import Value
 
 STANDARD_INPUT = "-"

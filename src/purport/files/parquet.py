@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from arro3.core import Array, DataType, Field, RecordBatch, list_array, struct_array
 from arro3.io import read_parquet, write_parquet
 
+from purport.errors import InputError
 from purport.files import limits
 from purport.files.parts import Options, Part
 from purport.files.table import Table, unique_names
@@ -51,7 +52,7 @@ def _without_dictionary(column: Array) -> Array:
 
 
 def _is_text(kind: DataType) -> bool:
-    return DataType.is_string(kind) or DataType.is_large_string(kind)
+    return kind in (DataType.string(), DataType.large_string(), DataType.string_view())
 
 
 def _values(chunks: Sequence[Array]) -> list[Value]:
@@ -64,10 +65,22 @@ def _values(chunks: Sequence[Array]) -> list[Value]:
         texts = (chunk.cast(DataType.string()).to_pylist() for chunk in chunks)
         dated = DataType.is_timestamp(chunks[0].type)
         return [t.replace("T", " ") if t and dated else t for chunk in texts for t in chunk]
-    return [value for chunk in chunks for value in chunk.to_pylist()]
+    values = [value for chunk in chunks for value in chunk.to_pylist()]
+    return _named_pairs(values) if "Map(" in repr(chunks[0].type) else values
+
+
+def _named_pairs(value: Any) -> Any:
+    """The value with each entry of a map, which arro3 gives as a tuple, as Parquet stores it."""
+    if isinstance(value, tuple):
+        value = dict(zip(("key", "value"), value, strict=True))
+    if isinstance(value, dict):
+        return {key: _named_pairs(item) for key, item in value.items()}
+    return list(map(_named_pairs, value)) if isinstance(value, list) else value
 
 
 def write_table(table: Table, stream: BinaryIO) -> None:
+    if not table.columns:
+        raise InputError("Parquet cannot hold a table with no columns. Write .csv instead.")
     columns = [_column(values) for values in table.columns.values()]
     built = io.BytesIO()
     batch = RecordBatch.from_arrays(columns, names=list(table.columns))
@@ -121,7 +134,8 @@ def _nested(values: list[Any], present: list[Any]) -> Array:
     if isinstance(present[0], list):
         offsets = accumulate((len(value or ()) for value in values), initial=0)
         items = _array([item for value in present for item in value])
-        return list_array(Array(list(offsets), DataType.int64()), items, mask=missing)
+        kind = DataType.large_list(Field("element", items.type))
+        return list_array(Array(list(offsets), DataType.int64()), items, type=kind, mask=missing)
     keys = list(present[0])
     if not keys or any(value.keys() != present[0].keys() for value in present):
         raise _NoOneType

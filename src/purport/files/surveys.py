@@ -36,4 +36,6 @@ def _filled(cells: Sequence[Value]) -> list[int]:
 
 def _are_import_ids(cells: Sequence[Value]) -> bool:
     starts = ('{"ImportId"', "{'ImportId'")
-    return all(is_blank(cell) or cell_text(cell).startswith(starts) for cell in cells)
+    # A column that was added later has none.
+    ids = sum(cell_text(cell).startswith(starts) for cell in cells)
+    return 2 * ids > len(_filled(cells))

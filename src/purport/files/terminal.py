@@ -10,5 +10,16 @@ _UNSAFE = re.compile(
 
 
 def printable(text: str) -> str:
-    """The text on one line, with U+FFFD for each character that a terminal would act on."""
+    """A text that is safe to print.
+
+    Parameters
+    ----------
+    text : str
+        Any text, such as a cell or a file's name.
+
+    Returns
+    -------
+    str
+        The text on one line, with U+FFFD for each character that a terminal would act on.
+    """
     return _UNSAFE.sub("\ufffd", " ".join(text.split()))

@@ -25,7 +25,18 @@ def is_blank(value: Value) -> bool:
 
 
 def cell_text(value: Value) -> str:
-    """A value as a CSV file holds it: ISO dates, nested values as JSON, nothing for None."""
+    """A value as a CSV file holds it.
+
+    Parameters
+    ----------
+    value : Value
+        Anything that a table's cell can hold.
+
+    Returns
+    -------
+    str
+        ISO 8601 for a date, JSON for a nested value, Base64 for bytes, and nothing for None.
+    """
     if isinstance(value, str):
         return value
     if value is None:
@@ -68,11 +79,34 @@ _REVIVE: dict[str, Callable[[Any], Value]] = {
 
 
 def row_to_json(row: Mapping[str, Value]) -> str:
-    """Strict JSON from which `row_from_json` gives back the same values, of the same types."""
+    """A row as text, to store or to send to another process.
+
+    Parameters
+    ----------
+    row : mapping of str to Value
+        The values, by column.
+
+    Returns
+    -------
+    str
+        Strict JSON, from which `row_from_json` gives back the same values, of the same types.
+    """
     return json.dumps(_tagged(dict(row)), separators=(",", ":"), allow_nan=False)
 
 
 def row_from_json(text: str) -> dict[str, Any]:
+    """The row that `row_to_json` wrote.
+
+    Parameters
+    ----------
+    text : str
+        What `row_to_json` gave.
+
+    Returns
+    -------
+    dict of str to Value
+        The values, by column.
+    """
     return json.loads(text, object_hook=_revived)
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, BinaryIO
 
 from purport.errors import InputError, LimitError
-from purport.files import content, delimited, grid, limits, long_cells, prose
+from purport.files import content, delimited, grid, limits, long_cells, text_columns
 from purport.files.header import SAMPLE_ROWS, TITLE_ROWS
 from purport.files.parts import Options, Part
 from purport.files.table import Table, find, matching
@@ -106,7 +106,7 @@ def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
         for name, table in tables.items()
         if all(matching(column, table.columns) for column in options.wanted)
     ]
-    likely = named or [name for name, table in tables.items() if prose.has_prose(table)]
+    likely = named or [name for name, table in tables.items() if text_columns.has_prose(table)]
     likely = [name for name in likely if not _is_cover(tables[name])] or likely
     if len(likely) != 1:
         raise InputError(

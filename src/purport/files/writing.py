@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from purport.errors import InputError, unknown
-from purport.files import delimited, formats, records, workbooks
+from purport.files import delimited, formats, json_tables, workbooks
 from purport.files.folders import read_folder, walk
 from purport.files.inputs import STANDARD_INPUT
 from purport.files.isolation import read_files
@@ -31,8 +31,8 @@ _WRITERS: dict[str, Callable[[Table, BinaryIO], None]] = {
     "csv": partial(delimited.write_table, delimiter=","),
     "tsv": partial(delimited.write_table, delimiter="\t"),
     "xlsx": workbooks.write_table,
-    "json": records.write_array,
-    "jsonl": records.write_lines,
+    "json": json_tables.write_array,
+    "jsonl": json_tables.write_lines,
     "parquet": _write_parquet,
 }
 OUTPUT_FORMATS = tuple(_WRITERS)

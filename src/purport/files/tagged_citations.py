@@ -26,7 +26,7 @@ class _Every(list[str]):
 
 class _PubMedParser(RisParser):
     START_TAG = "PMID"
-    DEFAULT_MAPPING: ClassVar[dict[str, str]] = {  # type: ignore[misc]
+    DEFAULT_MAPPING: ClassVar[dict[str, str]] = {
         "PMID": "pmid", "TI": "title", "BTI": "book_title", "AB": "abstract", "AU": "authors",
         "FAU": "author_full_names", "AD": "author_address", "DP": "date", "JT": "journal",
         "LA": "language", "MH": "mesh_terms", "OT": "keywords", "PT": "publication_type",

@@ -8,7 +8,7 @@ from typing import Any
 
 from purport._runtime.progress import Progress
 from purport.errors import InputError, counted
-from purport.files import content, formats, prose
+from purport.files import content, formats, text_columns
 from purport.files.inputs import STANDARD_INPUT, Found, gather, summed_notes
 from purport.files.parts import PATH, Options, Skipped
 from purport.files.table import Table, join, matching
@@ -164,16 +164,16 @@ def _read(
     _check_any(found, skipped, inputs)
     table, renames = join([item.part.table for item in found])
     texts: list[str | None] = []
-    text_columns: dict[str, None] = {}
+    used: dict[str, None] = {}
     for (item, columns), rename in zip(chosen, renames, strict=True):
         with formats.naming(item.label):
-            texts += prose.texts(item.part.table, columns)
-        text_columns |= dict.fromkeys(rename[name] for name in columns)
+            texts += text_columns.texts(item.part.table, columns)
+        used |= dict.fromkeys(rename[name] for name in columns)
     notes = summed_notes(found)
     if empty := texts.count(None):
         notes.append(f"{empty:,} of {len(texts):,} rows {'has' if empty == 1 else 'have'} no text.")
     paths = [item.path for item in found if item.path is not None]
-    return Source(table, texts, _ids(found, options.id), tuple(text_columns), skipped, notes, paths)
+    return Source(table, texts, _ids(found, options.id), tuple(used), skipped, notes, paths)
 
 
 def read_like(
@@ -224,7 +224,7 @@ def preview(
     """
     found, skipped = _gather(inputs, _checked(Options(**options)), progress)
     table, _ = join([item.part.table for item in found])
-    return Preview(table, prose.suggest(table), skipped, summed_notes(found))
+    return Preview(table, text_columns.suggest(table), skipped, summed_notes(found))
 
 
 def read_words(path: str | Path) -> list[str]:
@@ -243,7 +243,7 @@ def read_words(path: str | Path) -> list[str]:
     if str(path).lower() == "english" and not Path(path).exists():
         raise InputError("English stop words are built in. Give only more: a list or a file.")
     with formats.naming(path), formats.explained():
-        text = prose.clean(content.text_of(content.load(Path(path))))
+        text = text_columns.clean(content.text_of(content.load(Path(path))))
     kept = " ".join(line.partition("#")[0] for line in text.split("\n"))
     words = (word.strip('"') for word in kept.replace(",", " ").replace(";", " ").split())
     return list(dict.fromkeys(filter(None, words)))
@@ -313,7 +313,7 @@ def _choose_columns(
     """Each file's text columns. A table in a folder that has none joins `skipped`."""
     tables = [item.part.table for item in found if not item.part.prose]
     # Files of one layout share one choice, however few rows each has.
-    shared = prose.suggest(join(tables)[0]) if tables and not options.text else ()
+    shared = text_columns.suggest(join(tables)[0]) if tables and not options.text else ()
     chosen = []
     for item in found:
         table = item.part.table
@@ -324,7 +324,7 @@ def _choose_columns(
                 columns = tuple(dict.fromkeys(map(table.find, options.text)))
             elif known := next((each for each in (usual, shared) if _has(table, each)), ()):
                 columns = tuple(map(table.find, known))
-            elif not (columns := prose.suggest(table)):
+            elif not (columns := text_columns.suggest(table)):
                 raise InputError(
                     "It is not plain which column holds the text.",
                     f"Name it with --text. The columns are: {_listed(table)}.",
@@ -363,7 +363,7 @@ def _ids(found: list[Found], column: str | None) -> list[str] | None:
                 ids = item.ids or []
             else:
                 values = table.columns[table.find(column)]
-                ids = [prose.clean(cell_text(value).strip()) for value in values]
+                ids = [text_columns.clean(cell_text(value).strip()) for value in values]
             for row, id in enumerate(ids, 1):
                 if not id:
                     raise InputError(
