@@ -35,6 +35,7 @@ WRAPPED = [
     "X On Mon, 3 Mar 2025 at 10:54, Support wrote: > OLD",
     "Support wrote:\n> OLD\n\nX",
     "X\n\n> OLD\n\nThanks,\nJo",
+    "X\n\n> 5 days ago\n> OLD",
     "X\n\n-----Original Message-----\nFrom: Support\nSent: Monday\nSubject: Refund\n\nOLD",
     "X\n______________\nFrom: Support\nDate: Monday\nSubject: Refund\n\nOLD",
     "@ExampleHelp @115712 X https://t.co/a1B2c3",
@@ -59,6 +60,10 @@ PLAIN = [
     "I paid. On 3 May the bank wrote: we will refund you. It never did.",
     "It works now.\n\nThanks!\nBut my PIN is still blocked.",
     "The money was sent from my iPhone but never came.",
+    "Bad app. Thanks. Refund needed urgently.",
+    "Price,\nQuality,\nSpeed",
+    "Morning Briefing: shares fall",
+    "Madame Bovary\n\nA novel of 1857.",
     "Thanks!",
     "Sent from my iPhone",
     "https://example.com/a",
@@ -89,6 +94,11 @@ def test_a_postscript_and_a_forwarded_message_are_read():
 def test_a_quote_that_is_answered_point_by_point_is_read():
     text = "Re: cards\n\nJo writes:\n> Has the card\n> arrived?\n\nIt arrived today."
     assert unwrap(text) == "Re: cards\n\nHas the card\narrived?\n\nIt arrived today."
+
+
+def test_a_line_under_a_thread_does_not_bring_it_back():
+    text = "X\n\nJo wrote:\n> OLD\n\nWe are open all week."
+    assert unwrap(filled(text)) == filled("X\n\nWe are open all week.")
 
 
 def test_every_character_leads_back_to_its_source():

@@ -29,8 +29,9 @@ _HELLO = _any(
     "hola, buen[oa]s (?:d[ií]as|tardes|noches), buen d[ií]a"
 )
 _DEAR = _any(
-    "dear(?:est)?, to whom it may concern, to the(?= [\\w ]{0,30}team[,:]), morning, afternoon, "
-    "evening, attn:?, sehr geehrte[rs]?, liebe[rs]?, ch[eè]re?s?, madame, monsieur, messieurs, "
+    "dear(?:est)?, to whom it may concern, to the(?= [\\w ]{0,30}team[,:]), attn:?, "
+    "(?:morning|afternoon|evening)(?=[,!]| all| team), sehr geehrte[rs]?, "
+    "(?:liebe[rs]?|ch[eè]re?s?|madame|monsieur|messieurs)(?=[^\\n]{0,60},), "
     "estimad[oa]s?(?:/a)?, querid[oa]s?, muy señor(?:es)? m[ií]os?, a quien corresponda, buenas"
 )
 _ADDRESSEE = _any(
@@ -145,7 +146,7 @@ CLAUSE = _Pattern(
         "this, that, but, please, why, how, what, when, where, still, ich, ist, nicht, "
         "mein\\w{0,2}, je, est, pas, mon, está, mi, tengo, puedo"
     )
-    + r")(?<![A-Z]{2})(?<!Will)(?![\w@]|\.\w)|n['’]t\b|\?$"
+    + r")(?<![A-Z]{2})(?<!Will)(?![\w@]|\.\w)|n['’]t\b|[?。！？]$"
 )
 
 _WROTE = _any(
@@ -192,6 +193,7 @@ HEADER = _Pattern(
     rf"\*{{0,2}}(?:{_FROM}|{_FIELD}|Reply-To|Bcc|Importance|Attachments) ?:\*{{0,2}} ?"
 )
 SUBJECT = _Pattern(r"\b(?:Subject|Betreff|Objet|Asunto) ?:\*{0,2} ?")
+REPLY_SUBJECT = _Pattern(r"(?i:re|aw) ?:")
 FORWARD_SUBJECT = _Pattern(r"(?i:fwd?|wg|tr|rv) ?:")
 
 # A note of these words alone points at the thread below it, and has no subject of its own.
