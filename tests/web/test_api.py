@@ -1,13 +1,18 @@
 import csv
 import io
 import json
+import re
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
+import openpyxl
 import pytest
 
 import purport
 from purport.web import limits
+from purport.web.registry import Registry
 
 TICKETS = "/api/collections/tickets"
 LATER = "id,text,product\n9001,My card was declined again,app\n9002,Where is my parcel?,home\n"
@@ -109,7 +114,7 @@ def test_each_edit_reaches_the_file_and_can_be_undone(client, folder):
     parts = client.ok("POST", f"{TICKETS}/split", json={"cluster": 3, "k": 2})["clusters"]
     client.ok("POST", f"{TICKETS}/move", json={"ids": [1003], "cluster": parts[1]})
     assert client.ok("GET", f"{TICKETS}/map")["clusters"][2] == parts[1]
-    client.finished(client.ok("POST", f"{TICKETS}/recluster", json={"k": 4}))
+    client.finished(client.ok("POST", f"{TICKETS}/recluster", json={"k": 4, "force": True}))
     with purport.open(folder / "tickets.purport") as collection:
         assert len(collection.clusters) == 4
         kinds = [edit.kind for edit in collection.history]
@@ -131,7 +136,7 @@ def test_no_edit_is_lost_while_a_job_changes_the_same_collection(client, folder)
         list(pool.map(work, range(40)))
     assert client.finished(job)["message"].startswith("Added 2 of 2 documents.")
     with purport.open(folder / "tickets.purport") as collection:
-        assert (len(collection), len(collection.history)) == (293, 40)
+        assert (len(collection), len(collection.history)) == (293, 41)
 
 
 def test_downloads(client, tmp_path, tickets):
@@ -159,12 +164,74 @@ def test_a_server_started_on_a_file_offers_and_edits_only_that(serve, saved, tmp
         assert collection.cluster(0).name == "Mine"
 
 
-def test_a_damaged_collection_is_listed_and_another_can_be_deleted(client, folder):
+def test_a_damaged_collection_is_listed_and_can_be_deleted(client, folder):
     (folder / "broken.purport").write_text("not a collection")
     client.ok("DELETE", TICKETS)
     (listed,) = client.ok("GET", "/api/collections")
     assert "not a Purport collection" in listed["problem"]
-    assert not (folder / "tickets.purport").exists()
+    client.ok("DELETE", "/api/collections/broken")
+    assert not list(folder.iterdir())
+
+
+def test_a_name_keeps_its_vowel_signs_and_dots(client, tmp_path):
+    for file, title in [("Papers v1.2 final/a.txt", "Papers v1.2 final"), ("v1.2.csv.gz", "v1.2")]:
+        assert client.ok("GET", f"/api/uploads/{client.upload({file: 'x'})}")["title"] == title
+    registry = Registry(tmp_path, None)
+    for wanted, kept in [
+        ("ग्राहकों की शिकायतें", "ग्राहकों की शिकायतें"),
+        ("Papers v1.2 final", "Papers v1.2 final"),
+        ("𠀀" * 60, "𠀀" * 55),
+        ("..", "collection"),
+    ]:
+        with registry.draft() as draft:
+            draft.touch()
+            assert registry.keep(draft, wanted) == kept
+        assert registry.path(kept).is_file()
+
+
+def test_a_long_text_goes_into_a_workbook(client, folder):
+    purport.cluster(["Cats purr. " * 4000], encoder=None).save(folder / "long.purport")
+    answer = client.get("/api/collections/long/table?format=xlsx")
+    cell = openpyxl.load_workbook(io.BytesIO(answer.content)).worksheets[0]["B2"].value
+    assert cell.startswith("Cats purr.")
+    assert "cut" in cell[-300:].lower()
+
+
+def test_an_edit_whose_client_has_gone_is_rolled_back(client, monkeypatch):
+    gone, rename = threading.Event(), purport.Collection.rename
+
+    def slow(*arguments):
+        rename(*arguments)
+        gone.wait(60)
+
+    before = client.ok("GET", TICKETS)["clusters"]
+    monkeypatch.setattr(purport.Collection, "rename", slow)
+    with pytest.raises(httpx.ReadTimeout):
+        client.post(f"{TICKETS}/rename", json={"cluster": 0, "name": "Mine"}, timeout=0.5)
+    client.ok("GET", "/api/jobs")
+    gone.set()
+    assert client.post(f"{TICKETS}/undo").status_code == 400
+    assert client.ok("GET", TICKETS)["clusters"] == before
+
+
+def test_a_slow_opening_holds_up_no_other_request(client, folder, saved, monkeypatch):
+    shutil.copy(saved, folder / "old.purport")
+    started, release, real = threading.Event(), threading.Event(), purport.open
+
+    def slow(path):
+        if path.stem == "old":
+            started.set()
+            assert release.wait(60)
+        return real(path)
+
+    monkeypatch.setattr(purport, "open", slow)
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(client.ok, "GET", "/api/collections/old")
+        assert started.wait(60)
+        assert [each["with_text"] for each in client.ok("GET", "/api/collections")] == [291, 291]
+        client.ok("GET", TICKETS)
+        release.set()
+    assert opening.result()["documents"] == 291
 
 
 def test_odd_ids_and_half_characters_come_back(client, folder):
@@ -178,7 +245,7 @@ def test_odd_ids_and_half_characters_come_back(client, folder):
     assert [each["id"] for each in found] == list(map(str, ids))
     assert [each["columns"]["note"] for each in found] == ["cut \ud83d", "inf", ""]
     assert found[2]["cluster"] is None
-    assert len(client.ok("GET", "/api/collections/odd/breakdown?column=note")["values"]) == 3
+    assert len(client.ok("GET", "/api/collections/odd/breakdown?column=note")["values"]) == 2
 
 
 def test_bad_requests_are_explained(client):
@@ -193,11 +260,13 @@ def test_bad_requests_are_explained(client):
         ("POST", "/rename", {"cluster": 0, "name": "x" * 500}, 413, "at most 200"),
         ("POST", "/split", {"cluster": 0, "k": 5000}, 400, "Ask for at most"),
         ("POST", "/undo", None, 400, "no edit to undo"),
+        ("POST", "/redo", None, 400, "no edit to redo"),
         ("POST", "/documents", {"upload": "nope"}, 404, "Send the files again"),
     ]:
         answer = client.request(method, TICKETS + path, json=body)
         assert (answer.status_code, set(answer.json())) == (status, {"type", "message"}), path
         assert words in answer.json()["message"]
+        assert not re.search("--|`show`|`purport", answer.json()["message"])
 
 
 @pytest.mark.parametrize("text", ["\ud83d", "\0", "'\"; DROP TABLE texts; --", "😀 <b>"])

@@ -71,6 +71,7 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     expect(page.locator("h1")).to_have_text("Mine")
     page.locator(".row input").first.check()
     press(page, "Move")
+    page.get_by_label("To the cluster").select_option(index=1)
     confirm(page, "Move")
     press(page, "Merge")
     press(page.get_by_role("dialog"), "Merge")
@@ -82,6 +83,7 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     press(page, "Fewer clusters")
     page.get_by_label("Number of clusters").fill("3")
     confirm(page, "Cluster again")
+    press(page, "Cluster again anyway")
     expect(page.get_by_text("291 documents in 3 clusters")).to_be_visible()
     press(page, "Undo")
     expect(page.get_by_text("Undone: Clustered everything")).to_be_visible()
@@ -99,7 +101,13 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     assert download.value.suggested_filename == "tickets-clusters.csv"
     assert b"9001,My card was declined again" in download.value.path().read_bytes()
     with purport.open(folder / "tickets.purport") as collection:
-        assert [edit.kind for edit in collection.history] == ["rename", "move", "merge", "split"]
+        assert [edit.kind for edit in collection.history] == [
+            "rename",
+            "move",
+            "merge",
+            "split",
+            "add",
+        ]
 
 
 def test_a_folder_a_drop_and_a_cancelled_job(page, client, tmp_path):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from purport.errors import counted
 from purport.report.map_layout import positions
 from purport.report.protocols import ClusterLike, CollectionLike, PointsLike
 
@@ -33,9 +34,10 @@ class TreeNode:
 
 @dataclass(frozen=True)
 class Tree:
-    """Each list has the largest first."""
+    """`documents` counts all rows. Shares are of `with_text`. Each list has the largest first."""
 
     documents: int
+    with_text: int
     clusters: list[TreeNode]
     themes: list[TreeNode]
 
@@ -77,7 +79,15 @@ def tree(collection: CollectionLike) -> Tree:
         [TreeNode.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
         for nodes in (collection.clusters, collection.themes)
     )
-    return Tree(len(collection), clusters, themes)
+    return Tree(len(collection), collection.with_text, clusters, themes)
+
+
+def summary(collection: CollectionLike) -> str:
+    """Such as "1,532 documents in 20 clusters, and 5,091 rows with no text"."""
+    documents, clusters = collection.with_text, len(collection.clusters)
+    line = f"{counted(documents, 'document')} in {counted(clusters, 'cluster')}"
+    blank = len(collection) - documents
+    return f"{line}, and {counted(blank, 'row')} with no text" if blank else line
 
 
 def map_of(points: PointsLike) -> MapPoints:

@@ -10,7 +10,15 @@ from purport.report.protocols import ClusterLike, CollectionLike
 
 
 def write(collection: CollectionLike, path: str | os.PathLike[str]) -> None:
-    """Write the report, whole or not at all."""
+    """Write the report to one HTML file, whole or not at all.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+    path : str or path
+        The file, ending in .html or .htm. One that is there is replaced.
+    """
     files.check_output(os.fspath(path), extensions=["html", "htm"])
     report = html(collection)
     with files.replacing(os.fspath(path)) as draft:
@@ -18,14 +26,27 @@ def write(collection: CollectionLike, path: str | os.PathLike[str]) -> None:
 
 
 def html(collection: CollectionLike) -> str:
+    """The report: cluster sizes, the map, the tree, and each cluster's concepts and examples.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+
+    Returns
+    -------
+    str
+        A whole page, which fetches nothing. It quotes the start of a few typical documents from
+        each cluster, and holds no ids and no other columns.
+    """
     with collection.unchanged():
         tree = chart_data.tree(collection)
         clusters = sorted(collection.clusters, key=lambda each: -each.size)
-        sections = [_section(collection, each, tree.documents) for each in clusters]
+        sections = [_section(collection, each, tree.with_text) for each in clusters]
         points = collection.points(chart_data.MOST_POINTS)
+        summary = chart_data.summary(collection)
     title = collection.path.stem if collection.path else "Themes"
     quoted = sum(len(each.examples) for each in clusters)
-    summary = f"{counted(tree.documents, 'document')} in {counted(len(clusters), 'cluster')}"
     contents = (
         f"This file quotes up to the first {chart_data.EXCERPT_CHARACTERS} characters of "
         f"{counted(quoted, 'typical document')}, and the names and concepts are words from the "

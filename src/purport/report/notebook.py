@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from purport.errors import counted
 from purport.report import chart_data
 from purport.report.elements import Html, element, figure, page
 from purport.report.protocols import CollectionLike
@@ -16,7 +15,17 @@ _LEFT = "text-align:left"
 
 @dataclass(frozen=True)
 class Chart:
-    """A page of HTML with one chart. A notebook shows it in a frame that can reach nothing else."""
+    """One chart. A notebook shows it in a frame that can reach nothing else.
+
+    Attributes
+    ----------
+    html : str
+        A whole page, which can be saved and opened offline.
+    title : str
+        Its heading.
+    height : int
+        The height of the frame, in pixels.
+    """
 
     html: str = field(repr=False)
     title: str
@@ -29,9 +38,20 @@ class Chart:
 
 
 def summary_html(collection: CollectionLike) -> str:
-    """A table of the largest clusters. It needs no script, so it also shows in a saved notebook."""
+    """A table of the largest clusters. It needs no script, so it also shows in a saved notebook.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+
+    Returns
+    -------
+    str
+        An HTML table with each cluster's id, name, size, concepts and a typical document.
+    """
     clusters = sorted(collection.clusters, key=lambda each: -each.size)
-    caption = f"{counted(len(collection), 'document')} in {counted(len(clusters), 'cluster')}"
+    caption = chart_data.summary(collection)
     if len(clusters) > SUMMARY_ROWS:
         caption += f"; the largest {SUMMARY_ROWS} are shown"
     headings = ("Cluster", "Name", "Documents", "Concepts", "A typical document")
@@ -58,31 +78,92 @@ def summary_html(collection: CollectionLike) -> str:
 
 
 def size_chart(collection: CollectionLike) -> Chart:
-    """A bar for each cluster."""
+    """A bar for each cluster.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+
+    Returns
+    -------
+    Chart
+        The sizes, largest first, each with its share of the documents that have text.
+    """
     return _chart(collection, "Cluster sizes", figure("sizes"), len(collection.clusters))
 
 
 def tree_chart(collection: CollectionLike) -> Chart:
-    """The themes, their clusters and the clusters' concepts."""
+    """The themes, their clusters and the clusters' concepts.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+
+    Returns
+    -------
+    Chart
+        A tree whose themes can be folded.
+    """
     rows = len(collection.clusters) + len(collection.themes) + 1
     return _chart(collection, "Tree", figure("tree"), rows)
 
 
 def map_chart(collection: CollectionLike) -> Chart:
-    """The documents, with their clusters named. It can be zoomed."""
+    """The documents, with their clusters named. It can be zoomed.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+
+    Returns
+    -------
+    Chart
+        A dot for each document with text, or for a fixed random sample of 100,000.
+    """
     points = chart_data.map_of(collection.points(chart_data.MOST_POINTS))
     return _chart(collection, "Map", figure("map", points), TALLEST)
 
 
 def concept_chart(collection: CollectionLike, cluster: object) -> Chart:
-    """How many of a cluster's documents hold each of its key concepts."""
+    """How many of a cluster's documents hold each of its key concepts.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+    cluster : int, str or Cluster
+        A cluster or theme, its id or its name.
+
+    Returns
+    -------
+    Chart
+        A bar for each concept, over a paler one for the whole collection.
+    """
     node, concepts = collection.cluster(cluster), chart_data.concepts(collection, cluster)
     chart = figure("concepts", {"cluster": node.id, "concepts": concepts})
     return _chart(collection, f"Concepts of {node.name}", chart, len(concepts) + 1)
 
 
 def breakdown_chart(collection: CollectionLike, column: str, cluster: object = None) -> Chart:
-    """The documents of a cluster, or of all, by their value in a column."""
+    """The documents of a cluster, or of all, by their value in a column.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+    column : str
+        One of the collection's columns.
+    cluster : int, str or Cluster, optional
+        A cluster or theme, its id or its name. If left out, all the documents that have text.
+
+    Returns
+    -------
+    Chart
+        A bar for each of the 36 commonest values, and a count of the rest.
+    """
     node = None if cluster is None else collection.cluster(cluster)
     found = chart_data.breakdown(collection, column, cluster)
     chart = figure("breakdown", {"cluster": node and node.id, "breakdown": found})

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from purport.errors import CollectionError, InputError, LimitError, PurportError
+from purport.web import wording
 
 # Python's names for these change between versions, or differ from Carrot2's.
 _TYPES = {413: "CONTENT_TOO_LARGE", 500: "UNHANDLED_ERROR"}
@@ -53,7 +54,7 @@ def status_of(error: PurportError) -> int:
 async def explain(request: Request, error: Exception) -> Json:
     path = request.scope["path"]
     if isinstance(error, PurportError):
-        return refusal(path, status_of(error), str(error))
+        return refusal(path, status_of(error), wording.of_error(error))
     if isinstance(error, HTTPException):
         # The router's own refusals are only the name of their status.
         bare = error.detail == HTTPStatus(error.status_code).phrase

@@ -52,8 +52,6 @@ def create_app(
     for extension, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)
     state = State(Registry(folder, file), encoder)
-    if file is not None:
-        purport.open(file).close()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

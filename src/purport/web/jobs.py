@@ -5,18 +5,23 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import HTTPException
 
-from purport.errors import PurportError
-from purport.web import limits
+from purport.errors import LossError, PurportError
+from purport.web import limits, wording
 from purport.web.answers import UNEXPECTED
 
 
 @dataclass
 class Job:
-    """`done` and `total` count the steps of its stage. `message` says how it ended."""
+    """`done` and `total` count the steps of its stage. `message` says how it ended.
+
+    `skipped` counts the files that were left out, and `reasons` is for the first of them.
+    `losses` lists the edits that making `k` clusters would drop, if the job failed for that.
+    The app tells of a failure or of skipped files until the job is `dismissed`.
+    """
 
     kind: Literal["cluster", "add", "recluster"]
     title: str
@@ -28,9 +33,18 @@ class Job:
     done: int = 0
     total: int = 0
     message: str = ""
+    skipped: int = 0
+    reasons: list[str] = field(default_factory=list)
+    k: int | None = None
+    losses: list[str] = field(default_factory=list)
+    dismissed: bool = False
 
     def progress(self, stage: str, done: int, total: int) -> None:
         self.stage, self.done, self.total = stage, done, total
+
+
+Work = Callable[[], Awaitable[dict[str, Any]]]
+"""A job's work. It gives the fields of the job that tell its result."""
 
 
 class Jobs:
@@ -39,7 +53,7 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
-        self._turn = asyncio.Lock()
+        self._running = asyncio.Lock()
 
     def all(self) -> list[Job]:
         return list(self._jobs.values())
@@ -49,10 +63,8 @@ class Jobs:
             raise HTTPException(404, "There is no such job. The server may have been restarted.")
         return job
 
-    def start(
-        self, job: Job, work: Callable[[], Awaitable[str]], after: Callable[[], None] = lambda: None
-    ) -> Job:
-        """Queue work that returns the job's message. `after` is called however it ends."""
+    def start(self, job: Job, work: Work, after: Callable[[], None] = lambda: None) -> Job:
+        """Queue a job. `after` is called however it ends."""
         if len(self._tasks) >= limits.JOBS:
             raise HTTPException(
                 429, f"{limits.JOBS} jobs are waiting, which is the limit. Wait, or cancel one."
@@ -82,13 +94,14 @@ class Jobs:
         for job in reversed(self.all()):
             await self.cancel(job)
 
-    async def _run(self, job: Job, work: Callable[[], Awaitable[str]]) -> None:
-        async with self._turn:
+    async def _run(self, job: Job, work: Work) -> None:
+        async with self._running:
             job.state = "running"
             try:
-                job.message, job.state = await work(), "done"
+                vars(job).update(await work(), state="done")
             except PurportError as error:
-                job.message, job.state = str(error), "failed"
+                job.message, job.state = wording.of_error(error), "failed"
+                job.losses = list(error.losses) if isinstance(error, LossError) else []
             except HTTPException as error:
                 job.message, job.state = error.detail, "failed"
             except Exception:

@@ -71,6 +71,7 @@ class Registry:
         # Held by each edit and by a job that changes the file. An edit that waited inside SQLite
         # instead would keep every reader waiting too.
         self.changing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.opening: dict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def paths(self) -> dict[str, Path]:
         if self._offered is not None:
@@ -85,10 +86,11 @@ class Registry:
     def open(self, name: str) -> Opened:
         path = self.path(name)
         inode = path.stat().st_ino
+        opened = self._open.get(name)
+        if opened is None or opened.inode != inode:
+            opened = Opened(name, path, purport.open(path), inode)
         with self._lock:
-            opened = self._open.pop(name, None)
-            if opened is None or opened.inode != inode:
-                opened = Opened(name, path, purport.open(path), inode)
+            self._open.pop(name, None)
             self._open[name] = opened
             if len(self._open) > MOST_OPEN:
                 del self._open[next(iter(self._open))]

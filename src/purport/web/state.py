@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
+from fastapi.concurrency import run_in_threadpool
 
 from purport.web.jobs import Jobs
 from purport.web.limiter import Limiter
@@ -30,11 +31,13 @@ Server = Annotated[State, Depends(_state)]
 Name = Annotated[str, Path(description="The collection's name.")]
 
 
-def _opened(name: Name, server: Server) -> Opened:
-    return server.registry.open(name)
+async def opened(name: Name, server: Server) -> Opened:
+    # Opening an older file rebuilds it. Requests for it wait here, where they hold no thread.
+    async with server.registry.opening[server.registry.path(name)]:
+        return await run_in_threadpool(server.registry.open, name)
 
 
-Open = Annotated[Opened, Depends(_opened)]
+Open = Annotated[Opened, Depends(opened)]
 
 
 async def check_connected(request: Request) -> None:

@@ -1,7 +1,7 @@
 """The long work itself. Each function runs in a process of its own: see `processes`."""
 
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,23 +9,37 @@ from typing import Any
 import purport
 from purport import files
 from purport._runtime.progress import Progress
-from purport.errors import InputError
+from purport.errors import InputError, counted
+from purport.report import chart_data
+from purport.web import wording
 
 PREVIEW_ROWS = 6
 PREVIEW_CHARACTERS = 200
-PREVIEW_SKIPPED = 50
+LISTED_SKIPPED = 50
 
 
-def preview(progress: Progress, folder: str, reading: dict, usual: list[str]) -> dict[str, Any]:
-    """A table whose text cannot be read as asked is still shown, with the problem."""
+def preview(progress: Progress, folder: str, reading: dict, path: str | None) -> dict[str, Any]:
+    """A table whose text cannot be read as asked is still shown, with the problem.
+
+    With `path`, it is read as an addition to that collection.
+    """
     found: files.Source | files.Preview
-    try:
-        found = _read(progress, folder, reading, usual)
-        text, problem = found.text_columns, None
-    except InputError as error:
-        with _inside(folder):
-            found = files.preview(_inputs(), **reading)
-        text, problem = tuple(reading["text"]), str(error)
+    with _open(path) if path else nullcontext() as collection:
+        try:
+            found = _read(progress, folder, reading, collection)
+            shown = {
+                "text": found.text_columns,
+                "with_text": len(found.texts) - found.texts.count(None),
+                "overlap": None if collection is None else vars(collection.overlap(found)),
+            }
+        except InputError as error:
+            with _inside(folder):
+                found = files.preview(_inputs(), **reading)
+            shown = {
+                "text": reading["text"],
+                "problem": wording.of_error(error),
+                "option": error.option,
+            }
     return {
         "documents": len(found.table),
         "columns": list(found.table.columns),
@@ -33,52 +47,67 @@ def preview(progress: Progress, folder: str, reading: dict, usual: list[str]) ->
             [files.cell_text(value)[:PREVIEW_CHARACTERS] for value in row.values()]
             for row in islice(found.table.rows(), PREVIEW_ROWS)
         ],
-        "text": text,
-        "problem": problem,
-        "notes": found.notes,
-        "skipped": len(found.skipped),
-        "reasons": [f"{each.path}: {each.reason}" for each in found.skipped[:PREVIEW_SKIPPED]],
+        "notes": list(map(wording.of_note, found.notes)),
+        **_skipped(found),
+        **shown,
     }
 
 
-def cluster(progress: Progress, folder: str, reading: dict, options: dict, draft: str) -> str:
-    source = _read(progress, folder, reading, [])
+def cluster(
+    progress: Progress, folder: str, reading: dict, options: dict, draft: str
+) -> dict[str, Any]:
+    source = _read(progress, folder, reading, None)
     collection = purport.cluster(source, **options, progress=progress)
     progress("Saving", 0, 1)
     collection.save(draft)
-    return f"Documents: {len(collection):,}. Clusters: {len(collection.clusters):,}."
+    return _result(source, f"{chart_data.summary(collection)}.")
 
 
-def add(progress: Progress, folder: str, reading: dict, replace: bool, path: str) -> str:
+def add(progress: Progress, folder: str, reading: dict, options: dict, path: str) -> dict[str, Any]:
     with _open(path) as collection:
-        source = _read(progress, folder, reading, collection.text_columns)
-        added = collection.add(source, replace=replace, progress=progress)
-    counts = {"Replaced": added.replaced, "Already there": added.skipped}
+        source = _read(progress, folder, reading, collection)
+        added = collection.add(source, **options, progress=progress)
+    blank = source.texts.count(None)
+    counts = {"Replaced": added.replaced, "Already there": added.skipped, "With no text": blank}
     founded = ", ".join(each.name for each in added.new_clusters)
-    return " ".join(
-        [f"Added {added.added:,} of {len(added.ids):,} documents."]
-        + [f"{what}: {count:,}." for what, count in counts.items() if count]
-        + [f"New clusters: {founded}." if founded else "No new cluster."]
+    return _result(
+        source,
+        f"Added {added.added:,} of {counted(len(added.ids), 'row' if blank else 'document')}.",
+        *(f"{what}: {count:,}." for what, count in counts.items() if count),
+        f"New clusters: {founded}." if founded else "No new cluster.",
     )
 
 
-def recluster(progress: Progress, k: int | None, path: str) -> str:
+def recluster(progress: Progress, options: dict, path: str) -> dict[str, Any]:
     progress("Clustering", 0, 1)
     with _open(path) as collection:
-        collection.recluster(k)
-        return f"{collection.history[-1].summary}."
+        collection.recluster(**options, progress=progress)
+        return {"message": f"{collection.history[-1].summary}."}
+
+
+def _result(source: files.Source, *sentences: str) -> dict[str, Any]:
+    if count := len(source.skipped):
+        sentences += (f"{counted(count, 'file')} {'was' if count == 1 else 'were'} left out.",)
+    return {"message": " ".join(sentences), **_skipped(source)}
+
+
+def _skipped(found: files.Source | files.Preview) -> dict[str, Any]:
+    first = found.skipped[:LISTED_SKIPPED]
+    reasons = [f"{each.path}: {wording.of_note(each.reason)}" for each in first]
+    return {"skipped": len(found.skipped), "reasons": reasons}
 
 
 def _open(path: str) -> "purport.Collection":
-    from purport.store.database import Database
-
-    db = Database.open(Path(path))
+    collection = purport.open(path)
     # A change that spilled into the file before its end would lock the server's readers out.
-    db.run("PRAGMA cache_spill = OFF")
-    return purport.Collection(db)
+    collection._store().run("PRAGMA cache_spill = OFF")
+    return collection
 
 
-def _read(progress: Progress, folder: str, reading: dict, usual: list[str]) -> files.Source:
+def _read(
+    progress: Progress, folder: str, reading: dict, to: "purport.Collection | None"
+) -> files.Source:
+    usual = [] if to is None else to.text_columns
     with _inside(folder):
         return files.read_like(usual, _inputs(), **reading, progress=progress)
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from purport.cli import options
-from purport.cli.output import note, say
+from purport.cli.output import note, progress_shown, say
 from purport.settings import DEFAULT_ENCODER, encoder_name
 
 app = Typer()
@@ -47,12 +47,16 @@ def serve(
     """Start the web app and the REST API."""
     from platformdirs import user_data_path
 
+    import purport
     from purport.web import running
     from purport.web.app import create_app
 
     folder = folder or user_data_path("purport", appauthor=False) / "collections"
     application = create_app(folder, path, token, encoder_name(encoder), allow_origin or ())
     with running.listen(host, port, token) as listener:
+        if path:
+            with progress_shown() as progress:
+                purport.open(path, progress=progress).close()
         say(f"Purport is at {running.address(listener)}")
         sys.stdout.flush()
         if path:

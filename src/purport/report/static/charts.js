@@ -1,4 +1,5 @@
-// The bar charts and the tree, for the app, the report and notebooks.
+// The bar charts and the tree, for the app, the report and notebooks. They are plain HTML,
+// not a charting library's, so that names stay text that can be linked, found and read aloud.
 import { colour, counted, dot, h, number, percent } from "./dom.js";
 
 // A longer list comes in steps of this many rows.
@@ -49,7 +50,7 @@ export function sizeChart(tree, link = () => null) {
     tree.clusters.map(({ id, name, size }) => ({
       label: name,
       value: size,
-      note: percent(size, tree.documents),
+      note: percent(size, tree.with_text),
       cluster: id,
       href: link(id),
     })),
@@ -130,7 +131,7 @@ export function treeChart(tree, link = () => null) {
   const top = [...tree.themes, ...under(null)].sort((a, b) => b.size - a.size);
   return h(
     "div.tree",
-    h("div.node", h("span.name", "All documents"), h("span.count", number(tree.documents))),
+    h("div.node", h("span.name", "All documents"), h("span.count", number(tree.with_text))),
     stepped(h("ul"), top, (node) => (tree.themes.includes(node) ? branch(node) : leaf(node))),
   );
 }

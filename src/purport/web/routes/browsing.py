@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
+from pydantic import Field
 
 import purport
 from purport import collection as library
@@ -15,6 +16,7 @@ from purport.files import cell_text
 from purport.report import chart_data
 from purport.search import Group
 from purport.web import limits
+from purport.web.routes.shapes import Body
 from purport.web.state import Open, Server
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Browsing"])
@@ -45,6 +47,7 @@ class Excerpt:
     excerpt: str
     cluster: int | None
     score: float | None
+    moved: bool
 
 
 @dataclass(frozen=True)
@@ -55,13 +58,14 @@ class DocumentPage:
 
 @dataclass(frozen=True)
 class DocumentDetail:
-    """`columns` holds the row's other cells, as text."""
+    """`columns` holds the row's other cells, as text. `moved` is for one that the user moved."""
 
     id: str
     text: str | None
     cluster: int | None
     score: float | None
     columns: dict[str, str]
+    moved: bool
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,19 @@ class SearchResults:
 
     hits: list[SearchHit]
     groups: list[Group] | None
+
+
+class Selection(Body):
+    ids: list[str | int]
+    cluster: int | None = Field(None, description="The destination, if it is known.")
+
+
+@dataclass(frozen=True)
+class MoveCount:
+    """`documents` would move, and `copies` of them only because they repeat a chosen one."""
+
+    documents: int
+    copies: int
 
 
 @router.get("/map", response_model=DocumentMap)
@@ -121,7 +138,7 @@ def get_document(opened: Open, id: Id) -> DocumentDetail:
     with opened.collection.unchanged() as collection:
         found, texts = collection.document(id), collection.text_columns
     cells = {name: cell_text(value) for name, value in found.columns.items() if name not in texts}
-    return DocumentDetail(str(found.id), found.text, found.cluster, found.score, cells)
+    return DocumentDetail(str(found.id), found.text, found.cluster, found.score, cells, found.moved)
 
 
 @router.get("/document/excerpt")
@@ -149,6 +166,17 @@ def get_explanation(opened: Open, id: Id, other: str | None = None) -> Explanati
 def get_similar(opened: Open, id: Id, n: Hits = 10) -> list[SearchHit]:
     """The documents most like it."""
     return _hits(opened.collection.similar(id, n))
+
+
+@router.post("/move/preview")
+def preview_move(opened: Open, body: Selection) -> MoveCount:
+    """How many documents a move would take. Nothing is changed."""
+    with opened.collection.unchanged() as collection:
+        chosen = {
+            each.id for each in map(collection.document, body.ids) if each.cluster != body.cluster
+        }
+        count = len(collection.copies(list(chosen)))
+    return MoveCount(count, count - len(chosen))
 
 
 @router.get("/search")
@@ -180,12 +208,13 @@ def _hits(found: list[library.Hit]) -> list[SearchHit]:
 
 
 def _excerpt(found: library.Document) -> Excerpt:
-    return Excerpt(str(found.id), chart_data.excerpt(found.text or ""), found.cluster, found.score)
+    excerpt = chart_data.excerpt(found.text or "")
+    return Excerpt(str(found.id), excerpt, found.cluster, found.score, found.moved)
 
 
 def _check_length(collection: Collection, id: str) -> None:
     if len(collection.document(id).text or "") > limits.MARKED_CHARACTERS:
         raise LimitError(
             f"The server marks and explains documents of up to {limits.MARKED_CHARACTERS:,} "
-            "characters. For this one, use `purport explain`."
+            "characters. This one is longer."
         )

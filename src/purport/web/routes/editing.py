@@ -1,13 +1,20 @@
-"""Edits. Each is written to the collection's file before it is answered, and can be undone."""
+"""Edits. Each is written to the collection's file before it is answered, and can be undone.
 
+One whose client closes the connection before its end changes nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from fastapi import APIRouter
+from anyio import from_thread
+from fastapi import APIRouter, Request
 from pydantic import Field
 
+from purport.collection import Collection
 from purport.web.registry import Opened
 from purport.web.routes.shapes import Body, Count
-from purport.web.state import LOCKED, Open
+from purport.web.state import LOCKED, Open, check_connected
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Editing"], dependencies=[LOCKED])
 
@@ -32,44 +39,74 @@ class Move(Body):
     cluster: int
 
 
+class Step(Body):
+    number: int | None = Field(None, description="The edit meant. If another is next, it refuses.")
+
+
 @dataclass(frozen=True)
 class Edited:
-    """What was done, and the clusters that came of it."""
+    """What was done, the clusters that came of it, and the number of the edit."""
 
     summary: str
     clusters: list[int]
+    number: int | None = None
 
 
 @router.post("/rename")
-def rename(opened: Open, body: Rename) -> Edited:
-    opened.collection.rename(body.cluster, body.name)
-    return _edited(opened, [body.cluster])
+def rename(opened: Open, body: Rename, request: Request) -> Edited:
+    with _cancellable(opened, request) as collection:
+        collection.rename(body.cluster, body.name)
+        return _edited(collection, [body.cluster])
 
 
 @router.post("/merge")
-def merge(opened: Open, body: Merge) -> Edited:
-    return _edited(opened, [opened.collection.merge(body.clusters, body.name)])
+def merge(opened: Open, body: Merge, request: Request) -> Edited:
+    with _cancellable(opened, request) as collection:
+        return _edited(collection, [collection.merge(body.clusters, body.name)])
 
 
 @router.post("/split")
-def split(opened: Open, body: Split) -> Edited:
+def split(opened: Open, body: Split, request: Request) -> Edited:
     """The largest part keeps the cluster's id."""
-    return _edited(opened, opened.collection.split(body.cluster, body.k))
+    # It is too long for a transaction of ours, which would keep readers waiting.
+    parts = opened.collection.split(
+        body.cluster, body.k, progress=lambda *step: from_thread.run(check_connected, request)
+    )
+    return _edited(opened.collection, parts)
 
 
 @router.post("/move")
-def move(opened: Open, body: Move) -> Edited:
+def move(opened: Open, body: Move, request: Request) -> Edited:
     """Move documents, each with any copies of its text."""
-    if not opened.collection.move(body.ids, body.cluster):
-        return Edited("Nothing needed moving", [])
-    return _edited(opened, [body.cluster])
+    with _cancellable(opened, request) as collection:
+        if not collection.move(body.ids, body.cluster):
+            return Edited("Nothing needed moving", [])
+        return _edited(collection, [body.cluster])
 
 
 @router.post("/undo")
-def undo(opened: Open) -> Edited:
+def undo(opened: Open, request: Request, body: Step | None = None) -> Edited:
     """Take back the last edit."""
-    return Edited(f"Undone: {opened.collection.undo().summary}", [])
+    with _cancellable(opened, request) as collection:
+        edit = collection.undo(body.number if body else None)
+    return Edited(f"Undone: {edit.summary}", [], edit.number)
 
 
-def _edited(opened: Opened, clusters: list[int]) -> Edited:
-    return Edited(opened.collection.history[-1].summary, clusters)
+@router.post("/redo")
+def redo(opened: Open, request: Request, body: Step | None = None) -> Edited:
+    """Bring back the edit that was undone last."""
+    with _cancellable(opened, request) as collection:
+        edit = collection.redo(body.number if body else None)
+    return Edited(f"Redone: {edit.summary}", [], edit.number)
+
+
+@contextmanager
+def _cancellable(opened: Opened, request: Request) -> Iterator[Collection]:
+    with opened.collection.transaction():
+        yield opened.collection
+        from_thread.run(check_connected, request)
+
+
+def _edited(collection: Collection, clusters: list[int]) -> Edited:
+    edit = collection.history[-1]
+    return Edited(edit.summary, clusters, edit.number)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -12,11 +12,12 @@ from fastapi.responses import Response
 from pydantic import Field
 
 import purport
+from purport.collection import Overlap
 from purport.settings import Settings
 from purport.web import processes
 from purport.web.jobs import Job
 from purport.web.routes.shapes import Body, Count
-from purport.web.state import HEAVY, Name, Open, Server, State
+from purport.web.state import HEAVY, Open, Server, State, opened
 
 router = APIRouter(prefix="/api", tags=["Files and jobs"])
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -54,10 +55,14 @@ class NewCollection(ReadOptions):
 class NewDocuments(ReadOptions):
     upload: str
     replace: bool = Field(False, description="Update the documents whose ids are already there.")
+    repeats: Literal["keep", "skip"] | None = Field(
+        None, description="What to do with rows that may be there already: the preview's doubtful."
+    )
 
 
 class Recluster(Body):
     k: Count = None
+    force: bool = Field(False, description="Go on even if names or merges must be dropped.")
 
 
 @dataclass(frozen=True)
@@ -70,16 +75,23 @@ class UploadInfo:
 
 @dataclass(frozen=True)
 class UploadPreview:
-    """`problem` says why no job could read the text. `reasons` is for the first skipped files."""
+    """`documents` counts the rows, and `with_text` those that have text.
+
+    `problem` says why no job could read the text, and `option` names the field at fault.
+    `reasons` is for the first skipped files. `overlap` is with the collection, if one was named.
+    """
 
     documents: int
     columns: list[str]
     rows: list[list[str]]
     text: list[str]
-    problem: str | None
     notes: list[str]
     skipped: int
     reasons: list[str]
+    with_text: int | None = None
+    overlap: Overlap | None = None
+    problem: str | None = None
+    option: str | None = None
 
 
 @router.get("/example.csv", response_class=Response)
@@ -121,11 +133,11 @@ async def preview_upload(
 ) -> UploadPreview:
     """The first rows, and the columns that would be read as the text."""
     body = body or PreviewOptions.model_validate({})
-    name, usual = body.collection, []
-    if name is not None:
-        usual = await run_in_threadpool(lambda: server.registry.open(name).collection.text_columns)
-    given = {"folder": server.uploads.get(id).folder, "reading": body.reading(), "usual": usual}
-    return UploadPreview(**await processes.run("preview", given))
+    path = None if body.collection is None else (await opened(body.collection, server)).path
+    given = {"folder": server.uploads.get(id).folder, "reading": body.reading(), "path": path}
+    found = await processes.run("preview", given)
+    overlap = found.pop("overlap", None)
+    return UploadPreview(**found, overlap=overlap and Overlap(**overlap))
 
 
 @router.post("/collections", status_code=202)
@@ -135,31 +147,32 @@ async def cluster_upload(body: NewCollection, server: Server) -> Job:
     options = body.model_dump(exclude={"upload", "name", *ReadOptions.model_fields})
     job = Job("cluster", title, upload=body.upload)
 
-    async def work(given: dict[str, Any]) -> str:
+    async def work(given: dict[str, Any]) -> dict[str, Any]:
         with server.registry.draft() as draft:
             given |= {"options": options | {"encoder": server.encoder}, "draft": draft}
-            message = await processes.run("cluster", given, job.progress)
+            result = await processes.run("cluster", given, job.progress)
             job.collection = server.registry.keep(draft, title)
-        return message
+        return result
 
     return _start_on_upload(server, job, body, work)
 
 
 @router.post("/collections/{name}/documents", status_code=202)
-async def add_upload(opened: Open, body: NewDocuments, server: Server) -> Job:
+async def add_upload(to: Open, body: NewDocuments, server: Server) -> Job:
     """Add an upload's documents. Those of a new theme become a new cluster."""
-    job = Job("add", server.uploads.get(body.upload).title(), opened.name, body.upload)
-    return _start_on_upload(
-        server, job, body, lambda given: _change(server, job, given | {"replace": body.replace})
-    )
+    job = Job("add", server.uploads.get(body.upload).title(), to.name, body.upload)
+    options = {"options": body.model_dump(include={"replace", "repeats"})}
+    return _start_on_upload(server, job, body, lambda given: _change(server, job, given | options))
 
 
 @router.post("/collections/{name}/recluster", status_code=202)
-async def recluster(name: Name, body: Recluster, server: Server) -> Job:
-    """Make fewer or more clusters, from the stored vectors. It can be undone."""
-    server.registry.path(name)
-    job = Job("recluster", name, name)
-    return server.jobs.start(job, lambda: _change(server, job, {"k": body.k}))
+async def recluster(of: Open, body: Recluster, server: Server) -> Job:
+    """Make fewer or more clusters, from the stored vectors. It can be undone.
+
+    Without `force`, the job fails if a name or merge could not be kept, and lists its `losses`.
+    """
+    job = Job("recluster", of.name, of.name, k=body.k)
+    return server.jobs.start(job, lambda: _change(server, job, {"options": body.model_dump()}))
 
 
 @router.get("/jobs")
@@ -180,8 +193,14 @@ async def cancel_job(id: str, server: Server) -> Job:
     return job
 
 
+@router.post("/jobs/{id}/dismiss")
+async def dismiss_job(id: str, server: Server) -> None:
+    """Note that the user has seen how it ended."""
+    server.jobs.get(id).dismissed = True
+
+
 def _start_on_upload(
-    server: State, job: Job, body: ReadOptions, work: Callable[[dict[str, Any]], Awaitable[str]]
+    server: State, job: Job, body: ReadOptions, work: Callable[[dict[str, Any]], Awaitable[dict]]
 ) -> Job:
     upload = server.uploads.get(job.upload or "")
     upload.check_free()
@@ -197,7 +216,7 @@ def _start_on_upload(
     return job
 
 
-async def _change(server: State, job: Job, given: dict[str, Any]) -> str:
+async def _change(server: State, job: Job, given: dict[str, Any]) -> dict[str, Any]:
     """Run a job that changes a collection's file. Edits wait for it, and readers do not."""
     name = job.collection or ""
 
@@ -213,4 +232,4 @@ async def _change(server: State, job: Job, given: dict[str, Any]) -> str:
         except asyncio.CancelledError:
             if await asyncio.to_thread(revision) == before:
                 raise
-            return "It had finished before it could be cancelled."
+            return {"message": "It had finished before it could be cancelled."}

@@ -12,7 +12,7 @@ from starlette.background import BackgroundTask
 import purport
 from purport import files, report
 from purport.clustering.algorithms import ALGORITHMS
-from purport.collection import Edit
+from purport.collection import Edit, peek
 from purport.errors import CollectionError
 from purport.report import chart_data
 from purport.vectors.methods import METHODS
@@ -47,13 +47,17 @@ class CollectionEntry:
     name: str
     changed: float
     documents: int = 0
+    with_text: int = 0
     clusters: int = 0
     problem: str | None = None
 
 
 @dataclass(frozen=True)
 class Overview(chart_data.Tree):
-    """`revision` differs after every change. `history` ends with the edit that undo takes back."""
+    """`revision` differs after every change.
+
+    `history` ends with the edit that undo takes back, and `undone` with the one that redo repeats.
+    """
 
     name: str
     file: str
@@ -61,6 +65,7 @@ class Overview(chart_data.Tree):
     columns: list[str]
     text_columns: list[str]
     history: list[Edit]
+    undone: list[Edit]
 
 
 @router.get("/server")
@@ -96,6 +101,7 @@ def overview(opened: Open) -> Overview:
             columns=collection.columns,
             text_columns=collection.text_columns,
             history=collection.history[-LATEST_EDITS:],
+            undone=collection.undone[-LATEST_EDITS:],
         )
 
 
@@ -134,12 +140,13 @@ def download_collection(opened: Open) -> Response:
 
 def _listed(name: str, path: Path) -> CollectionEntry:
     try:
-        with purport.open(path) as collection:
-            return CollectionEntry(
-                name, path.stat().st_mtime, len(collection), len(collection.clusters)
-            )
-    except (CollectionError, OSError) as error:
-        return CollectionEntry(name, 0, problem=str(error))
+        found = peek(path)
+        changed = path.stat().st_mtime
+        return CollectionEntry(name, changed, found.documents, found.with_text, found.clusters)
+    except CollectionError as error:
+        return CollectionEntry(name, 0, problem=error.problem)
+    except OSError as error:
+        return CollectionEntry(name, 0, problem=f"It cannot be read: {error.strerror}.")
 
 
 def _download(data: bytes, name: str, media_type: str) -> Response:

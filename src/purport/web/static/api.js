@@ -21,13 +21,15 @@ export function query(values) {
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-export async function request(method, path, body) {
+export async function request(method, path, body, signal) {
   const headers = { ...token.headers(), ...(body && { "Content-Type": "application/json" }) };
   const answer = await fetch(`api/${path}`, {
     method,
     headers,
+    signal,
     body: body && JSON.stringify(body),
   }).catch(() => {
+    signal?.throwIfAborted();
     throw new Refusal(0, GONE);
   });
   if (answer.ok) return answer;
@@ -37,8 +39,8 @@ export async function request(method, path, body) {
 
 const parsed = async (answer) => (await answer).json();
 export const get = (path, values) => parsed(request("GET", path + query(values)));
-export const post = (path, body = {}) => parsed(request("POST", path, body));
-export const remove = (path) => parsed(request("DELETE", path));
+export const post = (path, body = {}, signal) => parsed(request("POST", path, body, signal));
+export const remove = (path, signal) => parsed(request("DELETE", path, null, signal));
 export const inside = (name, path = "") => `collections/${encodeURIComponent(name)}${path}`;
 
 let known;
@@ -60,7 +62,9 @@ export const page = {
   search: (name, values) => `${page.collection(name)}/search${query(values)}`,
 };
 
-export const refresh = () => dispatchEvent(new Event("refresh"));
+/** Show the page afresh, or `fallback` if what it showed is no longer there. */
+export const refresh = (fallback) =>
+  dispatchEvent(new CustomEvent("refresh", { detail: fallback }));
 
 /** With `replace`, Back skips the page that is left. */
 export function go(address, replace = false) {

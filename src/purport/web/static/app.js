@@ -2,12 +2,12 @@
 import { fill, h } from "../shared/dom.js";
 import { about, get, go, inside, page, refresh, token } from "./api.js";
 import { showBar } from "./bar.js";
-import { button, field, heading, reworded } from "./controls.js";
+import { button, field, heading } from "./controls.js";
 import { acceptDrops } from "./sending.js";
 import { clusterView } from "./views/cluster.js";
 import { documentView } from "./views/document.js";
 import { homeView } from "./views/home.js";
-import { jobView, runningJobs } from "./views/job.js";
+import { jobNotices, jobView } from "./views/job.js";
 import { overviewView } from "./views/overview.js";
 import { searchView } from "./views/search.js";
 import { uploadView } from "./views/upload.js";
@@ -19,6 +19,7 @@ const COLLECTION_VIEWS = {
   document: documentView,
   search: searchView,
 };
+const SLOW_MILLISECONDS = 2000;
 const main = document.getElementById("view");
 let [latest, shown] = [0, null];
 
@@ -33,12 +34,27 @@ async function build(state) {
     throw Object.assign(new Error("There is no page at this address."), { status: 404 });
   const server = await about();
   if (!location.hash && server.opened) return go(page.collection(server.opened), true);
-  if (first !== "c") return view(rest[0], state.values);
-  state.collection = await get(inside(rest[0]));
-  return [
-    runningJobs((job) => job.collection === rest[0]),
-    await view(state.collection, state.values, rest[2]),
-  ];
+  if (first === "job") return view(rest[0]);
+  // Jobs are read first, so that one which ends meanwhile still has the page shown afresh.
+  const jobs = await get("jobs");
+  if (first !== "c") {
+    const content = await view(rest[0], state.values);
+    return [jobNotices(jobs, () => !first), content];
+  }
+  state.collection = await open(rest[0], state.turn);
+  const content = await view(state.collection, state.values, rest[2]);
+  return [jobNotices(jobs, (job) => job.collection === rest[0]), content];
+}
+
+/** A collection's overview. If the first sight of it takes long, say why. */
+function open(name, turn) {
+  const hint =
+    "A collection from an earlier Purport is brought up to date once. It can take a while.";
+  const waiting = setTimeout(() => {
+    if (turn === latest && name !== shown)
+      fill(main, h("div.card.empty", heading(`Opening “${name}”`, hint), h("progress")));
+  }, SLOW_MILLISECONDS);
+  return get(inside(name)).finally(() => clearTimeout(waiting));
 }
 
 function failure(error, collection) {
@@ -48,7 +64,7 @@ function failure(error, collection) {
     "This page cannot be shown";
   return h(
     "div.card.empty",
-    heading(title, reworded(error.message)),
+    heading(title, error.message),
     h(
       "div.actions",
       h(
@@ -56,7 +72,7 @@ function failure(error, collection) {
         { href: collection ? page.collection(collection.name) : page.home() },
         collection ? "Go to the overview" : "Go to the start",
       ),
-      button("Try again", null, refresh),
+      button("Try again", null, () => refresh()),
     ),
   );
 }
@@ -79,11 +95,14 @@ function tokenForm() {
   );
 }
 
-async function show() {
+async function show(fallback) {
   const turn = ++latest;
-  const state = {};
+  const state = { turn };
   main.ariaBusy = "true";
-  const view = await build(state).catch((error) => failure(error, state.collection));
+  const view = await build(state).catch((error) => {
+    const gone = fallback && state.collection && [400, 404].includes(error.status);
+    return gone && turn === latest ? go(fallback, true) : failure(error, state.collection);
+  });
   if (turn !== latest || !view) return;
   shown = state.collection?.name;
   await showBar(state.collection, state.values?.q);
@@ -101,7 +120,7 @@ addEventListener("hashchange", () => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   show();
 });
-addEventListener("refresh", show);
+addEventListener("refresh", (event) => show(event.detail));
 addEventListener("keydown", (event) => {
   const box = document.querySelector("#bar input");
   if (event.key !== "/" || !box || event.target.closest("input, select, dialog")) return;

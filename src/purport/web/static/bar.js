@@ -1,8 +1,8 @@
 // The bar at the top of every page.
 import { fill, h } from "../shared/dom.js";
 import { about, download, go, inside, page } from "./api.js";
-import { busy, button, complain, icon } from "./controls.js";
-import { undo } from "./edits.js";
+import { busy, button, complain, icon, singleClick } from "./controls.js";
+import { step } from "./edits.js";
 import { choose } from "./sending.js";
 
 const TABLES = {
@@ -100,6 +100,15 @@ function searchBox(name, q) {
   );
 }
 
+function stepButton(collection, label, edit) {
+  const kind = label.toLowerCase();
+  const action = singleClick(() => step(collection, kind, edit.number));
+  return button(label, kind, action, {
+    disabled: !edit,
+    title: edit ? `${label}: ${edit.summary}` : `Nothing to ${kind}`,
+  });
+}
+
 export async function showBar(collection, q) {
   const bar = document.getElementById("bar");
   if (!collection)
@@ -108,7 +117,7 @@ export async function showBar(collection, q) {
       brand(page.home()),
       h("div.actions", h("a.button.quiet", { href: "docs" }, "API"), themeButton()),
     );
-  const { name, history } = collection;
+  const { name, history, undone } = collection;
   const { formats } = await about();
   return fill(
     bar,
@@ -117,10 +126,8 @@ export async function showBar(collection, q) {
     searchBox(name, q),
     h(
       "div.actions",
-      button("Undo", "undo", () => undo(collection), {
-        disabled: !history.length,
-        title: history.length ? `Undo: ${history.at(-1).summary}` : "Nothing to undo",
-      }),
+      stepButton(collection, "Undo", history.at(-1)),
+      stepButton(collection, "Redo", undone.at(-1)),
       menu(
         "Add",
         "add",

@@ -1,10 +1,11 @@
 // Buttons, fields, dialogs, messages and lists that several pages use.
-import { dot, fill, h } from "../shared/dom.js";
-import { page } from "./api.js";
+import { dot, fill, h, number } from "../shared/dom.js";
+import { page, refresh } from "./api.js";
 
 const ICONS = {
   search: "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l5 5",
   undo: "M9 14L4 9l5-5M4 9h10a6 6 0 010 12h-3",
+  redo: "M15 14l5-5-5-5M20 9H10a6 6 0 000 12h3",
   add: "M12 5v14M5 12h14",
   less: "M5 12h14",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
@@ -31,7 +32,7 @@ export function icon(name) {
 
 /** A button that shows it is busy while its action runs, and reports a failure. */
 export function button(label, symbol, action, attributes = {}) {
-  const onclick = () => busy(node, action).catch(complain);
+  const onclick = (event) => busy(node, () => action(event)).catch(complain);
   const node = h(
     "button",
     { type: "button", onclick, "aria-label": label, ...attributes },
@@ -40,6 +41,9 @@ export function button(label, symbol, action, attributes = {}) {
   );
   return node;
 }
+
+/** An action that the second click of a double click does not repeat, even on a new button. */
+export const singleClick = (action) => (event) => event.detail < 2 && action();
 
 export async function busy(node, action) {
   if (node.ariaBusy) return;
@@ -68,27 +72,15 @@ export function select(choices, chosen, attributes = {}) {
 }
 
 export const card = (title, ...children) => h("section.card", h("h2", title), ...children);
-export const problem = (message) => h("p.problem", { role: "alert" }, reworded(message));
+export const problem = (message) => h("p.problem", { role: "alert" }, message);
 
-// The library's messages name the command line's options. These are the app's names for them.
-const OPTIONS = {
-  "--text": "“Text”",
-  "--id": "“Id column”",
-  "--sheet": "“Sheet”",
-  "--header-row": "“Header row”",
-  "--delimiter": "“Delimiter”",
-  "--encoding": "“Encoding”",
-  "--lines": "“Each line is a document”",
-  "--replace": "“Replace documents”",
-};
-export const reworded = (message) =>
-  message
-    .replace(/ \(in Python, [^)]*\)/, "")
-    .replace(/(?<=--header-row )(?=\d)/g, "to ")
-    .replace(/Pass (?=--)/g, "Set ")
-    .replace(/pass (?=--)/g, "set ")
-    .replace(/(?<= )--[a-z-]+/g, (option) => OPTIONS[option] ?? option)
-    .replace(/ Give the id or name of one that `show` lists\.|; `show` lists a cluster's/, "");
+/** The files that a preview or a job leaves out, and why. */
+export const leftOut = ({ skipped, reasons }) =>
+  h(
+    "ul.reasons",
+    reasons.map((reason) => h("li", { dir: "auto" }, reason)),
+    skipped > reasons.length && h("li", `And ${number(skipped - reasons.length)} more.`),
+  );
 
 /** A placeholder that is replaced by what a promise gives, or by why it failed. */
 export function later(promise) {
@@ -118,31 +110,36 @@ export function toast(message, action, kind = "") {
   if (!kind) fading = setTimeout(close, 8000);
 }
 
-export const complain = (error) => toast(reworded(error.message), null, "problem");
+export const complain = (error) => toast(error.message, null, "problem");
 
-/** A dialog with a form. It stays open, and says why, if `submit(FormData)` fails. With none it only tells. */
+/**
+ * A dialog with a form. It stays open, and says why, if `submit(FormData, signal)` fails. With none
+ * it only tells. Closing it aborts the signal, and the server then drops the change.
+ */
 export function ask(title, body, confirm, submit, kind = "primary") {
   const trouble = h("div");
+  const stop = new AbortController();
   const send = h(`button.${kind}`, confirm);
   async function onsubmit(event) {
     event.preventDefault();
     try {
       await busy(send, async () => {
-        await submit?.(new FormData(event.target));
+        await submit?.(new FormData(event.target), stop.signal);
         dialog.close();
       });
     } catch (error) {
       if (dialog.open) fill(trouble, problem(error.message));
-      else complain(error);
+      else if (!stop.signal.aborted) complain(error);
+      else refresh(); // which shows the truth if the change ended in that very moment
     }
   }
   const dialog = h(
     "dialog",
-    { "aria-label": title, onclose: () => dialog.remove() },
+    { "aria-labelledby": "asking", onclose: () => (stop.abort(), dialog.remove()) },
     h(
       "form",
       { onsubmit },
-      h("h2", title),
+      h("h2", { id: "asking" }, title),
       body,
       trouble,
       h("div.actions", submit && button("Cancel", null, () => dialog.close()), send),

@@ -9,6 +9,8 @@ import { mapOf } from "./overview.js";
 const PAGE = 20;
 // The first breakdown shown is by the first column, among this many, whose values repeat.
 const COLUMNS_TRIED = 5;
+// The ticked documents of one cluster. They last from page to page, until the collection changes.
+let selection = {};
 
 export async function clusterView(collection, values, given) {
   const { name } = collection;
@@ -34,7 +36,7 @@ export async function clusterView(collection, values, given) {
     trail(collection, nodeOf(collection, node.parent)),
     heading(
       [!isTheme && dot(node.id), node.name],
-      `${counted(node.size, "document")}, ${percent(node.size, collection.documents)} of all`,
+      `${counted(node.size, "document")}, ${percent(node.size, collection.with_text)} of all${collection.with_text < collection.documents ? " with text" : ""}`,
       button("Rename", "rename", () => rename(collection, node)),
       !isTheme &&
         button("Merge", "merge", () => merge(collection, node), {
@@ -63,7 +65,7 @@ export async function clusterView(collection, values, given) {
         isTheme &&
           card(
             "Clusters",
-            sizeChart({ documents: node.size, clusters: parts }, (id) => page.cluster(name, id)),
+            sizeChart({ with_text: node.size, clusters: parts }, (id) => page.cluster(name, id)),
           ),
         card(
           "Concepts",
@@ -86,15 +88,24 @@ export async function clusterView(collection, values, given) {
 }
 
 function documentList(collection, node, documents, pager) {
-  const ticked = () => [...list.querySelectorAll(":checked")].map((box) => box.value);
-  const mover = button("Move", "move", () => move(collection, ticked(), node.id), {
-    disabled: true,
+  const key = JSON.stringify([collection.name, collection.revision, node.id]);
+  if (selection.key !== key) selection = { key, ids: new Set() };
+  const { ids } = selection;
+  const count = h("span.hint");
+  const mover = button("Move", "move", () => move(collection, [...ids], node), {
     title: "Move the ticked documents to another cluster",
   });
+  const clear = button("Untick all", null, () => (ids.clear(), update()), { class: "quiet" });
+  function update() {
+    for (const box of list.querySelectorAll("input")) box.checked = ids.has(box.value);
+    fill(count, ids.size > 0 && `${number(ids.size)} ticked`);
+    clear.hidden = !ids.size;
+    mover.disabled = !ids.size || collection.clusters.length < 2;
+  }
   const list = h(
     "ul.rows",
-    { onchange: () => (mover.disabled = !ticked().length || collection.clusters.length < 2) },
-    documents.map(({ id, excerpt, score, cluster }) =>
+    { onchange: ({ target }) => (ids[target.checked ? "add" : "delete"](target.value), update()) },
+    documents.map(({ id, excerpt, score, cluster, moved }) =>
       h(
         "li.row",
         h("input", { type: "checkbox", value: id, "aria-label": `Select document ${id}` }),
@@ -105,19 +116,26 @@ function documentList(collection, node, documents, pager) {
             "p.facts",
             cluster !== node.id && clusterLink(collection, cluster),
             h("span", `Id ${id}`),
-            h(
-              "span",
-              { title: "How well it fits its cluster, from 0 to 1" },
-              `Fit ${score.toFixed(2)}`,
-            ),
+            moved
+              ? h("span", "Moved here by you")
+              : h(
+                  "span",
+                  { title: "How well it fits its cluster, from 0 to 1" },
+                  `Fit ${score.toFixed(2)}`,
+                ),
           ),
         ),
       ),
     ),
   );
+  update();
   return h(
     "section.card",
-    h("div.heading.sticky", h("h2", "Documents", h("span.hint", "The most typical first")), mover),
+    h(
+      "div.heading.sticky",
+      h("h2", "Documents", h("span.hint", "The most typical first")),
+      h("div.actions", count, clear, mover),
+    ),
     documents.length ? list : h("p.hint", "All of its documents have been moved or removed."),
     pager,
   );

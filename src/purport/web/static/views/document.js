@@ -21,7 +21,7 @@ const STEP = 100_000;
 
 export async function documentView(collection, { id }) {
   const about = (part, more) => get(inside(collection.name, `/document${part}`), { id, ...more });
-  const { text, cluster, columns } = await about("");
+  const { text, cluster, columns, moved } = await about("");
   const node = nodeOf(collection, cluster);
   const cells = Object.entries(columns).filter(([, value]) => value);
   const details =
@@ -41,6 +41,15 @@ export async function documentView(collection, { id }) {
       details,
     );
 
+  const explanation = about("/explanation");
+  const reasons = explanation.then(
+    ({ concepts }) => concepts,
+    () => [],
+  );
+  const marks = Promise.all([about("/marks"), reasons]).then(
+    (found) => markedText(...found),
+    (error) => plain(text, error),
+  );
   const compare = (other) =>
     h(
       "button.link",
@@ -60,7 +69,7 @@ export async function documentView(collection, { id }) {
     heading(
       `Document ${id}`,
       clusterLink(collection, cluster),
-      button("Move", "move", () => move(collection, [id], cluster), {
+      button("Move", "move", () => move(collection, [id], node), {
         disabled: collection.clusters.length < 2,
       }),
     ),
@@ -68,14 +77,16 @@ export async function documentView(collection, { id }) {
       "div.columns",
       h(
         "div.stack",
-        h("section.card", later(about("/marks").then(markedText, (error) => plain(text, error)))),
+        h("section.card", later(marks)),
         card("Documents like this one", later(about("/similar", { n: SIMILAR }).then(similar))),
       ),
       h(
         "div.stack",
         card(
           "Why it is here",
-          later(about("/explanation").then((found) => why(collection, found))),
+          moved
+            ? h("p", "You moved it here.")
+            : later(explanation.then((found) => why(collection, found))),
         ),
         details,
       ),

@@ -3,7 +3,6 @@ import { counted, h } from "../../shared/dom.js";
 import { about, get, inside, page, refresh, remove, request } from "../api.js";
 import { ask, button, heading, icon } from "../controls.js";
 import { choose, send } from "../sending.js";
-import { runningJobs } from "./job.js";
 
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -17,13 +16,14 @@ function confirmDelete(name) {
     "p",
     "Its file is deleted, with your edits. This cannot be undone. The files that you made it from are not touched.",
   );
-  ask(`Delete “${name}”?`, body, "Delete", () => remove(inside(name)).then(refresh), "danger");
+  const submit = (form, signal) => remove(inside(name), signal).then(() => refresh());
+  ask(`Delete “${name}”?`, body, "Delete", submit, "danger");
 }
 
-function row({ name, documents, clusters, changed, problem }, opened) {
+function row({ name, with_text, clusters, changed, problem }, opened) {
   const facts =
     problem ??
-    `${counted(documents, "document")} · ${counted(clusters, "cluster")} · changed ${DATES.format(changed * 1000)}`;
+    `${counted(with_text, "document")} · ${counted(clusters, "cluster")} · changed ${DATES.format(changed * 1000)}`;
   return h(
     "li.row",
     h(
@@ -47,7 +47,6 @@ export async function homeView() {
       "Find the themes in your documents",
       "Purport groups texts by what they mean, names the groups, and shows why.",
     ),
-    runningJobs(() => true),
     h(
       "section.drop",
       icon("upload"),

@@ -1,12 +1,14 @@
 // The progress of a job: its own page, and a line on the pages that it concerns.
 import { fill, h } from "../../shared/dom.js";
-import { get, go, page, refresh, remove } from "../api.js";
-import { button, heading, problem, toast } from "../controls.js";
+import { get, go, page, post, refresh, remove } from "../api.js";
+import { button, heading, leftOut, problem, toast } from "../controls.js";
+import { startRecluster } from "../edits.js";
 
 const POLL_MILLISECONDS = 400;
 const DOING = { cluster: "Finding themes in", add: "Adding", recluster: "Regrouping" };
 const isActive = (job) => job.state === "queued" || job.state === "running";
 const titleOf = (job) => `${DOING[job.kind]} “${job.title}”`;
+const dismiss = (job) => post(`jobs/${job.id}/dismiss`);
 
 /** Call `step` now and then, for as long as it says to and the node is on the page. */
 async function poll(node, step) {
@@ -36,11 +38,13 @@ function meter() {
 export async function jobView(id) {
   const job = await get(`jobs/${id}`);
   if (job.state === "done") {
-    if (job.kind !== "cluster") toast(job.message);
+    if (job.kind !== "cluster" && !job.skipped) toast(job.message);
     return go(page.collection(job.collection), true);
   }
   const back = job.collection ? page.collection(job.collection) : page.home();
   if (!isActive(job)) {
+    await dismiss(job);
+    if (job.losses.length) return lossView(job, back);
     return h(
       "div.card.empty",
       heading(
@@ -70,33 +74,76 @@ export async function jobView(id) {
     "div.card.empty",
     heading(titleOf(job), "You can reload or leave this page. The work goes on."),
     progress,
-    button("Cancel", null, () => remove(`jobs/${id}`).then(refresh)),
+    button("Cancel", null, () => remove(`jobs/${id}`).then(() => refresh())),
   );
 }
 
-/** A line for each unfinished job that is `wanted`. The page is shown afresh when one ends. */
-export function runningJobs(wanted) {
+/** Ask before a reclustering drops anything that the user gave. */
+function lossView({ collection, k, losses }, back) {
+  return h(
+    "div.card.empty",
+    heading(
+      "Some of your edits would go",
+      "Nothing has changed yet. If you go on, you can undo it.",
+    ),
+    h(
+      "ul.notice.reasons",
+      losses.map((loss) => h("li", { dir: "auto" }, loss)),
+    ),
+    h(
+      "div.actions",
+      h("a.button.primary", { href: back }, "Keep my clusters"),
+      button("Cluster again anyway", null, () => startRecluster(collection, { k, force: true })),
+    ),
+  );
+}
+
+/** How a job failed, or which files it left out. It stays, on every page, until it is dismissed. */
+function outcome(job) {
+  const failed = job.state === "failed";
+  const href = failed ? page.job(job.id) : page.collection(job.collection);
+  const node = h(
+    `div.outcome.${failed ? "problem" : "notice"}`,
+    { role: "alert" },
+    h(
+      "div",
+      h("a.strong", { href }, `${titleOf(job)} ${failed ? "did not work" : "is done"}.`),
+      ` ${job.message}`,
+      job.skipped > 0 && leftOut(job),
+    ),
+    button("Dismiss", "close", () => dismiss(job).then(() => node.remove()), {
+      class: "quiet symbol",
+    }),
+  );
+  return node;
+}
+
+/**
+ * The outcomes that the user has yet to see, and the progress of the jobs that concern this page.
+ * The page is shown afresh when one of those ends.
+ */
+export function jobNotices(first, concerns) {
   const node = h("div.jobs");
-  const meters = new Map();
-  async function step() {
-    const jobs = (await get("jobs")).filter(wanted);
+  const [meters, told] = [new Map(), new Set()];
+  function show(jobs) {
     for (const job of jobs) {
-      if (isActive(job) && !meters.has(job.id)) {
-        meters.set(job.id, meter());
-        node.append(
-          h("div.notice", h("a", { href: page.job(job.id) }, titleOf(job)), meters.get(job.id)),
-        );
+      const { id } = job;
+      const notable = !job.dismissed && (job.state === "failed" || job.skipped > 0);
+      if (meters.has(id) && !isActive(job)) {
+        if (!node.isConnected) return false;
+        if (!notable) toast(job.message);
+        refresh(job.collection && page.collection(job.collection));
+        return false;
       }
-      meters.get(job.id)?.show(job);
+      if (notable && !told.has(id)) (told.add(id), node.append(outcome(job)));
+      if (isActive(job) && concerns(job) && !meters.has(id)) {
+        meters.set(id, meter());
+        node.append(h("div.notice", h("a", { href: page.job(id) }, titleOf(job)), meters.get(id)));
+      }
+      meters.get(id)?.show(job);
     }
-    const ended = jobs.find((job) => meters.has(job.id) && !isActive(job));
-    if (ended && node.isConnected) {
-      toast(ended.message, null, ended.state === "failed" ? "problem" : "");
-      fill(node);
-      refresh();
-    }
-    return !ended && meters.size > 0;
+    return jobs.some(isActive);
   }
-  poll(node, step);
+  if (show(first)) poll(node, () => get("jobs").then(show));
   return node;
 }

@@ -36,10 +36,12 @@ const core = (role) => role.replace(/^[RC]-/, "").replace("ARGM-", "");
 export const plainRole = (phrase) =>
   phrase.replace(/^\S*ARG\S+/, (role) => `the “${ROLES[core(role)] ?? role}”`);
 
-export function markedText({ text, sentences, concepts }) {
+/** The `reasons` for its cluster are marked, whatever their weight. */
+export function markedText({ text, sentences, concepts }, reasons) {
+  const weighty = Math.min(Math.ceil(concepts.length / 2), CONCEPTS);
   const letters = Array.from(text);
   const spans = concepts
-    .slice(0, Math.min(Math.ceil(concepts.length / 2), CONCEPTS))
+    .filter(({ concept }, at) => at < weighty || reasons.some((each) => each.concept === concept))
     .flatMap((each) => each.spans)
     .sort((a, b) => a[0] - b[0] || b[1] - a[1]);
   const piece = (start, end) => marked(letters, spans, start, end);

@@ -24,15 +24,15 @@ export async function mapOf(collection, lit) {
 }
 
 export function overviewView(collection) {
-  const { name, documents, clusters, themes } = collection;
+  const { name, documents, with_text, clusters, themes } = collection;
   const link = (id) => page.cluster(name, id);
   const sizes = sizeChart(collection, link);
   const map = mapOf(collection).then((node) => (linkToMap(sizes, node), node));
-  const blank = clusters.reduce((left, each) => left - each.size, documents);
+  const blank = documents - with_text;
   const lead = [
-    `${counted(documents, "document")} in ${counted(clusters.length, "cluster")}`,
+    `${counted(with_text, "document")} in ${counted(clusters.length, "cluster")}`,
     themes.length > 0 && ` under ${counted(themes.length, "theme")}`,
-    blank > 0 && ` · ${counted(blank, "row")} with no text`,
+    blank > 0 && `, and ${counted(blank, "row")} with no text`,
   ];
   const titled = (title, hint) => [title, h("span.hint", hint)];
   return h(
@@ -44,7 +44,7 @@ export function overviewView(collection) {
         disabled: clusters.length < 2,
       }),
       button("More clusters", "add", () => recluster(collection, 3 / 2), {
-        disabled: documents <= clusters.length,
+        disabled: with_text <= clusters.length,
       }),
       button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 }),
     ),

@@ -1,7 +1,7 @@
 // The preview of an upload, where the text column is confirmed.
 import { counted, fill, h, number } from "../../shared/dom.js";
 import { about, get, go, inside, page, post, remove } from "../api.js";
-import { busy, button, field, heading, problem, reworded, select, tick } from "../controls.js";
+import { busy, button, field, heading, leftOut, problem, select, tick } from "../controls.js";
 import { countInput, countOf } from "../edits.js";
 
 export async function uploadView(id, { to }) {
@@ -12,8 +12,10 @@ export async function uploadView(id, { to }) {
     h("input", { name, value: kept[name], autocomplete: "off", ...attributes });
   let chosen = kept.text ?? [];
   let asked = 0;
+  let overlap = null;
 
   const shown = h("div", h("div.loading"));
+  const repeated = h("div", { onchange: () => (reading(), allowStart()) });
   const trouble = h("div.trouble");
   const ids = select([["", "Automatic"], ...(kept.id ? [kept.id] : [])], kept.id, { name: "id" });
   const start = h("button.primary", { disabled: true }, to ? "Add documents" : "Find themes");
@@ -51,11 +53,12 @@ export async function uploadView(id, { to }) {
   ids.addEventListener("change", preview);
   const form = h(
     "form.stack",
-    { onsubmit },
+    { onsubmit, onkeydown },
     heading(
       to ? `Add to “${to}”` : "Check your documents",
       `${upload.title} · ${counted(upload.files, "file")}`,
     ),
+    repeated,
     h("section.card.stack", shown, readingOptions),
     h(
       "section.card.stack",
@@ -70,15 +73,28 @@ export async function uploadView(id, { to }) {
           to ? "The collection's own, if it has one." : "Without one, rows are numbered.",
         ),
       ),
-      to
-        ? tick("Replace documents whose ids are already there", {
-            name: "replace",
-            checked: !!kept.replace,
-          })
-        : clusteringOptions,
+      !to && clusteringOptions,
     ),
     h("div.actions.submit", trouble, start, button("Cancel", null, cancel)),
   );
+
+  /** Enter in a choice of how to read the files shows its effect, and starts nothing. */
+  function onkeydown(event) {
+    const { key, target } = event;
+    if (key !== "Enter" || !target.matches("input, select")) return;
+    if (![shown, readingOptions, ids].some((part) => part.contains(target))) return;
+    event.preventDefault();
+    target.blur(); // which reports any change
+    target.focus();
+  }
+
+  function allowStart() {
+    const values = new FormData(form);
+    start.disabled =
+      !overlap ||
+      (overlap.changed > 0 && !values.has("replace")) ||
+      (overlap.doubtful > 0 && !values.has("repeats"));
+  }
 
   function reading() {
     const values = Object.fromEntries(new FormData(form));
@@ -93,27 +109,35 @@ export async function uploadView(id, { to }) {
   async function preview(event) {
     if (readingOptions.contains(event?.target ?? null)) [chosen, ids.value] = [[], ""];
     const turn = ++asked;
+    // Nothing starts from options whose effect has not been shown.
+    [overlap, start.disabled, shown.ariaBusy] = [null, true, "true"];
     const found = await post(`uploads/${id}/preview`, { ...reading(), collection: to }).catch(
       (error) => error,
     );
     if (turn !== asked) return;
-    start.disabled = found instanceof Error || !!found.problem;
+    shown.ariaBusy = null;
+    // A choice to skip or keep rows holds only for the rows that it was made about.
+    fill(repeated, found.overlap && overlapCard(found.overlap, event ? {} : kept));
+    overlap = found instanceof Error || found.problem ? null : (found.overlap ?? {});
+    allowStart();
     if (found instanceof Error) {
       readingOptions.open = true;
       return fill(shown, h("h2", "This cannot be read"), problem(found.message));
     }
-    if (found.notes.some((note) => note.includes("is a header. Pass"))) readingOptions.open = true;
+    if (found.option && !["text", "id"].includes(found.option)) readingOptions.open = true;
     const focused = shown.contains(document.activeElement) && document.activeElement.value;
     fill(ids, [...select([["", "Automatic"], ...found.columns], ids.value).children]).value =
       JSON.parse(sessionStorage.getItem(id)).id;
     fill(
       shown,
-      table(found, () => {
+      table(found, (event) => {
         chosen = [...shown.querySelectorAll(":checked")].map((box) => box.value);
-        if (chosen.length) preview();
-        else [asked, start.disabled] = [asked + 1, true];
+        if (chosen.length) preview(event);
+        else [asked, overlap, start.disabled, shown.ariaBusy] = [asked + 1, null, true, null];
       }),
     );
+    const [sheet, column] = [".sheet", "th.chosen"].map((part) => shown.querySelector(part));
+    if (column) sheet.scrollLeft = column.offsetLeft + column.offsetWidth - sheet.clientWidth;
     [...shown.querySelectorAll("input")].find((box) => box.value === focused)?.focus();
   }
 
@@ -126,7 +150,7 @@ export async function uploadView(id, { to }) {
     event.preventDefault();
     const values = new FormData(form);
     const options = to
-      ? { replace: values.has("replace") }
+      ? { replace: values.has("replace"), repeats: values.get("repeats") }
       : {
           name: values.get("name"),
           k: countOf(values),
@@ -151,18 +175,63 @@ export async function uploadView(id, { to }) {
   return form;
 }
 
-function table(
-  { columns, rows, text, documents, notes, skipped, reasons, problem: trouble },
-  onchange,
-) {
+/** How the rows to be added stand to those of the collection, with any choice that they need. */
+function overlapCard({ rows, known, changed, doubtful }, kept) {
+  const are = (count) => `${counted(count, "row")} ${count === 1 ? "is" : "are"}`;
+  const choice = (value, label) =>
+    tick(label, { type: "radio", name: "repeats", value, checked: kept.repeats === value });
+  return h(
+    "section.card.stack",
+    h(
+      "h2",
+      `${number(rows - known - changed - doubtful)} of ${counted(rows, "row")} ${rows === 1 ? "is" : "are"} new`,
+    ),
+    known > 0 && h("p", `${are(known)} already there, and will not be added again.`),
+    changed > 0 &&
+      h(
+        "p",
+        `${are(changed)} there under the same id, with other text. To go on, replace them or choose another id column.`,
+      ),
+    known + changed > 0 &&
+      tick(
+        "Replace documents that are already there. That cannot be undone, nor can earlier edits",
+        {
+          name: "replace",
+          checked: !!kept.replace,
+        },
+      ),
+    doubtful > 0 &&
+      h(
+        "fieldset.stack",
+        h("legend", `${are(doubtful)} the same as earlier ones, but may be new. Which is it?`),
+        choice("keep", "They are new: add them"),
+        choice("skip", "They are repeats: skip them"),
+      ),
+  );
+}
+
+function table(found, onchange) {
+  const { columns, rows, text, documents, with_text, notes, skipped, option } = found;
+  const noun = with_text === documents ? "document" : "row";
   const kind = (name) => ({ class: text.includes(name) && "chosen" });
   const head = (name) =>
     h("th", kind(name), tick(name, { value: name, checked: text.includes(name), onchange }));
   const hint = text.length
-    ? "Purport will read the ticked column. Tick several to join them."
+    ? [
+        "Purport will read ",
+        h("strong", { dir: "auto" }, text.map((name) => `“${name}”`).join(" and ")),
+        ". Tick several columns to join them.",
+      ]
     : "Tick the column that holds the text.";
   return h(
     "div.stack",
+    skipped > 0 &&
+      h(
+        "details.notice",
+        { open: true },
+        h("summary", `${counted(skipped, "file")} will be left out`),
+        leftOut(found),
+      ),
     h("div", h("h2", "Text"), h("p.hint", hint)),
     h(
       "div.sheet",
@@ -184,19 +253,10 @@ function table(
     h(
       "p.hint",
       documents > rows.length
-        ? `The first ${rows.length} of ${number(documents)} documents.`
-        : `${counted(documents, "document")}.`,
+        ? `The first ${rows.length} of ${counted(documents, noun)}.`
+        : `${counted(documents, noun)}.`,
     ),
-    trouble && !(trouble.includes("not plain") && !text.length) && problem(trouble),
-    notes.map((note) => h("p.notice", reworded(note))),
-    skipped > 0 &&
-      h(
-        "details.notice",
-        h("summary", `${counted(skipped, "file")} will be left out`),
-        h(
-          "ul",
-          reasons.map((reason) => h("li", reworded(reason))),
-        ),
-      ),
+    found.problem && (option !== "text" || text.length > 0) && problem(found.problem),
+    notes.filter((note) => note !== found.problem).map((note) => h("p.notice", note)),
   );
 }
