@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from purport.errors import InputError, counted
@@ -63,7 +63,7 @@ def read_table(text: str, options: Options, usual: str = ",") -> Part:
                 f"{counted(len(short), 'row')} had fewer cells than the header, first at line "
                 f"{short[0]}. The missing cells were read as empty."
             )
-    return replace(part, table=_unescaped(part.table, options)) if b"'" in data else part
+    return replace(part, table=_unescaped(part.table, options))
 
 
 def plain_table(text: str, options: Options) -> Part | None:
@@ -247,13 +247,15 @@ def _check_stray_quotes(data: bytes, rows: Sequence[Row], delimiter: str) -> Non
             values[column] = {row.cells[column] for row in rows if len(row.cells) > column}
         return all(cell.strip() and cell in values[column] for cell in cells)
 
-    for number, cells in rows:
-        line = delimiter.join(cast(Sequence[str], cells))
-        if "\n" not in line and "\r" not in line:
+    for (number, cells), after in zip_longest(rows, rows[1:]):
+        if after is not None and after.number == number + 1:
             continue
+        line = delimiter.join(cast(Sequence[str], cells))
         lines = [each.split(delimiter) for each in re.split(r"[\r\n]+", line)]
-        if all(len(each) == len(cells) > 1 for each in lines) and any(
-            are_keys(column, at) for at, column in enumerate(zip(*lines, strict=True))
+        if (
+            len(lines) > 1
+            and all(len(each) == len(cells) > 1 for each in lines)
+            and any(are_keys(column, at) for at, column in enumerate(zip(*lines, strict=True)))
         ):
             raise InputError(
                 f"The row at line {number} has a stray quote, which joins it to the rows after "
@@ -295,12 +297,15 @@ def _unescaped(table: Table, options: Options) -> Table:
 
     It did if the table has its results, or else its byte-order mark and no bare formula.
     """
-    if not table.result_columns():
-        cells = chain(*table.header_rows(), *table.columns.values())
-        if not options.byte_order_mark or any(
-            isinstance(cell, str) and cell[:1] != "'" and _needs_escape(cell) for cell in cells
-        ):
-            return table
+
+    def cells() -> Iterator[Any]:
+        return chain(*table.header_rows(), *table.columns.values())
+
+    has_results = bool(table.result_columns())
+    if not (has_results or options.byte_order_mark) or not any(cell[:1] == "'" for cell in cells()):
+        return table
+    if not has_results and any(cell[:1] != "'" and _needs_escape(cell) for cell in cells()):
+        return table
 
     def plain(cell: Any) -> Any:
         return cell[1:] if cell[:1] == "'" and _needs_escape(cell) else cell

@@ -21,7 +21,9 @@ _TEXT_BYTES = 4 * limits.DOCUMENT_CHARACTERS + 4
 # A saved page or a message carries its pictures with it.
 _PAGE_BYTES = 100 * limits.MB
 _WEB_OF_SCIENCE_TABLE = re.compile(r"PT\t(?:\w\w\t)*TI\t")
-_TAGGED = re.compile(r"\s*(?:FN [^\r\n]*[\r\n]+VR 1\.0|PMID- \d+\s+[A-Z]+ *- |TY  - [A-Z]+\s+\w\w  -)")
+_TAGGED = re.compile(
+    r"\s*(?:FN [^\r\n]*[\r\n]+VR 1\.0|PMID- \d+\s+[A-Z]+ *- |TY  - [A-Z]+\s+\w\w  -)"
+)
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,8 @@ def check_output(
                 _check_holds(table, name)
         if not target.parent.is_dir():
             raise InputError("Its folder does not exist. Create it, or choose another.")
+        with suppress(FileNotFoundError):
+            target.stat()  # From Python 3.14, `exists` hides errors such as too long a name.
         if target.exists():
             if any(_is_input(target, item) for item in inputs):
                 raise InputError(
