@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from purport.evaluation import compare
     from purport.roles import label_roles
     from purport.search import group_results
+    from purport.sentiment import tone
 
 # Each name's module is imported when the name is first used, so `import purport` costs nothing.
 _find = lazy.attributes(
@@ -35,6 +36,7 @@ _find = lazy.attributes(
         "files": "",
         "roles": "label_roles",
         "search": "group_results",
+        "sentiment": "tone",
         "wordnet": "",
     },
 )
@@ -58,6 +60,7 @@ __all__ = [
     "group_results",
     "label_roles",
     "open",
+    "tone",
     "wordnet",
 ]
 

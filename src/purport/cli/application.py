@@ -13,7 +13,8 @@ from purport.cli import commands
 
 # As the help lists them: make a collection, keep it, look into it, and then the rest.
 ORDER = (
-    "cluster show statements assign add remove edit export search similar explain "
+    "cluster show statements trends breakdown duplicates "
+    "assign add remove edit export search similar explain "
     "classify compare roles concepts serve example"
 ).split()
 # The fix for each usual slip, by the start of what Typer says of it.

@@ -95,6 +95,13 @@ def origin(source: "Source") -> str:
     return f", from the column{'s' * (len(names) > 1)} {' and '.join(names)}"
 
 
+def say_if_several(collection: "Collection") -> None:
+    if collection.unit != "document":
+        say(
+            f"Each {collection.unit} has a cluster, so sizes may add up to more than the documents."
+        )
+
+
 def say_heading(cluster: "Cluster", indent: str = "") -> None:
     say(f"{indent}{cluster.id}. {cluster.name} ({counted(cluster.size, 'document')})", bold=True)
 

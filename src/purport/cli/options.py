@@ -47,6 +47,11 @@ Threshold = Annotated[
     float | None,
     Option(metavar="T", help="The least similarity to join a cluster, for single-pass and knn."),
 ]
+At = Annotated[
+    int | None,
+    Option(metavar="OFFSET", help="Only the passage at this character, as `explain` lists them."),
+]
+Wide = Annotated[bool, Option("--wide", help="With -o, add a 0 or 1 column for each cluster.")]
 Workers = Annotated[
     int | None, Option(metavar="N", help="Share the work among N local Dask workers.")
 ]

@@ -7,17 +7,19 @@ from purport.collection.browse import Cluster, ConceptCount, Points
 from purport.collection.collection import Collection
 from purport.collection.create import cluster
 from purport.collection.opening import open, peek
+from purport.collection.units import Membership
 from purport.store.documents import Document, Id
 from purport.store.history import Edit
 
 if TYPE_CHECKING:
-    from purport.collection import assign, build, edit, remove, split, undo  # noqa: F401
+    from purport.collection import assign, build, duplicates, edit, remove, split, undo  # noqa: F401
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
     from purport.collection.explain import Explanation, Reason
     from purport.collection.overlap import Overlap
     from purport.collection.search import Hit, Match
     from purport.collection.statements import Quote, Statement
+    from purport.collection.trends import Crosstab, Difference, Trend, Trends
 
 # These bring in SciPy and the methods, which take longer to import than reading a collection does.
 __getattr__ = lazy.attributes(
@@ -27,6 +29,7 @@ __getattr__ = lazy.attributes(
         "annotations": "MarkedConcept MarkedSentence Marks Span",
         "assign": "",
         "build": "",
+        "duplicates": "",
         "edit": "",
         "explain": "Explanation Reason",
         "overlap": "Overlap",
@@ -34,6 +37,7 @@ __getattr__ = lazy.attributes(
         "search": "Hit Match",
         "split": "",
         "statements": "Quote Statement",
+        "trends": "Crosstab Difference Trend Trends",
         "undo": "",
     },
 )
@@ -43,6 +47,8 @@ __all__ = [
     "Cluster",
     "Collection",
     "ConceptCount",
+    "Crosstab",
+    "Difference",
     "Document",
     "Edit",
     "Explanation",
@@ -52,12 +58,15 @@ __all__ = [
     "MarkedSentence",
     "Marks",
     "Match",
+    "Membership",
     "Overlap",
     "Points",
     "Quote",
     "Reason",
     "Span",
     "Statement",
+    "Trend",
+    "Trends",
     "cluster",
     "open",
     "peek",

@@ -14,9 +14,12 @@ from purport.collection.browse import Cluster
 from purport.collection.describe import described, rest
 from purport.collection.overlap import Overlap, Pairing, pair
 from purport.collection.rows import Rows
+from purport.collection.units import Units
 from purport.concepts.distinct import Distinct, distinct
+from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import counted
 from purport.files import cell_text
+from purport.files.table import fold, free_name
 from purport.store import clusters, documents, history, index, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
@@ -73,64 +76,73 @@ class Analysed:
 
 
 def overlap(db: Database, rows: Rows) -> Overlap:
-    return _paired(db, rows, distinct(rows.texts), False, None)[2].overlap()
+    return _paired(db, rows, distinct(rows.texts), False, None)[1].overlap()
 
 
 def add(
     db: Database, given: Rows, replacing: bool, repeats: str | None, progress: Progress
 ) -> Added:
-    corpus = distinct(given.texts)
+    with db.reading():
+        unit = layout.read(db).unit
+    units = Units.of(given.texts, unit, Work(progress))
+    corpus = units.corpus
     # The long step leaves the collection free for others, and is done again if they change it.
     with db.reading():
-        revision = db.get("revision")
-        rows, numbers, pairing = _paired(db, given, corpus, replacing, repeats)
+        revision, numbers = db.get("revision"), texts.find(db, corpus.keys)
+        rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
         positions = pairing.settled(rows, replacing, repeats)
     analysed = _analysed(db, corpus, numbers, None, progress)
     with db.writing():
         if db.get("revision") != revision:
-            rows, numbers, pairing = _paired(db, given, corpus, replacing, repeats)
+            numbers = texts.find(db, corpus.keys)
+            rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
             positions = pairing.settled(rows, replacing, repeats)
             analysed = _analysed(db, corpus, numbers, analysed, progress)
-        before = history.state(db, None, "layout", first_position=documents.next_position(db))
+        first, new, fresh = documents.next_position(db), numbers < 0, positions < 0
+        before = history.state(db, None, "layout", "no_answer", first_position=first)
         rows, changed = _identified(db, rows, positions, pairing.ids)
         changed = (changed | pairing.changed) & replacing
-        kept = np.flatnonzero(changed | (positions < 0))
-        released = documents.require(db, rows.take(np.flatnonzero(changed).tolist()).ids or [])[1]
+        released = documents.texts_of(db, positions[changed])
+        positions = np.where(fresh, first + np.cumsum(fresh) - 1, np.where(changed, positions, -1))
 
-        new = numbers < 0
         founded = _add_texts(db, corpus, numbers, analysed) if analysed else []
-        if len(kept):
-            some, text = rows.take(kept.tolist()), corpus.row[kept]
-            layout.write(db, layout.read(db), some, corpus.texts, text, numbers, positions[kept])
         places = texts.places(db, numbers)
-        labels = corpus.spread(places["cluster"], -1)
-        joined = labels[kept][labels[kept] >= 0]
+        members = units.members(corpus, places["cluster"], places["score"])
+        members["number"] = numbers[members["number"]]
+        if (positions >= 0).any():
+            layout.write(db, layout.read(db), rows, units, members, positions)
+        joined = members["cluster"][positions[members["row"]] >= 0]
         clusters.count(db, joined, np.ones_like(joined))
-        added = int(np.count_nonzero(positions < 0))
-        if changed.any():
+        added, replaced = int(np.count_nonzero(fresh)), int(np.count_nonzero(changed))
+        if replaced:
             remove.release_for_good(db, released)
         elif added:
             before = replace(before, places=places[new])
             history.record(db, "add", f"Added {counted(added, 'document')}", before)
+        main = units.main(members)
         return Added(
             ids=rows.ids or [],
-            labels=labels,
-            scores=corpus.spread(places["score"], np.nan),
+            labels=main["cluster"],
+            scores=main["score"].astype(float),
             added=added,
-            replaced=len(released),
-            skipped=len(positions) - len(kept),
+            replaced=replaced,
+            skipped=len(positions) - added - replaced,
             new_clusters=browse.summaries(db, founded),
         )
 
 
 def _paired(
-    db: Database, rows: Rows, corpus: Distinct, replacing: bool, repeats: str | None
-) -> tuple[Rows, Ints, Pairing]:
-    """The rows under the collection's columns, their texts' numbers or -1, and what they repeat."""
-    shape, numbers = layout.read(db), texts.find(db, corpus.keys)
+    db: Database, rows: Rows, wholes: Distinct, replacing: bool, repeats: str | None
+) -> tuple[Rows, Pairing]:
+    """The rows under the collection's columns, and what they repeat."""
+    shape = layout.read(db)
+    if shape.unit == "document":
+        numbers = texts.find(db, wholes.keys)
+        text = wholes.spread(np.where(numbers < 0, -2 - np.arange(len(numbers)), numbers), -1)
+    else:
+        text = layout.whole_keys(wholes)
     rows = layout.conformed(rows, shape)
-    text = corpus.spread(np.where(numbers < 0, -2 - np.arange(len(numbers)), numbers), -1)
-    return rows, numbers, pair(db, rows, shape, text, replacing, repeats)
+    return rows, pair(db, rows, shape, text, replacing, repeats)
 
 
 def _analysed(
@@ -161,7 +173,12 @@ def _add_texts(db: Database, corpus: Distinct, numbers: Ints, analysed: Analysed
     new, held = np.flatnonzero(numbers < 0), analysed.vectors
     numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
     labels, neighbours, similarity = assign.voted(db, held)
-    theme = new_themes(held, neighbours, similarity, _known(db), analysed.embedder.settings.seed)
+    answers, theme = ~are_non_answers(analysed.contents), np.full(len(new), -1)
+    if answers.any():
+        seen = held[answers], neighbours[answers], similarity[answers]
+        theme[answers] = new_themes(*seen, _known(db), analysed.embedder.settings.seed)
+    if not answers.all():
+        labels[~answers] = _no_answer(db)
     founded = _found_clusters(db, analysed.contents, theme)
     labels[theme >= 0] = np.array(founded, int)[theme[theme >= 0]]
     places, nearest = texts.placed(numbers[new], labels, 0), texts.places(db, neighbours[:, 0])
@@ -172,11 +189,20 @@ def _add_texts(db: Database, corpus: Distinct, numbers: Ints, analysed: Analysed
     return founded
 
 
+def _no_answer(db: Database) -> int:
+    """The cluster of the non-answers, which is made if need be."""
+    if (id := clusters.no_answer(db)) is None:
+        id, taken = db.take("next_cluster", 1), {each.name for each in clusters.read(db).values()}
+        clusters.write(db, [Node(id, free_name(NO_ANSWER, set(map(fold, taken))), False, ())])
+        db.set(no_answer=id)
+    return id
+
+
 def _known(db: Database) -> Known:
     def nearest(numbers: Ints) -> Floats:
         return vectors.neighbours(db, vectors.read(db, numbers), NEIGHBOURS + 1)[1][:, 1:]
 
-    return Known(db.get("texts"), unit(clusters.sums(db, list(clusters.sizes(db)))), nearest)
+    return Known(db.get("texts"), unit(clusters.sums(db, list(clusters.uses(db)))), nearest)
 
 
 def _found_clusters(db: Database, contents: Sequence[str], theme: Ints) -> list[int]:

@@ -12,7 +12,7 @@ from purport.concepts.analysis import Analysis
 from purport.concepts.counts import count
 from purport.concepts.terms import terms_of
 from purport.roles import ROLES
-from purport.store import index, postings, texts
+from purport.store import documents, index, postings
 from purport.store.database import Database
 from purport.store.documents import Id
 from purport.text import lowered, source_spans
@@ -101,7 +101,8 @@ class Marks:
 
 
 def document_marks(db: Database, id: Id) -> Marks:
-    (text,) = texts.contents(db, np.array([text_of(db, id)]))
+    text_of(db, id)
+    text = documents.get(db, id).text or ""
     sentences, concepts = marked(db, assign.embedded(db, [text]))
     starts, ends = source_spans(text).T
 

@@ -8,33 +8,41 @@ from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
 from purport.clustering.centres import VOTERS, fits, vote
-from purport.concepts.distinct import Distinct
-from purport.store import clusters, spaces, texts, vectors
+from purport.collection import layout
+from purport.collection.units import Units
+from purport.concepts.non_answers import are_non_answers
+from purport.store import clusters, passages, spaces, texts, vectors
 from purport.store.database import Database
 from purport.vectors.embedding import Embedding
 
 
-def assign(db: Database, corpus: Distinct, progress: Progress = silent) -> tuple[Ints, Floats]:
-    """The cluster and score of each text given. A known text is where it is."""
+def assign(
+    db: Database, given: Sequence[str | None], progress: Progress = silent
+) -> tuple[Units, np.ndarray]:
+    """The units of these documents, and each one's membership. A known text is where it is."""
+    with db.reading():
+        unit = layout.read(db).unit
+    units = Units.of(given, unit, Work(progress))
+    corpus = units.corpus
     places = texts.placed(np.full(len(corpus.keys), -1), -1, np.nan)
     with db.reading():
         numbers = texts.find(db, corpus.keys)
         places[numbers >= 0] = texts.places(db, numbers[numbers >= 0])
-    new = np.flatnonzero(numbers < 0)
-    done = 0
-    if len(new):
+        unanswered = (numbers < 0) & are_non_answers(corpus.texts)
+        if (no_answer := clusters.no_answer(db)) is not None:
+            places[unanswered] = texts.placed(numbers[unanswered], no_answer, 0)
+        new, done = np.flatnonzero((numbers < 0) & ~unanswered), 0
+        embedder = spaces.embedder(db) if len(new) else None
+    # The long step holds no lock. If the collection is refreshed meanwhile, it is done again.
+    contents = [corpus.texts[at] for at in new.tolist()]
+    for batch in embedder.transform(contents, Work(progress)) if embedder else ():
+        held, rows = batch.vectors, slice(done, done := done + len(batch.vectors))
         with db.reading():
-            embedder = spaces.embedder(db)
-        # The long step holds no lock. If the collection is refreshed meanwhile, it is done again.
-        for batch in embedder.transform([corpus.texts[at] for at in new.tolist()], Work(progress)):
-            rows, held = new[done : done + len(batch.vectors)], batch.vectors
-            done += len(rows)
-            with db.reading():
-                if spaces.embedder(db) is not embedder:
-                    held = embedded(db, [corpus.texts[at] for at in rows.tolist()]).vectors
-                labels = voted(db, held)[0]
-                places[rows] = texts.placed(numbers[rows], labels, scored(db, held, labels))
-    return corpus.spread(places["cluster"], -1), corpus.spread(places["score"], np.nan)
+            if spaces.embedder(db) is not embedder:
+                held = embedded(db, contents[rows]).vectors
+            labels = voted(db, held)[0]
+            places[new[rows]] = texts.placed(new[rows], labels, scored(db, held, labels))
+    return units, units.members(corpus, places["cluster"], places["score"])
 
 
 def embedded(db: Database, contents: Sequence[str]) -> Embedding:
@@ -47,19 +55,21 @@ def voted(db: Database, held: Floats) -> tuple[Ints, Ints, Floats]:
     numbers, similarity = vectors.neighbours(db, held, VOTERS)
     voters, voter = np.unique(np.where(numbers < 0, numbers[:, :1], numbers), return_inverse=True)
     labels = texts.places(db, voters)["cluster"][voter].reshape(numbers.shape)
-    return vote(labels, similarity), numbers, similarity
+    voting = np.where(labels == clusters.no_answer(db), -np.inf, similarity)
+    return vote(labels, voting), numbers, similarity
 
 
 def scored(db: Database, held: Floats, labels: Ints) -> Floats:
     """Each vector's score in its cluster, as that is now."""
     ids, label = np.unique(labels, return_inverse=True)
-    return fits(held, label, clusters.sums(db, ids.tolist()))
+    return fits(held, label, clusters.sums(db, ids.tolist())) * (labels != clusters.no_answer(db))
 
 
 def relocate(db: Database, places: np.ndarray) -> None:
     """Put texts in these places, and score them there."""
     clusters.relocate(db, places)
     _rescore(db, places["number"])
+    passages.choose_main(db, places["number"])
 
 
 def _rescore(db: Database, numbers: Ints) -> None:

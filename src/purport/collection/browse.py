@@ -4,24 +4,31 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import blocks
-from purport.collection import layout, phrases
+from purport.collection import layout, phrases, units
 from purport.collection.layout import Layout
-from purport.collection.rows import with_first, with_results
-from purport.errors import check_whole, counted
+from purport.collection.rows import with_first, with_memberships, with_results
+from purport.collection.units import Membership
+from purport.errors import InputError, check_whole, counted
 from purport.files import Table, Value, cell_text
 from purport.files.table import find, fold, free_name
-from purport.store import clusters, documents, postings, texts, vectors
+from purport.store import clusters, documents, passages, postings, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
+from purport.store.passages import MEMBER
+
+if TYPE_CHECKING:
+    from purport.collection import Collection
 
 EXAMPLES = 3
-MEMBER = np.dtype([(name, np.int64) for name in ("row", "number", "cluster", "start")])
+# What a code book holds of each cluster: enough to classify by, and few enough to read.
+CODE_EXAMPLES = 10
+EXAMPLE_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
@@ -82,6 +89,10 @@ class Contents(Protocol):
 
     def __len__(self) -> int: ...
     @property
+    def with_text(self) -> int: ...
+    @property
+    def members(self) -> np.ndarray: ...
+    @property
     def labels(self) -> Ints: ...
     @property
     def scores(self) -> Floats: ...
@@ -106,6 +117,8 @@ class Stored:
     def __len__(self) -> int:
         return documents.total(self.db)
 
+    with_text = property(lambda self: documents.with_text(self.db))
+    members = property(lambda self: members(self.db))
     labels = property(lambda self: places(self.db)["cluster"])
     ids = property(lambda self: ids(self.db))
     clusters = property(lambda self: listing(self.db, themes=False))
@@ -119,25 +132,29 @@ class Stored:
         return np.where(found["number"] < 0, np.nan, found["score"].astype(float))
 
 
-def results(contents: Contents, with_ids: bool) -> Table:
+def results(contents: Contents, with_ids: bool, wide: bool = False) -> Table:
     table = contents.table
     if with_ids:
         name = free_name(layout.EXPORTED_IDS, set(map(fold, table.columns)))
         table = with_first(table, name, contents.ids)
     names = {each.id: each.name for each in contents.clusters}
-    return with_results(table, contents.labels, contents.scores, names)
+    table = with_results(table, contents.labels, contents.scores, names)
+    several = contents.layout.unit != "document"
+    if not (several or wide):
+        return table
+    return with_memberships(table, contents.members, names, several, wide)
 
 
-def headline(rows: int, found: Sequence[Cluster], themes: int = 0) -> str:
+def headline(collection: "Collection", themes: int = 0) -> str:
     """Such as "1,532 documents in 20 clusters, and 5,091 rows with no text"."""
-    size = sum(each.size for each in found)
+    rows, size, found = len(collection), collection.with_text, collection.clusters
     under = f" under {counted(themes, 'theme')}" if themes else ""
     blank = f", and {counted(rows - size, 'row')} with no text" if rows > size else ""
     return f"{counted(size, 'document')} in {counted(len(found), 'cluster')}{under}{blank}"
 
 
 def summaries(db: Database, ids: Iterable[int]) -> list[Cluster]:
-    nodes, sizes = clusters.read(db), clusters.sizes(db)
+    nodes, sizes = clusters.read(db), clusters.uses(db)
     found = []
     for node in (nodes[id] for id in ids):
         leaves = sorted(clusters.leaves(nodes, node), key=lambda id: -sizes.get(id, 0))
@@ -145,6 +162,8 @@ def summaries(db: Database, ids: Iterable[int]) -> list[Cluster]:
         shown = [number for number in chain.from_iterable(typical) if number is not None]
         examples = tuple(texts.contents(db, np.array(shown[:EXAMPLES], np.int64)))
         size = sum(sizes.get(id, 0) for id in leaves)
+        if passages.exist(db):
+            size = documents.count_in(db, leaves)
         found.append(Cluster(node.id, node.name, size, node.concepts, examples, node.parent))
     return found
 
@@ -161,15 +180,51 @@ def places(db: Database) -> np.ndarray:
 
 
 def members(db: Database) -> np.ndarray:
-    """Each clustered text of each document: its `row`, `number`, `cluster` and `start`."""
+    """A `MEMBER` for each clustered text of each document, in order. A whole one's `end` is 0."""
 
     def read() -> np.ndarray:
-        held = places(db)
-        rows = np.flatnonzero(held["number"] >= 0)
-        columns = [rows, held["number"][rows], held["cluster"][rows], np.zeros_like(rows)]
-        return np.asarray(np.rec.fromarrays(columns, MEMBER))
+        if len(found := passages.read(db)):
+            found["row"] = np.searchsorted(documents.all_texts(db)[0], found["row"])
+            return found
+        rows = np.flatnonzero(places(db)["number"] >= 0)
+        found = np.zeros(len(rows), MEMBER)
+        found["row"] = rows
+        for name in ("number", "cluster", "score"):
+            found[name] = places(db)[name][rows]
+        return found
 
     return db.current("members", read)
+
+
+def memberships(db: Database, id: Id) -> list[Membership]:
+    if len(own := passages.read(db, documents.require(db, [id])[0])):
+        return units.memberships(own)
+    found = documents.get(db, id)
+    if found.text is None or found.cluster is None:
+        return []
+    return [Membership(found.cluster, found.score or 0.0, 0, len(found.text))]
+
+
+def chosen_texts(db: Database, ids: Sequence[Id], at: int | None) -> Ints:
+    """The distinct texts of these documents, or of the passage at this offset in the one."""
+    positions, numbers = documents.require(db, ids)
+    if (numbers < 0).any():
+        raise InputError(
+            f"The document {ids[int(numbers.argmin())]!r} has no text, so it can be in no "
+            "cluster. Leave it out."
+        )
+    if at is None:
+        return np.unique(documents.texts_of(db, positions))
+    if len(ids) != 1 or not passages.exist(db):
+        raise InputError(
+            "A passage is that of one document, in a collection that is cut into them."
+        )
+    own = passages.read(db, positions)
+    holding = own["number"][(own["start"] <= whole_number("at", at)) & (at < own["end"])]
+    if not len(holding):
+        starts = ", ".join(map(str, own["start"][:20].tolist()))
+        raise InputError(f"No passage of {ids[0]!r} stands at {at}. They start at {starts}.")
+    return holding
 
 
 def ids(db: Database) -> list[Id]:
@@ -188,10 +243,28 @@ def page(db: Database, cluster: object, start: int, n: int | None) -> list[Docum
 
 
 def breakdown(db: Database, column: str, cluster: object) -> dict[str, int]:
-    chosen = list(clusters.sizes(db)) if cluster is None else leaves(db, cluster)
+    chosen = list(clusters.uses(db)) if cluster is None else leaves(db, cluster)
     name = find(column, layout.read(db).columns, "column")
     counts = Counter(cell_text(row.get(name)) for row in documents.rows(db, chosen, name))
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def codebook(db: Database) -> Table:
+    """A cluster's examples are spread over the better half of it, with any that the user moved."""
+    rows = []
+    for cluster in listing(db, themes=False):
+        if cluster.id == clusters.no_answer(db):
+            continue
+        own = texts.places(db, texts.members(db, [cluster.id]))
+        step = max(1, len(own) // (2 * CODE_EXAMPLES))
+        moved = own["number"][own["anchor"] >= 0][:CODE_EXAMPLES]
+        numbers = list(dict.fromkeys([*own["number"][::step][:CODE_EXAMPLES].tolist(), *moved]))
+        examples = [
+            text[:EXAMPLE_CHARACTERS] for text in texts.contents(db, np.array(numbers, int))
+        ]
+        cells = zip_longest([", ".join(cluster.concepts) or None], examples)
+        rows += [{"code": cluster.name, "description": a, "example": b} for a, b in cells]
+    return Table({name: [row[name] for row in rows] for name in ("code", "description", "example")})
 
 
 def concept_counts(db: Database, cluster: object) -> list[ConceptCount]:
@@ -200,11 +273,11 @@ def concept_counts(db: Database, cluster: object) -> list[ConceptCount]:
     holders: dict[str, list[int]] = db.kept("holders", mark, dict)
     if unknown := [concept for concept in node.concepts if concept not in holders]:
         holders |= _holders(db, unknown)
-    held = places(db)
-    inside = held["number"][np.isin(held["cluster"], leaves(db, cluster))]
+    every = members(db)
+    parts = every[np.isin(every["cluster"], leaves(db, cluster))], every
     found = [
         ConceptCount(
-            each, *(int(np.isin(n, holders[each]).sum()) for n in (inside, held["number"]))
+            each, *(len(set(p["row"][np.isin(p["number"], holders[each])])) for p in parts)
         )
         for each in node.concepts
     ]

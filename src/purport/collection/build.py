@@ -17,11 +17,22 @@ from purport.collection.describe import described
 from purport.collection.frames import cell
 from purport.collection.layout import Layout
 from purport.collection.rows import Rows
+from purport.collection.units import Units
 from purport.concepts.distinct import distinct
 from purport.files import Table, Value
 from purport.pipeline.run import Grouping, embed
 from purport.settings import Settings
-from purport.store import caches, clusters, documents, index, postings, spaces, texts, vectors
+from purport.store import (
+    caches,
+    clusters,
+    documents,
+    index,
+    passages,
+    postings,
+    spaces,
+    texts,
+    vectors,
+)
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -35,17 +46,31 @@ class Fresh:
     grouping: Grouping
     rows: Rows
     layout: Layout
+    units: Units
 
     def __len__(self) -> int:
         return len(self.rows.texts)
 
     @cached_property
+    def members(self) -> np.ndarray:
+        found = self.grouping
+        return self.units.members(found.distinct, found.labels, found.scores)
+
+    @cached_property
+    def _main(self) -> np.ndarray:
+        return self.units.main(self.members)
+
+    @property
     def labels(self) -> Ints:
-        return self.grouping.distinct.spread(self.grouping.labels, -1)
+        return self._main["cluster"]
 
     @property
     def scores(self) -> Floats:
-        return self.grouping.distinct.spread(self.grouping.scores, np.nan)
+        return self._main["score"].astype(float)
+
+    @property
+    def with_text(self) -> int:
+        return int(np.count_nonzero(self.labels >= 0))
 
     @property
     def ids(self) -> list[Id]:
@@ -62,12 +87,15 @@ class Fresh:
     @cached_property
     def parents(self) -> Ints:
         """Each cluster's theme, from 0, or -1."""
-        return themes_of(centres_of(self.grouping.vectors, self.grouping.labels).astype(np.float64))
+        centres = centres_of(self.grouping.vectors, self.grouping.labels).astype(np.float64)
+        parents = themes_of(centres[: self.grouping.no_answer])
+        return np.append(parents, np.full(len(centres) - len(parents), -1))
 
     @cached_property
     def clusters(self) -> list[Cluster]:
         grouping, count = self.grouping, len(self.grouping.descriptions)
-        sizes = np.bincount(self.labels[self.labels >= 0]).tolist()
+        pairs = np.unique(self.members["row"] * count + self.members["cluster"])
+        sizes = np.bincount(pairs % count).tolist()
         order = np.lexsort([-grouping.scores, grouping.labels])
         typical = np.split(order, np.cumsum(np.bincount(grouping.labels))[:-1])
         return [
@@ -86,7 +114,7 @@ class Fresh:
 def build(fresh: Fresh) -> Database:
     """All of the store but its inverted lists, which `build_index` adds."""
     grouping, corpus = fresh.grouping, fresh.grouping.distinct
-    numbers, copies = np.arange(len(corpus.keys)), np.bincount(corpus.row[corpus.row >= 0])
+    numbers, copies = np.arange(len(corpus.keys)), corpus.copies
     nodes = [Node(each.id, each.name, False, each.concepts, each.parent) for each in fresh.clusters]
     if fresh.parents.max() >= 0:
         labels, taken = fresh.parents[grouping.labels], [node.name for node in nodes]
@@ -97,12 +125,13 @@ def build(fresh: Fresh) -> Database:
     with db.writing():
         db.set(dimensions=grouping.vectors.shape[1], texts=0, unscrubbed=None, spare_names={})
         db.set(next_text=len(numbers), next_cluster=len(nodes), next_id=0, next_edit=1)
+        db.set(no_answer=grouping.no_answer)
         spaces.write(db, grouping.embedder)
         cells = vectors.write(db, numbers, grouping.vectors)
         places = texts.placed(numbers, grouping.labels, grouping.scores)
         texts.insert(db, corpus.keys, corpus.texts, places, cells)
-        at_end = np.full(len(corpus.row), -1)
-        layout.write(db, fresh.layout, fresh.rows, corpus.texts, corpus.row, numbers, at_end)
+        positions = 1 + np.arange(len(fresh))
+        layout.write(db, fresh.layout, fresh.rows, fresh.units, fresh.members, positions)
         layout.reserve_serials(db, fresh.ids)
         clusters.write(db, nodes)
         _count(db, grouping.vectors, grouping.labels, copies)
@@ -137,7 +166,9 @@ def rebuild(db: Database, settings: Settings, progress: Progress) -> None:
         build_index(db, batches, numbers)
         _count(db, held, places["cluster"], documents.copies(db, numbers))
         places["score"] = scores_of(held, np.unique(places["cluster"], return_inverse=True)[1])
+        places["score"][places["cluster"] == clusters.no_answer(db)] = 0
         texts.set_places(db, places)
+        passages.choose_main(db, numbers)
 
 
 def _count(db: Database, held: Floats, labels: Ints, copies: Ints) -> None:

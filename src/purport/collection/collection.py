@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace as changed
 from functools import partial
@@ -19,9 +19,16 @@ from purport._runtime.progress import Progress, silent
 from purport._runtime.workers import working
 from purport.collection import browse, frames, save
 from purport.collection.browse import Cluster, ConceptCount, Contents, Points
-from purport.collection.rows import Texts, checked_id, listed_ids, rows_of
-from purport.concepts.distinct import distinct
-from purport.files import Table
+from purport.collection.rows import (
+    Texts,
+    checked_id,
+    listed_ids,
+    rows_of,
+    with_memberships,
+    with_results,
+)
+from purport.collection.units import Membership
+from purport.files import Source, Table
 from purport.settings import Settings, encoder_name
 from purport.store import clusters, documents, history, spaces
 from purport.store.database import Database
@@ -92,7 +99,7 @@ class Collection:
             return len(contents)
 
     def __repr__(self) -> str:
-        return f"<Collection of {browse.headline(len(self), self.clusters)}>"
+        return f"<Collection of {browse.headline(self)}>"
 
     def _repr_html_(self) -> str:
         from purport import report
@@ -125,11 +132,11 @@ class Collection:
     def with_text(self) -> int:
         """The documents that have text, which shares are out of. `len` counts every row."""
         with self._contents() as contents:
-            return sum(each.size for each in contents.clusters)
+            return contents.with_text
 
     @property
     def labels(self) -> Ints:
-        """Each document's cluster, or -1 if it has no text."""
+        """Each document's cluster, or its main one, or -1 if it has no text."""
         with self._contents() as contents:
             return contents.labels.copy()
 
@@ -174,6 +181,12 @@ class Collection:
         """The column that holds the ids, if one does."""
         with self._contents() as contents:
             return contents.layout.id_column
+
+    @property
+    def unit(self) -> str:
+        """What is clustered: "document", "paragraph" or "sentence"."""
+        with self._contents() as contents:
+            return contents.layout.unit
 
     @property
     def settings(self) -> Settings:
@@ -225,7 +238,30 @@ class Collection:
         -------
         labels, scores : ndarray
         """
-        return parts.assign.assign(self._store(), distinct(rows_of(texts).texts), progress)
+        units, members = parts.assign.assign(self._store(), rows_of(texts).texts, progress)
+        main = units.main(members)
+        return main["cluster"], main["score"].astype(float)
+
+    def place_table(
+        self, source: Source, wide: bool = False, *, progress: Progress = silent
+    ) -> Table:
+        """`place` for the rows of a file, which come back with the columns of `to_table`.
+
+        Parameters
+        ----------
+        source : what `files.read` gave
+        wide : bool
+            Add a 0 or 1 column for each cluster.
+        progress : callable, optional
+
+        Returns
+        -------
+        files.Table
+        """
+        units, members = parts.assign.assign(self._store(), source.texts, progress)
+        main, names = units.main(members), {each.id: each.name for each in self.clusters}
+        table = with_results(source.table, main["cluster"], main["score"], names)
+        return with_memberships(table, members, names, self.unit != "document", wide)
 
     def add(
         self,
@@ -348,7 +384,7 @@ class Collection:
         """
         return parts.split.split(self._store(), cluster, k, progress)
 
-    def move(self, ids: Id | Iterable[Id], cluster: ClusterRef) -> int:
+    def move(self, ids: Id | Iterable[Id], cluster: ClusterRef, *, at: int | None = None) -> int:
         """Move documents, each with its `copies`, since identical texts share a cluster.
 
         Parameters
@@ -356,13 +392,31 @@ class Collection:
         ids : an id, or several
         cluster : int, str or Cluster
             Where they go.
+        at : int, optional
+            Move only the passage at this offset in the one document's text.
 
         Returns
         -------
         int
-            The documents that moved.
+            The documents that moved, or the passages, where those are the unit.
         """
-        return parts.edit.move(self._store(), listed_ids(ids), cluster)
+        return parts.edit.move(self._store(), listed_ids(ids), cluster, at)
+
+    def new_cluster(self, name: str, ids: Id | Iterable[Id], *, at: int | None = None) -> int:
+        """Start a cluster with these documents. Later documents like them will join it.
+
+        Parameters
+        ----------
+        name : str
+        ids, at
+            As for `move`.
+
+        Returns
+        -------
+        int
+            Its id.
+        """
+        return parts.edit.new_cluster(self._store(), name, listed_ids(ids), at)
 
     def copies(self, ids: Id | Iterable[Id]) -> list[Id]:
         """Find every document whose text is that of one of these.
@@ -377,7 +431,7 @@ class Collection:
             These among them, if they have text.
         """
         with self._reading() as db:
-            numbers = np.unique(documents.require(db, listed_ids(ids))[1])
+            numbers = np.unique(documents.texts_of(db, documents.require(db, listed_ids(ids))[0]))
             return [id for _, id in documents.ids_of(db, numbers)]
 
     def recluster(
@@ -543,7 +597,9 @@ class Collection:
         roles = (who, did, what)
         return parts.statements.statements(self._store(), cluster, n, roles, denied, labelling)
 
-    def explain(self, id: Id, other: Id | None = None) -> parts.explain.Explanation:
+    def explain(
+        self, id: Id, other: Id | None = None, *, at: int | None = None
+    ) -> parts.explain.Explanation:
         """Say why a document is in its cluster, or what it shares with another.
 
         Parameters
@@ -551,6 +607,8 @@ class Collection:
         id : int or str
         other : int or str, optional
             The document to compare it with.
+        at : int, optional
+            Where passages are the unit, explain the one at this offset, not the main one.
 
         Returns
         -------
@@ -559,7 +617,7 @@ class Collection:
         """
         with self._reading(indexed=True) as db:
             return parts.explain.explain(
-                db, checked_id(id), None if other is None else checked_id(other)
+                db, checked_id(id), None if other is None else checked_id(other), at
             )
 
     def cluster(self, cluster: ClusterRef) -> Cluster:
@@ -611,6 +669,21 @@ class Collection:
         with self._reading() as db:
             return documents.get(db, checked_id(id))
 
+    def memberships(self, id: Id) -> list[Membership]:
+        """List the clusters that a document is in, one for each of its passages.
+
+        Parameters
+        ----------
+        id : int or str
+
+        Returns
+        -------
+        list of Membership
+            In the text's order. A whole document has one, and one with no text has none.
+        """
+        with self._reading() as db:
+            return browse.memberships(db, checked_id(id))
+
     def marks(self, id: Id) -> parts.annotations.Marks:
         """Find a document's sentences, roles and concepts, as places in its text.
 
@@ -657,6 +730,146 @@ class Collection:
         with self._reading() as db:
             return browse.breakdown(db, column, cluster)
 
+    def trends(
+        self,
+        date: str | None = None,
+        per: str | None = None,
+        *,
+        of: str = "clusters",
+        cluster: ClusterRef | None = None,
+        day_first: bool | None = None,
+        progress: Progress = silent,
+    ) -> parts.trends.Trends:
+        """Count each cluster by calendar period, and test whether its share is changing.
+
+        Parameters
+        ----------
+        date : str, optional
+            The column of dates. It may be left out if there is only one.
+        per : {"day", "week", "month", "quarter", "year"}, optional
+            By default it is chosen from the span of the dates.
+        of : {"clusters", "statements", "tone"}
+            What is counted.
+        cluster : int, str or Cluster, optional
+            Give only this cluster or theme, or its statements, or the tone of its documents.
+        day_first : bool, optional
+            Whether 03/04/2025 is 3 April. It is needed only if the column does not show that.
+        progress : callable, optional
+
+        Returns
+        -------
+        Trends
+            A list with a `Trend` for each. Its `findings` are those that have a direction, and its
+            `notes` tell of documents that were left out.
+        """
+        return parts.trends.trends(self._store(), date, per, of, cluster, day_first, progress)
+
+    def differences(
+        self,
+        column: str,
+        cluster: ClusterRef | None = None,
+        *,
+        of: str = "clusters",
+        day_first: bool | None = None,
+        progress: Progress = silent,
+    ) -> list[parts.trends.Difference]:
+        """Find the clusters that are commoner with some value of a column than chance explains.
+
+        Parameters
+        ----------
+        column : str
+            Its values are folded by case and outer spaces. Numbers and dates are cut into ranges.
+        cluster, of, day_first, progress
+            As for `trends`.
+
+        Returns
+        -------
+        list of Difference
+            The greatest lift first. Each prints as a sentence.
+        """
+        return parts.trends.differences(self._store(), column, of, cluster, day_first, progress)
+
+    def crosstab(
+        self,
+        column: str,
+        cluster: ClusterRef | None = None,
+        *,
+        of: str = "clusters",
+        most: int | None = None,
+        day_first: bool | None = None,
+        progress: Progress = silent,
+    ) -> parts.trends.Crosstab:
+        """Count the documents of each cluster by each value of a column, as for a heat map.
+
+        Parameters
+        ----------
+        column : str
+            As for `differences`.
+        cluster, of, day_first, progress
+            As for `trends`.
+        most : int, optional
+            Give only this many values, the commonest. By default, all.
+
+        Returns
+        -------
+        Crosstab
+        """
+        return parts.trends.crosstab(self._store(), column, of, cluster, most, day_first, progress)
+
+    def select(
+        self,
+        where: Mapping[str, Any] | None = None,
+        *,
+        date: str | None = None,
+        since: Any = None,
+        until: Any = None,
+        day_first: bool | None = None,
+    ) -> list[Id]:
+        """Find the documents that have text, and these values and dates.
+
+        Parameters
+        ----------
+        where : mapping, optional
+            For each column, a value or a list of them, in any case. A range is named as
+            `crosstab` names it, and an empty cell is "".
+        date : str, optional
+            The column of dates. It may be left out if there is only one.
+        since, until : date or str, optional
+            The first and the last day or period to include, such as "2025-03-15" or "2025-Q2".
+        day_first : bool, optional
+            As for `trends`.
+
+        Returns
+        -------
+        list of ids
+            In the documents' order.
+        """
+        with self._reading() as db:
+            rows = parts.trends.select(db, where or {}, date, since, until, day_first)
+            return list(map(browse.ids(db).__getitem__, rows.tolist()))
+
+    @property
+    def date_columns(self) -> list[str]:
+        """The columns that hold dates."""
+        with self._reading() as db:
+            return parts.trends.date_columns(db)
+
+    def duplicates(self, *, progress: Progress = silent) -> list[tuple[Id, ...]]:
+        """Find the documents that say the same thing in the same words, or nearly.
+
+        A denial, or swapped roles, is no duplicate.
+
+        Parameters
+        ----------
+        progress : callable, optional
+
+        Returns
+        -------
+        list of tuple of ids
+            The largest group first, and each in the documents' order.
+        """
+        return parts.duplicates.duplicates(self._store(), progress)
+
     def points(self, most: int | None = None) -> Points:
         """Give the vectors, ids and labels of the documents that have text.
 
@@ -672,26 +885,42 @@ class Collection:
         with self._reading() as db:
             return browse.points(db, most)
 
-    def to_table(self, ids: bool = False) -> Table:
+    def to_table(self, ids: bool = False, wide: bool = False) -> Table:
         """Give every row as it came, with `cluster`, `cluster_name` and `score`.
+
+        Where passages are the unit, those are of its main cluster, and `clusters` names them all.
 
         Parameters
         ----------
         ids : bool
             Add a first column, `document_id`.
+        wide : bool
+            Add a 0 or 1 column for each cluster.
 
         Returns
         -------
         files.Table
         """
         with self._contents() as contents:
-            return browse.results(contents, ids)
+            return browse.results(contents, ids, wide)
+
+    def codebook(self) -> Table:
+        """Give the clusters as a code book, with `code`, `description` and `example`.
+
+        Returns
+        -------
+        files.Table
+            Several rows for each cluster, to edit and to classify later documents by.
+        """
+        with self._reading() as db:
+            return browse.codebook(db)
 
     def to_frame(self) -> Any:
         """`to_table` as a pandas data frame, with the index that the texts came with."""
         with self._contents() as contents:
             table = browse.results(contents, False)
-            return frames.to_frame(table, contents.frame_index, contents.layout.index)
+            cluster = table.result_columns()[-3]
+            return frames.to_frame(table, cluster, contents.frame_index, contents.layout.index)
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file with the themes, charts, map and examples.

@@ -7,9 +7,11 @@ from typing import Any
 
 from purport._runtime.parallel import alongside
 from purport._runtime.progress import Progress, silent
+from purport._runtime.work import Work
 from purport.collection.collection import Collection
 from purport.collection.layout import first_rows
 from purport.collection.rows import Texts, rows_of
+from purport.collection.units import Units
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.store.documents import Id
 
@@ -23,6 +25,7 @@ def cluster(
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     seed: int = 0,
     *,
+    unit: str = "document",
     table: Any = None,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
     match: str = "partial",
@@ -52,6 +55,8 @@ def cluster(
         The sentence model: the bundled one, a hub name, a folder, or None for no encoder.
     seed : int
         The seed of the random steps.
+    unit : {"document", "paragraph", "sentence"}
+        What is clustered. With the last two, a document is in the cluster of each of its passages.
     table : data frame or mapping, optional
         The documents' other columns, which the collection keeps.
     stop_words : iterable of str, or path, optional
@@ -94,9 +99,10 @@ def cluster(
         from purport.collection.build import Fresh
         from purport.pipeline.run import group
 
-    rows, layout = first_rows(rows_of(texts, ids, table))
-    grouping = group(rows.texts, k, settings, progress, workers=workers, scheduler=scheduler)
-    return Collection(Fresh(grouping, rows, layout))
+    rows, layout = first_rows(rows_of(texts, ids, table), unit)
+    units = Units.of(rows.texts, unit, Work(progress))
+    grouping = group(units.texts, k, settings, progress, workers=workers, scheduler=scheduler)
+    return Collection(Fresh(grouping, rows, layout, units))
 
 
 def warming_up(method: str, encoder: str | None) -> AbstractContextManager[object]:

@@ -70,7 +70,7 @@ def rest(db: Database, without: Sequence[int] = ()) -> Ints:
 
 def follow_members(db: Database, before: Mapping[int, int]) -> None:
     """Describe again the clusters and themes that have changed much since they had these sizes."""
-    nodes, now = clusters.read(db), clusters.sizes(db)
+    nodes, now = clusters.read(db), clusters.uses(db)
 
     def step(sizes: Mapping[int, int], leaves: list[int]) -> int:
         return int(np.log1p(sum(sizes.get(id, 0) for id in leaves)) / STEP)
@@ -81,7 +81,7 @@ def follow_members(db: Database, before: Mapping[int, int]) -> None:
 
 def redescribe(db: Database, ids: Iterable[int | None], anew: bool = False) -> None:
     """Give clusters or themes new concepts, and new automatic names where the old are now worse."""
-    ids = set(ids)
+    ids = set(ids) - {clusters.no_answer(db)}
     for themes in (False, True):
         nodes = clusters.read(db)
         chosen = [node for id, node in nodes.items() if id in ids and node.theme == themes]

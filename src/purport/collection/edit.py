@@ -1,16 +1,18 @@
-"""Rename, merge and move. Each edit is one transaction, and notes how to take it back."""
+"""Rename, merge, move and make clusters. Each edit is one transaction, and can be undone."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from purport._runtime.arrays import Ints
 from purport.collection import assign, given_names
+from purport.collection.browse import chosen_texts
 from purport.collection.describe import follow_members, redescribe
 from purport.collection.given_names import JOINT, LONGEST_NAME
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, LimitError, counted
-from purport.store import clusters, documents, history, texts
+from purport.store import clusters, documents, history, passages, texts
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -38,7 +40,9 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
         if name is not None:
             first = _named(first, name, (node for node in nodes.values() if node.id not in ids))
         places = texts.places(db, texts.members(db, ids))
-        before = history.state(db, places.copy(), "spare_names")
+        before = history.state(db, places.copy(), "spare_names", "no_answer")
+        if clusters.no_answer(db) in ids:
+            db.set(no_answer=None)
         given_names.remember(db, given_names.read(db, parts))
         given_names.forget(db, first.name)
         places["cluster"], places["merged"] = first.id, db.get("next_edit")
@@ -54,29 +58,42 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
     return first.id
 
 
-def move(db: Database, ids: Sequence[Id], cluster: object) -> int:
+def move(db: Database, ids: Sequence[Id], cluster: object, at: int | None) -> int:
     with db.writing():
-        node = clusters.find(clusters.read(db), cluster)
-        _, numbers = documents.require(db, ids)
-        if (numbers < 0).any():
-            raise InputError(
-                f"The document {ids[int(numbers.argmin())]!r} has no text, so it can be in no "
-                "cluster. Leave it out."
-            )
-        places = texts.places(db, np.unique(numbers))
-        places = places[places["cluster"] != node.id]
-        count = int(documents.copies(db, places["number"]).sum())
+        node, before = clusters.find(clusters.read(db), cluster), history.state(db)
+        count, places = _move(db, chosen_texts(db, ids, at), node.id)
         if count:
-            before, sizes = history.state(db, places.copy()), clusters.sizes(db)
-            anchor = texts.most_typical_unmoved(db, node.id)
-            places["cluster"], places["merged"] = node.id, 0
-            places["anchor"] = places["number"] if anchor is None else anchor
-            assign.relocate(db, places)
-            clusters.drop_empty(db)
-            follow_members(db, sizes)
-            name = clusters.read(db)[node.id].name
-            history.record(db, "move", f"Moved {counted(count, 'document')} to “{name}”", before)
+            moved = counted(count, "passage" if passages.exist(db) else "document")
+            summary = f"Moved {moved} to “{clusters.read(db)[node.id].name}”"
+            history.record(db, "move", summary, replace(before, places=places))
     return count
+
+
+def new_cluster(db: Database, name: str, ids: Sequence[Id], at: int | None) -> int:
+    with db.writing():
+        if not ids:
+            raise InputError("A new cluster needs a document. Give one id or more.")
+        before = history.state(db, None, "spare_names")
+        node = _named(Node(db.take("next_cluster", 1), "", True, ()), name, before.nodes)
+        clusters.write(db, [node])
+        given_names.forget(db, node.name)
+        count, places = _move(db, chosen_texts(db, ids, at), node.id)
+        moved = counted(count, "passage" if passages.exist(db) else "document")
+        history.record(db, "new", f"Made “{node.name}” of {moved}", replace(before, places=places))
+    return node.id
+
+
+def _move(db: Database, numbers: Ints, cluster: int) -> tuple[int, np.ndarray]:
+    """Gives how many uses of these texts moved, and where the texts were."""
+    before, sizes = texts.places(db, numbers), clusters.uses(db)
+    before = before[before["cluster"] != cluster]
+    places, anchor = before.copy(), texts.most_typical_unmoved(db, cluster)
+    places["cluster"], places["merged"] = cluster, 0
+    places["anchor"] = places["number"] if anchor is None else anchor
+    assign.relocate(db, places)
+    clusters.drop_empty(db)
+    follow_members(db, sizes)
+    return int(documents.copies(db, places["number"]).sum()), before
 
 
 def _named(node: Node, name: object, nodes: Iterable[Node]) -> Node:

@@ -11,6 +11,7 @@ from purport._runtime.arrays import Floats, unit
 from purport.clustering.centres import VOTERS
 from purport.collection import assign
 from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
+from purport.collection.browse import chosen_texts
 from purport.collection.search import text_of
 from purport.language import ENGLISH
 from purport.store import clusters, documents, spaces, texts, vectors
@@ -206,12 +207,13 @@ class _Side:
         return quote, tuple(dict.fromkeys(roles))
 
 
-def explain(db: Database, id: Id, other: Id | None) -> Explanation:
-    number = text_of(db, id)
+def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Explanation:
+    number = text_of(db, id) if offset is None else int(chosen_texts(db, [id], offset)[0])
     nodes, vector = clusters.read(db), _vector(db, number)
-    node = nodes[int(texts.places(db, np.array([number]))["cluster"][0])]
+    (place,) = texts.places(db, np.array([number]))
+    node = nodes[int(place["cluster"])]
     if other is None:
-        ids = list(clusters.sizes(db))
+        ids = list(clusters.uses(db))
         centres = unit(clusters.sums(db, ids))
         side = _side(db, number, centres[ids.index(node.id)])
         best = [at for at in np.argsort(-side.credits)[:CONCEPTS].tolist() if side.credits[at] > 0]
@@ -242,7 +244,7 @@ def explain(db: Database, id: Id, other: Id | None) -> Explanation:
         links=links,
         runner_up=runner_up,
         neighbours=neighbours,
-        moved=documents.get(db, id).moved,
+        moved=bool(place["anchor"] >= 0),
     )
 
 

@@ -46,8 +46,8 @@ def levels_of(index: Any) -> Levels:
     return [(None if each.name is None else str(each.name), str(each.dtype)) for each in levels]
 
 
-def to_frame(table: Table, labels: Sequence[Value], levels: Levels | None) -> Any:
-    """A table that ends in the result's three columns, under an index of these labels."""
+def to_frame(table: Table, cluster: str, labels: Sequence[Value], levels: Levels | None) -> Any:
+    """The table under an index of these labels. The `cluster` column may have missing values."""
     try:
         pandas = import_module("pandas")
     except ImportError as error:
@@ -61,4 +61,4 @@ def to_frame(table: Table, labels: Sequence[Value], levels: Levels | None) -> An
             array = array.astype(dtype)
         arrays.append(array)
     index = arrays[0] if len(arrays) == 1 else pandas.MultiIndex.from_arrays(arrays)
-    return pandas.DataFrame(table.columns, index).astype({list(table.columns)[-3]: "Int64"})
+    return pandas.DataFrame(table.columns, index).astype({cluster: "Int64"})

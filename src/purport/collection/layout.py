@@ -8,11 +8,13 @@ import numpy as np
 from purport._runtime.arrays import Ints
 from purport.collection.frames import Levels, cell, levels_of
 from purport.collection.rows import Rows, with_first, with_ids
+from purport.collection.units import Units
+from purport.concepts.distinct import Distinct
 from purport.files import Table, cell_text
 from purport.files.table import Headers, fold, free_name, matching
-from purport.store import documents
+from purport.store import documents, passages
 from purport.store.database import Database
-from purport.store.documents import Id
+from purport.store.documents import Id, Stored
 
 # An id of more digits than this is no serial number.
 SERIAL_DIGITS = 18
@@ -28,9 +30,10 @@ class Layout:
     id_column: str | None
     index: Levels | None = None
     """Of the pandas index that the first documents came with."""
+    unit: str = "document"
 
 
-def first_rows(rows: Rows) -> tuple[Rows, Layout]:
+def first_rows(rows: Rows, unit: str) -> tuple[Rows, Layout]:
     """The first documents of a collection, each with an id and with its text in a column.
 
     Serial ids count a file's rows from 1, as people do, and a list's texts from 0, as Python does.
@@ -43,7 +46,9 @@ def first_rows(rows: Rows) -> tuple[Rows, Layout]:
         id_column = free_name("id", set(map(fold, table.columns)))
         table = with_first(table, id_column, ids)
     index = None if rows.index is None else levels_of(rows.index)
-    layout = Layout(list(table.columns), table.headers, list(rows.text_columns), id_column, index)
+    layout = Layout(
+        list(table.columns), table.headers, list(rows.text_columns), id_column, index, unit
+    )
     return replace(rows, ids=ids, table=table), layout
 
 
@@ -69,37 +74,45 @@ def conformed(rows: Rows, layout: Layout) -> Rows:
 
 
 def write(
-    db: Database,
-    layout: Layout,
-    rows: Rows,
-    texts: list[str],
-    text: Ints,
-    numbers: Ints,
-    positions: Ints,
+    db: Database, layout: Layout, rows: Rows, units: Units, members: np.ndarray, positions: Ints
 ) -> None:
-    """Keep rows that have ids. `text` is each one's place in `texts` and `numbers`, or -1.
+    """Keep the rows, which have ids, at these positions, or not at all where one is -1.
 
-    A row with a position of -1 goes at the end. Any other replaces the document there, which keeps
-    its cells in the columns that the row lacks.
+    A row that replaces a document leaves it its cells in the columns that the row lacks.
     """
-    ids, table = rows.ids or [], rows.table
+    ids, table, wholes = rows.ids or [], rows.table, units.whole_texts()
     if layout.id_column is not None and layout.id_column not in table.columns:
         table = with_first(table, layout.id_column, ids)
     columns = list(dict.fromkeys([*layout.columns, *table.columns]))
     headers = {name: was for name, was in table.headers.items() if name not in layout.columns}
     db.set(layout=asdict(replace(layout, columns=columns, headers=layout.headers | headers)))
-    places, there = positions.tolist(), positions[positions >= 0].tolist()
-    earlier = {at: each.columns for at, each in zip(there, documents.at(db, there), strict=True)}
-    stored = zip(
-        (None if at < 0 else at for at in places),
+    there = positions[(positions >= 0) & (positions < documents.next_position(db))]
+    earlier = dict(zip(there.tolist(), documents.at(db, there), strict=True))
+    keys = [None] * len(ids) if units.wholes is None else whole_keys(wholes).tolist()
+    stored = map(
+        Stored,
+        positions.tolist(),
         ids,
-        np.append(numbers, [-1])[text].tolist(),
-        (None if at < 0 else texts[at] for at in text.tolist()),
-        (earlier.get(at, {}) | row for at, row in zip(places, table.rows(), strict=True)),
+        units.main(members)["number"].tolist(),
+        (None if at < 0 else wholes.texts[at] for at in wholes.row.tolist()),
+        (
+            earlier[at].columns | row if at in earlier else row
+            for at, row in zip(positions.tolist(), table.rows(), strict=True)
+        ),
         [None] * len(ids) if rows.index is None else map(cell, rows.index),
-        strict=True,
+        (None if key == -1 else key for key in keys),
     )
-    documents.insert(db, stored, rows.text_columns)
+    documents.insert(db, (each for each in stored if each.position >= 0), rows.text_columns)
+    if units.wholes is not None:
+        passages.delete(db, there)
+        own = members[positions[members["row"]] >= 0]
+        cells = [positions[own["row"]], own["start"], own["end"], own["number"]]
+        passages.insert(db, np.column_stack(cells).tolist())
+
+
+def whole_keys(wholes: Distinct) -> Ints:
+    """What stands for each document's whole text, where it is cut up: -1 if it has none."""
+    return wholes.spread((wholes.keys >> np.uint64(1)).astype(np.int64), -1)
 
 
 def reserve_serials(db: Database, ids: Iterable[Id]) -> None:

@@ -59,7 +59,7 @@ def peek(path: str | os.PathLike[str]) -> Summary:
     """The counts of a file of any format, which is left as it is."""
     with closing(Database.open(Path(path), migrations.FORMATS)) as db, db.reading():
         count = sum(not node.theme for node in clusters.read(db).values())
-        return Summary(documents.total(db), sum(clusters.sizes(db).values()), count)
+        return Summary(documents.total(db), documents.with_text(db), count)
 
 
 def _update(db: Database, progress: Progress) -> None:

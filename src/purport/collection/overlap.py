@@ -89,7 +89,7 @@ class Pairing:
 def pair(
     db: Database, rows: Rows, layout: Layout, text: Ints, replacing: bool, repeats: str | None
 ) -> Pairing:
-    """`text` is each row's text: its number, -1 for none, or a lower number for each new one."""
+    """`text` stands for each row's text as the store would have it. One below -1 is new."""
     if rows.ids is None:
         return _by_content(db, rows, layout, text, repeats, [None] * len(text))
     positions, held = documents.look_up(db, rows.ids)

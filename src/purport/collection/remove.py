@@ -15,17 +15,17 @@ from purport.store.documents import Id
 
 def remove(db: Database, ids: Sequence[Id]) -> int:
     with db.writing():
-        positions, numbers = documents.require(db, ids)
-        positions, first = np.unique(positions, return_index=True)
+        positions = np.unique(documents.require(db, ids)[0])
         if len(positions):
+            numbers = documents.texts_of(db, positions)
             documents.delete(db, positions)
-            release_for_good(db, numbers[first])
+            release_for_good(db, numbers)
     return len(positions)
 
 
 def release(db: Database, numbers: Ints) -> list[str]:
     """Account for documents that held these texts and are gone. Gives the texts that went too."""
-    numbers, gone = np.unique(numbers[numbers >= 0], return_counts=True)
+    numbers, gone = np.unique(numbers, return_counts=True)
     labels = texts.places(db, numbers)["cluster"]
     clusters.count(db, labels, -gone)
     last = documents.copies(db, numbers) == 0
@@ -43,7 +43,7 @@ def release(db: Database, numbers: Ints) -> list[str]:
 
 def release_for_good(db: Database, numbers: Ints) -> None:
     """`release`, and leave no trace of the texts or of the documents' cells."""
-    sizes = clusters.sizes(db)
+    sizes = clusters.uses(db)
     removed = release(db, numbers)
     clusters.drop_empty(db)
     # The edits hold old names and rows, and would put back texts that are gone.

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from purport._runtime.arrays import Floats, Ints
 from purport.collection.frames import cell, own_index
 from purport.concepts.distinct import canonical, checked
@@ -30,15 +32,6 @@ class Rows:
     """If the ids are the paths of files, the name of the folder that they were read from."""
     index: Any = None
     """The pandas index that they came with, unless it only counts them."""
-
-    def take(self, rows: list[int]) -> "Rows":
-        return replace(
-            self,
-            texts=[self.texts[at] for at in rows],
-            ids=self.ids and [self.ids[at] for at in rows],
-            table=self.table.take(rows),
-            index=None if self.index is None else self.index.take(rows),
-        )
 
     def with_text(self, name: str) -> "Rows":
         """With the texts as a first column of about this name, if no column holds them."""
@@ -122,6 +115,20 @@ def with_results(table: Table, labels: Ints, scores: Floats, names: Mapping[int,
             "score": [None if score != score else round(score, 3) for score in scores.tolist()],
         }
     )
+
+
+def with_memberships(
+    table: Table, members: np.ndarray, names: Mapping[int, str], joined: bool, wide: bool
+) -> Table:
+    """With `clusters`, each row's names in the text's order, and a 0 or 1 column for each."""
+    own: list[dict[int, None]] = [{} for _ in range(len(table))]
+    for row, cluster in members[["row", "cluster"]][members["cluster"] >= 0].tolist():
+        own[row][cluster] = None
+    if joined:
+        cells = ("; ".join(map(names.__getitem__, each)) or None for each in own)
+        table = table.with_columns({"clusters": cells})
+    flags = {name: [int(id in each) for each in own] for id, name in names.items() if wide}
+    return table.with_columns(flags)
 
 
 def _table(table: Any) -> Table:

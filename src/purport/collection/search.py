@@ -10,20 +10,26 @@ from purport._runtime.arrays import bounds_of, owners
 from purport.collection import assign, browse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError
-from purport.store import documents, index, postings, texts
+from purport.store import documents, index, passages, postings, texts
 from purport.store.database import Database
 from purport.store.documents import Id
 from purport.text import unwrap
 
+PASSAGES_A_HIT = 4
+
 
 @dataclass(frozen=True)
 class Hit:
+    """A document that search found: its `id`, `score` from 0 to 1, `passage` and `cluster`."""
+
     id: Id
     score: float
     passage: str
     marks: tuple[tuple[int, int], ...]
     """The start and end, in characters of `passage`, of each matching concept."""
     cluster: int
+    matched: bool = True
+    """Whether it has a word of the query, or one of like meaning. If not, it is only near."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class Match:
 def search(db: Database, query: str, n: int, cluster: object) -> list[Hit]:
     n, corpus = browse.whole_number("n", n), index.StoredCorpus(db)
     leaves = [None] if cluster is None else browse.leaves(db, cluster)
-    query, most = _text("query", query), min(n, db.get("texts"))
+    query, most = _text("query", query), _texts_for(db, n)
     if not most:
         return []
     if len(leaves) > 1:
@@ -55,7 +61,7 @@ def similar(db: Database, id: Id, n: int) -> list[Hit]:
     n, number = browse.whole_number("n", n), text_of(db, id)
     if not n:
         return []
-    found = searching.similar(index.StoredCorpus(db), number, min(n, db.get("texts")))
+    found = searching.similar(index.StoredCorpus(db), number, _texts_for(db, n))
     if documents.copies(db, np.array([number]))[0] > 1:
         found.insert(
             0,
@@ -82,7 +88,7 @@ def matches(db: Database, text: str, n: int | None) -> list[Match]:
     spans = bounds_of(np.bincount(holder[shown], minlength=len(scores)))
     wordings = embedding.wordings(np.arange(len(concepts.keys)))
     result = []
-    for number, id in documents.ids_of(db, best, -1 if most is None else most):
+    for number, id in documents.ids_of(db, best, most):
         own = order[spans[number] : spans[number + 1]]
         shared = tuple(wordings[at] for at in concept[own].tolist())
         tf = tuple(map(round, found["tf"][own].tolist()))
@@ -91,8 +97,13 @@ def matches(db: Database, text: str, n: int | None) -> list[Match]:
     return result
 
 
+def _texts_for(db: Database, n: int) -> int:
+    """How many texts to rank for n documents, of which each may hold several."""
+    return min(PASSAGES_A_HIT * n if passages.exist(db) else n, db.get("texts"))
+
+
 def text_of(db: Database, id: Id) -> int:
-    """The number of a document's text, which it must have."""
+    """The number of a document's text, which it must have, or of its main passage."""
     number = int(documents.require(db, [id])[1][0])
     if number < 0:
         raise InputError(f"The document {id!r} has no text. Choose one that has.")
@@ -110,6 +121,13 @@ def _hits(db: Database, found: Iterable[searching.RankedText], n: int) -> list[H
     numbers = np.array(list(by_text), np.int64)
     labels = dict(zip(by_text, texts.places(db, numbers)["cluster"].tolist(), strict=True))
     return [
-        Hit(id, by_text[at].score, by_text[at].passage, by_text[at].marks, labels[at])
+        Hit(
+            id,
+            by_text[at].score,
+            by_text[at].passage,
+            by_text[at].marks,
+            labels[at],
+            by_text[at].matched,
+        )
         for at, id in documents.ids_of(db, numbers, n)
     ]

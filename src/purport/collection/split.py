@@ -31,6 +31,7 @@ class _Plan:
     revision: str
     chosen: Node | None
     """The one cluster that is divided, or None for all."""
+    divided: list[Node]
     places: np.ndarray
     nodes: list[Node]
     given: given_names.Given
@@ -73,7 +74,8 @@ def _plan(
     with db.reading():
         revision, nodes, seed = db.get("revision"), clusters.read(db), spaces.settings(db).seed
         chosen = choose(nodes)
-        divided = list(nodes.values()) if chosen is None else [chosen]
+        apart = clusters.no_answer(db) if chosen is None and len(nodes) > 1 else None
+        divided = [chosen] if chosen else [node for node in nodes.values() if node.id != apart]
         places = texts.places(db, texts.in_fitting_order(db, [node.id for node in divided]))
         _check(k, len(places), chosen)
         constraints, losses = _constraints(places, k, chosen)
@@ -91,7 +93,7 @@ def _plan(
         if chosen is None:
             parents = themes_of(sums_of(held, labels[sample]))
         given = given_names.read(db, divided)
-        staying = [node.name for node in nodes.values() if chosen not in (None, node)]
+        staying = [node.name for node in nodes.values() if node not in divided]
         names = given_names.carried(given, places["number"], labels, parents, staying)
         if chosen is not None and given_names.lost(divided, names):
             names = {0: chosen.name}
@@ -103,7 +105,7 @@ def _plan(
             raise _refusal(losses)
         new = _nodes(db, chosen, places, labels, parents, names, staying)
     places["cluster"] = np.array([node.id for node in new])[labels]
-    return _Plan(revision, chosen, places, new, given)
+    return _Plan(revision, chosen, divided, places, new, given)
 
 
 def _check(k: int | None, size: int, chosen: Node | None) -> None:
@@ -202,10 +204,12 @@ def _heirs(old: Ints, labels: Ints) -> dict[int, int]:
 
 def _write(db: Database, plan: _Plan) -> list[int]:
     ids = [node.id for node in plan.nodes if not node.theme]
-    before = history.state(db, texts.places(db, plan.places["number"]), "spare_names")
+    before = history.state(db, texts.places(db, plan.places["number"]), "spare_names", "no_answer")
+    if db.get("no_answer") in (node.id for node in plan.divided):
+        db.set(no_answer=None)
     assign.relocate(db, plan.places)
     if plan.chosen is None:
-        clusters.delete(db, clusters.read(db).keys() - ids)
+        clusters.delete(db, {node.id for node in plan.divided} - set(ids))
         kind, summary = "recluster", f"Clustered everything again, into {len(ids):,}"
     else:
         kind, summary = "split", f"Split “{plan.chosen.name}” into {len(ids):,}"

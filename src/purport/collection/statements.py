@@ -94,7 +94,8 @@ def statements(
     while True:
         with db.reading():
             revision, memory = db.get("revision"), db.kept("said", db.get("space_stamp"), _Memory)
-            chosen = list(clusters.sizes(db)) if cluster is None else browse.leaves(db, cluster)
+            chosen = list(clusters.uses(db)) if cluster is None else browse.leaves(db, cluster)
+            chosen = [id for id in chosen if id != clusters.no_answer(db)]
             members, ids = browse.members(db), browse.ids(db)
             own = _by_cluster(members, chosen)
             marks = {id: _mark(rows) for id, rows in own.items()}
@@ -200,8 +201,8 @@ def at_hand(grouping: "Grouping") -> list[list[Group]] | None:
     if len(batches.slices) > 1 or not engine.is_labelled(batches.first.analysis):
         return None
     clauses = engine.clauses_of(batches.first.analysis)
-    copies, found = np.bincount(corpus.row[corpus.row >= 0]), []
-    for label in range(len(grouping.descriptions)):
+    copies, found = corpus.copies, []
+    for label in range(len(grouping.descriptions[: grouping.no_answer])):
         rows = np.flatnonzero(grouping.labels == label)
         contents, held = [corpus.texts[at] for at in rows.tolist()], grouping.vectors[rows]
         groups = engine.summarise(clauses.take(rows), contents, copies[rows], held)

@@ -7,7 +7,7 @@ import numpy as np
 from purport.collection import remove
 from purport.collection.add import Analysed
 from purport.errors import InputError
-from purport.store import clusters, documents, history, texts
+from purport.store import clusters, documents, history, passages, texts
 from purport.store.database import Database
 from purport.store.history import Edit, State
 
@@ -27,7 +27,8 @@ def undo(db: Database, number: int | None) -> Edit:
         else:
             history.set_aside_documents(db, edit, before.first_position)
             history.set_aside_texts(db, edit, before.places)
-            positions, numbers = documents.all_texts(db, before.first_position)
+            positions = documents.all_texts(db, before.first_position)[0]
+            numbers = documents.texts_of(db, positions)
             documents.delete(db, positions)
             remove.release(db, numbers)
         _restore(db, before)
@@ -43,8 +44,8 @@ def redo(db: Database, number: int | None) -> Edit:
             keys, contents = history.bring_back(db, edit)
             if contents:
                 Analysed.of(db, contents).keep(db, keys, after.places)
-            numbers = documents.all_texts(db, after.first_position)[1]
-            labels = texts.places(db, numbers[numbers >= 0])["cluster"]
+            positions = documents.all_texts(db, after.first_position)[0]
+            labels = texts.places(db, documents.texts_of(db, positions))["cluster"]
             clusters.count(db, labels, np.ones_like(labels))
         before = _counterpart(db, after)
         clusters.relocate(db, after.places)
@@ -77,3 +78,4 @@ def _restore(db: Database, state: State) -> None:
     clusters.delete(db, clusters.read(db).keys() - {node.id for node in state.nodes})
     clusters.write(db, state.nodes)
     db.set(**state.meta)
+    passages.choose_main(db, state.places["number"])

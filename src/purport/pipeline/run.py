@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from purport import encoder
-from purport._runtime.arrays import Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import JOB, Work
+from purport._runtime.workers import working
 from purport.clustering import algorithms, sampled
 from purport.clustering.centres import scores_of
 from purport.concepts.distinct import Distinct, distinct
+from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import InputError, LimitError, check_k, check_whole
 from purport.naming import Description, describe
 from purport.pipeline import batching
@@ -41,6 +44,8 @@ class Grouping:
     """Clusters are numbered from 0, the largest first."""
     scores: Floats
     descriptions: list[Description]
+    no_answer: int | None
+    """The last cluster, if it holds the non-answers. It is left out of k."""
 
     @property
     def embedder(self) -> Embedder:
@@ -61,14 +66,23 @@ def group(
 ) -> Grouping:
     """Cluster and name the texts. `scheduler` is the address of a Dask cluster, or its `Client`."""
     corpus = distinct(texts)
-    _check(corpus, k, settings)
+    answers = ~are_non_answers(corpus.texts)
+    _check(corpus, int(np.count_nonzero(answers)), k, settings)
     k = None if k is None else int(k)
     with _embedded(corpus, k, settings, progress, workers, scheduler) as (batches, work):
-        labels = _largest_first(_cluster(batches, corpus, k, work), corpus)
-        work.progress("Naming", 0, 1)
-        chosen, analysis, boilerplate = batches.to_name(labels)
-        names = describe(analysis, labels[chosen], boilerplate, copies=corpus.copies[chosen])
-        return Grouping(corpus, batches, labels, scores_of(batches.vectors, labels), names)
+        labels, names = np.full(len(answers), -1), []
+        if answers.any():
+            found = _cluster(batches, corpus, answers, k, work)
+            labels[answers] = _largest_first(found, corpus.copies[answers])
+            work.progress("Naming", 0, 1)
+            chosen, analysis, boilerplate = batches.to_name(labels.clip(0))
+            copies = corpus.copies[chosen]
+            names = describe(analysis, labels[chosen], boilerplate, [NO_ANSWER], copies)
+        no_answer = None if answers.all() else len(names)
+        labels[~answers] = len(names)
+        names += [] if no_answer is None else [Description(NO_ANSWER, ())]
+        scores = scores_of(batches.vectors, labels) * answers
+        return Grouping(corpus, batches, labels, scores, names, no_answer)
 
 
 def embed(corpus: Distinct, settings: Settings, progress: Progress = silent) -> Batches:
@@ -77,13 +91,20 @@ def embed(corpus: Distinct, settings: Settings, progress: Progress = silent) -> 
         return batches
 
 
-def _cluster(batches: Batches, corpus: Distinct, k: int | None, work: Work) -> Ints:
-    settings = batches.embedder.settings
+def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: int | None, work: Work) -> Ints:
+    """The labels of the chosen texts."""
+    settings, rows = batches.embedder.settings, slice(None) if chosen.all() else chosen
+    if _samples(settings) and batches.slices[1:]:
+        # These vectors lie on disk, and among so many the others decide nothing.
+        return sampled.cluster(batches.vectors, k, settings.seed, work)[rows]
     if _samples(settings):
-        return sampled.cluster(batches.vectors, k, settings.seed, work)
+        return sampled.cluster(batches.vectors[rows], k, settings.seed, work)
     work.progress(sampled.CLUSTERING, 0, 1)
-    order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1])
-    return algorithms.named(settings.algorithm)(replace(batches.first, order=order), k, settings)
+    embedding = batches.first
+    if not chosen.all():
+        embedding = batches.embedder.embed(list(compress(corpus.texts, chosen)))
+    order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1][rows])
+    return algorithms.named(settings.algorithm)(replace(embedding, order=order), k, settings)
 
 
 def _samples(settings: Settings) -> bool:
@@ -103,16 +124,11 @@ def _embedded(
 ) -> Iterator[tuple[Batches, Work]]:
     """The corpus's batches, and where the rest of the job runs. A short one imports no more."""
     slices = batching.slices_of(corpus.texts, _samples(settings))
-    work, model = Work(progress), methods.encoder_of(settings)
+    model = methods.encoder_of(settings)
     if model is not None:
         encoder.load(model)  # One that cannot be had is refused before the long steps.
     with ExitStack() as stack:
-        if workers is not None or scheduler is not None:
-            from purport._runtime.dask_client import connected
-            from purport.encoder.transfer import worker_context
-
-            runner = stack.enter_context(connected(workers, scheduler, worker_context(model)))
-            work = replace(work, runner=runner)
+        work = stack.enter_context(working(progress, workers, scheduler, lambda: _context(model)))
         if slices[1:] or len(corpus.texts) > LONG_DOCUMENTS or _size(corpus) > LONG_CHARACTERS:
             from purport._runtime.checkpoint import opened
 
@@ -127,11 +143,17 @@ def _embedded(
         yield batching.embed_corpus(corpus.texts, slices, settings, work), work
 
 
+def _context(model: str | None) -> Any:
+    from purport.encoder.transfer import worker_context
+
+    return worker_context(model)
+
+
 def _size(corpus: Distinct) -> int:
     return sum(map(len, corpus.texts))
 
 
-def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
+def _check(corpus: Distinct, answers: int, k: int | None, settings: Settings) -> None:
     """Refuse what cannot work, before the long steps."""
     methods.check(settings)
     check_whole("The seed", settings.seed, 0)
@@ -142,9 +164,10 @@ def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
         )
     check_k(k)
     algorithms.check(settings, k, len(corpus.texts))
-    if k is not None and k > len(corpus.texts):
+    if k is not None and k > max(answers, 1):
+        apart = ", non-answers aside" if answers < len(corpus.texts) else ""
         raise InputError(
-            f"k is {k}, but the number of distinct texts is {len(corpus.texts):,}. "
+            f"k is {k}, but the number of distinct texts is {answers:,}{apart}. "
             "Ask for at most that many clusters, or leave k out to have it chosen."
         )
     if not _samples(settings) and (
@@ -158,7 +181,6 @@ def _check(corpus: Distinct, k: int | None, settings: Settings) -> None:
         )
 
 
-def _largest_first(labels: Ints, corpus: Distinct) -> Ints:
-    sizes = np.bincount(labels, corpus.copies)
-    first = np.unique(labels, return_index=True)[1]
-    return np.argsort(np.lexsort([first, -sizes]))[labels]
+def _largest_first(labels: Ints, copies: Ints) -> Ints:
+    _, first, labels = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.lexsort([first, -np.bincount(labels, copies)]))[labels]

@@ -1,13 +1,13 @@
-"""What is worked out when it is first asked for, and then kept: clauses and statements."""
+"""What is worked out when it is first asked for, and then kept: clauses, statements and tones."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from purport._runtime.arrays import Ints
+from purport._runtime.arrays import Floats, Ints
 from purport._runtime.serialise import pack, unpack
-from purport.store.database import Database
+from purport.store.database import Database, listed
 
 
 def clause_batches(db: Database, wanted: Ints) -> Iterator[tuple[int, Ints, Any]]:
@@ -38,13 +38,24 @@ def keep_statements(db: Database, cluster: int, mark: str, found: Any) -> None:
     db.run("INSERT OR REPLACE INTO statements VALUES (?, ?, ?)", cluster, mark, pack(found))
 
 
+def tones(db: Database) -> np.ndarray:
+    found = db.run("SELECT number, tone FROM tones")
+    return np.fromiter(found, [("number", "i8"), ("tone", "f4")])
+
+
+def keep_tones(db: Database, numbers: Ints, found: Floats) -> None:
+    rows = zip(numbers.tolist(), found.tolist(), strict=True)
+    db.each("INSERT OR REPLACE INTO tones VALUES (?, ?)", rows)
+
+
 def delete(db: Database, numbers: Ints) -> None:
-    """Drop these texts' clauses, and the statements, which may quote them."""
+    """Drop these texts' clauses and tones, and the statements, which may quote them."""
     db.run("DELETE FROM statements")
+    db.run("DELETE FROM tones WHERE number IN (SELECT value FROM json_each(?))", listed(numbers))
     for batch, own, clauses in list(clause_batches(db, numbers)):
         left = np.flatnonzero(~np.isin(own, numbers))
         keep_clauses(db, own[left], clauses.take(left), batch)
 
 
 def clear(db: Database) -> None:
-    db.script("DELETE FROM clauses; DELETE FROM statements")
+    db.script("DELETE FROM clauses; DELETE FROM tones; DELETE FROM statements")

@@ -9,7 +9,7 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport.errors import InputError
-from purport.store import documents, texts, vectors
+from purport.store import documents, passages, texts, vectors
 from purport.store.database import Database
 
 
@@ -70,6 +70,11 @@ def find(nodes: Mapping[int, Node], cluster: object, themes: bool = False) -> No
     return node
 
 
+def no_answer(db: Database) -> int | None:
+    """The cluster of the non-answers, if there is one."""
+    return db.value("SELECT id FROM clusters WHERE id = ?", db.get("no_answer"))
+
+
 def leaves(nodes: Mapping[int, Node], node: Node) -> list[int]:
     """A theme's clusters, or a cluster alone."""
     return [id for id, each in nodes.items() if each.parent == node.id] if node.theme else [node.id]
@@ -77,6 +82,15 @@ def leaves(nodes: Mapping[int, Node], node: Node) -> list[int]:
 
 def sizes(db: Database) -> dict[int, int]:
     """The documents in each cluster that has any."""
+    if not passages.exist(db):
+        return uses(db)
+    sql = """SELECT cluster, count(DISTINCT position) FROM passages JOIN texts ON number = text
+             GROUP BY cluster"""
+    return dict(db.run(sql).fetchall())
+
+
+def uses(db: Database) -> dict[int, int]:
+    """`sizes`, but a document counts for each of its passages. It is kept as a running total."""
     return dict(db.run("SELECT cluster, documents FROM totals WHERE documents > 0").fetchall())
 
 
@@ -97,7 +111,7 @@ def count(db: Database, labels: Ints, copies: Ints, held: Floats | None = None) 
     if not len(labels):
         return
     ids, label = np.unique(labels, return_inverse=True)
-    totals, known = sums(db, ids.tolist()), sizes(db)
+    totals, known = sums(db, ids.tolist()), uses(db)
     if held is not None:
         totals += sums_of(held.astype(np.float64), label)
     rows = zip(ids.tolist(), np.bincount(label, copies).tolist(), totals, strict=True)
@@ -128,7 +142,7 @@ def relocate(db: Database, new: np.ndarray) -> None:
 
 def drop_empty(db: Database) -> None:
     """Drop each cluster without documents and each theme without clusters, unless renamed."""
-    nodes, filled = read(db), sizes(db)
+    nodes, filled = read(db), uses(db)
     kept = {id for id, node in nodes.items() if node.renamed or id in filled}
     delete(db, nodes.keys() - kept - {nodes[id].parent for id in kept})
 

@@ -1,14 +1,17 @@
 """A collection's documents: the rows as they came, each with its id and its text's number."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.errors import InputError
 from purport.files import Value, row_from_json, row_to_json
+from purport.store import passages
 from purport.store.database import Database, listed
 
 Id = int | str
@@ -22,8 +25,9 @@ class Document:
 
     id: Id
     text: str | None
-    """With composed accents and plain line ends. Offsets count its characters."""
+    """Whole, with composed accents and plain line ends. Offsets count its characters."""
     cluster: int | None
+    """If it has several, the one with most of its text."""
     score: float | None
     columns: dict[str, Value]
     """The row as it came, the column of text included."""
@@ -31,56 +35,79 @@ class Document:
     """Whether the user moved it to its cluster."""
 
 
-_ID = "CASE WHEN numeric THEN CAST(documents.id AS INTEGER) ELSE documents.id END"
-_DOCUMENT = f"{_ID}, content, cluster, score, text_column, fields, anchor >= 0"
+class Stored(NamedTuple):
+    """A document as it is written."""
+
+    position: int
+    id: Id
+    number: int
+    """That of its text, or of its main passage, or -1."""
+    text: str | None
+    columns: dict[str, Value]
+    frame_index: Value
+    whole_key: int | None
+    """If it is cut into passages, what stands for its whole text."""
+
+
+_ID = "CASE WHEN documents.numeric THEN CAST(documents.id AS INTEGER) ELSE documents.id END"
+_DOCUMENT = f"{_ID}, coalesce(whole, content), cluster, score, text_column, fields, anchor >= 0"
 _JOINS = "LEFT JOIN texts ON texts.number = text LEFT JOIN contents ON contents.number = text"
-_IN_CLUSTERS = """texts CROSS JOIN documents ON text = number
-                  WHERE cluster IN (SELECT value FROM json_each(?))"""
+# Equal for documents with equal texts: the text's number, or the whole's key, or -1 for none.
+_IDENTITY = "coalesce(whole_key, text, -1)"
+_LISTED = "(SELECT value FROM json_each(?))"
 
 
-def insert(
-    db: Database,
-    rows: Iterable[tuple[int | None, Id, int, str | None, dict[str, Value], Value]],
-    text_columns: Sequence[str],
-) -> None:
-    """Each row is a position or None, an id, a text's number or -1, it, columns and an index."""
+def _in_clusters(db: Database) -> str:
+    return f"texts CROSS JOIN {passages.holders(db)} ON text = number WHERE cluster IN {_LISTED}"
 
-    def stored() -> Iterator[tuple[object, ...]]:
-        for position, id, number, text, columns, index in rows:
-            # The text is in `contents`, so a column that is just the same is not stored again.
-            same = next((name for name in text_columns if text and columns.get(name) == text), None)
-            fields = row_to_json({name: columns[name] for name in columns if name != same})
-            yield (
-                position,
-                str(id),
-                isinstance(id, int),
-                None if number < 0 else number,
-                same,
-                fields,
-                None if index is None else row_to_json({"index": index}),
-            )
 
-    sql = """INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (position) DO UPDATE SET
-             text = excluded.text, text_column = excluded.text_column, fields = excluded.fields"""
-    db.each(sql, stored())
+def insert(db: Database, rows: Iterable[Stored], text_columns: Sequence[str]) -> None:
+    """A row takes the place of any at its position, which keeps its id and its frame index."""
+
+    def stored(row: Stored) -> tuple[object, ...]:
+        # The text is kept apart, so a column that is just the same is not stored again.
+        columns, text = row.columns, row.text
+        same = next((name for name in text_columns if text and columns.get(name) == text), None)
+        return (
+            row.position,
+            str(row.id),
+            isinstance(row.id, int),
+            None if row.number < 0 else row.number,
+            same,
+            row_to_json({name: columns[name] for name in columns if name != same}),
+            None if row.frame_index is None else row_to_json({"index": row.frame_index}),
+            None if row.whole_key is None else text,
+            row.whole_key,
+        )
+
+    changing = ("text", "text_column", "fields", "whole", "whole_key")
+    sql = f"""INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (position)
+              DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in changing)}"""
+    db.each(sql, map(stored, rows))
 
 
 def delete(db: Database, positions: Ints) -> None:
-    sql = "DELETE FROM documents WHERE position IN (SELECT value FROM json_each(?))"
-    db.run(sql, listed(positions))
+    db.run(f"DELETE FROM documents WHERE position IN {_LISTED}", listed(positions))
+    passages.delete(db, positions)
 
 
-def look_up(db: Database, ids: Sequence[Id]) -> tuple[Ints, Ints]:
-    """Each id's position and text, or -1 where it has none."""
-    sql = "SELECT position, coalesce(text, -1) FROM documents WHERE id = ?"
+def texts_of(db: Database, positions: Ints) -> Ints:
+    """The number of each clustered text of these documents, as often as they hold it."""
+    sql = f"SELECT text FROM {passages.holders(db)} WHERE position IN {_LISTED} AND text NOT NULL"
+    return np.array(db.column(sql, listed(positions)), np.int64)
+
+
+def look_up(db: Database, ids: Sequence[Id], what: str = _IDENTITY) -> tuple[Ints, Ints]:
+    """Each id's position, and what stands for its whole text. Either is -1 where it has none."""
+    sql = f"SELECT position, {what} FROM documents WHERE id = ?"
     rows = [db.run(sql, str(id)).fetchone() or (-1, -1) for id in ids]
     positions, numbers = np.array(rows, np.int64).reshape(-1, 2).T
     return positions, numbers
 
 
 def require(db: Database, ids: Sequence[Id]) -> tuple[Ints, Ints]:
-    """`look_up` of ids that must be there."""
-    positions, numbers = look_up(db, ids)
+    """The position of each id, which must be there, and its main text's number or -1."""
+    positions, numbers = look_up(db, ids, "coalesce(text, -1)")
     if (positions < 0).any():
         known = ", ".join(map(repr, db.column(f"SELECT {_ID} FROM documents LIMIT 3")))
         raise InputError(
@@ -104,29 +131,48 @@ def page(db: Database, clusters: Sequence[int] | None, start: int, count: int) -
     """Positions of some documents: of these clusters, typical first, or else of all, in order."""
     if clusters is None:
         return db.column("SELECT position FROM documents ORDER BY 1 LIMIT ? OFFSET ?", count, start)
-    order = "ORDER BY score DESC, number, position LIMIT ? OFFSET ?"
-    if len(clusters) == 1:  # then the index gives the order
-        sql = "SELECT position FROM texts CROSS JOIN documents ON text = number WHERE cluster = ?"
-        return db.column(f"{sql} {order}", clusters[0], count, start)
-    return db.column(f"SELECT position FROM {_IN_CLUSTERS} {order}", listed(clusters), count, start)
+    if len(clusters) == 1 and not passages.exist(db):  # then the index gives the order
+        sql = """SELECT position FROM texts CROSS JOIN documents ON text = number WHERE cluster = ?
+                 ORDER BY score DESC, number, position LIMIT ? OFFSET ?"""
+        return db.column(sql, clusters[0], count, start)
+    sql = f"""SELECT position, max(score) AS best FROM {_in_clusters(db)}
+              GROUP BY position ORDER BY best DESC, number, position LIMIT ? OFFSET ?"""
+    return db.column(sql, listed(clusters), count, start)
 
 
-def holding(db: Database, number: int) -> list[int]:
-    """The positions of the copies of a text, or with -1 of the documents that have none."""
-    sql = "SELECT position FROM documents WHERE text IS ? ORDER BY position"
-    return db.column(sql, None if number < 0 else number)
+def count_in(db: Database, clusters: Sequence[int]) -> int:
+    return db.value(f"SELECT count(DISTINCT position) FROM {_in_clusters(db)}", listed(clusters))
 
 
-def ids_of(db: Database, numbers: Ints, most: int = -1) -> list[tuple[int, Id]]:
-    """The documents that hold these texts, in this order, as a text's number and an id."""
-    sql = f"SELECT text, {_ID} FROM json_each(?) CROSS JOIN documents ON text = value LIMIT ?"
-    return db.run(sql, listed(numbers), most).fetchall()
+def holding(db: Database, identity: int) -> list[int]:
+    """The positions of the documents with this whole text, or with -1 of those that have none."""
+    which = "whole_key =" if identity >= 0 and passages.exist(db) else "text IS"
+    sql = f"SELECT position FROM documents WHERE {which} ? ORDER BY position"
+    return db.column(sql, None if identity < 0 else identity)
+
+
+def ids_of(db: Database, numbers: Ints, most: int | None = None) -> list[tuple[int, Id]]:
+    """The documents that hold these texts, in this order and once each: a number and an id."""
+    sql = f"""SELECT holder.text, {_ID} FROM json_each(?)
+              CROSS JOIN {passages.holders(db)} AS holder ON holder.text = value
+              CROSS JOIN documents ON documents.position = holder.position"""
+    found: dict[Id, int] = {}
+    with closing(db.run(sql, listed(numbers))) as rows:
+        for number, id in rows:
+            if len(found) == most:
+                break
+            found.setdefault(id, number)
+    return [(number, id) for id, number in found.items()]
 
 
 def copies(db: Database, numbers: Ints) -> Ints:
-    """How many documents hold each text."""
-    sql = "SELECT (SELECT count(*) FROM documents WHERE text = value) FROM json_each(?)"
-    return np.array(db.column(sql, listed(numbers)), np.int64)
+    """How many times documents hold each text."""
+    count = f"SELECT count(*) FROM {passages.holders(db)} WHERE text = value"
+    return np.array(db.column(f"SELECT ({count}) FROM json_each(?)", listed(numbers)), np.int64)
+
+
+def with_text(db: Database) -> int:
+    return total(db) - db.value("SELECT count(*) FROM documents WHERE text IS NULL")
 
 
 def total(db: Database) -> int:
@@ -138,8 +184,8 @@ def next_position(db: Database) -> int:
 
 
 def all_texts(db: Database, first: int = 0) -> tuple[Ints, Ints]:
-    """The position of each document from the `first` on, and its text's number or -1."""
-    sql = "SELECT position, coalesce(text, -1) FROM documents WHERE position >= ? ORDER BY 1"
+    """The position of each document from the `first` on, and what stands for its whole text."""
+    sql = f"SELECT position, {_IDENTITY} FROM documents WHERE position >= ? ORDER BY 1"
     found = np.fromiter(db.run(sql, first), "i8, i8")
     return found["f0"], found["f1"]
 
@@ -170,11 +216,13 @@ def rows(
     If just one column is `wanted`, the others may be missing.
     """
     sql = """SELECT fields, text_column, CASE WHEN text_column = coalesce(?, text_column)
-             THEN (SELECT content FROM contents WHERE contents.number = text) END FROM """
+             THEN coalesce(whole, (SELECT content FROM contents WHERE contents.number = text)) END
+             FROM documents """
     if clusters is None:
-        found = db.run(sql + "documents ORDER BY position", wanted)
+        found = db.run(sql + "ORDER BY position", wanted)
     else:
-        found = db.run(sql + _IN_CLUSTERS, wanted, listed(clusters))
+        within = f"WHERE position IN (SELECT position FROM {_in_clusters(db)})"
+        found = db.run(sql + within, wanted, listed(clusters))
     while part := found.fetchmany(PARSED_ROWS):
         with db.decoding():
             parsed = row_from_json(f'{{"rows":[{",".join(row[0] for row in part)}]}}')["rows"]

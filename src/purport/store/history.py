@@ -14,6 +14,11 @@ from purport.store import clusters, texts
 from purport.store.clusters import Node
 from purport.store.database import Database, stamp
 
+_ROWS = {
+    "documents": "position, id, numeric, text, text_column, fields, frame_index, whole, whole_key",
+    "passages": "position, start, end, text",
+}
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -22,7 +27,7 @@ class Edit:
     Attributes
     ----------
     kind : str
-        "add", "rename", "merge", "split", "move" or "recluster".
+        "add", "rename", "merge", "split", "move", "new" or "recluster".
     summary : str
         What was done, in words.
     number : int
@@ -88,15 +93,16 @@ def forget(db: Database) -> None:
 
 def _drop(db: Database, condition: str) -> None:
     db.run(f"DELETE FROM edits WHERE {condition}")
-    db.run("DELETE FROM undone_texts")
+    db.script("DELETE FROM undone_texts; DELETE FROM undone_passages")
     if db.run("DELETE FROM undone_documents").rowcount:
         db.set(unscrubbed=stamp())
 
 
 def set_aside_documents(db: Database, edit: Edit, first_position: int) -> None:
     """Keep a copy of the documents from this position on, for `redo`."""
-    sql = "INSERT INTO undone_documents SELECT ?, * FROM documents WHERE position >= ?"
-    db.run(sql, edit.number, first_position)
+    for table in _ROWS:
+        sql = f"INSERT INTO undone_{table} SELECT ?, * FROM {table} WHERE position >= ?"
+        db.run(sql, edit.number, first_position)
 
 
 def set_aside_texts(db: Database, edit: Edit, places: np.ndarray) -> None:
@@ -107,12 +113,12 @@ def set_aside_texts(db: Database, edit: Edit, places: np.ndarray) -> None:
 
 def bring_back(db: Database, edit: Edit) -> tuple[Keys, list[str]]:
     """Restore an addition's documents, and give up the keys and contents of its texts, in order."""
-    columns = "position, id, numeric, text, text_column, fields, frame_index"
-    sql = f"INSERT INTO documents SELECT {columns} FROM undone_documents WHERE edit = ?"
-    db.run(sql, edit.number)
+    for table, columns in _ROWS.items():
+        sql = f"INSERT INTO {table} SELECT {columns} FROM undone_{table} WHERE edit = ?"
+        db.run(sql, edit.number)
     sql = "SELECT key, content FROM undone_texts WHERE edit = ? ORDER BY number"
     rows = db.run(sql, edit.number).fetchall()
-    for table in ("undone_documents", "undone_texts"):
-        db.run(f"DELETE FROM {table} WHERE edit = ?", edit.number)
+    for table in (*_ROWS, "texts"):
+        db.run(f"DELETE FROM undone_{table} WHERE edit = ?", edit.number)
     keys = np.array([key for key, _ in rows], np.int64).view(np.uint64)
     return keys, [content for _, content in rows]

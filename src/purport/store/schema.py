@@ -19,7 +19,9 @@ CREATE TABLE documents (
     text INTEGER,
     text_column TEXT,
     fields TEXT NOT NULL,
-    frame_index TEXT
+    frame_index TEXT,
+    whole TEXT,
+    whole_key INTEGER
 );
 CREATE INDEX documents_by_text ON documents (text);
 CREATE TABLE contents (number INTEGER PRIMARY KEY, content TEXT NOT NULL);
@@ -50,7 +52,20 @@ CREATE TABLE edits (
     state TEXT NOT NULL,
     places BLOB NOT NULL
 );
-CREATE TABLE undone_documents (edit, position, id, numeric, text, text_column, fields, frame_index);
+CREATE INDEX documents_by_whole ON documents (whole_key) WHERE whole_key IS NOT NULL;
+CREATE TABLE passages (
+    position INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    text INTEGER NOT NULL,
+    PRIMARY KEY (position, start)
+) WITHOUT ROWID;
+CREATE INDEX passages_by_text ON passages (text);
+CREATE TABLE undone_documents (
+    edit, position, id, numeric, text, text_column, fields, frame_index, whole, whole_key
+);
+CREATE TABLE undone_passages (edit, position, start, end, text);
+CREATE TABLE tones (number INTEGER PRIMARY KEY, tone REAL NOT NULL);
 CREATE TABLE undone_texts (edit, number, key, content);
 CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE clauses (batch INTEGER PRIMARY KEY, texts BLOB NOT NULL, data BLOB NOT NULL);

@@ -22,35 +22,40 @@ def assign(
     path: collections.Saved,
     given: options.Input,
     output: options.Output = None,
+    wide: options.Wide = False,
     json: options.Json = False,
 ) -> None:
     """Place documents in a collection's clusters. The collection is not changed."""
-    from purport.collection.rows import with_results
-    from purport.files import cell_text
+    from purport.files import Table, cell_text
 
     collections.check_outputs([path, *given.inputs], output)
     with collections.opened(path) as collection:
         source = given.read(collection.text_columns)
         with progress_shown() as progress:
-            labels, scores = collection.place(source, progress=progress)
-        names = {each.id: each.name for each in collection.clusters}
-        own = map(cell_text, source.table.columns.get(collection.id_column or "", ()))
+            own = map(cell_text, source.table.columns.get(collection.id_column or "", ()))
+            ids = source.ids or list(own) or range(1, len(source.texts) + 1)
+            table = collection.place_table(source, wide, progress=progress)
+        names, unit = {each.id: each.name for each in collection.clusters}, collection.unit
     if output:
-        collections.write_table(with_results(source.table, labels, scores, names), output)
-    ids = source.ids or list(own) or range(1, len(labels) + 1)
+        collections.write_table(table, output)
+    columns = list(table.columns)
+    first = columns.index(table.result_columns()[-3])
+    keys = ["cluster", "cluster_name", "score", *["clusters"] * (unit != "document")]
+    found = {key: table.columns[name] for key, name in zip(keys, columns[first:], strict=False)}
+    rows: list[dict[str, Any]] = list(Table({"id": list(ids), **found}).rows())
     if json:
-        say_json({"documents": _rows(ids, labels, scores, names)})
+        say_json({"documents": rows})
         return
-    say(f"{counted(len(labels), 'document')}{collections.origin(source)}")
+    say(f"{counted(len(rows), 'document')}{collections.origin(source)}")
     if output:
-        _say_counts(labels, names)
+        _say_counts(found["cluster"], names)
         return
-    for row, text in zip(_rows(ids, labels, scores, names), source.texts, strict=True):
+    for row, text in zip(rows, source.texts, strict=True):
         if text is None or row["cluster"] is None:
-            say(f"{row['id']} | no text")
+            say(f"{row['id']} | {'no text' if text is None else 'no answer'}")
         else:
-            place = "{id} | {cluster}. {cluster_name} | {score:.3f}".format_map(row)
-            say(f"{place} | {text[:1000]}", fit=True)
+            place = row.get("clusters") or "{cluster}. {cluster_name}".format_map(row)
+            say(f"{row['id']} | {place} | {row['score']:.3f} | {text[:1000]}", fit=True)
 
 
 @app.command()
@@ -92,7 +97,7 @@ def add(
     if added.added or added.replaced:
         if added.skipped:
             say(f"All {len(added.labels):,} are placed as follows.")
-        _say_counts(added.labels, names)
+        _say_counts([None if at < 0 else at for at in added.labels.tolist()], names)
         say()
         found = len(added.new_clusters)
         say(f"{counted(found, 'new cluster')}:" if found else "No new cluster.")
@@ -123,7 +128,10 @@ def _rows(
     return list(with_results(Table({"id": list(ids)}), labels, scores, names).rows())
 
 
-def _say_counts(labels: "Ints", names: dict[int, str]) -> None:
+def _say_counts(labels: list[Any], names: dict[int, str]) -> None:
     say()
-    for label, count in Counter(labels.tolist()).most_common():
-        say(f"{count:>7,} " + ("with no text" if label < 0 else f"in {label}. {names.get(label)}"))
+    for label, count in Counter(labels).most_common():
+        say(
+            f"{count:>7,} "
+            + ("in no cluster" if label is None else f"in {label}. {names.get(label)}")
+        )

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option, Typer
 
@@ -20,6 +20,10 @@ app = Typer()
 def cluster(
     given: options.Input,
     k: options.Count = None,
+    unit: Annotated[
+        Literal["document", "paragraph", "sentence"],
+        Option(help="What is clustered. A document is in the cluster of each of its passages."),
+    ] = "document",
     method: Annotated[str, Option(metavar="M", help="How documents are compared.")] = "meaning",
     algorithm: Annotated[str, Option(metavar="A", help="How they are grouped.")] = "graph",
     encoder: options.Encoder = DEFAULT_ENCODER,
@@ -31,6 +35,7 @@ def cluster(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     output: options.Output = None,
+    wide: options.Wide = False,
     report: collections.Report = None,
     save: Annotated[
         Path | None,
@@ -54,6 +59,7 @@ def cluster(
         collection = purport.cluster(
             source,
             k,
+            unit=unit,
             method=method,
             algorithm=algorithm,
             encoder=encoder,
@@ -66,7 +72,7 @@ def cluster(
             scheduler=scheduler,
             progress=progress,
         )
-        table = collection.to_table() if output else None
+        table = collection.to_table(wide=wide) if output else None
         if save:
             progress("Saving", 0, 1)
             collection.save(save, force)
@@ -87,5 +93,6 @@ def cluster(
             }
         )
         return
-    say(f"{headline(len(collection), clusters)}{collections.origin(source)}")
+    say(f"{headline(collection)}{collections.origin(source)}")
+    collections.say_if_several(collection)
     collections.say_clusters(clusters)

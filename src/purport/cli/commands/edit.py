@@ -67,16 +67,31 @@ def move(
     context: Context,
     ids: Annotated[list[str], Argument(metavar="ID", help="The ids of the documents.")],
     cluster: ClusterId,
+    at: options.At = None,
     json: options.Json = False,
 ) -> None:
     """Move documents to a cluster, each with any copies of its text."""
     with collections.opened(context.obj) as collection:
         target, copies = collection.cluster(cluster).id, len(collection.copies(ids)) - len(set(ids))
-        moved = collection.move(ids, target)
-        if moved and copies > 0:
+        moved = collection.move(ids, target, at=at)
+        if moved and copies > 0 and at is None:
             note(f"Identical texts share a cluster, so {copies:,} more went too.")
         summary = collection.history[-1].summary if moved else "They are there already"
         _tell(collection, summary, [target], json)
+
+
+@edits.command()
+def new(
+    context: Context,
+    name: Annotated[str, Argument(metavar="NAME", help="Its name.")],
+    ids: Annotated[list[str], Argument(metavar="ID", help="The ids of its first documents.")],
+    at: options.At = None,
+    json: options.Json = False,
+) -> None:
+    """Start a cluster with chosen documents."""
+    with collections.opened(context.obj) as collection:
+        id = collection.new_cluster(name, ids, at=at)
+        _tell(collection, collection.history[-1].summary, [id], json)
 
 
 @edits.command()

@@ -2,7 +2,8 @@
 
 import sys
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -11,7 +12,7 @@ from purport.cli.output import say, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport.collection import Cluster, Collection
+    from purport.collection import Cluster, Collection, Document
 
 app = Typer()
 
@@ -41,18 +42,20 @@ def _show_all(collection: "Collection", json: bool) -> None:
     from purport.collection.browse import headline
 
     with collection.unchanged():
-        count, clusters, themes = len(collection), collection.clusters, collection.themes
+        clusters, themes = collection.clusters, collection.themes
+        counts = {"documents": len(collection), "with_text": collection.with_text}
+        heading = headline(collection, len(themes))
     if json:
         say_json(
             {
-                "documents": count,
-                "with_text": sum(each.size for each in clusters),
+                **counts,
                 "clusters": [asdict(each) for each in clusters],
                 "themes": [asdict(each) for each in themes],
             }
         )
         return
-    say(headline(count, clusters, len(themes)))
+    say(heading)
+    collections.say_if_several(collection)
     for top in _by_size([*themes, *(each for each in clusters if each.parent is None)]):
         say()
         if top not in themes:
@@ -70,21 +73,29 @@ def _by_size(clusters: list["Cluster"]) -> list["Cluster"]:
 def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) -> None:
     with collection.unchanged():
         cluster, documents = collection.cluster(chosen), collection.documents(chosen, n=n)
+        rows = [_row(collection, cluster, each) for each in documents]
     if json:
-        rows = [
-            {"id": each.id, "cluster": each.cluster, "score": each.score, "text": each.text}
-            for each in documents
-        ]
         say_json({"cluster": asdict(cluster), "documents": rows})
         return
     collections.say_cluster(cluster)
     say()
     say("score | id | text")
-    for each in documents:
-        score = "moved" if each.moved else f"{each.score:.3f}"
-        say(f"{score} | {each.id} | {(each.text or '')[:1000]}", fit=True)
+    for each, row in zip(documents, rows, strict=True):
+        score = "moved" if each.moved and each.cluster == row["cluster"] else f"{row['score']:.3f}"
+        say(f"{score} | {each.id} | {row.get('passage', each.text)[:1000]}", fit=True)
     if len(documents) < cluster.size:
         say(f"... and {cluster.size - len(documents):,} more; -n {cluster.size} lists them all.")
+
+
+def _row(collection: "Collection", cluster: "Cluster", document: "Document") -> dict[str, Any]:
+    """A document as a member of this cluster or theme: by its best passage there, if it has any."""
+    row = {name: getattr(document, name) for name in ("id", "cluster", "score", "text")}
+    if collection.unit == "document":
+        return row
+    below = {each.id for each in collection.clusters if cluster.id in (each.id, each.parent)}
+    own = (each for each in collection.memberships(document.id) if each.cluster in below)
+    best = max(own, key=lambda each: each.score)
+    return row | asdict(best) | {"passage": (document.text or "")[best.start : best.end]}
 
 
 @app.command()
@@ -93,19 +104,27 @@ def export(
     output: options.Output = None,
     report: collections.Report = None,
     ids: Annotated[bool, Option("--ids", help="Add a column with each document's id.")] = False,
+    wide: options.Wide = False,
+    codebook: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write the clusters as a code book, to edit and classify by."),
+    ] = None,
     json: options.Json = False,
 ) -> None:
     """Write every row with its cluster, or a report. With neither, print the rows as CSV."""
     from purport import files
 
     collections.check_outputs([path], output, report)
+    collections.check_outputs([path, *filter(None, [output])], codebook)
     with collections.opened(path) as collection:
         if output:
-            collections.write_table(collection.to_table(ids), output)
+            collections.write_table(collection.to_table(ids, wide), output)
         if report:
             collections.write_report(collection, report)
-        if json or not (output or report):
-            data = files.to_bytes(collection.to_table(ids), "json" if json else "csv")
+        if codebook:
+            collections.write_table(collection.codebook(), codebook)
+        if json or not (output or report or codebook):
+            data = files.to_bytes(collection.to_table(ids, wide), "json" if json else "csv")
             if sys.stdout.isatty():
                 for line in data.decode("utf-8-sig").split("\n"):
                     say(line)
@@ -120,13 +139,23 @@ def explain(
     other: Annotated[
         str | None, Argument(metavar="[OTHER_ID]", help="A document to compare it with.")
     ] = None,
+    at: options.At = None,
     json: options.Json = False,
 ) -> None:
     """Say why a document is in its cluster, or what two documents share."""
     with collections.opened(path) as collection:
-        explanation = collection.explain(id, other)
+        explanation, document = collection.explain(id, other, at=at), collection.document(id)
+        passages = [] if collection.unit == "document" else collection.memberships(id)
+        names = {each.id: each.name for each in collection.clusters}
     if json:
-        say_json(asdict(explanation))
+        say_json(asdict(explanation) | {"memberships": [asdict(each) for each in passages]})
         return
+    if len(passages) > 1:
+        say("at | cluster | passage")
+        for each in passages:
+            text = (document.text or "")[each.start : each.end][:1000]
+            say(f"{each.start} | {each.cluster}. {names[each.cluster]} | {text}", fit=True)
+        say(f"What follows is of its {'main passage' if at is None else f'passage at {at}'}.")
+        say()
     for line in explanation.lines():
         say(line)

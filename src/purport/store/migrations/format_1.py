@@ -70,6 +70,8 @@ CREATE TABLE blocks (
 
 _CHANGES = """
 ALTER TABLE documents ADD COLUMN frame_index TEXT;
+ALTER TABLE documents ADD COLUMN whole TEXT;
+ALTER TABLE documents ADD COLUMN whole_key INTEGER;
 ALTER TABLE texts ADD COLUMN anchor INTEGER NOT NULL DEFAULT -1;
 ALTER TABLE texts ADD COLUMN merged INTEGER NOT NULL DEFAULT 0;
 DROP TABLE edits;
@@ -81,7 +83,20 @@ CREATE TABLE edits (
     state TEXT NOT NULL,
     places BLOB NOT NULL
 );
-CREATE TABLE undone_documents (edit, position, id, numeric, text, text_column, fields, frame_index);
+CREATE INDEX documents_by_whole ON documents (whole_key) WHERE whole_key IS NOT NULL;
+CREATE TABLE passages (
+    position INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    text INTEGER NOT NULL,
+    PRIMARY KEY (position, start)
+) WITHOUT ROWID;
+CREATE INDEX passages_by_text ON passages (text);
+CREATE TABLE undone_documents (
+    edit, position, id, numeric, text, text_column, fields, frame_index, whole, whole_key
+);
+CREATE TABLE undone_passages (edit, position, start, end, text);
+CREATE TABLE tones (number INTEGER PRIMARY KEY, tone REAL NOT NULL);
 CREATE TABLE undone_texts (edit, number, key, content);
 DROP TABLE arrays;
 CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
@@ -119,7 +134,8 @@ def upgrade(db: Database) -> None:
     own = np.flatnonzero((anchor >= 0) | (merged > 0))
     rows = np.column_stack([anchor[own], merged[own], own]).tolist()
     db.each("UPDATE texts SET anchor = ?, merged = ? WHERE number = ?", rows)
-    db.set(analysis=None, spare_names={}, next_edit=edits[-1].number + 1 if edits else 1)
+    db.set(analysis=None, no_answer=None, spare_names={})
+    db.set(next_edit=edits[-1].number + 1 if edits else 1)
 
 
 def _self_contained_edits(db: Database) -> list[_Edit]:
