@@ -1,7 +1,7 @@
 """Clauses: who did what, and whether it is denied, as offsets and keys that hold no text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import IntFlag, auto
 from functools import cached_property
 
@@ -99,6 +99,12 @@ class Clauses:
             else:
                 taken[name] = array[rows]
         return Clauses(**taken)
+
+    def where(self, kept: Bools) -> "Clauses":
+        """The same texts and words, with only some of the clauses."""
+        own = _FIELDS[1 : _FIELDS.index("word_bounds")]
+        arrays = {name: getattr(self, name)[kept] for name in own}
+        return replace(self, bounds=bounds_of(kept)[self.bounds], **arrays)
 
 
 _FIELDS = [each.name for each in fields(Clauses)]

@@ -75,6 +75,10 @@ TRANSPARENT = frozenset(
 )
 # These say nothing by themselves, whatever follows them.
 SAYING = frozenset("say tell add think believe know mean".split())
+NUMBERS = frozenset(
+    """two three four five six seven eight nine ten eleven twelve twenty hundred thousand million
+    billion trillion mln bn m""".split()
+)
 COPULAS = frozenset("be seem look feel taste sound remain become".split())
 
 

@@ -1,8 +1,9 @@
 """A word's synonyms, opposites and kinds in WordNet, by its common senses."""
 
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from purport._runtime.arrays import Ints, owners
 from purport.wordnet.compiled import column, pointer_mask, rows, texts
@@ -21,9 +22,11 @@ def _senses(entries: Ints) -> tuple[Ints, Ints]:
     return owner[common], rows("senses").items[places[common]]
 
 
-def _linked(synsets: Ints, *kinds: str) -> Ints:
-    places = rows("pointers").places(synsets)[1]
-    return rows("pointers").items[places[pointer_mask(kinds)[column("pointer_kinds")[places]]]]
+def _linked(synsets: Ints, kind: str) -> tuple[Ints, Ints]:
+    """The links of this kind, as (place among `synsets`, the synset that it leads to)."""
+    owner, places = rows("pointers").places(synsets)
+    chosen = pointer_mask([kind])[column("pointer_kinds")[places]]
+    return owner[chosen], rows("pointers").items[places[chosen]]
 
 
 def _words_meaning(synsets: Ints) -> set[str]:
@@ -41,18 +44,26 @@ def matching_words(word: str, parts_of_speech: str) -> set[str]:
     return {word, *texts("lemmas", entries)} | _words_meaning(np.union1d(synsets, below))
 
 
-@lru_cache(maxsize=50_000)
-def _meanings(word: str) -> tuple[frozenset[int], frozenset[int]]:
-    """A word's common senses, with the head senses of its adjectives, and their opposites."""
-    synsets = _senses(readings([word], None)[1])[1]
-    satellites = synsets[column("synset_types")[synsets] == ord("s")]
-    synsets = np.concatenate([synsets, _linked(satellites, "similar")])
-    return frozenset(synsets.tolist()), frozenset(_linked(synsets, "antonym").tolist())
+def relations(words: Sequence[str]) -> sparse.csr_array:
+    """For each pair of lower-case words: 1 if they mean the same, -1 if the opposite, else 0."""
+    word, entries = readings(list(words), None)
+    owner, synsets = _senses(entries)
+    word = word[owner]
+    # An adjective such as "tiny" has its opposite only through its head, "small".
+    satellite = np.flatnonzero(column("synset_types")[synsets] == ord("s"))
+    owner, heads = _linked(synsets[satellite], "similar")
+    word, synsets = np.append(word, word[satellite[owner]]), np.append(synsets, heads)
+    owner, antonyms = _linked(synsets, "antonym")
+    used, place = np.unique(np.append(synsets, antonyms), return_inverse=True)
+    senses, opposites = (
+        sparse.csr_array((np.ones(len(row), np.int32), (row, at)), (len(words), len(used)))
+        for row, at in ((word, place[: len(word)]), (word[owner], place[len(word) :]))
+    )
+    same, opposed = (senses @ senses.T).sign(), (senses @ opposites.T).sign()
+    return (same - 2 * opposed + 3 * sparse.eye_array(len(words), dtype=np.int32)).sign().tocsr()
 
 
-def relation(first: str, second: str) -> int:
-    """1 for words that mean the same, -1 for opposites, and 0 for any others."""
-    if first == second:
-        return 1
-    (senses, opposites), (others, _) = _meanings(first), _meanings(second)
-    return -1 if opposites & others else int(bool(senses & others))
+def is_common_word(word: str) -> bool:
+    """Whether WordNet has this lower-case word, and not first as a place's or a person's name."""
+    first = _senses(readings([word], None)[1][:1])[1][:1]
+    return bool(len(first)) and not len(_linked(first, "instance hypernym")[1])

@@ -10,125 +10,160 @@ from collections.abc import Iterator
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, bounds_of
+from purport.concepts.claims import Claims, is_copular
 from purport.concepts.clauses import Clauses, Trait, root_keys
 from purport.concepts.grammar import COPULAS, PRONOUNS
-from purport.statements.material import Draft, Material
-from purport.statements.wording import UNFIT, tidied
+from purport.statements.wording import UNFIT, Draft, tidied
 
 # Members whose words are tried as the wording.
-SPEAKERS = 30
-# A word stays in the wording if this share of the members' clauses use it.
-USUAL_WORD = 0.5
-_VAGUE_HEADS = [
+SPEAKERS = 24
+# A word stays in the wording if more than this share of the members' clauses use it.
+USUAL_WORD = 0.7
+# A noun that follows a number in this share of its uses is a unit: "owns pct" says nothing.
+UNIT_SHARE = 0.7
+_VAGUE_WORDS = [
     *(set(PRONOUNS.values()) - {"i", "we"}),
-    *"thing lot way time number part kind sort bit people".split(),
+    *"thing lot way time number part kind sort bit people year day week month".split(),
 ]
-# With these, only an object says anything.
+# These say nothing without an object.
 _LIGHT_VERBS = """have do get make take give go come put use see find want need try keep include
-    show base look work follow continue begin start end become remain call ask expect report
-    note state announce feel hope like happen"""
+    show base look follow continue begin start end become remain call ask expect report note state
+    announce feel hope like happen""".split()
+_CHUNK = re.compile(r"\S+\s*")
+_REST_OF_WORD = re.compile(r"[\w'-]*")
 
 
-def claim_keys(clauses: Clauses) -> Ints:
-    """A row for each clause: its predicate, its object or else its subject, its polarity, its mood."""
-    who, what, complement = clauses.heads.T
-    described = np.isin(clauses.verb, [0, *root_keys(COPULAS)]) & (who == 0)
-    denied = clauses.has(Trait.DENIED)
-    mood = np.where(denied, 1, 2 * clauses.has(Trait.MODAL)) + 3 * clauses.has(Trait.QUESTION)
-    predicate = np.where(described & (complement > 0), complement, clauses.verb)
-    return np.stack([predicate, np.where(what > 0, what, who), mood], axis=1).astype(np.int64)
+def _predicates(clauses: Clauses) -> Ints:
+    complement = clauses.heads[:, 2]
+    return np.where(is_copular(clauses) & (complement > 0), complement, clauses.verb)
 
 
-def telling(clauses: Clauses) -> Bools:
+def _matters(clauses: Clauses) -> Ints:
+    """The head of each clause's object, or else of its subject."""
+    return np.where(clauses.heads[:, 1] > 0, clauses.heads[:, 1], clauses.heads[:, 0])
+
+
+def _moods(clauses: Clauses) -> Ints:
+    """What must be equal in clauses that say the same, beside their words."""
+    moods = np.where(clauses.has(Trait.DENIED), 1, 2 * clauses.has(Trait.MODAL))
+    return moods + 3 * clauses.has(Trait.QUESTION)
+
+
+def telling(claims: Claims) -> Bools:
     """The clauses that assert something of something named."""
-    predicate, head, _ = claim_keys(clauses).T
-    who, what, complement = clauses.heads.T
-    has_object = (what > 0) & (who != what) & (clauses.what[:, 0] > clauses.predicate[:, 0])
-    personal = np.isin(head, root_keys(["i", "we"]))
+    clauses = claims.clauses
+    predicate, matter = _predicates(clauses), _matters(clauses)
+    uses = np.bincount(claims.word)
+    counted = np.bincount(claims.word[1:], claims.numeric[claims.word[:-1]], len(uses))
+    units = ((counted > UNIT_SHARE * uses) | claims.numeric)[claims.word]
+    vague = np.concatenate([[0], root_keys(_VAGUE_WORDS), np.unique(clauses.word[units])])
+    has_object = (clauses.heads[:, 1] > 0) & (clauses.what[:, 0] > clauses.predicate[:, 0])
+    light = np.isin(predicate, root_keys(_LIGHT_VERBS)) & ~clauses.has(Trait.DENIED)
+    speaker_acts = np.isin(matter, root_keys(["i", "we"])) & (clauses.heads[:, 0] == matter)
     return (
-        ~clauses.has(Trait.CARRIER | Trait.VERBLESS)
-        & clauses.has(Trait.WHOLE)
-        & (head > 0)
-        & ~np.isin(head, root_keys(_VAGUE_HEADS))
-        & ~np.isin(predicate, root_keys([*COPULAS, *_VAGUE_HEADS]))
-        & (
-            has_object
-            | ~np.isin(predicate, root_keys(_LIGHT_VERBS.split()))
-            | clauses.has(Trait.DENIED)
-        )
-        & ~(personal & (who == head) | personal & (what == 0))
+        clauses.has(Trait.WHOLE)
+        & ~clauses.has(Trait.CARRIER | Trait.VERBLESS)
+        & ~np.isin(matter, vague)
+        & ~np.isin(predicate, np.append(vague, root_keys(COPULAS)))
+        & (has_object | ~light)
+        & ~(speaker_acts & ~clauses.has(Trait.DENIED))
     )
 
 
-def propositions(
-    material: Material, chosen: Ints, copies: Ints, fewest: int, most: int | None
-) -> Iterator[Draft]:
+def propositions(claims: Claims, chosen: Ints, copies: Ints, fewest: int, most: int | None) -> Iterator[Draft]:
     """The `most` commonest claims of the chosen clauses, of those in `fewest` documents or more."""
-    clauses = material.clauses
-    keys = claim_keys(clauses)[chosen]
-    claim = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+    clauses = claims.clauses
+    keys = _predicates(clauses).astype(np.int64) << 32 ^ _matters(clauses) ^ _moods(clauses)
+    claim = np.unique(keys[chosen], return_inverse=True)[1]
+    claim = _with_synonyms(claims, chosen, claim)
     first = np.unique(claim << 32 | clauses.text[chosen], return_index=True)[1]
     claim, chosen = claim[first], chosen[first]
-    sizes = np.bincount(claim, copies[clauses.text[chosen]])
-    bounds = bounds_of(np.bincount(claim))
+    sizes, bounds = np.bincount(claim, copies[clauses.text[chosen]]), bounds_of(np.bincount(claim))
     for each in np.argsort(-sizes, kind="stable")[:most].tolist():
         if sizes[each] >= fewest:
-            yield _worded(material, chosen[bounds[each] : bounds[each + 1]])
+            yield _worded(claims, chosen[bounds[each] : bounds[each + 1]])
 
 
-def _worded(material: Material, members: Ints) -> Draft:
+def _with_synonyms(claims: Claims, chosen: Ints, claim: Ints) -> Ints:
+    """Join each claim to a commoner one of the same matter and mood, if its verb means the same."""
+    clauses = claims.clauses
+    example = chosen[np.unique(claim, return_index=True)[1]]
+    matters = zip(_matters(clauses)[example].tolist(), _moods(clauses)[example].tolist(), strict=True)
+    matter = list(matters)
+    light = np.isin(clauses.verb[example], root_keys(_LIGHT_VERBS))
+    predicates = claims.heads[example, 0].tolist()
+    leaders: dict[tuple[int, int], list[int]] = {}
+    joined = np.arange(len(example))
+    for at in np.argsort(-np.bincount(claim), kind="stable").tolist():
+        if light[at]:
+            continue
+        commoner = leaders.setdefault(matter[at], [])
+        alike = (each for each in commoner if claims.relation(predicates[each], predicates[at]) > 0)
+        joined[at] = next(alike, at)
+        if joined[at] == at and len(commoner) < SPEAKERS:
+            commoner.append(at)
+    return joined[claim]
+
+
+def _worded(claims: Claims, members: Ints) -> Draft:
     """The commonest wording that holds only what most members say."""
-    clauses = material.clauses
+    clauses = claims.clauses
+    if len(members) == 1:
+        span = claims.quoted(members[0], clauses.span[members[0]])
+        return Draft(tidied(span, bool(clauses.traits[members[0]] & Trait.QUESTION)), members)
     members = members[np.argsort(np.diff(clauses.span[members]).ravel(), kind="stable")]
     holder, place = clauses.words_in(clauses.span, members)
     users = Counter((np.unique(holder << 32 | clauses.word[place]) & 0xFFFFFFFF).tolist())
     usual = {key for key, count in users.items() if count > USUAL_WORD * len(members)}
-    wordings: dict[str, tuple[float, int]] = {}
-    for clause in members[:: -(-len(members) // SPEAKERS)].tolist():
-        text, merit = _reduced(material, clause, usual)
-        total, source = wordings.get(text, (0, clause))
-        wordings[text] = total + merit * (0.01 if UNFIT.search(text) else 1), source
-    text = max(wordings, key=lambda each: wordings[each][0])
-    source = wordings[text][1]
-    return Draft(text, source, np.append(source, members[members != source]))
+    bounds = np.searchsorted(holder, np.arange(len(members) + 1))
+    merits: Counter[str] = Counter()
+    sources: dict[str, int] = {}
+    for at in range(0, len(members), -(-len(members) // SPEAKERS)):
+        text, merit = _reduced(claims, members[at], place[bounds[at] : bounds[at + 1]], usual)
+        merits[text] += merit  # type: ignore[assignment]
+        sources.setdefault(text, members[at])
+    text = merits.most_common(1)[0][0]
+    return Draft(text, np.append(sources[text], members[members != sources[text]]))
 
 
-_WORD_AND_JOINERS = re.compile(r"\S+\s*")
-
-
-def _reduced(material: Material, clause: int, usual: set[int]) -> tuple[str, float]:
-    """A clause cut down to the usual words, and how well it survives that."""
-    clauses = material.clauses
-    source = material.texts[clauses.text[clause]]
+def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple[str, float]:
+    """A clause cut down to the usual words, and how well it reads then."""
+    clauses = claims.clauses
+    source, traits = claims.texts[clauses.text[clause]], Trait(int(clauses.traits[clause]))
     (start, end), (opens, core) = clauses.span[clause].tolist(), clauses.predicate[clause].tolist()
-    place = clauses.words_in(clauses.span, np.array([clause]))[1]
-    keys, starts = clauses.word[place].tolist(), clauses.word_start[place].tolist()
-    rare = [at for key, at in zip(keys, starts, strict=True) if key not in usual]
-    merit = 1.0
-    if any(at >= core for at in rare) or not any(at >= core for at in starts):
-        last = max(
-            (at for at in starts if at < min((r for r in rare if r >= core), default=end)),
-            default=0,
-        )
-        end = core if last < core else last + len(re.match(r"[\w'-]*", source[last:end])[0])
-    heads = clauses.heads[clause].tolist()
-    subject = [key for key, at in zip(keys, starts, strict=True) if at < opens and key in heads]
-    if (
-        start < opens
-        and not (subject and subject[0] in usual and not clauses.traits[clause] & Trait.VAGUE)
-        and core > opens
-        and claim_head(heads) not in subject
-    ):
-        start, merit = opens, 0.5
-    rare = [at for at in rare if start <= at < end]
-    kept = [
-        match[0]
-        for match in _WORD_AND_JOINERS.finditer(source, start, end)
-        if not any(match.start() <= at < match.end() for at in rare)
+    who, what, complement = clauses.heads[clause].tolist()
+    needed = {int(clauses.verb[clause]), what or who, complement}
+    words = dict(zip(clauses.word_start[place].tolist(), clauses.word[place].tolist(), strict=True))
+    rare = [at for at, key in words.items() if key not in usual]
+
+    # After the object, it goes on as far as the words are usual.
+    limit = min((at for at in rare if at >= core), default=end)
+    if later := [at for at in words if core <= at < limit]:
+        end = _REST_OF_WORD.match(source, later[-1], end).end()  # type: ignore[union-attr]
+    else:
+        end = core
+    merit = 0.3 if source[start:end].isupper() else 1.0
+    before = [span for span in (clauses.who[clause], clauses.what[clause]) if 0 < span[1] <= opens]
+    subject_end = max((span[1] for span in before), default=start)
+    if what and who != what and clauses.who[clause, 1] == subject_end:
+        if who not in usual or traits & Trait.VAGUE:
+            start = subject_end  # The members have different agents, so none is named.
+            merit *= 0.2 if source[start:end].lstrip().startswith(("'", "’", ",")) else 0.6
+    elif not before:
+        merit *= 0.2
+    # What stands between the subject and the verb, as in "plans to buy", is the mood.
+    dropped = [
+        at
+        for at in rare
+        if start <= at < end
+        and words[at] not in needed
+        and not (subject_end <= at < opens and traits & (Trait.MODAL | Trait.DENIED))
     ]
-    text = tidied("".join(kept), bool(clauses.traits[clause] & Trait.QUESTION))
-    return text, merit * 0.1 ** len(rare)
-
-
-def claim_head(heads: list[int]) -> int:
-    return heads[1] or heads[0]
+    kept = [
+        chunk[0]
+        for chunk in _CHUNK.finditer(source, start, end)
+        if not any(chunk.start() <= at < chunk.end() for at in dropped)
+    ]
+    text = tidied("".join(kept) or source[start:end], bool(traits & Trait.QUESTION))
+    unusual = sum(start <= at < end for at in rare)
+    return text, merit * 0.1 ** len(dropped) * 0.5**unusual * (0.01 if UNFIT.search(text) else 1)

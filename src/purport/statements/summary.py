@@ -1,20 +1,26 @@
 """From one cluster's clauses to its statements."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints, running_sums
 from purport._runtime.parallel import one_blas_thread
+from purport.concepts.claims import Claims
 from purport.concepts.clauses import Clauses, Trait
 from purport.statements.filters import RoleFilter
-from purport.statements.material import Draft, Material
+from purport.statements.meanings import encoded, tones_of
+from purport.statements.paraphrases import Paraphrases
+from purport.statements.propositions import propositions, telling
+from purport.statements.wording import Draft
 
 # A text of at most this many characters says about one thing.
 SHORT_TEXT = 300
 # The claims of long texts that are worded, in each cluster.
-MOST_CLAIMS = 100
+MOST_CLAIMS = 60
+# Wordings with this cosine are one statement, unless one denies or reverses the other.
+SAME_WORDING = 0.85
 # A longer sentence is quoted by its clause alone.
 LONGEST_QUOTE = 400
 
@@ -39,51 +45,59 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
 
     A statement has two documents or more, unless the cluster has no such statement.
     """
-    from purport.statements.paraphrases import paraphrases
-    from purport.statements.propositions import propositions, telling
-
-    material, copies = Material(clauses, texts), np.asarray(copies)
-    lengths = np.bincount(clauses.text, clauses.sentence[:, 1] * 0, len(clauses))
-    np.maximum.at(lengths, clauses.text, clauses.sentence[:, 1])
+    claims, copies = Claims(clauses, texts), np.asarray(copies)
+    lengths = np.bincount(clauses.text, np.diff(clauses.sentence).ravel() * _opens(clauses), len(clauses))
     foreign = np.bincount(clauses.text, ~clauses.has(Trait.FOREIGN), len(clauses)) == 0
     short = np.flatnonzero((lengths > 0) & ((lengths <= SHORT_TEXT) | foreign))
-    drafts = []
     with one_blas_thread():
-        part = Material(clauses.take(short), [texts[row] for row in short.tolist()])
-        number = material.clauses_in(short)
-        for draft in paraphrases(part, np.asarray(vectors[short], np.float32)):
-            drafts.append(Draft(draft.text, int(number[draft.clause]), number[draft.members]))
-        chosen = np.flatnonzero(telling(clauses) & (lengths > SHORT_TEXT)[clauses.text])
-        drafts += propositions(material, chosen, copies, 2, MOST_CLAIMS)
-    groups = _finished(clauses, copies, drafts)
-    return [group for group in groups if group.size > 1] or groups[:1]
+        part = claims if len(short) == len(clauses) else Claims(clauses.take(short), [texts[row] for row in short.tolist()])
+        number = claims.clauses_in(short)
+        drafts = [
+            Draft(draft.text, number[draft.members])
+            for draft in Paraphrases(part, np.asarray(vectors[short], np.float32)).drafts()
+        ]
+        shared = [draft for draft in drafts if copies[clauses.text[draft.members]].sum() > 1]
+        if (lengths > SHORT_TEXT).any():
+            shared += propositions(claims, np.flatnonzero(telling(claims)), copies, 2, MOST_CLAIMS)
+        return _groups(claims, copies, shared or drafts[:1], SAME_WORDING)
 
 
-def matching(
-    clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter
-) -> list[Group]:
+def _opens(clauses: Clauses) -> np.ndarray:
+    """Which clauses are the first of their sentence."""
+    return np.diff(clauses.text << 32 | clauses.sentence[:, 0], prepend=-1) != 0
+
+
+def matching(clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter) -> list[Group]:
     """The statements of the clauses that pass a filter, single ones too, the largest first."""
-    from purport.statements.propositions import propositions
-
-    copies = np.asarray(copies)
-    drafts = propositions(Material(clauses, texts), wanted.select(clauses), copies, 1, None)
-    return _finished(clauses, copies, drafts)
+    claims, copies = Claims(clauses, texts), np.asarray(copies)
+    return _groups(claims, copies, propositions(claims, wanted.select(clauses), copies, 1, None), 2)
 
 
-def _finished(clauses: Clauses, copies: Ints, drafts: Iterable[Draft]) -> list[Group]:
-    merged: dict[str, Draft] = {}
-    for draft in drafts:
-        if known := merged.get(draft.text.lower()):
-            draft = replace(known, members=np.append(known.members, draft.members))
-        merged[draft.text.lower()] = draft
+def _groups(claims: Claims, copies: Ints, drafts: Iterable[Draft], same: float) -> list[Group]:
+    clauses = claims.clauses
+    drafts = sorted(drafts, key=lambda draft: -copies[clauses.text[draft.members]].sum())
+    meanings = encoded([draft.text for draft in drafts])
+    tones = tones_of(meanings)
+    joined: dict[int, list[Ints]] = {}
+    by_text: dict[str, int] = {}
+    for at, draft in enumerate(drafts):
+        into = by_text.get(draft.text.lower(), at)
+        if into == at and same <= 1 and not clauses.traits[draft.members[0]] & Trait.FOREIGN:
+            claim = claims.claim(draft.members[0])
+            for other in np.flatnonzero(meanings[:at] @ meanings[at] >= same).tolist():
+                theirs = claims.claim(drafts[other].members[0])
+                polarity = claims.polarity(claim, theirs)
+                if other in joined and (polarity > 0 or not polarity and claim.denied == theirs.denied) and tones[at] * tones[other] > -0.1:
+                    into = other
+                    break
+        by_text[draft.text.lower()] = into
+        joined.setdefault(into, []).append(draft.members)
     groups = []
-    for draft in merged.values():
-        first = np.sort(np.unique(clauses.text[draft.members], return_index=True)[1])
-        members = draft.members[first]
+    for at, parts in joined.items():
+        members = np.concatenate(parts)
+        members = members[np.sort(np.unique(clauses.text[members], return_index=True)[1])]
         sentence, rows = clauses.sentence[members], clauses.text[members]
         quotes = np.where(np.diff(sentence) > LONGEST_QUOTE, clauses.span[members], sentence)
-        denied = bool(clauses.traits[draft.clause] & Trait.DENIED)
-        groups.append(
-            Group(draft.text, denied, "neutral", int(copies[rows].sum()), rows, *quotes.T.copy())
-        )
+        denied = bool(clauses.traits[members[0]] & Trait.DENIED)
+        groups.append(Group(drafts[at].text, denied, "neutral", int(copies[rows].sum()), rows, *quotes.T.copy()))
     return sorted(groups, key=lambda group: (-group.size, group.text))

@@ -1,18 +1,33 @@
 """Tidy a span of a document into a statement's text."""
 
 import re
+from dataclasses import dataclass
+from functools import lru_cache
 
-from purport import wordnet
+from purport._runtime.arrays import Ints
+from purport.concepts.related_words import is_common_word
+from purport.language import ENGLISH
 
-# Redaction marks, addresses and markup are no part of what is said.
-UNFIT = re.compile(r"(?i)\bx{2,}\b|[*_#]{2,}|://|@|[<>{}|\[\]=\t]| {3,}")
+# Redaction marks, addresses, markup and tables are no part of what is said.
+UNFIT = re.compile(r"(?i)\bx{2,}\b|[*_#]{2}|# #|://|@|[<>{}|\[\]=\t]| {6}|\.\.")
 _OPENING = re.compile(
-    r"(?i)^(?:(?:and|but|so|also|that|then|plus|oh|well|hi|hello|please)\b[\s,]*)+(?=\w+\s+\w)(?!(?:is|was|'s)\b)"
+    r"(?i)^(?:(?:and|but|so|also|then|plus|oh|well|hi|hello|hey|please|overall|actually)\b[\s,]+"
+    r"|that (?=(?:i|we|the|my|it|they|he|she|you|there)\b))+(?=\S+ \S)"
 )
-_LOOSE_END = re.compile(r"(?i)(?:\W+(?:and|but|or|because|the|a|an))*[^\w%)+#]*$")
-_SPACED = re.compile(r" (?=n't\b|'(?:s|m|re|ve|ll|d)\b|[,;:])")
+_LOOSE_WORDS = frozenset("and but or because the a an though please too".split())
+_FILLERS = re.compile(r"(?i) (?:also|however|actually|just|really)(?= \w)")
+_SPACED = re.compile(r" (?=n't\b|['’] ?(?:s|m|re|ve|ll|d)\b|[,;:])|(?<=[$(’]) ")
 _QUOTES = re.compile(r"[\"“”`]|''")
 _I = re.compile(r"\bi\b(?!\.)")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A statement in the making: its wording, and for each member the clause that says it."""
+
+    text: str
+    members: Ints
+    """The first is the clause that the wording is taken from."""
 
 
 def tidied(span: str, question: bool = False) -> str:
@@ -20,22 +35,19 @@ def tidied(span: str, question: bool = False) -> str:
     text = " ".join(_QUOTES.sub("", span).split())
     if text.isupper():
         text = text.lower()
-    text = _LOOSE_END.sub("", _OPENING.sub("", _SPACED.sub("", text))) or text
     if text.count("(") != text.count(")"):
         text = " ".join(text.replace("(", " ").replace(")", " ").split())
-    first, second, *_ = [*text.split(), "", ""]
-    opening = re.match(r"[A-Z][a-z]*\b", first)
-    if opening and _is_common(opening[0], second):
-        text = text[0].lower() + text[1:]
-    return _I.sub("I", text) + "?" * question
+    words = _FILLERS.sub("", _OPENING.sub("", _SPACED.sub("", text))).split() or [span.strip()]
+    while len(words) > 1 and words[-1].lower().strip(".,;:!?-") in {"", *_LOOSE_WORDS}:
+        words.pop()
+    opening = re.match(r"[A-Z][a-z]*\b", words[0])
+    named = len(words) > 1 and words[1][0].isupper() and words[1] != "I"
+    if opening and _is_common(opening[0].lower(), named):
+        words[0] = words[0][0].lower() + words[0][1:]
+    return (_I.sub("I", " ".join(words)).rstrip(".,;:!?") or span.strip()) + "?" * question
 
 
-def _is_common(word: str, following: str) -> bool:
-    """Whether a capital at the start only marks the sentence, as far as the words tell."""
-    from purport.language import ENGLISH
-
-    if word.lower() in ENGLISH.stop_words:
-        return True
-    return not following[:1].isupper() and any(
-        not name_only for name_only in [not wordnet.usual_pos([word])[0]]
-    )
+@lru_cache(maxsize=10_000)
+def _is_common(word: str, before_name: bool) -> bool:
+    """Whether a capital at the start only marks the sentence, as far as the word tells."""
+    return word in ENGLISH.stop_words or not before_name and is_common_word(word)
