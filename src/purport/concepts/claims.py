@@ -12,11 +12,12 @@ from scipy import sparse
 from purport._runtime.arrays import Bools, Floats, Ints, ranges, unit
 from purport.concepts.clauses import Clauses, Trait, root_keys
 from purport.concepts.grammar import COPULAS, NUMBERS, PRONOUNS, plain
-from purport.concepts.related_words import relations
+from purport.concepts.related_words import common_words, relations
 from purport.language import ENGLISH
 
 # Word vectors with the first cosine are unrelated, and with the second stand for one another.
 LIKENESS = (0.2, 0.7)
+WEIGHT_POWER = 0.5
 _WORD = re.compile(r"\d[\d.,/]{0,40}\d|.[\w+#&]{0,40}?(?=n['’]t|[^\w+#&]|$)|.", re.DOTALL)
 
 
@@ -51,7 +52,9 @@ class Claims:
     def spellings(self) -> list[str]:
         """One word for each distinct key, in lower case."""
         first, clauses = self._distinct[1], self.clauses
-        places = zip(clauses.word_text[first].tolist(), clauses.word_start[first].tolist(), strict=True)
+        places = zip(
+            clauses.word_text[first].tolist(), clauses.word_start[first].tolist(), strict=True
+        )
         matches = (_WORD.match(self.texts[text], start) for text, start in places)
         words = (plain(match[0]) if match else "" for match in matches)
         return [PRONOUNS.get(word, word) for word in words]
@@ -62,6 +65,12 @@ class Claims:
         return np.array([word[:1].isdigit() or word in NUMBERS for word in self.spellings], bool)
 
     @cached_property
+    def specific(self) -> Bools:
+        """Which of `spellings` are numbers, names or terms, which no other word can stand for."""
+        pronoun = np.array([word in PRONOUNS for word in self.spellings], bool)
+        return self.numeric | ~common_words(self.spellings) & ~pronoun
+
+    @cached_property
     def _vectors(self) -> Floats:
         return ENGLISH.word_vectors(self.spellings)
 
@@ -70,7 +79,7 @@ class Claims:
         """How much each of `spellings` tells: a number or an unknown word, as much as most."""
         lengths = np.linalg.norm(self._vectors, axis=1)
         lengths[(lengths == 0) | self.numeric] = lengths.mean() if lengths.any() else 1
-        return lengths * np.array([word not in PRONOUNS for word in self.spellings], np.float32)
+        return lengths**WEIGHT_POWER * np.array([word not in PRONOUNS for word in self.spellings], np.float32)
 
     @cached_property
     def _relations(self) -> sparse.csr_array:
@@ -88,7 +97,9 @@ class Claims:
 
     def likeness(self, rows: Ints, columns: Ints) -> Floats:
         """How far each of some words stands for each of others, from 0 to 1."""
-        first, second = (unit(self._vectors[at]) * ~self.numeric[at, None] for at in (rows, columns))
+        first, second = (
+            unit(self._vectors[at]) * ~self.numeric[at, None] for at in (rows, columns)
+        )
         scaled = (first @ second.T - LIKENESS[0]) / (LIKENESS[1] - LIKENESS[0])
         return (scaled.clip(0, 1) + self._relations[rows].toarray()[:, columns]).clip(0, 1)
 
@@ -101,7 +112,9 @@ class Claims:
         described = is_copular(self.clauses)
         predicate = np.where(described, np.where(whom < 0, what, whom), verb)
         predicate[self.clauses.has(Trait.CARRIER)] = -1
-        return np.column_stack([predicate, np.where(who == what, -1, who), what, np.where(described, -1, whom)])
+        return np.column_stack(
+            [predicate, np.where(who == what, -1, who), what, np.where(described, -1, whom)]
+        )
 
     def claim(self, clause: int) -> Claim:
         """A clause that only carries another has no predicate."""
@@ -111,7 +124,11 @@ class Claims:
     def polarity(self, first: Claim, second: Claim) -> int:
         """Of claims about one matter: 1 if they agree, -1 if one denies or reverses the other."""
         sense = self.relation(first.predicate, second.predicate)
-        if sense >= 0 and min(first.predicate, second.predicate) >= 0 and self._swapped(first, second):
+        if (
+            sense >= 0
+            and min(first.predicate, second.predicate) >= 0
+            and self._swapped(first, second)
+        ):
             return -1
         if self.relation(first.what, second.what) < 0:
             sense = -sense

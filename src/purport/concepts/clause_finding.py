@@ -1,6 +1,6 @@
 """Turn the labeller's frames into clauses. Each step works on all of a batch's frames at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from purport.concepts.analysis import Analysis
 from purport.concepts.clauses import Clauses, Trait, root_keys
 from purport.concepts.grammar import COPULAS, REPORTING, SAYING, TRANSPARENT, Grammar
 from purport.roles import ROLES, Frames
-from purport.text import Tokens
 
 
 def _roles(*names: str) -> Bools:
@@ -25,8 +24,13 @@ DEPTH = 3
 
 def clauses_of(analysis: Analysis) -> Clauses:
     """The clauses of the sentences that are labelled. One without a verb is a clause too."""
-    tokens, frames = analysis.tokens, analysis.frames
-    grammar = Grammar(analysis)
+    tokens, frames, grammar = analysis.tokens, analysis.frames, Grammar(analysis)
+    frames = replace(
+        frames,
+        predicate=grammar.place[frames.predicate],
+        start=grammar.place[frames.start],
+        end=grammar.place[frames.end - 1] + 1,
+    )
     kept = grammar.has("content", "pronoun")
     kept[frames.predicate] = True
     words = np.flatnonzero(kept)
@@ -34,12 +38,12 @@ def clauses_of(analysis: Analysis) -> Clauses:
     keys = np.zeros(len(kept), np.uint32)
     keys[words] = root_keys(roots)[place]
 
-    batch = _Batch(tokens, grammar, keys)
+    batch = _Batch(grammar, keys)
     parts = _Verbal(batch, frames).found(), _verbless(batch, frames, analysis.labelled)
     at, spans, verb, heads, traits = (np.concatenate(each) for each in zip(*parts, strict=True))
     order = np.argsort(at, kind="stable")
-    spans, texts = spans[order], tokens.sentences[tokens.documents]
-    start, end = np.append(tokens.start, 0), np.append(tokens.end, 0)
+    spans, texts = spans[order], grammar.gaps[tokens.documents]
+    start, end = grammar.spread(tokens.start), grammar.spread(tokens.end)
     offsets = np.stack([start[spans[..., 0]], end[spans[..., 1] - 1]], axis=-1).astype(np.int32)
     offsets[spans[..., 0] >= spans[..., 1]] = 0
     sentence, span, predicate, who, what, complement = offsets.transpose(1, 0, 2).copy()
@@ -56,7 +60,7 @@ def clauses_of(analysis: Analysis) -> Clauses:
         traits=traits[order].astype(np.uint8),
         word_bounds=np.searchsorted(words, texts),
         word=keys[words],
-        word_start=tokens.start[words],
+        word_start=start[words],
     )
 
 
@@ -66,14 +70,13 @@ _Found = tuple[Ints, Ints, Ints, Ints, Ints]
 
 @dataclass(frozen=True)
 class _Batch:
-    tokens: Tokens
     grammar: Grammar
     keys: Ints
 
     def sentence_of(self, token: Ints) -> Ints:
         """The span of the sentence that holds each token."""
-        sentence = np.searchsorted(self.tokens.sentences, token, "right")
-        return self.tokens.sentences[sentence[:, None] + [-1, 0]]
+        gaps = self.grammar.gaps
+        return gaps[np.searchsorted(gaps, token)[:, None] + [-1, 0]] + [1, 0]
 
     def heads(self, spans: Ints) -> Ints:
         """The last noun of each span's first noun phrase, or else its first adjective, or -1."""
@@ -117,7 +120,7 @@ class _Verbal:
         self.sentence = batch.sentence_of(self.at)
         self.verb = batch.keys[self.at]
         helper = self.grammar.has("auxiliary", "longer", "none") | self.grammar.tagged("r")
-        self.before = np.maximum(_previous(~helper, self.at), self.sentence[:, 0] - 1)
+        self.before = _previous(~helper, self.at)
         """The token before the verb's auxiliaries and adverbs."""
         self.parent, self.governed = self._parents()
 
@@ -130,7 +133,8 @@ class _Verbal:
         governs |= np.isin(at + 1, at) & grammar.has("auxiliary")[at]
         heads[governs[:, None] & (heads > at[:, None])] = -1
         complement[grammar.has("preposition")[complement[:, 0]] & ~self._is(COPULAS)] = 0
-        particle = grammar.has("particle")[at + 1] & ~self._starts_argument(at + 1)
+        stranded = ~np.roll(grammar.has("word") & ~grammar.has("preposition", "conjunction"), -1)
+        particle = (grammar.has("particle") | grammar.has("preposition") & stranded)[at + 1]
         direct = np.stack([each[:, 1] > 0 for each in (who, what, complement)], axis=1)
         direct[:, 0] &= ~grammar.has("by")[who[:, 0]]
         core_end = np.maximum((heads * direct).max(axis=1), at + particle) + 1
@@ -154,7 +158,7 @@ class _Verbal:
             whole=whole,
             question=question,
             modal=(_previous(grammar.has("modal"), at) >= np.minimum(self.before, span[:, 0]))
-            | grammar.has("to")[self.before],
+            | grammar.has("preposition")[self.before],
             carrier=governs | self._is(SAYING),
             vague=vague,
         )
@@ -166,11 +170,6 @@ class _Verbal:
 
     def _any(self, frames: Ints) -> Bools:
         return np.bincount(frames, minlength=len(self.at)) > 0
-
-    def _starts_argument(self, token: Ints) -> Bools:
-        frames = self.frames
-        long = (frames.start == token[self.frame]) & (frames.end > frames.start + 1)
-        return self._any(self.frame[long])
 
     def _argument(self, role: str) -> Ints:
         """The span of each frame's first argument in this role."""
@@ -223,8 +222,8 @@ class _Verbal:
         # A relative clause inside an argument has its own roles.
         inner = np.append(at[~self.governed], len(self.batch.keys))
         for spans in (who, what, complement):
-            verb = inner[np.searchsorted(inner, self.batch.heads(spans), "right")]
-            spans[:, 1] = np.where(verb > spans[:, 0], np.minimum(spans[:, 1], verb), spans[:, 1])
+            verb = inner[np.searchsorted(inner, self.batch.heads(spans).clip(spans[:, 0]), "right")]
+            spans[:, 1] = np.minimum(spans[:, 1], verb)
         return who, what, complement
 
     def _span(self) -> tuple[Ints, Bools]:
@@ -236,13 +235,10 @@ class _Verbal:
         np.minimum.at(start, frame[left & (core | asks)], frames.start[left & (core | asks)])
         subject = self._any(frame[left & core])
         inverted = grammar.has("auxiliary")
-        start -= (
-            grammar.has("there", "pronoun")[start - 1] & ~subject & (start > self.sentence[:, 0])
-        )
+        start -= grammar.has("there", "pronoun")[start - 1] & ~subject
         subject |= grammar.has("there", "pronoun")[start]
-        for opener in (inverted, inverted, grammar.has("question")):
-            free = (start > self.sentence[:, 0]) & (self.parent < 0)
-            start -= opener[start - 1] & free & (inverted[start] | (opener is inverted))
+        for opener in (inverted, inverted, grammar.has("question") & np.roll(inverted, -1)):
+            start -= opener[start - 1] & (self.parent < 0)
 
         clausal = np.subtract(*np.searchsorted(at, [frames.end, frames.start])) > 0
         apart = (
@@ -254,13 +250,18 @@ class _Verbal:
         np.minimum.at(limit, frame[aside], frames.start[aside])
         end, inside = at + 1, ~left & (core | (frames.start < limit[frame]))
         np.maximum.at(end, frame[inside], frames.end[inside])
+        # The labeller leaves out what it doubts, so a span goes on to the end of its phrase.
+        pause = grammar.has("conjunction", "condition", "question", "relative")
+        pause = _next(pause | ~grammar.has("word", "joiner"), end)
+        free = ~grammar.has("preposition")[end] | (end == at + 1)
+        end = np.where(free & (np.diff(np.searchsorted(at, [end, pause]), axis=0)[0] == 0), pause, end)
 
         relative = self._any(frame[_RELATIVE[frames.role]])
-        infinitive = grammar.has("to", "preposition")[self.before] & (self.before >= 0)
+        infinitive = grammar.has("preposition", "without")[self.before]
         bare = grammar.ending("ing")[at] & (_previous(grammar.has("be"), at) < start)
         dependent = infinitive | bare | ~subject
         opens = (_previous(grammar.has("content"), at) < self.sentence[:, 0]) & ~infinitive
-        conditional = grammar.has("condition")[start - 1] & (start > self.sentence[:, 0])
+        conditional = grammar.has("condition")[start - 1]
         conditional |= grammar.has("condition")[start] & ~inverted[start + 1]
         whole = (~dependent | opens) & ~relative & ~conditional
         whole &= (self.parent < 0) | self.governed
@@ -281,7 +282,7 @@ class _Verbal:
         denied = self._any(frame[marked]) | (_previous(negator, at) > self.before)
         denied |= negator[at + 1] & self._is(COPULAS)
 
-        before = np.where(self.before >= self.sentence[:, 0], self.before, -1)
+        before = self.before
         infinitive = grammar.has("to")[before]
         failed = infinitive & grammar.has("failure")[before - 1]
         failed |= grammar.has("without")[before]
@@ -298,8 +299,8 @@ class _Verbal:
 
 def _verbless(batch: _Batch, frames: Frames, labelled: Bools) -> _Found:
     """A sentence without a verb, read as "what is complement": "great food", "no refund"."""
-    grammar, bounds = batch.grammar, batch.tokens.sentences
-    start, end = bounds[:-1], bounds[1:]
+    grammar, bounds = batch.grammar, batch.grammar.gaps
+    start, end = bounds[:-1] + 1, bounds[1:]
     chosen = labelled & (np.diff(np.searchsorted(frames.predicate, bounds)) == 0)
     chosen &= _next(grammar.has("word"), start) < end
     sentence = np.stack([start[chosen], end[chosen]], axis=1)

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, bounds_of, owners, ranges
+from purport._runtime.serialise import tagged
 from purport.concepts.content_words import keys_of
 
 
@@ -28,6 +29,7 @@ class Trait(IntFlag):
     FOREIGN = auto()
 
 
+@tagged("clauses")
 @dataclass(frozen=True)
 class Clauses:
     """The clauses and words of some texts, in order. Each text's depend on that text alone.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Ints
+from purport._runtime.arrays import Bools, Ints, owners
 from purport.concepts.analysis import Analysis
 from purport.roles import POS
 
@@ -33,6 +33,7 @@ _CLASSES = {
     "none": "no nobody nothing none neither noone zero",
     "only": "only just",
     "longer": "longer",
+    "relative": "that which who whom whose where",
     "without": "without",
     "to": "to",
     "by": "by",
@@ -47,7 +48,7 @@ _CLASSES = {
     "preposition": """about above across after against among as at before behind below between by
         despite during for from in inside into like near of on onto over per since than through to
         toward towards under until upon via with within without""",
-    "particle": "up down out off back through away in on over",
+    "particle": "up down out off back away",
     # Inside a noun phrase, beside nouns and adjectives.
     "joiner": "'s ' - / &",
     # "Unable to pay" denies the paying.
@@ -88,47 +89,52 @@ def plain(word: str) -> str:
 
 
 class Grammar:
-    """The classes, parts of speech and roots of a batch's tokens.
+    """The classes, parts of speech and roots of a batch's tokens, by their places.
 
-    Arrays have one more item than there are tokens, in no class, so that a neighbour past either
-    end may be looked up.
+    A place in no class stands before and after each sentence, so a word's neighbour is never in
+    another sentence. Place 0 and place -1 are such gaps, and stand for anything absent.
     """
 
     def __init__(self, analysis: Analysis) -> None:
         tokens, self._language = analysis.tokens, analysis.language
-        self._forms = [plain(form) for form in tokens.forms]
-        self._form = tokens.form
-        self._pos = np.append(analysis.frames.pos, 0)
-        bits = [
-            0 if form == "US" else _OF_WORD.get(word, 0)
-            for form, word in zip(tokens.forms, self._forms, strict=True)
+        self.place = np.arange(len(tokens.form)) + owners(tokens.sentences) + 1
+        """Each token's place."""
+        self.gaps = tokens.sentences + np.arange(len(tokens.sentences))
+        self._forms = [*map(plain, tokens.forms), ""]
+        self._form = self.spread(tokens.form, len(tokens.forms))
+        self._pos = self.spread(analysis.frames.pos)
+        classes = [
+            _BITS["word"] | _BITS["content"]
+            if form == "US"
+            else _OF_WORD.get(word, 0)
+            | any(map(str.isalnum, word))
+            * (_BITS["word"] | _BITS["content"] * (word not in self._language.stop_words))
+            for form, word in zip(tokens.forms, self._forms, strict=False)
         ]
-        worded = np.array([any(map(str.isalnum, word)) for word in self._forms], bool)
-        stopped = np.array([word in self._language.stop_words for word in self._forms], bool)
-        classes = (
-            np.array(bits, np.int32)
-            | worded * _BITS["word"]
-            | (worded & ~stopped) * _BITS["content"]
-        )
-        self._classes = np.append(classes.astype(np.int32)[tokens.form], np.int32(0))
+        self._classes = np.array([*classes, 0], np.int32)[self._form]
+
+    def spread(self, values: Ints, gap: int = 0) -> Ints:
+        """From a value for each token to one for each place."""
+        spread = np.full(self.gaps[-1] + 1, gap, values.dtype)
+        spread[self.place] = values
+        return spread
 
     def has(self, *classes: str) -> Bools:
-        """Which tokens are in any of these classes."""
+        """Which places are in any of these classes."""
         return self._classes & sum(_BITS[name] for name in classes) > 0
 
     def tagged(self, letter: str) -> Bools:
-        """Which tokens have this part of speech."""
+        """Which places have this part of speech."""
         return self._pos == POS.index(letter)
 
     def ending(self, suffix: str) -> Bools:
-        """Which tokens end so."""
-        ends = np.array([word.endswith(suffix) for word in self._forms], bool)
-        return np.append(ends[self._form], False)
+        """Which places' words end so."""
+        return np.array([word.endswith(suffix) for word in self._forms], bool)[self._form]
 
-    def roots(self, tokens: Ints) -> tuple[list[str], Ints]:
-        """The distinct root forms of these tokens, and each token's place among them."""
-        pairs, place = np.unique(
-            self._form[tokens].astype(np.int64) * len(POS) + self._pos[tokens], return_inverse=True
+    def roots(self, places: Ints) -> tuple[list[str], Ints]:
+        """The distinct root forms at these places, and which of them each place has."""
+        pairs, which = np.unique(
+            self._form[places].astype(np.int64) * len(POS) + self._pos[places], return_inverse=True
         )
         form, pos = np.divmod(pairs, len(POS))
         letters = [POS[each].strip("x") for each in pos.tolist()]
@@ -138,4 +144,4 @@ class Grammar:
             for word, letter in zip(words, letters, strict=True)
         ]
         roots = self._language.lexicon.roots(words, letters)
-        return [PRONOUNS.get(word, root) for word, root in zip(words, roots, strict=True)], place
+        return [PRONOUNS.get(word, root) for word, root in zip(words, roots, strict=True)], which

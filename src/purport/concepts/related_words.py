@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from purport._runtime.arrays import Ints, owners
+from purport._runtime.arrays import Bools, Ints, owners
 from purport.wordnet.compiled import column, pointer_mask, rows, texts
-from purport.wordnet.forms import readings
+from purport.wordnet.forms import first_senses, readings
 
 # A sense counts if it is a word's first, or takes this share of its tagged uses.
 COMMON_SENSE = 0.15
@@ -63,7 +63,10 @@ def relations(words: Sequence[str]) -> sparse.csr_array:
     return (same - 2 * opposed + 3 * sparse.eye_array(len(words), dtype=np.int32)).sign().tocsr()
 
 
-def is_common_word(word: str) -> bool:
-    """Whether WordNet has this lower-case word, and not first as a place's or a person's name."""
-    first = _senses(readings([word], None)[1][:1])[1][:1]
-    return bool(len(first)) and not len(_linked(first, "instance hypernym")[1])
+def common_words(words: Sequence[str]) -> Bools:
+    """Which words WordNet has, and not first as the name of a place or a person."""
+    senses = first_senses(words)
+    known = np.flatnonzero(senses >= 0)
+    common = senses >= 0
+    common[known[_linked(senses[known], "instance hypernym")[0]]] = False
+    return common

@@ -16,6 +16,8 @@ def encoded(texts: Sequence[str]) -> Floats:
 
 
 from functools import cache
+
+
 @cache
 def _d():
     pos = "good great excellent helpful beneficial delicious friendly fair effective wonderful useful perfect love".split()

@@ -25,6 +25,8 @@ CELL = 1000
 NEIGHBOURS = 6
 DISTANCE = 0.7
 ROUNDS = 4
+WEAKEST = 0.0
+TONE_PULL = 1.0
 # The most typical texts of a group offer their clauses, and the best few of those are tried.
 SPEAKERS = 40
 TRIED = 4
@@ -74,7 +76,10 @@ class Paraphrases:
                 meanings = iter(encoded([offer.text for each in offers for offer in each]))
                 for group, tried in zip(groups, offers, strict=True):
                     drafts = [self._draft(group, offer, next(meanings)) for offer in tried]
-                    merits = [offer.merit * len(draft.members) for offer, draft in zip(tried, drafts, strict=True)]
+                    merits = [
+                        offer.merit * len(draft.members)
+                        for offer, draft in zip(tried, drafts, strict=True)
+                    ]
                     best = drafts[int(np.argmax(merits))]
                     rows = np.setdiff1d(rows, self.clauses.text[best.members])
                     yield best
@@ -112,12 +117,17 @@ class Paraphrases:
         merit = (shares @ common * covered * np.sqrt(extent) + 0.01) * typical[speaker].clip(0.01)
         merit *= np.exp(uses @ (np.log(np.minimum(1, common / USUAL_WORD)) * (weights > 0)) / 2)
         merit *= self._fluency(offered)
+        merit *= np.exp(-TONE_PULL * abs(self.tones[offered] - np.median(self.tones[own])))
         offers = []
         for at in np.argsort(-merit, kind="stable")[: min(TRIED, len(rows))].tolist():
             clause = int(offered[at])
             span = claims.quoted(clause, clauses.span[clause])
             text = tidied(span, bool(clauses.traits[clause] & Trait.QUESTION))
-            offers.append(_Offer(text, clause, merit[at], by_sentence @ shares[at]))
+            needed = by_sentence[:, (uses[at] > 0) & claims.specific[used[words]]]
+            weakest = by_sentence[:, shares[at] > 0].min(axis=1, initial=1)
+            held = (1 - WEAKEST) * (by_sentence @ shares[at]) + WEAKEST * weakest
+            held[needed.min(axis=1, initial=1) < 0.5] = -1
+            offers.append(_Offer(text, clause, merit[at], held))
         return offers
 
     def _fluency(self, offered: Ints) -> Floats:
@@ -137,7 +147,9 @@ class Paraphrases:
         bounds = bounds_of(np.diff(self.clauses.bounds)[rows])
         support = (offer.held + self.meanings[own] @ meaning) / 2
         if self.foreign[offer.clause]:
-            support = self.vectors[self.clauses.text[own]] @ self.vectors[self.clauses.text[offer.clause]]
+            support = (
+                self.vectors[self.clauses.text[own]] @ self.vectors[self.clauses.text[offer.clause]]
+            )
         claim = claims.claim(offer.clause)
         polarity = np.array([claims.polarity(claim, claims.claim(at)) for at in own.tolist()])
         agrees = np.maximum.reduceat(polarity, bounds[:-1]) > 0
@@ -147,7 +159,9 @@ class Paraphrases:
         tone = float(tones_of(meaning[None])[0])
         if abs(tone) > CLEAR_TONE and not self.foreign[offer.clause]:
             denies |= self.tones[own[best]] * np.sign(tone) < -CLEAR_TONE
-        kept = best[(support[best] >= LEAST_SUPPORT) & (agrees | ~denies) | (own[best] == offer.clause)]
+        kept = best[
+            (support[best] >= LEAST_SUPPORT) & (agrees | ~denies) | (own[best] == offer.clause)
+        ]
         return Draft(offer.text, own[kept[np.argsort(-support[kept], kind="stable")]])
 
 

@@ -23,14 +23,14 @@ USUAL_WORD = 0.7
 UNIT_SHARE = 0.7
 _VAGUE_WORDS = [
     *(set(PRONOUNS.values()) - {"i", "we"}),
-    *"thing lot way time number part kind sort bit people year day week month".split(),
+    *"thing lot way time number part kind sort bit people year day week month inc corp co ltd plc".split(),
 ]
 # These say nothing without an object.
 _LIGHT_VERBS = """have do get make take give go come put use see find want need try keep include
     show base look follow continue begin start end become remain call ask expect report note state
     announce feel hope like happen""".split()
 _CHUNK = re.compile(r"\S+\s*")
-_REST_OF_WORD = re.compile(r"[\w'-]*")
+_PHRASE_END = re.compile(r"(?i)[\w'-]+(?=$|[,;]|\s+(?:to|for|in|on|at|with|from|by|and)\b)")
 
 
 def _predicates(clauses: Clauses) -> Ints:
@@ -59,6 +59,7 @@ def telling(claims: Claims) -> Bools:
     vague = np.concatenate([[0], root_keys(_VAGUE_WORDS), np.unique(clauses.word[units])])
     has_object = (clauses.heads[:, 1] > 0) & (clauses.what[:, 0] > clauses.predicate[:, 0])
     light = np.isin(predicate, root_keys(_LIGHT_VERBS)) & ~clauses.has(Trait.DENIED)
+    has_object &= predicate != root_keys(["have"])[0]
     speaker_acts = np.isin(matter, root_keys(["i", "we"])) & (clauses.heads[:, 0] == matter)
     return (
         clauses.has(Trait.WHOLE)
@@ -70,7 +71,9 @@ def telling(claims: Claims) -> Bools:
     )
 
 
-def propositions(claims: Claims, chosen: Ints, copies: Ints, fewest: int, most: int | None) -> Iterator[Draft]:
+def propositions(
+    claims: Claims, chosen: Ints, copies: Ints, fewest: int, most: int | None
+) -> Iterator[Draft]:
     """The `most` commonest claims of the chosen clauses, of those in `fewest` documents or more."""
     clauses = claims.clauses
     keys = _predicates(clauses).astype(np.int64) << 32 ^ _matters(clauses) ^ _moods(clauses)
@@ -88,7 +91,9 @@ def _with_synonyms(claims: Claims, chosen: Ints, claim: Ints) -> Ints:
     """Join each claim to a commoner one of the same matter and mood, if its verb means the same."""
     clauses = claims.clauses
     example = chosen[np.unique(claim, return_index=True)[1]]
-    matters = zip(_matters(clauses)[example].tolist(), _moods(clauses)[example].tolist(), strict=True)
+    matters = zip(
+        _matters(clauses)[example].tolist(), _moods(clauses)[example].tolist(), strict=True
+    )
     matter = list(matters)
     light = np.isin(clauses.verb[example], root_keys(_LIGHT_VERBS))
     predicates = claims.heads[example, 0].tolist()
@@ -137,11 +142,10 @@ def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple
     rare = [at for at, key in words.items() if key not in usual]
 
     # After the object, it goes on as far as the words are usual.
-    limit = min((at for at in rare if at >= core), default=end)
-    if later := [at for at in words if core <= at < limit]:
-        end = _REST_OF_WORD.match(source, later[-1], end).end()  # type: ignore[union-attr]
-    else:
-        end = core
+    figures = clauses.word_start[place[claims.numeric[claims.word[place]]]].tolist()
+    limit = min((at for at in (*rare, *figures) if at >= core), default=end)
+    ends = (_PHRASE_END.match(source, at, end) for at in words if core <= at < limit)
+    end = max((match.end() for match in ends if match), default=core)
     merit = 0.3 if source[start:end].isupper() else 1.0
     before = [span for span in (clauses.who[clause], clauses.what[clause]) if 0 < span[1] <= opens]
     subject_end = max((span[1] for span in before), default=start)

@@ -7,6 +7,7 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, running_sums
 from purport._runtime.parallel import one_blas_thread
+from purport._runtime.serialise import tagged
 from purport.concepts.claims import Claims
 from purport.concepts.clauses import Clauses, Trait
 from purport.statements.filters import RoleFilter
@@ -25,6 +26,7 @@ SAME_WORDING = 0.85
 LONGEST_QUOTE = 400
 
 
+@tagged("statement")
 @dataclass(frozen=True)
 class Group:
     """A statement. Its arrays have an entry for each text that makes it, the most typical first."""
@@ -46,11 +48,17 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
     A statement has two documents or more, unless the cluster has no such statement.
     """
     claims, copies = Claims(clauses, texts), np.asarray(copies)
-    lengths = np.bincount(clauses.text, np.diff(clauses.sentence).ravel() * _opens(clauses), len(clauses))
+    lengths = np.bincount(
+        clauses.text, np.diff(clauses.sentence).ravel() * _opens(clauses), len(clauses)
+    )
     foreign = np.bincount(clauses.text, ~clauses.has(Trait.FOREIGN), len(clauses)) == 0
     short = np.flatnonzero((lengths > 0) & ((lengths <= SHORT_TEXT) | foreign))
     with one_blas_thread():
-        part = claims if len(short) == len(clauses) else Claims(clauses.take(short), [texts[row] for row in short.tolist()])
+        part = (
+            claims
+            if len(short) == len(clauses)
+            else Claims(clauses.take(short), [texts[row] for row in short.tolist()])
+        )
         number = claims.clauses_in(short)
         drafts = [
             Draft(draft.text, number[draft.members])
@@ -67,7 +75,9 @@ def _opens(clauses: Clauses) -> np.ndarray:
     return np.diff(clauses.text << 32 | clauses.sentence[:, 0], prepend=-1) != 0
 
 
-def matching(clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter) -> list[Group]:
+def matching(
+    clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter
+) -> list[Group]:
     """The statements of the clauses that pass a filter, single ones too, the largest first."""
     claims, copies = Claims(clauses, texts), np.asarray(copies)
     return _groups(claims, copies, propositions(claims, wanted.select(clauses), copies, 1, None), 2)
@@ -87,7 +97,11 @@ def _groups(claims: Claims, copies: Ints, drafts: Iterable[Draft], same: float) 
             for other in np.flatnonzero(meanings[:at] @ meanings[at] >= same).tolist():
                 theirs = claims.claim(drafts[other].members[0])
                 polarity = claims.polarity(claim, theirs)
-                if other in joined and (polarity > 0 or not polarity and claim.denied == theirs.denied) and tones[at] * tones[other] > -0.1:
+                if (
+                    other in joined
+                    and (polarity > 0 or not polarity and claim.denied == theirs.denied)
+                    and tones[at] * tones[other] > -0.1
+                ):
                     into = other
                     break
         by_text[draft.text.lower()] = into
@@ -99,5 +113,9 @@ def _groups(claims: Claims, copies: Ints, drafts: Iterable[Draft], same: float) 
         sentence, rows = clauses.sentence[members], clauses.text[members]
         quotes = np.where(np.diff(sentence) > LONGEST_QUOTE, clauses.span[members], sentence)
         denied = bool(clauses.traits[members[0]] & Trait.DENIED)
-        groups.append(Group(drafts[at].text, denied, "neutral", int(copies[rows].sum()), rows, *quotes.T.copy()))
+        groups.append(
+            Group(
+                drafts[at].text, denied, "neutral", int(copies[rows].sum()), rows, *quotes.T.copy()
+            )
+        )
     return sorted(groups, key=lambda group: (-group.size, group.text))

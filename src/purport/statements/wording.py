@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from purport._runtime.arrays import Ints
-from purport.concepts.related_words import is_common_word
+from purport.concepts.related_words import common_words
 from purport.language import ENGLISH
 
 # Redaction marks, addresses, markup and tables are no part of what is said.
@@ -50,4 +50,4 @@ def tidied(span: str, question: bool = False) -> str:
 @lru_cache(maxsize=10_000)
 def _is_common(word: str, before_name: bool) -> bool:
     """Whether a capital at the start only marks the sentence, as far as the word tells."""
-    return word in ENGLISH.stop_words or not before_name and is_common_word(word)
+    return word in ENGLISH.stop_words or not before_name and common_words([word])[0]
