@@ -34,7 +34,7 @@ class Trait(IntFlag):
 class Clauses:
     """The clauses and words of some texts, in order. Each text's depend on that text alone.
 
-    A span is a row of two character offsets in the clause's own text, equal if it is absent.
+    A span is a row of two character offsets in `unwrap` of its text, or zeros if it is absent.
     A key stands for a root form (see `root_keys`), and 0 for none.
     """
 
@@ -69,6 +69,11 @@ class Clauses:
     def text(self) -> Ints:
         """The text that each clause stands in."""
         return owners(self.bounds)
+
+    @cached_property
+    def opens(self) -> Bools:
+        """Which clauses are the first of their sentence."""
+        return np.diff(self.text << 32 | self.sentence[:, 0], prepend=-1) != 0
 
     @cached_property
     def word_text(self) -> Ints:

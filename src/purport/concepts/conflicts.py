@@ -16,8 +16,8 @@ def conflicts(text: str, others: Sequence[str]) -> Bools:
 
     One does if it contradicts a clause of `text`, and has no clause that agrees with that one.
     """
-    texts = [text, *others]
-    claims = Claims(clauses_of(analyse(texts).with_roles()), texts)
+    analysis = analyse([text, *others]).with_roles()
+    claims = Claims(clauses_of(analysis), analysis.texts)
     ours, *theirs = (
         list(map(claims.claim, range(start, end))) for start, end in pairwise(claims.clauses.bounds)
     )

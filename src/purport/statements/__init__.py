@@ -6,11 +6,10 @@ turns one cluster's clauses into its statements, and `matching` those that a `Ro
 
 from purport.concepts.clauses import Clauses, joined
 from purport.statements.filters import RoleFilter
-from purport.statements.reading import VERSION, clauses_of, is_labelled, read
+from purport.statements.reading import clauses_of, is_labelled, read
 from purport.statements.summary import Group, matching, summarise
 
 __all__ = [
-    "VERSION",
     "Clauses",
     "Group",
     "RoleFilter",

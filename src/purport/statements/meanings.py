@@ -1,29 +1,29 @@
-"""The bundled encoder's vectors of wordings and sentences, and their tones."""
+"""Temporary: the tone of texts."""
 
-from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from purport import encoder
-from purport._runtime.arrays import Floats, unit
+from purport._runtime.arrays import unit
 
-# Word pieces that are read of a sentence.
-PIECES = 48
-
-
-def encoded(texts: Sequence[str]) -> Floats:
-    return encoder.load(encoder.DEFAULT).encode(texts, PIECES)
+NEUTRAL = 1 / 3
 
 
-from functools import cache
+def _e(texts):
+    return encoder.load(encoder.DEFAULT).encode(texts)
 
 
 @cache
 def _d():
     pos = "good great excellent helpful beneficial delicious friendly fair effective wonderful useful perfect love".split()
     neg = "bad terrible harmful dangerous wrong unfair rude useless bland awful waste poor hate".split()
-    return unit(encoded(pos).mean(0) - encoded(neg).mean(0))
+    return unit(_e(pos).mean(0) - _e(neg).mean(0))
 
 
-def tones_of(vectors):
-    return np.tanh(5 * vectors @ _d())
+def tone(texts):
+    return np.tanh(5 * _e(texts) @ _d())
+
+
+def tone_labels(scores):
+    return ["negative" if s < -NEUTRAL else "positive" if s > NEUTRAL else "neutral" for s in scores]

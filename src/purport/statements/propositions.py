@@ -13,7 +13,7 @@ from purport._runtime.arrays import Bools, Ints, bounds_of
 from purport.concepts.claims import Claims, is_copular
 from purport.concepts.clauses import Clauses, Trait, root_keys
 from purport.concepts.grammar import COPULAS, PRONOUNS
-from purport.statements.wording import UNFIT, Draft, tidied
+from purport.statements.wording import UNFIT, Draft, spoken, tidied
 
 # Members whose words are tried as the wording.
 SPEAKERS = 24
@@ -114,8 +114,7 @@ def _worded(claims: Claims, members: Ints) -> Draft:
     """The commonest wording that holds only what most members say."""
     clauses = claims.clauses
     if len(members) == 1:
-        span = claims.quoted(members[0], clauses.span[members[0]])
-        return Draft(tidied(span, bool(clauses.traits[members[0]] & Trait.QUESTION)), members)
+        return Draft(spoken(claims, members[0]), members)
     members = members[np.argsort(np.diff(clauses.span[members]).ravel(), kind="stable")]
     holder, place = clauses.words_in(clauses.span, members)
     users = Counter((np.unique(holder << 32 | clauses.word[place]) & 0xFFFFFFFF).tolist())

@@ -9,10 +9,7 @@ from purport._runtime.work import QUIET, Work
 from purport.concepts import clause_finding
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.clauses import Clauses
-from purport.roles import LABELLER
 
-# Kept clauses of another version are read again. The number follows the rules that find clauses.
-VERSION = f"1-{LABELLER}"
 # About a second's work for the labeller.
 BATCH_CHARACTERS = 1_000_000
 # With at most this share of the tokens left to label, statements cost next to nothing.

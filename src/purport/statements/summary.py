@@ -5,23 +5,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, running_sums
+from purport import encoder
+from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.serialise import tagged
 from purport.concepts.claims import Claims
 from purport.concepts.clauses import Clauses, Trait
 from purport.statements.filters import RoleFilter
-from purport.statements.meanings import encoded, tones_of
-from purport.statements.paraphrases import Paraphrases
+from purport.statements.footers import without_footers
+from purport.statements.meanings import NEUTRAL, tone, tone_labels
+from purport.statements.paraphrases import paraphrases
 from purport.statements.propositions import propositions, telling
+from purport.statements.support import encoded
 from purport.statements.wording import Draft
+from purport.text import source_spans, unwrap
 
 # A text of at most this many characters says about one thing.
 SHORT_TEXT = 300
 # The claims of long texts that are worded, in each cluster.
 MOST_CLAIMS = 60
-# Wordings with this cosine are one statement, unless one denies or reverses the other.
+# Wordings with this cosine are one statement, unless one denies or reverses the other,
 SAME_WORDING = 0.85
+# and so are those that share this much of the smaller one's clauses.
+SAME_CLAUSES = 0.5
 # A longer sentence is quoted by its clause alone.
 LONGEST_QUOTE = 400
 
@@ -38,7 +44,7 @@ class Group:
     """The documents that make it, copies included."""
     rows: Ints
     start: Ints
-    """With `end`, the offsets of the quote that shows it."""
+    """With `end`, the offsets of the quote that shows it, in the text as it was given."""
     end: Ints
 
 
@@ -47,75 +53,84 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
 
     A statement has two documents or more, unless the cluster has no such statement.
     """
-    claims, copies = Claims(clauses, texts), np.asarray(copies)
-    lengths = np.bincount(
-        clauses.text, np.diff(clauses.sentence).ravel() * _opens(clauses), len(clauses)
-    )
+    claims = Claims(without_footers(clauses), [unwrap(text) for text in texts])
+    clauses, copies = claims.clauses, np.asarray(copies)
+    lengths = np.bincount(clauses.text, np.diff(clauses.sentence).ravel() * clauses.opens, len(clauses))
     foreign = np.bincount(clauses.text, ~clauses.has(Trait.FOREIGN), len(clauses)) == 0
-    short = np.flatnonzero((lengths > 0) & ((lengths <= SHORT_TEXT) | foreign))
-    with one_blas_thread():
-        part = (
-            claims
-            if len(short) == len(clauses)
-            else Claims(clauses.take(short), [texts[row] for row in short.tolist()])
-        )
-        number = claims.clauses_in(short)
-        drafts = [
-            Draft(draft.text, number[draft.members])
-            for draft in Paraphrases(part, np.asarray(vectors[short], np.float32)).drafts()
-        ]
+    long = (lengths > SHORT_TEXT) & ~foreign
+    with one_blas_thread(), encoder.remembering():
+        drafts = _of_short_texts(claims, np.flatnonzero((lengths > 0) & ~long), vectors)
         shared = [draft for draft in drafts if copies[clauses.text[draft.members]].sum() > 1]
-        if (lengths > SHORT_TEXT).any():
-            shared += propositions(claims, np.flatnonzero(telling(claims)), copies, 2, MOST_CLAIMS)
-        return _groups(claims, copies, shared or drafts[:1], SAME_WORDING)
+        if long.any():
+            chosen = np.flatnonzero(telling(claims))
+            shared += propositions(claims, chosen, copies, 2, MOST_CLAIMS)
+            drafts += propositions(claims, chosen, copies, 1, 1) if not shared else []
+        return _groups(claims, texts, copies, _merged(claims, copies, shared or drafts[:1]))
 
 
-def _opens(clauses: Clauses) -> np.ndarray:
-    """Which clauses are the first of their sentence."""
-    return np.diff(clauses.text << 32 | clauses.sentence[:, 0], prepend=-1) != 0
-
-
-def matching(
-    clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter
-) -> list[Group]:
+def matching(clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter) -> list[Group]:
     """The statements of the clauses that pass a filter, single ones too, the largest first."""
-    claims, copies = Claims(clauses, texts), np.asarray(copies)
-    return _groups(claims, copies, propositions(claims, wanted.select(clauses), copies, 1, None), 2)
+    claims, copies = Claims(clauses, [unwrap(text) for text in texts]), np.asarray(copies)
+    by_text: dict[tuple[str, bool], list[Draft]] = {}
+    for draft in propositions(claims, wanted.select(clauses), copies, 1, None):
+        by_text.setdefault((draft.text.lower(), claims.claim(draft.members[0]).denied), []).append(draft)
+    return _groups(claims, texts, copies, by_text.values())
 
 
-def _groups(claims: Claims, copies: Ints, drafts: Iterable[Draft], same: float) -> list[Group]:
-    clauses = claims.clauses
-    drafts = sorted(drafts, key=lambda draft: -copies[clauses.text[draft.members]].sum())
-    meanings = encoded([draft.text for draft in drafts])
-    tones = tones_of(meanings)
-    joined: dict[int, list[Ints]] = {}
-    by_text: dict[str, int] = {}
+def _of_short_texts(claims: Claims, rows: Ints, vectors: Floats) -> list[Draft]:
+    number = claims.clauses_in(rows)
+    if not len(rows):
+        return []
+    if len(rows) < len(claims.clauses):
+        claims = Claims(claims.clauses.take(rows), [claims.texts[row] for row in rows.tolist()])
+    drafts = paraphrases(claims, np.asarray(vectors[rows], np.float32))
+    return [Draft(draft.text, number[draft.members]) for draft in drafts]
+
+
+def _merged(claims: Claims, copies: Ints, drafts: list[Draft]) -> list[list[Draft]]:
+    """Each draft joins the largest that says the same."""
+    drafts = sorted(drafts, key=lambda draft: -copies[claims.clauses.text[draft.members]].sum())
+    texts = [draft.text for draft in drafts]
+    meanings, tones = encoded(texts), tone(texts)
+    foreign = claims.clauses.has(Trait.FOREIGN)
+    leaders: dict[int, list[Draft]] = {}
+    leader_of = np.full(len(foreign), -1)
     for at, draft in enumerate(drafts):
-        into = by_text.get(draft.text.lower(), at)
-        if into == at and same <= 1 and not clauses.traits[draft.members[0]] & Trait.FOREIGN:
-            claim = claims.claim(draft.members[0])
-            for other in np.flatnonzero(meanings[:at] @ meanings[at] >= same).tolist():
-                theirs = claims.claim(drafts[other].members[0])
-                polarity = claims.polarity(claim, theirs)
-                if (
-                    other in joined
-                    and (polarity > 0 or not polarity and claim.denied == theirs.denied)
-                    and tones[at] * tones[other] > -0.1
-                ):
-                    into = other
-                    break
-        by_text[draft.text.lower()] = into
-        joined.setdefault(into, []).append(draft.members)
-    groups = []
-    for at, parts in joined.items():
-        members = np.concatenate(parts)
+        claim = claims.claim(draft.members[0])
+        shared = np.bincount(leader_of[draft.members] + 1, minlength=at + 1)[1:]
+        alike = shared > SAME_CLAUSES * len(draft.members)
+        if not foreign[draft.members[0]]:
+            alike |= meanings[:at] @ meanings[at] >= SAME_WORDING
+        alike &= tones[:at] * tones[at] > -(NEUTRAL**2)
+        into = at
+        for other in filter(leaders.__contains__, np.flatnonzero(alike).tolist()):
+            theirs = claims.claim(drafts[other].members[0])
+            same = claims.polarity(claim, theirs) or claim.denied == theirs.denied
+            if same > 0 or texts[other] == draft.text:
+                into = other
+                break
+        leaders.setdefault(into, []).append(draft)
+        leader_of[draft.members[leader_of[draft.members] < 0]] = into
+    return list(leaders.values())
+
+
+def _groups(claims: Claims, texts: Sequence[str], copies: Ints, merged: Iterable[list[Draft]]) -> list[Group]:
+    """A statement for each list of drafts, worded as its first."""
+    clauses, merged, groups = claims.clauses, list(merged), []
+    quotes = np.where(np.diff(clauses.sentence) > LONGEST_QUOTE, clauses.span, clauses.sentence)
+    quoted = np.zeros(len(quotes), bool)
+    for drafts in merged:
+        for draft in drafts:
+            quoted[draft.members] = True
+    for row in np.unique(clauses.text[quoted]).tolist():
+        if claims.texts[row] != texts[row]:
+            own, spans = quotes[slice(*clauses.bounds[row : row + 2])], source_spans(texts[row])
+            own[:] = spans[own - [0, 1], [0, 1]]
+    labels = tone_labels(tone([drafts[0].text for drafts in merged]))
+    for drafts, label in zip(merged, labels, strict=True):
+        members = np.concatenate([draft.members for draft in drafts])
         members = members[np.sort(np.unique(clauses.text[members], return_index=True)[1])]
-        sentence, rows = clauses.sentence[members], clauses.text[members]
-        quotes = np.where(np.diff(sentence) > LONGEST_QUOTE, clauses.span[members], sentence)
-        denied = bool(clauses.traits[members[0]] & Trait.DENIED)
-        groups.append(
-            Group(
-                drafts[at].text, denied, "neutral", int(copies[rows].sum()), rows, *quotes.T.copy()
-            )
-        )
+        rows, denied = clauses.text[members], bool(clauses.traits[members[0]] & Trait.DENIED)
+        size = int(copies[rows].sum())
+        groups.append(Group(drafts[0].text, denied, label, size, rows, *quotes[members].T.copy()))
     return sorted(groups, key=lambda group: (-group.size, group.text))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from purport._runtime.arrays import Ints
+from purport.concepts.claims import Claims
+from purport.concepts.clauses import Trait
 from purport.concepts.related_words import common_words
 from purport.language import ENGLISH
 
@@ -28,6 +30,12 @@ class Draft:
     text: str
     members: Ints
     """The first is the clause that the wording is taken from."""
+
+
+def spoken(claims: Claims, clause: int) -> str:
+    """A whole clause as a statement's text."""
+    span = claims.quoted(clause, claims.clauses.span[clause])
+    return tidied(span, bool(claims.clauses.traits[clause] & Trait.QUESTION))
 
 
 def tidied(span: str, question: bool = False) -> str:
