@@ -11,13 +11,12 @@ from scipy import sparse
 
 from purport._runtime.arrays import Bools, Floats, Ints, ranges, unit
 from purport.concepts.clauses import Clauses, Trait, root_keys
-from purport.concepts.grammar import COPULAS, NUMBERS, PRONOUNS, plain
+from purport.concepts.grammar import COPULAS, LIGHT_VERBS, NUMBERS, PRONOUNS, plain
 from purport.concepts.related_words import common_words, relations
 from purport.language import ENGLISH
 
 # Word vectors with the first cosine are unrelated, and with the second stand for one another.
-LIKENESS = (0.2, 0.7)
-WEIGHT_POWER = 0.5
+LIKENESS = (0.25, 0.8)
 _WORD = re.compile(r"\d[\d.,/]{0,40}\d|.[\w+#&]{0,40}?(?=n['’]t|[^\w+#&]|$)|.", re.DOTALL)
 
 
@@ -79,7 +78,9 @@ class Claims:
         """How much each of `spellings` tells: a number or an unknown word, as much as most."""
         lengths = np.linalg.norm(self._vectors, axis=1)
         lengths[(lengths == 0) | self.numeric] = lengths.mean() if lengths.any() else 1
-        return lengths**WEIGHT_POWER * np.array([word not in PRONOUNS for word in self.spellings], np.float32)
+        return np.sqrt(lengths) * np.array(
+            [word not in PRONOUNS for word in self.spellings], np.float32
+        )
 
     @cached_property
     def _relations(self) -> sparse.csr_array:
@@ -151,6 +152,11 @@ class Claims:
 
 
 _DENIED = int(Trait.DENIED)
+
+
+def is_light(verbs: Ints) -> Bools:
+    """Which of these keys are of verbs that say nothing without an object."""
+    return np.isin(verbs, root_keys(LIGHT_VERBS))
 
 
 def is_copular(clauses: Clauses) -> Bools:

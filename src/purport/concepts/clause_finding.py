@@ -152,7 +152,7 @@ class _Verbal:
         question = grammar.ending("?")[self.sentence[:, 1] - 1] | (
             grammar.has("question", "auxiliary")[span[:, 0]] & (span[:, 0] < self.before)
         )
-        question &= grammar.has("question", "auxiliary")[span[:, 0]]
+        question &= (grammar.has("question", "auxiliary") & ~grammar.ending("not"))[span[:, 0]]
         traits = _traits(
             denied=self._denied(),
             whole=whole,
@@ -222,8 +222,11 @@ class _Verbal:
         # A relative clause inside an argument has its own roles.
         inner = np.append(at[~self.governed], len(self.batch.keys))
         for spans in (who, what, complement):
-            verb = inner[np.searchsorted(inner, self.batch.heads(spans).clip(spans[:, 0]), "right")]
-            spans[:, 1] = np.minimum(spans[:, 1], verb)
+            head = self.batch.heads(spans).clip(spans[:, 0])
+            verb = inner[np.searchsorted(inner, head, "right")]
+            nominal = np.searchsorted(at, spans[:, 0]) == np.searchsorted(at, verb)
+            cut = np.where(nominal, head + 1, verb)
+            spans[:, 1] = np.where(verb < spans[:, 1], cut, spans[:, 1])
         return who, what, complement
 
     def _span(self) -> tuple[Ints, Bools]:
@@ -239,6 +242,11 @@ class _Verbal:
         subject |= grammar.has("there", "pronoun")[start]
         for opener in (inverted, inverted, grammar.has("question") & np.roll(inverted, -1)):
             start -= opener[start - 1] & (self.parent < 0)
+        opening = self.sentence[:, 0]
+        asked = grammar.has("question")[opening] & (
+            np.searchsorted(at, opening) == np.arange(len(at))
+        )
+        start = np.where(asked & inverted[start], opening, start)
 
         clausal = np.subtract(*np.searchsorted(at, [frames.end, frames.start])) > 0
         apart = (
@@ -254,7 +262,9 @@ class _Verbal:
         pause = grammar.has("conjunction", "condition", "question", "relative")
         pause = _next(pause | ~grammar.has("word", "joiner"), end)
         free = ~grammar.has("preposition")[end] | (end == at + 1)
-        end = np.where(free & (np.diff(np.searchsorted(at, [end, pause]), axis=0)[0] == 0), pause, end)
+        end = np.where(
+            free & (np.diff(np.searchsorted(at, [end, pause]), axis=0)[0] == 0), pause, end
+        )
 
         relative = self._any(frame[_RELATIVE[frames.role]])
         infinitive = grammar.has("preposition", "without")[self.before]
@@ -264,6 +274,7 @@ class _Verbal:
         conditional = grammar.has("condition")[start - 1]
         conditional |= grammar.has("condition")[start] & ~inverted[start + 1]
         whole = (~dependent | opens) & ~relative & ~conditional
+        whole &= ~(grammar.has("not")[start] & subject & ~grammar.has("pronoun")[start + 1])
         whole &= (self.parent < 0) | self.governed
         # "To leave" is said whole by the clause that governs it: "I want to leave".
         leans = np.flatnonzero(self.governed & (dependent | ~self._is(REPORTING)[self.parent]))

@@ -88,11 +88,9 @@ class Clauses:
         """Which clauses have any of these traits."""
         return self.traits & int(traits) > 0
 
-    def words_in(self, spans: Ints, clauses: Ints) -> tuple[Ints, Ints]:
-        """For each word in these clauses' spans: which of `clauses` holds it, and its place."""
-        first, last = np.searchsorted(
-            self._word_places, self.text[clauses] << 32 | spans[clauses].T
-        )
+    def words_in(self, clauses: Ints, spans: Ints) -> tuple[Ints, Ints]:
+        """For each word in a span of each clause: which of `clauses` holds it, and its place."""
+        first, last = np.searchsorted(self._word_places, self.text[clauses] << 32 | spans.T)
         return np.repeat(np.arange(len(clauses)), last - first), ranges(first, last)
 
     def take(self, texts: Ints) -> "Clauses":

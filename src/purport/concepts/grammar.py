@@ -56,7 +56,7 @@ _CLASSES = {
         impossible neglected inability yet forgot""",
     "ceasing": "stop stops stopped quit ceased",
     # What stands for something said elsewhere.
-    "anaphor": "it they them this that these those he she him its their his such which",
+    "anaphor": "it they them this that these those he she him its their his such which neither both other one",
 }
 _BITS = {name: 1 << bit for bit, name in enumerate([*_CLASSES, "pronoun", "word", "content"])}
 _OF_WORD: dict[str, int] = {}
@@ -76,6 +76,12 @@ TRANSPARENT = frozenset(
 )
 # These say nothing by themselves, whatever follows them.
 SAYING = frozenset("say tell add think believe know mean".split())
+# These say nothing without an object.
+LIGHT_VERBS = frozenset(
+    """have do get make take give go come put use see find want need try keep include show base look
+    follow continue begin start end become remain call ask expect report note state announce feel
+    hope like happen""".split()
+)
 NUMBERS = frozenset(
     """two three four five six seven eight nine ten eleven twelve twenty hundred thousand million
     billion trillion mln bn m""".split()

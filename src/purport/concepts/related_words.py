@@ -52,15 +52,16 @@ def relations(words: Sequence[str]) -> sparse.csr_array:
     # An adjective such as "tiny" has its opposite only through its head, "small".
     satellite = np.flatnonzero(column("synset_types")[synsets] == ord("s"))
     owner, heads = _linked(synsets[satellite], "similar")
-    word, synsets = np.append(word, word[satellite[owner]]), np.append(synsets, heads)
-    owner, antonyms = _linked(synsets, "antonym")
-    used, place = np.unique(np.append(synsets, antonyms), return_inverse=True)
-    senses, opposites = (
-        sparse.csr_array((np.ones(len(row), np.int32), (row, at)), (len(words), len(used)))
-        for row, at in ((word, place[: len(word)]), (word[owner], place[len(word) :]))
+    wider, above = np.append(word, word[satellite[owner]]), np.append(synsets, heads)
+    owner, antonyms = _linked(above, "antonym")
+    shape = len(words), len(column("synset_types"))
+    own, broad, opposite = (
+        sparse.csr_array((np.ones(len(row), np.int32), (row, at)), shape)
+        for row, at in ((word, synsets), (wider, above), (wider[owner], antonyms))
     )
-    same, opposed = (senses @ senses.T).sign(), (senses @ opposites.T).sign()
-    return (same - 2 * opposed + 3 * sparse.eye_array(len(words), dtype=np.int32)).sign().tocsr()
+    same, opposed = own @ broad.T, (broad @ opposite.T).sign()
+    itself = sparse.eye_array(len(words), dtype=np.int32)
+    return ((same + same.T).sign() - 2 * opposed + 3 * itself).sign().tocsr()
 
 
 def common_words(words: Sequence[str]) -> Bools:

@@ -75,7 +75,7 @@ class RoleFilter:
 
 def _hold(clauses: Clauses, chosen: Ints, spans: Ints, words: list[Ints]) -> Bools:
     """Which of the chosen clauses have all the words within their span."""
-    holder, place = clauses.words_in(spans, chosen)
+    holder, place = clauses.words_in(chosen, spans[chosen])
     found = (holder[np.isin(clauses.word[place], keys)] for keys in words)
     return np.all([np.bincount(each, minlength=len(chosen)) > 0 for each in found], axis=0)
 

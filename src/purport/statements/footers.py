@@ -17,9 +17,11 @@ OWN_WORDS = 3
 def without_footers(clauses: Clauses) -> Clauses:
     """The clauses, less those of sentences that many texts repeat beside what each has to say."""
     first = np.flatnonzero(clauses.opens)
-    holder, place = clauses.words_in(clauses.sentence, first)
+    holder, place = clauses.words_in(first, clauses.sentence[first])
     lengths, text = np.bincount(holder, minlength=len(first)), clauses.text[first]
-    keys = np.diff(running_sums(clauses.word[place].astype(np.uint64) ** 2)[np.append(0, lengths.cumsum())])
+    keys = np.diff(
+        running_sums(clauses.word[place].astype(np.uint64) ** 2)[np.append(0, lengths.cumsum())]
+    )
     _, sentence, counts = np.unique(keys, return_inverse=True, return_counts=True)
     common = counts[sentence] >= max(FOOTER_TEXTS, FOOTER_SHARE * len(clauses))
     footer = common & (lengths >= FOOTER_WORDS)

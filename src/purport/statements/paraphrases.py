@@ -6,11 +6,12 @@ its wording out. Those that do not, or that deny or reverse it, are grouped agai
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners, unit
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, unit
 from purport.clustering.cells import cells_of
 from purport.clustering.knn_graph import links_to, neighbours_of
 from purport.concepts.claims import Claims
@@ -23,7 +24,7 @@ CELL = 1000
 # Each vector is averaged with this many nearest, and groups join up to this cosine distance.
 NEIGHBOURS = 6
 DISTANCE = 0.7
-ROUNDS = 3
+ROUNDS = 6
 # The most typical texts of a group offer their clauses, and the best few of those are tried.
 SPEAKERS = 40
 TRIED = 4
@@ -31,44 +32,60 @@ TRIED = 4
 SHORT_WORDING = 55
 # A word that the group holds less than this is one text's own detail, and a wording loses by it.
 USUAL_WORD = 0.4
-# What a clause's merit as a wording is multiplied by, for each trait.
-FLUENCY = {Trait.CARRIER: 0.3, Trait.VAGUE: 0.6, Trait.VERBLESS: 0.6}
+# What a wording's merit is multiplied by, for its faults.
+FAIR, POOR, LAST_RESORT = 0.6, 0.3, 0.01
+EXTENT = 0.5
 # The support that keeps a text in its own group's statement, and that puts it in another's.
-OWN_SUPPORT = 0.55
-OTHER_SUPPORT = 0.85
-REASONED = 0.3
-# In "it should be banned because it is cruel", the reason is the point.
-_REASON = re.compile(r"(?i)\W*(?:because|as|since)\b")
+LEAST_SUPPORT = 0.63
+NEARLY_SAME = 0.8
+_TURN = re.compile(r"(?i)\W*(?:because|as|since|but|yet)\b")
+
+
+@dataclass(frozen=True)
+class _Offer:
+    """A span of a clause that may word a group."""
+
+    clause: int
+    span: Ints
+    merit: float
 
 
 def paraphrases(claims: Claims, vectors: Floats) -> Iterator[Draft]:
     """Drafts for texts that each have a clause, and a row of `vectors`."""
-    support = Support(claims, vectors)
-    text = claims.clauses.text
-    ends = claims.clauses.span[:, 1].tolist()
-    reasoned = np.array(
-        [bool(_REASON.match(claims.texts[row], end)) for row, end in zip(text.tolist(), ends, strict=True)], bool
-    )
+    support, text = Support(claims, vectors), claims.clauses.text
     for cell in cells_of(vectors, CELL):
         rows, found = cell, []
         for turn in range(ROUNDS):
             groups = [rows[each] for each in _near(vectors[rows]) if len(each) > 1 or not turn]
-            offers = [_offers(support, group, reasoned) for group in groups]
-            wordings = iter(support.wordings([clause for each in offers for clause in each]))
-            latest = []
-            for group, merits in zip(groups, offers, strict=True):
-                tried = [(each := next(wordings), support.draft(each, group, OWN_SUPPORT)) for _ in merits]
-                latest.append(max(tried, key=lambda pair: merits[pair[0].clause] * len(pair[1].members)))
-            for wording, draft in latest:
-                rows = np.setdiff1d(rows, text[draft.members])
-            found += latest
+            latest = _worded(support, groups)
+            taken = [text[draft.members] for _, draft in latest]
+            rows, found = np.setdiff1d(rows, np.concatenate([rows[:0], *taken])), found + latest
+        # A text of another group may say the same in nearly the same words, beside its own point.
         own = claims.clauses_in(cell)
         for wording, draft in found:
-            if len(draft.members) > 1:
-                others = np.setdiff1d(support.near(wording, own, 2 * OTHER_SUPPORT - 1), text[draft.members])
-                more = support.draft(wording, others, OTHER_SUPPORT).members
-                draft = Draft(draft.text, np.append(draft.members, more[~reasoned[more]]))
-            yield draft
+            others = np.setdiff1d(support.near(wording, own, NEARLY_SAME), text[draft.members])
+            more = support.draft(wording, others, NEARLY_SAME).members
+            yield Draft(draft.text, np.append(draft.members, more[~_preambles(claims, more)]))
+
+
+def _worded(support: Support, groups: list[Ints]) -> list[tuple[Wording, Draft]]:
+    """Each group's best wording, and the members that it keeps."""
+    offers = [_offers(support, group) for group in groups]
+    wordings = iter(
+        support.wordings([(offer.clause, offer.span) for each in offers for offer in each])
+    )
+    found = []
+    for group, offered in zip(groups, offers, strict=True):
+        usual_tone = np.mean(support.tones[support.claims.clauses_in(group)])
+        tried = [(offer, next(wordings)) for offer in offered]
+        drafts = [support.draft(wording, group, LEAST_SUPPORT) for _, wording in tried]
+        merits = [
+            offer.merit * len(draft.members) * np.exp(-abs(wording.tone - usual_tone))
+            for (offer, wording), draft in zip(tried, drafts, strict=True)
+        ]
+        best = int(np.argmax(merits))
+        found.append((tried[best][1], drafts[best]))
+    return found
 
 
 def _near(vectors: Floats) -> list[Ints]:
@@ -82,8 +99,8 @@ def _near(vectors: Floats) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)[1:-1]))
 
 
-def _offers(support: Support, rows: Ints, reasoned) -> dict[int, float]:
-    """The merits of the clauses whose words the group holds most, and that hold most of its."""
+def _offers(support: Support, rows: Ints) -> list[_Offer]:
+    """The clauses whose words the group holds most, and that hold most of the group's."""
     claims, clauses, vectors = support.claims, support.clauses, support.vectors[rows]
     typical = (vectors @ unit(vectors.sum(axis=0))).clip(0.01)
     order = np.argsort(-typical, kind="stable")
@@ -91,33 +108,49 @@ def _offers(support: Support, rows: Ints, reasoned) -> dict[int, float]:
     own, bounds = claims.clauses_in(rows), bounds_of(np.diff(clauses.bounds)[rows])
     offered = own[: bounds[min(SPEAKERS, len(rows))]]
     speaker = owners(bounds)[: len(offered)]
-    words = np.unique(claims.word[clauses.words_in(clauses.sentence, offered)[1]])
+    words = np.unique(claims.word[clauses.words_in(offered, clauses.sentence[offered])[1]])
     weights = claims.weights[words]
-    by_text = np.maximum.reduceat(support.held(clauses.sentence, own, words), bounds[:-1])
+    by_text = np.maximum.reduceat(support.held(own, clauses.sentence[own], words), bounds[:-1])
     common = by_text.mean(axis=0)
-    uses = np.zeros((len(offered), len(words)), np.float32)
-    holder, place = clauses.words_in(clauses.span, offered)
-    uses[holder, np.searchsorted(words, claims.word[place])] = 1
 
+    def uses_of(spans: Ints) -> Floats:
+        uses = np.zeros((len(offered), len(words)), np.float32)
+        holder, place = clauses.words_in(offered, spans)
+        uses[holder, np.searchsorted(words, claims.word[place])] = 1
+        return uses
+
+    # "At checkout" goes from "my card was declined at checkout", unless the group says it too.
+    spans, brief = clauses.span[offered], support.brief[offered]
+    needed = (uses_of(spans) > uses_of(brief)) @ (common > USUAL_WORD)
+    spans = np.where(needed[:, None], spans, brief)
+    uses = uses_of(spans)
     weight, mass = uses @ weights, common**2 * weights
     precision = uses @ (common * weights) / weight.clip(1e-9)
-    recall = support.held(clauses.span, offered, words) @ mass / mass.sum().clip(1e-9)
+    recall = support.held(offered, spans, words) @ mass / mass.sum().clip(1e-9)
     # A text's vector speaks for a clause as far as the clause is the whole text.
     extent = weight / ((by_text[speaker] >= 1) @ weights).clip(1e-9)
-    merit = (precision * recall * np.sqrt(extent) + 0.01) * typical[speaker]
+    merit = (precision * recall * extent**EXTENT + 0.01) * typical[speaker]
     merit *= np.exp(uses @ (np.log(np.minimum(1, common / USUAL_WORD)) * (weights > 0)) / 2)
-    merit *= np.exp(-abs(support.tones[offered] - np.median(support.tones[own])))
-    merit *= _fluency(claims, offered) * np.where(reasoned[offered], REASONED, 1)
-    best = np.argsort(-merit, kind="stable")[: min(TRIED, (len(rows) + 1) // 2)]
-    return dict(zip(offered[best].tolist(), merit[best].tolist(), strict=True))
+    merit *= _fluency(claims, offered, spans)
+    merit *= np.where(uses @ (weights > 0) < 2, POOR, 1)
+    best = np.argsort(-merit, kind="stable")[: min(TRIED, len(rows))]
+    return list(map(_Offer, offered[best].tolist(), spans[best], merit[best].tolist()))
 
 
-def _fluency(claims: Claims, offered: Ints) -> Floats:
-    """How well each clause would read alone, from 0 to 1."""
-    traits, spans = claims.clauses.traits[offered], claims.clauses.span[offered]
+def _fluency(claims: Claims, offered: Ints, spans: Ints) -> Floats:
+    """How well each span would read alone, from 0 to 1."""
+    traits = claims.clauses.traits[offered]
     fluency = np.minimum(1, SHORT_WORDING / (spans[:, 1] - spans[:, 0])) ** 2
-    fluency *= np.where(traits & Trait.WHOLE, 1, 0.02)
-    for trait, share in FLUENCY.items():
-        fluency *= np.where(traits & trait, share, 1)
+    fluency *= np.where(traits & Trait.CARRIER | _preambles(claims, offered), POOR, 1)
+    fluency *= np.where(traits & (Trait.VAGUE | Trait.VERBLESS), FAIR, 1)
     texts = map(claims.quoted, offered.tolist(), spans.tolist())
-    return fluency * [0.01 if UNFIT.search(text) else 1 for text in texts]
+    unfit = np.array([UNFIT.search(text) is not None for text in texts])
+    return fluency * np.where(unfit | (traits & Trait.WHOLE == 0), LAST_RESORT, 1)
+
+
+def _preambles(claims: Claims, chosen: Ints) -> Bools:
+    """Which clauses only lead up to the point, which a "because" or a "but" then makes."""
+    places = zip(
+        claims.clauses.text[chosen].tolist(), claims.clauses.span[chosen, 1].tolist(), strict=True
+    )
+    return np.array([bool(_TURN.match(claims.texts[row], end)) for row, end in places], bool)

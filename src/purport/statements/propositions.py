@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, bounds_of
-from purport.concepts.claims import Claims, is_copular
+from purport.concepts.claims import Claims, is_copular, is_light
 from purport.concepts.clauses import Clauses, Trait, root_keys
 from purport.concepts.grammar import COPULAS, PRONOUNS
 from purport.statements.wording import UNFIT, Draft, spoken, tidied
@@ -25,10 +25,6 @@ _VAGUE_WORDS = [
     *(set(PRONOUNS.values()) - {"i", "we"}),
     *"thing lot way time number part kind sort bit people year day week month inc corp co ltd plc".split(),
 ]
-# These say nothing without an object.
-_LIGHT_VERBS = """have do get make take give go come put use see find want need try keep include
-    show base look follow continue begin start end become remain call ask expect report note state
-    announce feel hope like happen""".split()
 _CHUNK = re.compile(r"\S+\s*")
 _PHRASE_END = re.compile(r"(?i)[\w'-]+(?=$|[,;]|\s+(?:to|for|in|on|at|with|from|by|and)\b)")
 
@@ -58,7 +54,7 @@ def telling(claims: Claims) -> Bools:
     units = ((counted > UNIT_SHARE * uses) | claims.numeric)[claims.word]
     vague = np.concatenate([[0], root_keys(_VAGUE_WORDS), np.unique(clauses.word[units])])
     has_object = (clauses.heads[:, 1] > 0) & (clauses.what[:, 0] > clauses.predicate[:, 0])
-    light = np.isin(predicate, root_keys(_LIGHT_VERBS)) & ~clauses.has(Trait.DENIED)
+    light = is_light(predicate) & ~clauses.has(Trait.DENIED)
     has_object &= predicate != root_keys(["have"])[0]
     speaker_acts = np.isin(matter, root_keys(["i", "we"])) & (clauses.heads[:, 0] == matter)
     return (
@@ -95,7 +91,7 @@ def _with_synonyms(claims: Claims, chosen: Ints, claim: Ints) -> Ints:
         _matters(clauses)[example].tolist(), _moods(clauses)[example].tolist(), strict=True
     )
     matter = list(matters)
-    light = np.isin(clauses.verb[example], root_keys(_LIGHT_VERBS))
+    light = is_light(clauses.verb[example])
     predicates = claims.heads[example, 0].tolist()
     leaders: dict[tuple[int, int], list[int]] = {}
     joined = np.arange(len(example))
@@ -114,9 +110,9 @@ def _worded(claims: Claims, members: Ints) -> Draft:
     """The commonest wording that holds only what most members say."""
     clauses = claims.clauses
     if len(members) == 1:
-        return Draft(spoken(claims, members[0]), members)
+        return Draft(spoken(claims, members[0], clauses.span[members[0]]), members)
     members = members[np.argsort(np.diff(clauses.span[members]).ravel(), kind="stable")]
-    holder, place = clauses.words_in(clauses.span, members)
+    holder, place = clauses.words_in(members, clauses.span[members])
     users = Counter((np.unique(holder << 32 | clauses.word[place]) & 0xFFFFFFFF).tolist())
     usual = {key for key, count in users.items() if count > USUAL_WORD * len(members)}
     bounds = np.searchsorted(holder, np.arange(len(members) + 1))

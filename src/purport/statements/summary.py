@@ -11,9 +11,9 @@ from purport._runtime.parallel import one_blas_thread
 from purport._runtime.serialise import tagged
 from purport.concepts.claims import Claims
 from purport.concepts.clauses import Clauses, Trait
+from purport.sentiment import NEUTRAL, tone, tone_labels
 from purport.statements.filters import RoleFilter
 from purport.statements.footers import without_footers
-from purport.statements.meanings import NEUTRAL, tone, tone_labels
 from purport.statements.paraphrases import paraphrases
 from purport.statements.propositions import propositions, telling
 from purport.statements.support import encoded
@@ -55,7 +55,9 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
     """
     claims = Claims(without_footers(clauses), [unwrap(text) for text in texts])
     clauses, copies = claims.clauses, np.asarray(copies)
-    lengths = np.bincount(clauses.text, np.diff(clauses.sentence).ravel() * clauses.opens, len(clauses))
+    lengths = np.bincount(
+        clauses.text, np.diff(clauses.sentence).ravel() * clauses.opens, len(clauses)
+    )
     foreign = np.bincount(clauses.text, ~clauses.has(Trait.FOREIGN), len(clauses)) == 0
     long = (lengths > SHORT_TEXT) & ~foreign
     with one_blas_thread(), encoder.remembering():
@@ -68,12 +70,16 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
         return _groups(claims, texts, copies, _merged(claims, copies, shared or drafts[:1]))
 
 
-def matching(clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter) -> list[Group]:
+def matching(
+    clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter
+) -> list[Group]:
     """The statements of the clauses that pass a filter, single ones too, the largest first."""
     claims, copies = Claims(clauses, [unwrap(text) for text in texts]), np.asarray(copies)
     by_text: dict[tuple[str, bool], list[Draft]] = {}
     for draft in propositions(claims, wanted.select(clauses), copies, 1, None):
-        by_text.setdefault((draft.text.lower(), claims.claim(draft.members[0]).denied), []).append(draft)
+        by_text.setdefault((draft.text.lower(), claims.claim(draft.members[0]).denied), []).append(
+            draft
+        )
     return _groups(claims, texts, copies, by_text.values())
 
 
@@ -114,7 +120,9 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft]) -> list[list[Draf
     return list(leaders.values())
 
 
-def _groups(claims: Claims, texts: Sequence[str], copies: Ints, merged: Iterable[list[Draft]]) -> list[Group]:
+def _groups(
+    claims: Claims, texts: Sequence[str], copies: Ints, merged: Iterable[list[Draft]]
+) -> list[Group]:
     """A statement for each list of drafts, worded as its first."""
     clauses, merged, groups = claims.clauses, list(merged), []
     quotes = np.where(np.diff(clauses.sentence) > LONGEST_QUOTE, clauses.span, clauses.sentence)

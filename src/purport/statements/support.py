@@ -1,5 +1,6 @@
 """Whether a short text bears a wording out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,13 +8,19 @@ import numpy as np
 
 from purport import encoder
 from purport._runtime.arrays import Floats, Ints, bounds_of, owners
-from purport.concepts.claims import Claims
-from purport.concepts.clauses import Trait
-from purport.statements.meanings import NEUTRAL, tone
+from purport.concepts.claims import Claims, is_copular, is_light
+from purport.concepts.clauses import Clauses, Trait
+from purport.sentiment import NEUTRAL, tone
 from purport.statements.wording import Draft, spoken
 
 # A text lacks a number, a name or a term if its nearest word is less like it than this.
 LEAST_LIKENESS = 0.5
+# Whatever the words, support lies at most this far above the cosine, and half as far below.
+LEEWAY = 0.1
+# What a sentence loses for its mood beside the wording's. Each tells, asks, or asks why. "Why was I
+# charged?" tells that I was, but "how do I pay?" is another question than "why must I pay?".
+OTHER_MOOD = np.array([[0, 0.05, 0], [0.05, 0, 0.25], [0, 0.25, 0]])
+_WHY = re.compile(r"(?i)\b(?:why|how come|reason|purpose)\b")
 
 
 def encoded(texts: Sequence[str]) -> Floats:
@@ -25,6 +32,7 @@ class Wording:
     """A clause as a statement's text, with its vector and tone."""
 
     clause: int
+    span: Ints
     text: str
     meaning: Floats
     tone: float
@@ -41,14 +49,22 @@ class Support:
         self._meanings = encoded(quotes)
         self.tones = np.nan_to_num(tone(quotes))[self._sentence]
         """That of each clause's sentence."""
+        self._moods = np.array(list(map(_mood, quotes)), np.int64)[self._sentence]
+        self.brief = _brief(self.clauses)
+        predicate, _, what, _ = claims.heads.T
+        self._predicates = np.where(
+            is_light(self.clauses.verb) & ~is_copular(self.clauses), what, predicate
+        )
 
-    def wordings(self, clauses: list[int]) -> list[Wording]:
-        texts = [spoken(self.claims, clause) for clause in clauses]
-        return list(map(Wording, clauses, texts, encoded(texts), tone(texts).tolist()))
+    def wordings(self, spans: list[tuple[int, Ints]]) -> list[Wording]:
+        """For each clause and span."""
+        texts = [spoken(self.claims, *each) for each in spans]
+        found = zip(spans, texts, encoded(texts), tone(texts).tolist(), strict=True)
+        return [Wording(*span, *rest) for span, *rest in found]
 
-    def held(self, spans: Ints, clauses: Ints, words: Ints) -> Floats:
+    def held(self, clauses: Ints, spans: Ints, words: Ints) -> Floats:
         """For each clause and distinct word, the likeness of the nearest word in its span."""
-        holder, place = self.clauses.words_in(spans, clauses)
+        holder, place = self.clauses.words_in(clauses, spans)
         held = np.zeros((len(clauses), len(words)), np.float32)
         if len(holder) and len(words):
             used, row = np.unique(self.claims.word[place], return_inverse=True)
@@ -62,10 +78,7 @@ class Support:
         return np.unique(self.clauses.text[clauses[cosines >= least]])
 
     def draft(self, wording: Wording, rows: Ints, least: float) -> Draft:
-        """The texts with this much support for a wording, less those that contradict it.
-
-        Support is the mean of a sentence's cosine to the wording and its share of the words.
-        """
+        """The texts with this much support for a wording, less those that contradict it."""
         claims, clauses = self.claims, self.clauses
         own, bounds = claims.clauses_in(rows), bounds_of(np.diff(clauses.bounds)[rows])
         if not len(own):
@@ -82,18 +95,43 @@ class Support:
         return Draft(wording.text, own[kept[np.argsort(-support[kept], kind="stable")]])
 
     def _support(self, wording: Wording, own: Ints) -> Floats:
+        """The mean of a sentence's cosine to the wording, its share of the words, and its hold on
+        the predicate. A sentence that is very near needs no word of it."""
         claims, clauses, source = self.claims, self.clauses, np.array([wording.clause])
         if clauses.traits[wording.clause] & Trait.FOREIGN:
             support = self.vectors[clauses.text[own]] @ self.vectors[clauses.text[wording.clause]]
-            support += FOREIGN_ALLOWANCE
-        else:
-            words = np.unique(claims.word[clauses.words_in(clauses.span, source)[1]])
-            held, weights = self.held(clauses.sentence, own, words), claims.weights[words]
-            support = self._meanings[self._sentence[own]] @ wording.meaning
-            if weights.any():
-                support = (support + held @ weights / weights.sum()) / 2
-            support[held[:, claims.specific[words]].min(axis=1, initial=1) < LEAST_LIKENESS] = 0
+            return np.where(own == wording.clause, 2, support)
+        support = cosines = self._meanings[self._sentence[own]] @ wording.meaning
+        words = np.unique(claims.word[clauses.words_in(source, wording.span[None])[1]])
+        held, weights = self.held(own, clauses.sentence[own], words), claims.weights[words]
+        if np.count_nonzero(weights) > 1:
+            share = held @ weights / weights.sum()
+            predicate = words == self._predicates[wording.clause]
+            by_words = (
+                cosines + share + (held[:, predicate][:, 0] if predicate.any() else share)
+            ) / 3
+            support = np.maximum(np.minimum(by_words, cosines + LEEWAY), cosines - LEEWAY / 2)
+        support = support - OTHER_MOOD[_mood(wording.text), self._moods[own]]
+        support[held[:, claims.specific[words]].min(axis=1, initial=1) < LEAST_LIKENESS] = 0
         return np.where(own == wording.clause, 2, support)
 
 
-FOREIGN_ALLOWANCE = 0.1
+def _mood(text: str) -> int:
+    return text.endswith("?") * (1 + bool(_WHY.search(text)))
+
+
+def _brief(clauses: Clauses) -> Ints:
+    """Each clause's span less what follows its objects, where it is whole without that."""
+    parts = (clauses.predicate, clauses.who, clauses.what, clauses.complement)
+    end = np.max([spans[:, 1] for spans in parts], axis=0)
+    incomplete = (clauses.heads[:, 2] > 0) & (clauses.complement[:, 1] == 0)
+    incomplete |= clauses.has(Trait.QUESTION) & (clauses.span[:, 1] - end < len(" through"))
+    incomplete |= clauses.has(Trait.CARRIER) | is_light(clauses.verb) & (
+        end == clauses.predicate[:, 1]
+    )
+    return np.column_stack(
+        [
+            clauses.span[:, 0],
+            np.where(incomplete, clauses.span[:, 1], end.clip(max=clauses.span[:, 1])),
+        ]
+    )

@@ -16,10 +16,11 @@ _OPENING = re.compile(
     r"(?i)^(?:(?:and|but|so|also|then|plus|oh|well|hi|hello|hey|please|overall|actually)\b[\s,]+"
     r"|that (?=(?:i|we|the|my|it|they|he|she|you|there)\b))+(?=\S+ \S)"
 )
-_LOOSE_WORDS = frozenset("and but or because the a an though please too".split())
+_LOOSE_WORDS = frozenset("and but or because the a an though even please too".split())
 _FILLERS = re.compile(r"(?i) (?:also|however|actually|just|really)(?= \w)")
 _SPACED = re.compile(r" (?=n't\b|['’] ?(?:s|m|re|ve|ll|d)\b|[,;:])|(?<=[$(’]) ")
 _QUOTES = re.compile(r"[\"“”`]|''")
+_SHOUTED = re.compile(r"\b[A-Z]{5,}\b|\b(?:NOT|THE|AND|MY|NO)\b")
 _I = re.compile(r"\bi\b(?!\.)")
 
 
@@ -32,10 +33,9 @@ class Draft:
     """The first is the clause that the wording is taken from."""
 
 
-def spoken(claims: Claims, clause: int) -> str:
-    """A whole clause as a statement's text."""
-    span = claims.quoted(clause, claims.clauses.span[clause])
-    return tidied(span, bool(claims.clauses.traits[clause] & Trait.QUESTION))
+def spoken(claims: Claims, clause: int, span: Ints) -> str:
+    """A span of a clause as a statement's text."""
+    return tidied(claims.quoted(clause, span), bool(claims.clauses.traits[clause] & Trait.QUESTION))
 
 
 def tidied(span: str, question: bool = False) -> str:
@@ -43,6 +43,9 @@ def tidied(span: str, question: bool = False) -> str:
     text = " ".join(_QUOTES.sub("", span).split())
     if text.isupper():
         text = text.lower()
+    text = _SHOUTED.sub(
+        lambda word: word[0].lower() if _is_common(word[0].lower(), False) else word[0], text
+    )
     if text.count("(") != text.count(")"):
         text = " ".join(text.replace("(", " ").replace(")", " ").split())
     words = _FILLERS.sub("", _OPENING.sub("", _SPACED.sub("", text))).split() or [span.strip()]
@@ -58,4 +61,4 @@ def tidied(span: str, question: bool = False) -> str:
 @lru_cache(maxsize=10_000)
 def _is_common(word: str, before_name: bool) -> bool:
     """Whether a capital at the start only marks the sentence, as far as the word tells."""
-    return word in ENGLISH.stop_words or not before_name and common_words([word])[0]
+    return word in ENGLISH.stop_words or (not before_name and common_words([word])[0])
