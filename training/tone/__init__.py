@@ -1,1 +1,1 @@
-"""Train the role labeller: a large teacher labels text, and a small student learns from it."""
+"""Train the tone network, on rated sentences and on sentences that a teacher labels."""

@@ -32,7 +32,7 @@ DISPUTED_SHARE = 0.35
 CLAUSE = 0.8  # "change pin", "card declined", "card not arrived", "charged twice"
 SHORTENED = 0.3  # "cell carcinoma" in "squamous cell carcinoma"; "not working"
 NARRATIVE = 0.005  # "shook head", "patients studied"
-TITLE = 0.02  # "coach Andy Robinson"
+TITLE = 0.002  # "coach Andy Robinson"
 FRAGMENT = 0.01  # "credit card" in "credit card payment"
 BARE_ADJECTIVE = 0.004  # and a participle: "broken"
 BARE_VERB = 0.001
@@ -47,32 +47,36 @@ class Candidates:
     """A row of keywords for each phrase, filled up with -1."""
     length: Ints
     denied: Bools
+    bare: Bools
+    """One word, which is seldom a noun."""
     documents: Floats
     """How many hold it, copies included."""
     fluency: Floats
     """How well it reads as a name, up to 1."""
-    claim: Floats
-    """The share of its uses that say what happened, and not only to what."""
+    claims: Floats
+    """How many documents say what it says happened, or 0 if it only names a subject."""
     bounds: Ints
-    """Of each phrase's uses in the next two arrays."""
+    """Of each phrase's uses in the next three arrays."""
     start: Ints
     """Where among `Keywords.places` a use starts."""
     use_fluency: Floats
+    use_documents: Ints
+    """The copies of its text, for the first use in that text, and otherwise 0."""
 
 
 def find_candidates(keys: Keywords, context: Context, document: Ints) -> Candidates:
     """`document` is that of each of the keywords' places."""
     found = []
-    start, link = np.arange(len(keys.places)), np.append(context.link, APART)
-    for length in range(1, LONGEST_PHRASE + 1):
-        if length > 1:
-            start = start[link[start + length - 1] != APART]
-        at = start + np.arange(length)[:, None]
+    start, link = np.arange(len(keys.places)), np.append(context.link, [APART])
+    for size in range(1, LONGEST_PHRASE + 1):
+        if size > 1:
+            start = start[link[start + size - 1] != APART]
+        at = start + np.arange(size)[:, None]
         fluency, denied, claim = _read(keys, context, at)
-        words = np.sort(keys.row[at], axis=0) if length > 1 else keys.row[at]
+        words = np.sort(keys.row[at], axis=0) if size > 1 else keys.row[at]
         kept = (fluency > 0) & (words[1:] != words[:-1]).all(axis=0)
         rows = np.full((LONGEST_PHRASE, np.count_nonzero(kept)), -1)
-        rows[:length] = words[:, kept]
+        rows[:size] = words[:, kept]
         found.append((rows, start[kept], fluency[kept], denied[kept], claim[kept]))
     parts, start, fluency, denied, claim = map(np.hstack, zip(*found, strict=True))
     key = 2 * ((len(keys.stem) + 1) ** np.arange(LONGEST_PHRASE) @ (parts + 1)) + denied
@@ -82,22 +86,30 @@ def find_candidates(keys: Keywords, context: Context, document: Ints) -> Candida
     phrase = np.cumsum(opens) - 1
     copies, parts = keys.copies[start], parts[:, order[opens]]
     new_document = opens | (np.diff(document[start], prepend=-1) != 0)
-    uses = np.bincount(phrase, copies)
+    uses, length = np.bincount(phrase, copies), (parts >= 0).sum(axis=0)
+    documents, denied = np.bincount(phrase, copies * new_document), denied[order[opens]]
     return Candidates(
         parts=parts.T,
-        length=(parts >= 0).sum(axis=0),
-        denied=denied[order[opens]],
-        documents=np.bincount(phrase, copies * new_document),
+        length=length,
+        denied=denied,
+        bare=(length == 1)
+        & (np.bincount(phrase, copies * (context.pos[start] == NOUN)) < uses / 2),
+        documents=documents,
         fluency=np.bincount(phrase, copies * fluency) / uses,
-        claim=np.bincount(phrase, copies * claim[order]) / uses,
+        claims=np.bincount(phrase, copies * claim[order]) / uses * np.where(denied, 1, documents),
         bounds=bounds_of(np.bincount(phrase)),
         start=start,
         use_fluency=fluency,
+        use_documents=copies * new_document,
     )
 
 
-def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Bools]:
-    """The fluency of the run of words in each column of `at`; and if it is denied, and a claim."""
+def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Floats]:
+    """For the run of words in each column of `at`: its fluency, denial and claim.
+
+    A claim is 1 if affirmed. A denial is put in many ways, so it counts every document that
+    denies its predicate.
+    """
     salient = keys.salience[keys.row[at]] >= CLAUSE_SALIENCE
     first, last = at[0], at[-1]
     pos, link, participle = context.pos[at], context.link[at[1:]], context.participle[at]
@@ -124,7 +136,7 @@ def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Bo
         narrative = action | state | event | outcome
         denied = denial | (negative[0] & (action | noun_phrase | outcome))
         action &= context.base[first] | context.gerund[first] | denied
-        event &= keys.informativeness[keys.row[last]] >= LIGHT_VERB
+        event &= (keys.informativeness[keys.row[last]] >= LIGHT_VERB) & ~context.transitive[last]
         claim = ((state | event | outcome) & salient[-1]) | (denied & ~denial & salient[0])
         titled = noun_phrase & noun[0] & ~context.capital[first] & context.capital[last]
         fluency = np.select(
@@ -143,4 +155,7 @@ def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Bo
     misleading |= context.foreign[last] | context.foreign[first] & ~proper
     misleading |= context.reversed[first] >= DISPUTED_SHARE
     fluency[misleading] *= MISLEADING
-    return fluency, denied, claim & ~misleading
+    # A denied phrase's predicate is its last word only in a state: "card not arrived".
+    head = np.where(denied & (context.link[last] != DENIAL), first, last)
+    denials = context.negated[head] * keys.documents[keys.row[head]]
+    return fluency, denied, (claim & ~misleading & (len(at) > 1)) * np.where(denied, denials, 1)

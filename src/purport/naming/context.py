@@ -38,6 +38,8 @@ class Context:
     gerund: Bools
     outcome: Bools
     """An adverb that says what happened."""
+    transitive: Bools
+    """An article follows, as an object's would."""
     link: Ints
     particle: Ints
     """The tokens after it that belong to it: 1 in "top up", 2 in "top-up"."""
@@ -110,6 +112,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
         participle=participle & ~(base & finite),
         gerund=gerund,
         outcome=outcome,
+        transitive=after == en.ARTICLE,
         link=link,
         particle=particle * np.where(after == en.HYPHEN, 2, 1),
         negation=np.where(denied_noun, 1, negation * (pos != NOUN)),
@@ -129,7 +132,7 @@ def _negation(before: Ints) -> tuple[Ints, Bools]:
     group = np.logical_and.accumulate(before & (en.AUXILIARY | en.NOT) > 0)
     bits = np.bitwise_or.reduce(before * group, axis=0)
     negated = bits & en.NOT > 0
-    finite = negated & (bits & (en.MODAL | en.TO) > 0) & (before[0] != en.BE)
+    finite = negated & (bits & (en.MODAL | en.TO) > 0) & (before[0] & en.BE == 0)
     return group.sum(axis=0) * negated, finite
 
 

@@ -2,7 +2,6 @@
 
 import re
 from itertools import repeat
-from string import ascii_lowercase
 
 import numpy as np
 
@@ -27,7 +26,9 @@ _CLASSES = {
     HYPHEN: "-",
     PARTICLE: "up out off",
     ARTICLE: "a an the my our your his her its their this that any",
-    BE: "is are was were be been being has have had got gets get getting 's ’s 've ’ve still",
+    BE: "is are was were been being has have had got gets get getting 's ’s 've ’ve still",
+    # "Can my card be delivered?" asserts nothing.
+    BE | MODAL: "be",
     MODAL: "do does did will wo would can ca could should",
     FILLER: "yet even ever just able",
     FILLER | TO: "to",
@@ -48,15 +49,15 @@ _CLASSES = {
     | AMBIGUOUS: "con sin son hay dos os em na ma mes pour par die den dem mit hat war van met",
 }
 _CLASS = {word: bits for bits, words in _CLASSES.items() for word in words.split()}
-# Stray letters, what is left of HTML, parts of names, and parts of a negation.
-_NO_SUBJECT = frozenset(
-    [
-        *ascii_lowercase,
-        *"amp quot nbsp lt gt mr mrs ms dr inc corp co ltd plc llc able unable longer".split(),
-    ]
+# Words that name nothing.
+NO_SUBJECT = re.compile(
+    r"""\d.* | [a-z] | .*\.(?:com|org)       # numbers, stray letters and sites
+    | x{2}[\dx.,]* | redacted               # redaction marks
+    | amp | quot | nbsp | lt | gt           # what is left of HTML
+    | mrs? | ms | dr | inc | corp | co | ltd | plc | llc    # parts of names
+    | able | unable | longer                # parts of a negation""",
+    re.VERBOSE,
 )
-_SITES = (".com", ".org")
-_REDACTION = re.compile(r"x{2,}[\dx.,]*|redacted")
 # Three or four consonants. Those that end in "s" are mostly initials: "dns" is not "domains".
 _ABBREVIATION = re.compile(r"[b-df-hj-np-tv-z]{2,3}[b-df-hj-np-rtv-z]s?")
 # Adverbs that say what happened, as in "charged twice". Most only add stress.
@@ -73,15 +74,6 @@ def classes_of(tokens: list[str], language: Language) -> Ints:
     classes[[at for at in foreign if tokens[at].isupper()]] = WORD
     classes[(classes & WORD > 0) & np.strings.isupper(first)] |= CAPITAL
     return classes
-
-
-def names_nothing(word: str) -> bool:
-    return (
-        word[0].isdigit()
-        or word in _NO_SUBJECT
-        or word.endswith(_SITES)
-        or (word[0] in "xr" and bool(_REDACTION.fullmatch(word)))
-    )
 
 
 def verb_forms(words: list[str], language: Language) -> tuple[Bools, Bools, Bools]:

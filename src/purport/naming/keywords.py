@@ -1,6 +1,8 @@
 """The words that set each cluster apart from the rest. Names are made of these alone."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -17,13 +19,13 @@ SAMPLE = 64
 # In a cluster of this many words, one that the corpus uses only once is not worth looking up.
 AMPLE_WORDS = 3000
 # A phrase that fewer than this share of a cluster's documents write is no name or key concept.
-PHRASE_SHARE = 0.03
+PHRASE_SHARE = 0.05
+# Rarer words make no phrases, unless that leaves a cluster fewer words than this.
+LEAST_WORDS = 4
 # Word vectors this long, or longer, are those of words that tell a subject. "said" has half.
 INFORMATIVE_NORM = 0.9
 # An abbreviation gives way if its full word is in this share as many documents.
 FULL_WORD_SHARE = 0.1
-# The informativeness of such an abbreviation.
-ABBREVIATED = 0.05
 # Shorter words are often one edit apart by chance.
 SHORTEST_MISSPELLING = 6
 
@@ -46,8 +48,8 @@ class Keywords:
     """A bit for each document of the cluster's `SAMPLE` that holds it."""
     vectors: Floats
     places: Ints
-    """Where, among the analysis's words, keywords stand in their own clusters. Rare ones and
-    misspellings have no places."""
+    """Where, among the analysis's words, keywords stand in their own clusters. Rare ones,
+    abbreviations and misspellings have no places."""
     row: Ints
     """The keyword at each place."""
     copies: Ints
@@ -82,13 +84,11 @@ def find_keywords(analysis: Analysis, labels: Ints, boilerplate: Bools, copies: 
     informativeness = np.where(norm > 0, np.minimum(norm / INFORMATIVE_NORM, 1), 1) ** 2
 
     size = np.bincount(labels + 1, copies)[cluster + 1]
-    most = np.zeros(len(labels))
-    np.maximum.at(most, cluster, documents)
-    frequent = documents >= np.minimum(PHRASE_SHARE * size, most[cluster])
+    commonest, least = best_of_each(cluster, documents, LEAST_WORDS), np.full(len(labels), np.inf)
+    np.minimum.at(least, cluster[commonest], documents[commonest])
+    frequent = documents >= np.minimum(fewest_documents(size), least[cluster])
     written = [forms[at] for at in word.tolist()]
-    abbreviated, misspelt = _variants(written, cluster, documents, frequent, language)
-    informativeness[abbreviated] = ABBREVIATED
-    frequent[misspelt] = False
+    frequent[_variants(written, cluster, documents, frequent, language)] = False
     salience *= informativeness
     postings = np.zeros(len(cells), np.uint64)
     np.bitwise_or.at(postings, row, _sample_bits(labels, copies)[document])
@@ -106,6 +106,11 @@ def find_keywords(analysis: Analysis, labels: Ints, boilerplate: Bools, copies: 
         row=row[kept],
         copies=copies[document[kept]],
     )
+
+
+def fewest_documents(sizes: Floats) -> Floats:
+    """How many documents must write a phrase, in clusters of these sizes."""
+    return np.maximum(PHRASE_SHARE * sizes, np.minimum(sizes, 2))
 
 
 def best_of_each(cluster: Ints, score: Floats, most: int) -> Ints:
@@ -134,7 +139,7 @@ def _vocabulary(
     A word is the place, in the two lists, of the commonest form with its stem.
     """
     used = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
-    kept = [at for at in used if not english.names_nothing(forms[at])]
+    kept = [at for at in used if not english.NO_SUBJECT.fullmatch(forms[at])]
     written = [forms[at] for at in kept]
     stem = stems_of(written, language)
     first: dict[str, int] = {}
@@ -181,31 +186,33 @@ def _salient(
 
 def _variants(
     written: list[str], cluster: Ints, documents: Floats, frequent: Bools, language: Language
-) -> tuple[list[int], list[int]]:
-    """The keywords that abbreviate another of their cluster ("qtr"), and that misspell one."""
-    rows = np.flatnonzero(frequent).tolist()
-    usual = language.lexicon.usual_pos([written[row] for row in rows])
-    known = {row for row, pos in zip(rows, usual, strict=True) if pos}
-    bounds = np.searchsorted(cluster, np.arange(cluster.max(initial=0) + 2))
-    abbreviated, misspelt = [], []
-    for row in rows:
-        word, first, last = written[row], bounds[cluster[row]], bounds[cluster[row] + 1]
-        if english.is_abbreviation(word):
-            others = first + np.flatnonzero(
-                documents[first:last] >= FULL_WORD_SHARE * documents[row]
-            )
-            if any(english.spells_out(written[other], word) for other in others.tolist()):
+) -> list[int]:
+    """The keywords that abbreviate another of their cluster ("qtr"), or misspell one."""
+    counts = documents.tolist()
+    # Both kinds keep their word's first letter.
+    by_letter = defaultdict(list)
+    for row, (label, word) in enumerate(zip(cluster.tolist(), written, strict=True)):
+        by_letter[label, word[0]].append(row)
+    usable, abbreviated, pairs = frequent.tolist(), [], []
+    for rows in by_letter.values():
+        for row in filter(usable.__getitem__, rows):
+            word, count = written[row], counts[row]
+            if len(word) >= SHORTEST_MISSPELLING:
+                commoner = [at for at in rows if counts[at] > count]
+                pairs += [(row, at) for at in commoner if _one_edit(word, written[at])]
+            elif english.is_abbreviation(word) and any(
+                counts[at] >= FULL_WORD_SHARE * count and english.spells_out(written[at], word)
+                for at in rows
+            ):
                 abbreviated.append(row)
-        elif row not in known and len(word) >= SHORTEST_MISSPELLING:
-            others = first + np.flatnonzero(documents[first:last] >= documents[row])
-            if any(_one_edit(word, written[at]) for at in others.tolist() if at in known):
-                misspelt.append(row)
-    return abbreviated, misspelt
+    known = language.lexicon.usual_pos([written[at] for at in chain(*pairs)]) if pairs else []
+    judged = zip(pairs, known[::2], known[1::2], strict=True)
+    return abbreviated + [row for (row, _), own, other in judged if other and not own]
 
 
 def _one_edit(word: str, other: str) -> bool:
-    """Whether two words with one first letter are the same after dropping a letter from each."""
-    if word[0] != other[0] or abs(len(word) - len(other)) > 1:
+    """Whether two words are the same after dropping at most a letter from each."""
+    if abs(len(word) - len(other)) > 1 or len(set(word) ^ set(other)) > 2:
         return False
     first, second = (
         {each[:at] + each[at + 1 :] for at in range(len(each) + 1)} for each in (word, other)

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, count, islice
 
 import numpy as np
@@ -14,8 +15,8 @@ from purport.language import Language
 from purport.naming import english
 from purport.naming.candidates import find_candidates
 from purport.naming.context import read_context
-from purport.naming.keywords import find_keywords, stems_of
-from purport.naming.scoring import MOST_WORDS, WORD_SHARE, Shortlist, fewest_documents, shortlists
+from purport.naming.keywords import fewest_documents, find_keywords, stems_of
+from purport.naming.scoring import MOST_WORDS, WORD_SHARE, shortlists
 from purport.naming.spelling import Speller
 
 KEY_CONCEPTS = 8
@@ -52,20 +53,20 @@ def describe(
     found = find_candidates(keys, context, analysis.words.document[keys.places])
     answers = _commonest_answers(analysis, labels, copies, sizes)
     used = {_stems_in(name, analysis.language) for name in taken}
+
+    @cache
+    def stems(phrase: int) -> Stems:
+        words = [keys.stem[row] for row in found.parts[phrase].tolist() if row >= 0]
+        return frozenset([*words, english.NEGATOR] if found.denied[phrase] else words)
+
     chosen = []
     for label, shortlist in enumerate(shortlists(keys, found, sizes)):
-        parts, denied = found.parts[shortlist.phrases].tolist(), found.denied[shortlist.phrases]
-        stems = [
-            frozenset([keys.stem[row] for row in rows if row >= 0] + [english.NEGATOR] * negative)
-            for rows, negative in zip(parts, denied.tolist(), strict=True)
-        ]
         # A denial comes last, so that it is not read as covering the other phrases.
-        name = shortlist.phrases[_unused(shortlist, stems, used)]
-        name = name[np.argsort(found.denied[name], kind="stable")]
+        name = sorted(_unused(shortlist.names, stems, used), key=lambda at: bool(found.denied[at]))
         support = keys.documents[found.parts[name, 0]].max(initial=0)
-        if _outweighs(answers[label][1], support, sizes[label]):
-            name = name[:0]
-        chosen.append((name.tolist(), shortlist.phrases[_varied(shortlist, stems)].tolist()))
+        if support < max(answers[label][1], min(2, WORD_SHARE * sizes[label])):
+            name = []
+        chosen.append((name, _varied(shortlist.concepts.tolist(), stems)))
 
     speller = Speller(analysis, keys, context, found)
     shortened = iter(speller.shortened(np.array([p for name, _ in chosen for p in name], np.int64)))
@@ -84,11 +85,6 @@ def describe(
         quotes = [text for text, documents in islice(quoted, len(concepts)) if documents >= fewest]
         descriptions.append(Description(free, tuple(dict.fromkeys(quotes))[:KEY_CONCEPTS]))
     return descriptions
-
-
-def _outweighs(answers: int, support: float, size: float) -> bool:
-    """Whether a name that `support` documents bear out gives way to an answer, or to no name."""
-    return answers > support or (support < 2 and support < WORD_SHARE * size)
 
 
 def _commonest_answers(
@@ -130,24 +126,24 @@ def _stems_in(name: str, language: Language) -> Stems:
     return frozenset(stems_of(words, language) + [english.NEGATOR] * int(denied))
 
 
-def _unused(shortlist: Shortlist, stems: list[Stems], used: set[Stems]) -> list[int]:
+def _unused(names: Ints, stems: Callable[[int], Stems], used: set[Stems]) -> list[int]:
     """The phrases of the best name that is unlike those `used`, which it then joins."""
-    for row in shortlist.names:
-        name = sorted(at for at in row.tolist() if at >= 0)
-        whole = frozenset().union(*(stems[at] for at in name))
+    for row in names:
+        name = row[row >= 0].tolist()
+        whole = frozenset(chain.from_iterable(map(stems, name)))
         if whole not in used:
             # Its first phrase alone would read as the same name, cut short.
-            used |= {stems[name[0]], whole}
+            used |= {stems(name[0]), whole}
             return name
-    return [0] if stems else []
+    return names[:1, 0].tolist()
 
 
-def _varied(shortlist: Shortlist, stems: list[Stems]) -> list[int]:
-    """The best of the possible key concepts, each of which has mostly new words."""
+def _varied(phrases: list[int], stems: Callable[[int], Stems]) -> list[int]:
+    """The first phrases, each of which has mostly new words."""
     kept: list[int] = []
     seen: set[str] = set()
-    for at in np.flatnonzero(shortlist.concepts).tolist():
-        if 2 * len(stems[at] - seen) >= len(stems[at]) and len(kept) < KEY_CONCEPTS + SPARE:
-            kept.append(at)
-            seen |= stems[at]
+    for phrase in phrases:
+        if len(kept) < KEY_CONCEPTS + SPARE and 2 * len(stems(phrase) - seen) >= len(stems(phrase)):
+            kept.append(phrase)
+            seen |= stems(phrase)
     return kept

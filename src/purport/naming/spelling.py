@@ -17,7 +17,7 @@ from purport.naming.keywords import Keywords, best_of_each
 from purport.text import UNSPACED
 
 # Enough uses to tell the usual spelling.
-SAMPLE = 16
+SAMPLE = 12
 # What a use with capitals counts for beside one without: as a rule, and if they are forced.
 CAPITAL_VOTE = 0.8
 FORCED_VOTE = 0.03
@@ -80,12 +80,10 @@ class Speller:
         return quotes
 
     def _sample(self, phrases: Ints) -> tuple[Ints, Ints, Ints]:
-        """Each phrase's uses with the most copies, the phrase of each, and each phrase's bounds."""
+        """Each phrase's uses in the most documents, the phrase of each, and their bounds."""
         first, count = self.found.bounds[phrases], np.diff(self.found.bounds)[phrases]
         uses = ranges(first, first + count)
-        best = best_of_each(
-            owners(bounds_of(count)), self.keys.copies[self.found.start[uses]], SAMPLE
-        )
+        best = best_of_each(owners(bounds_of(count)), self.found.use_documents[uses], SAMPLE)
         count = np.minimum(count, SAMPLE)
         return uses[best], np.repeat(phrases, count), bounds_of(count)
 
