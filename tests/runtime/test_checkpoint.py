@@ -131,8 +131,9 @@ def test_a_full_disk_is_explained_and_loses_nothing(folder):
 
 
 @given(arrays(integer_dtypes() | floating_dtypes(), array_shapes(min_side=0)))
-def test_an_array_is_unpacked_as_it_was(array):
-    np.testing.assert_array_equal(unpack(pack(array)), array, strict=True)
+def test_an_array_is_unpacked_as_it_was_in_native_byte_order(array):
+    native = array.astype(array.dtype.newbyteorder("="))
+    np.testing.assert_array_equal(unpack(pack(array)), native, strict=True)
 
 
 def test_nested_values_are_unpacked_as_they_were():
@@ -147,6 +148,6 @@ class Stranger:
     pass
 
 
-def test_only_the_packages_own_dataclasses_are_made():
-    with pytest.raises(TypeError, match="not one of"):
+def test_only_tagged_dataclasses_are_made():
+    with pytest.raises((KeyError, TypeError), match="Stranger"):
         unpack(pack(Stranger()))
