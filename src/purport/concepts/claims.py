@@ -83,12 +83,13 @@ class Claims:
         )
 
     @cached_property
-    def _relations(self) -> sparse.csr_array:
-        return relations(self.spellings)
+    def _relations(self) -> sparse.coo_array:
+        words = zip(self.spellings, self.numeric.tolist(), strict=True)
+        return relations(["" if numeric else word for word, numeric in words]).tocoo()
 
     @cached_property
     def _related(self) -> dict[tuple[int, int], int]:
-        pairs = self._relations.tocoo()
+        pairs = self._relations
         places = zip(pairs.row.tolist(), pairs.col.tolist(), strict=True)
         return dict(zip(places, pairs.data.tolist(), strict=True))
 
@@ -97,12 +98,19 @@ class Claims:
         return self._related.get((first, second), 0)
 
     def likeness(self, rows: Ints, columns: Ints) -> Floats:
-        """How far each of some words stands for each of others, from 0 to 1."""
-        first, second = (
-            unit(self._vectors[at]) * ~self.numeric[at, None] for at in (rows, columns)
-        )
-        scaled = (first @ second.T - LIKENESS[0]) / (LIKENESS[1] - LIKENESS[0])
-        return (scaled.clip(0, 1) + self._relations[rows].toarray()[:, columns]).clip(0, 1)
+        """How far each of some distinct words stands for each of others, from 0 to 1."""
+        cosines = self._directions[rows] @ self._directions[columns].T
+        likeness = ((cosines - LIKENESS[0]) / (LIKENESS[1] - LIKENESS[0])).clip(0, 1)
+        places = np.full((2, len(self.spellings)), -1)
+        places[0, rows], places[1, columns] = np.arange(len(rows)), np.arange(len(columns))
+        row, column = places[0, self._relations.row], places[1, self._relations.col]
+        both = (row >= 0) & (column >= 0)
+        likeness[row[both], column[both]] = self._relations.data[both] > 0
+        return likeness
+
+    @cached_property
+    def _directions(self) -> Floats:
+        return unit(self._vectors) * ~self.numeric[:, None]
 
     @cached_property
     def heads(self) -> Ints:
@@ -125,19 +133,16 @@ class Claims:
     def polarity(self, first: Claim, second: Claim) -> int:
         """Of claims about one matter: 1 if they agree, -1 if one denies or reverses the other."""
         sense = self.relation(first.predicate, second.predicate)
-        if (
-            sense >= 0
-            and min(first.predicate, second.predicate) >= 0
-            and self._swapped(first, second)
-        ):
+        if sense > 0 and self._swapped(first, second):
             return -1
         if self.relation(first.what, second.what) < 0:
             sense = -sense
         return sense if first.denied == second.denied else -sense
 
     def _swapped(self, first: Claim, second: Claim) -> bool:
-        """Whether each one's agent is on the receiving end in the other."""
-        return self.relation(first.who, second.who) <= 0 and all(
+        """Whether both have an agent, and one's is on the receiving end in the other."""
+        differ = min(first.who, second.who) >= 0 and self.relation(first.who, second.who) <= 0
+        return differ and any(
             max(self.relation(one.who, other.what), self.relation(one.who, other.whom)) > 0
             for one, other in ((first, second), (second, first))
         )

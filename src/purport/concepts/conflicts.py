@@ -9,6 +9,14 @@ from purport._runtime.arrays import Bools
 from purport.concepts.analysis import analyse
 from purport.concepts.claims import Claim, Claims
 from purport.concepts.clause_finding import clauses_of
+from purport.concepts.clauses import Trait
+
+# A claim with its mood. Only claims of one mood conflict: "I cannot pay" does not deny "how do I
+# pay?" or "pay a bill".
+_Said = tuple[Claim, int]
+_TELLS, _ASKS, _COMMANDS = range(3)
+# Texts with more claims than this, beside those that they share, are not nearly the same.
+MOST_CLAIMS = 200
 
 
 def conflicts(text: str, others: Sequence[str]) -> Bools:
@@ -17,18 +25,23 @@ def conflicts(text: str, others: Sequence[str]) -> Bools:
     One does if it contradicts a clause of `text`, and has no clause that agrees with that one.
     """
     analysis = analyse([text, *others]).with_roles()
-    claims = Claims(clauses_of(analysis), analysis.texts)
+    clauses = clauses_of(analysis)
+    claims = Claims(clauses, analysis.texts)
+    subjectless = (clauses.span[:, 0] == clauses.predicate[:, 0]) & ~clauses.has(Trait.VERBLESS)
+    commands = subjectless & clauses.has(Trait.WHOLE) & (clauses.who[:, 1] == 0)
+    moods = np.select([clauses.has(Trait.QUESTION), commands], [_ASKS, _COMMANDS], _TELLS).tolist()
     ours, *theirs = (
-        list(map(claims.claim, range(start, end))) for start, end in pairwise(claims.clauses.bounds)
+        dict.fromkeys((claims.claim(at), moods[at]) for at in range(start, end))
+        for start, end in pairwise(clauses.bounds.tolist())
     )
     return np.array([_contradicts(claims, ours, each) for each in theirs], bool)
 
 
-def _contradicts(claims: Claims, ours: list[Claim], theirs: list[Claim]) -> bool:
-    said = set(theirs)
+def _contradicts(claims: Claims, ours: dict[_Said, None], theirs: dict[_Said, None]) -> bool:
+    own = [each for each in ours if each not in theirs][:MOST_CLAIMS]
     return any(
-        {_agreement(claims, claim, other) for other in said} - {0} == {-1}
-        for claim in set(ours) - said
+        {_agreement(claims, claim, other) for other, its in theirs if its == mood} - {0} == {-1}
+        for claim, mood in own
     )
 
 

@@ -56,7 +56,8 @@ _CLASSES = {
         impossible neglected inability yet forgot""",
     "ceasing": "stop stops stopped quit ceased",
     # What stands for something said elsewhere.
-    "anaphor": "it they them this that these those he she him its their his such which neither both other one",
+    "anaphor": """it they them this that these those he she him its their his such which neither
+        both other one""",
 }
 _BITS = {name: 1 << bit for bit, name in enumerate([*_CLASSES, "pronoun", "word", "content"])}
 _OF_WORD: dict[str, int] = {}

@@ -23,7 +23,8 @@ USUAL_WORD = 0.7
 UNIT_SHARE = 0.7
 _VAGUE_WORDS = [
     *(set(PRONOUNS.values()) - {"i", "we"}),
-    *"thing lot way time number part kind sort bit people year day week month inc corp co ltd plc".split(),
+    *"thing lot way time number part kind sort bit people year day week month".split(),
+    *"inc corp co ltd plc".split(),
 ]
 _CHUNK = re.compile(r"\S+\s*")
 _PHRASE_END = re.compile(r"(?i)[\w'-]+(?=$|[,;]|\s+(?:to|for|in|on|at|with|from|by|and)\b)")
