@@ -5,8 +5,7 @@ The bytes are the length of a JSON outline, the outline, and the arrays that it 
 
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
-from pkgutil import resolve_name
+from dataclasses import fields
 from typing import Any, TypeVar
 
 import numpy as np
@@ -66,8 +65,7 @@ def _outline(value: Any, body: bytearray) -> Any:
     if getattr(value, "format", None) == "csr":
         parts = (value.data, value.indices, value.indptr), value.shape
         return ["csr", *(_outline(part, body) for part in parts)]
-    if is_dataclass(value):
-        tag = _TAGS.get(type(value), f"{type(value).__module__}:{type(value).__qualname__}")
+    if tag := _TAGS.get(type(value)):
         own = {each.name: _outline(getattr(value, each.name), body) for each in fields(value)}
         return {"tag": tag, "fields": own}
     raise TypeError(f"A {type(value).__name__} cannot be packed.")
@@ -88,11 +86,7 @@ def _array_outline(array: np.ndarray, body: bytearray) -> list[Any]:
 def _value(outline: Any, body: memoryview) -> Any:
     if isinstance(outline, dict):
         own = {name: _value(part, body) for name, part in outline["fields"].items()}
-        tag = outline["tag"]
-        made = resolve_name(tag) if tag.startswith("purport.") else _CLASSES[tag]
-        if not is_dataclass(made):
-            raise TypeError(f"{tag} is no dataclass.")
-        return made(**own)
+        return _CLASSES[outline["tag"]](**own)
     if not isinstance(outline, list):
         return outline
     kind, *parts = outline
