@@ -16,7 +16,8 @@ class Replacement(NamedTuple):
 
 
 def edited(text: str, edits: list[Replacement]) -> str:
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for start, end, new in edits:
         parts += text[at:start], new
         at = end
@@ -25,7 +26,8 @@ def edited(text: str, edits: list[Replacement]) -> str:
 
 def edited_spans(spans: Ints, edits: list[Replacement]) -> Ints:
     """`edited`, for a start and end a character. A new character spans all that it replaced."""
-    parts, at = [], 0
+    parts: list[Ints] = []
+    at = 0
     for start, end, new in edits:
         parts += spans[at:start], np.full((len(new), 2), (spans[start, 0], spans[end - 1, 1]))
         at = end

@@ -18,6 +18,9 @@ _ADDRESSES = re.compile(
     rf"(?<![\w@/.])(?:[<(]{_LINK}[>)]|{_LINK})|\({_LINK}\)|<{_LINK}>|\[(?:image|cid):[^\[\]]{{0,200}}+\]"
     rf"|(?<![^\s(])(?P<mentions>(?:(?:RT|cc:?|via) |\.)?(?:{_HANDLE}[,:]?(?: (?=@))?)++)"
 )
+# A text with an address has one of these, and they are far quicker to look for.
+_ADDRESS_CUES = ("@", "www.", "WWW.", "[image:", "[cid:")
+_LINK_SLASH = re.compile(r"/(?:(?<=:/)|(?<=\.\w\w/)|(?<=\.com/))")
 _MENTION = re.compile(r"@(\w++)")
 _ACCOUNT = re.compile(r"[\d_]|.@|(?i:help|support|care|team|bank|service|official)")
 _OPEN_ENDED = re.compile(r"(?i:\b(?:the|an?|with|using|use|of|and|or|for|in|vs|is|does|to)) \Z")
@@ -37,7 +40,7 @@ def unwrap(text: str) -> str:
 
 def source_spans(text: str) -> Ints:
     """For each character of `unwrap(text)`, its start and end in `text`."""
-    spans = np.arange(len(text))[:, None] + np.arange(2)
+    spans: Ints = np.arange(len(text))[:, None] + np.arange(2)
     for edits, _ in _steps(text):
         spans = edited_spans(spans, edits)
     return spans
@@ -48,7 +51,7 @@ def blank_addresses(text: str) -> str:
 
     They tell no subject, but can be searched for, so `unwrap` keeps them.
     """
-    if "@" not in text and "/" not in text and "www." not in text and "[" not in text:
+    if not (any(map(text.__contains__, _ADDRESS_CUES)) or _LINK_SLASH.search(text)):
         return text
     blanked = _ADDRESSES.sub(
         lambda found: found[0] if _is_term(found) else " " * len(found[0]), text
