@@ -178,13 +178,14 @@ export async function uploadView(id, { to }) {
 /** How the rows to be added stand to those of the collection, with any choice that they need. */
 function overlapCard({ rows, known, changed, doubtful }, kept) {
   const are = (count) => `${counted(count, "row")} ${count === 1 ? "is" : "are"}`;
+  const fresh = rows - known - changed - doubtful;
   const choice = (value, label) =>
     tick(label, { type: "radio", name: "repeats", value, checked: kept.repeats === value });
   return h(
     "section.card.stack",
     h(
       "h2",
-      `${number(rows - known - changed - doubtful)} of ${counted(rows, "row")} ${rows === 1 ? "is" : "are"} new`,
+      `${number(fresh)} of ${counted(rows, "row")} ${fresh === 1 || rows === 1 ? "is" : "are"} new`,
     ),
     known > 0 && h("p", `${are(known)} already there, and will not be added again.`),
     changed > 0 &&
