@@ -1,0 +1,270 @@
+"""`purport trends`, `breakdown` and `duplicates`."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option, Typer
+
+from purport.cli import collections, options
+from purport.cli.output import cut, note, progress_shown, say, say_columns, say_json
+from purport.errors import counted
+
+if TYPE_CHECKING:
+    from purport.collection import Collection, Crosstab, Difference, Trend, Trends
+
+app = Typer()
+
+# The most lines of any one list that are printed. `-o` and `--json` give all.
+SHOWN = 20
+NAME_WIDTH = 40
+CHART_WIDTH = 36
+BARS = "▁▂▃▄▅▆▇█"
+
+Of = Annotated[str, Option(metavar="clusters|statements|tone", help="What to count.")]
+DayFirst = Annotated[
+    bool | None,
+    Option(
+        "--day-first/--month-first", help="How to read 03/04/2025, if the column does not show."
+    ),
+]
+
+
+def _output(rows: str) -> Any:
+    return Option("-o", "--output", metavar="FILE", help=f"Write a row for each {rows}.")
+
+
+@app.command()
+def trends(
+    path: collections.Saved,
+    cluster: collections.Chosen = None,
+    date: Annotated[
+        str | None, Option(metavar="COL", help="The column of dates, if there are several.")
+    ] = None,
+    per: Annotated[
+        str | None,
+        Option(metavar="day|week|month|quarter|year", help="The period. Chosen if left out."),
+    ] = None,
+    of: Of = "clusters",
+    day_first: DayFirst = None,
+    output: Annotated[Path | None, _output("cluster and period")] = None,
+    json: options.Json = False,
+) -> None:
+    """Say which clusters are rising, falling or new, by their share of each period."""
+    collections.check_outputs([path], output)
+    with collections.opened(path) as collection, progress_shown() as progress:
+        found = collection.trends(
+            date, per, of=of, cluster=cluster, day_first=day_first, progress=progress
+        )
+    for line in found.notes:
+        note(line)
+    if output:
+        rows = [
+            (t.cluster, t.name, *each, t.direction)
+            for t in found
+            for each in zip(
+                t.periods, found.starts, t.partial, t.counts, found.totals, _shares(t), strict=True
+            )
+        ]
+        _write(
+            f"cluster {_NAMES[of]} period start partial count total share direction", rows, output
+        )
+    if json:
+        shared = vars(found) | {k: list(map(str, vars(found)[k])) for k in ("starts", "ends")}
+        say_json(shared | {"of": of, "trends": [vars(t) | {"shares": _shares(t)} for t in found]})
+    else:
+        _say_trends(found, of, by_period=len(found) == 1 or of == "tone")
+
+
+@app.command()
+def breakdown(
+    path: collections.Saved,
+    by: Annotated[str, Option(metavar="COL", help="The column whose values are compared.")],
+    cluster: collections.Chosen = None,
+    of: Of = "clusters",
+    day_first: DayFirst = None,
+    output: Annotated[Path | None, _output("cluster and value")] = None,
+    json: options.Json = False,
+) -> None:
+    """Count by the values of a column, and say which clusters stand out for which."""
+    collections.check_outputs([path], output)
+    with collections.opened(path) as collection, progress_shown() as progress:
+        asked: dict[str, Any] = {"of": of, "day_first": day_first, "progress": progress}
+        found = collection.differences(by, cluster, **asked)
+        table = collection.crosstab(by, cluster, **asked, most=None if output or json else SHOWN)
+    if output:
+        cells = (table.counts, table.shares, table.lifts, table.marked)
+        rows = [
+            (id, name, *each)
+            for id, name, *own in zip(table.clusters, table.names, *cells, strict=True)
+            for each in zip(table.values, *(a.tolist() for a in (table.totals, *own)), strict=True)
+        ]
+        _write(f"cluster {_NAMES[of]} value total count share lift stands_out", rows, output)
+    if json:
+        counted_rows = zip(table.clusters, table.names, table.counts.tolist(), strict=True)
+        say_json(
+            {
+                "column": table.column,
+                "of": of,
+                "values": table.values,
+                "totals": table.totals.tolist(),
+                "rows": [{"cluster": c, "name": n, "counts": own} for c, n, own in counted_rows],
+                "differences": list(map(vars, found)),
+            }
+        )
+    else:
+        _say_breakdown(table, found, of)
+
+
+@app.command()
+def duplicates(
+    path: collections.Saved,
+    output: Annotated[Path | None, _output("document that has a duplicate")] = None,
+    json: options.Json = False,
+) -> None:
+    """List the documents that say the same thing in the same words, or nearly."""
+    collections.check_outputs([path], output)
+    with collections.opened(path) as collection:
+        with progress_shown() as progress:
+            found = collection.duplicates(progress=progress)
+        if output:
+            rows = [
+                (number, len(group), id, id == group[0], collection.document(id).text)
+                for number, group in enumerate(found, 1)
+                for id in group
+            ]
+            _write("group size id first text", rows, output)
+        if json:
+            say_json({"duplicates": found})
+        else:
+            _say_duplicates(collection, found)
+
+
+_NAMES = {"clusters": "cluster_name", "statements": "statement", "tone": "tone"}
+
+
+def _shares(trend: "Trend") -> list[float | None]:
+    return [None if math.isnan(share) else share for share in trend.shares]
+
+
+def _write(columns: str, rows: Sequence[Sequence[Any]], path: Path) -> None:
+    from purport.files import Table
+
+    table = Table({name: [row[at] for row in rows] for at, name in enumerate(columns.split())})
+    collections.write_table(table, path)
+
+
+def _say_findings(findings: Sequence[object], none: str) -> None:
+    say()
+    for each in findings[:SHOWN] or [none]:
+        say(str(each))
+    _say_more(len(findings))
+
+
+def _say_more(count: int) -> None:
+    if count > SHOWN:
+        say(f"... and {count - SHOWN:,} more; -o or --json gives them all.")
+
+
+def _name(cluster: int | None, name: str, of: str) -> str:
+    return cut(f"{cluster}. {name}" if of == "clusters" else name, NAME_WIDTH)
+
+
+def _cell(count: int, total: int, mark: str = "") -> str:
+    from purport.trends.groups import percent
+
+    return f"{count:>7,} {percent(count / total):>6}{mark}" if total else f"{count:>7,}"
+
+
+def _say_trends(found: "Trends", of: str, by_period: bool) -> None:
+    periods = [p + " (part)" * part for p, part in zip(found.periods, found.partial, strict=True)]
+    span = " to ".join(dict.fromkeys([periods[0], periods[-1]]))
+    say(f'{counted(sum(found.totals), "document")} by "{found.column}", per {found.per}, {span}')
+    _say_findings(found.findings, "Nothing rises or falls by more than chance explains.")
+    if not found:
+        return
+    say()
+    if by_period:
+        rows = [
+            (period, f"{total:>9,}", *(_cell(t.counts[at], total) for t in found))
+            for at, (period, total) in enumerate(zip(periods, found.totals, strict=True))
+        ]
+        say_columns([(found.per, "documents", *(f"{cut(t.name, 40):>14}" for t in found)), *rows])
+        return
+    listed = [
+        *found.findings,
+        *sorted((t for t in found if not t.direction), key=lambda t: -t.size),
+    ]
+    rows = [
+        (_name(t.cluster, t.name, of), f"{t.size:>9,}", _chart(t, found), t.direction or "")
+        for t in listed[:SHOWN]
+    ]
+    say_columns([("", "documents", "share over time", ""), *rows])
+    _say_more(len(listed))
+
+
+def _chart(trend: "Trend", found: "Trends") -> str:
+    """A bar for each period, or for each few, from 0 to the greatest share. Empty ones are gaps."""
+    step = math.ceil(len(found.totals) / CHART_WIDTH)
+    counts, totals = (
+        [sum(each[at : at + step]) for at in range(0, len(each), step)]
+        for each in (trend.counts, found.totals)
+    )
+    shares = [count / max(total, 1) for count, total in zip(counts, totals, strict=True)]
+    bars = (BARS[round((len(BARS) - 1) * share / (max(shares) or 1))] for share in shares)
+    return "".join(bar if total else " " for bar, total in zip(bars, totals, strict=True))
+
+
+def _say_breakdown(table: "Crosstab", found: Sequence["Difference"], of: str) -> None:
+    say(f'{counted(table.documents, "document")} by "{table.column}"')
+    _say_findings(found, "Nothing differs by more than chance explains.")
+    say()
+    listed = range(len(table.names) if len(table.names) == 1 or of == "tone" else 0)
+    rows = [
+        (
+            cut(value, NAME_WIDTH) or "(empty)",
+            f"{total:>9,}",
+            *(
+                _cell(table.counts[row, at], total, " *" * table.marked[row, at].item())
+                for row in listed
+            ),
+        )
+        for at, (value, total) in enumerate(zip(table.values, table.totals.tolist(), strict=True))
+    ][:SHOWN]
+    names = [f"{cut(table.names[row], NAME_WIDTH):>14}" for row in listed]
+    if not listed and table.names:
+        names = ["commonest"]
+        tops = table.counts.argmax(axis=0)
+        rows = [
+            (
+                *row,
+                f"{_name(table.clusters[top], table.names[top], of)} ({table.counts[top, at]:,})",
+            )
+            for at, (row, top) in enumerate(zip(rows, tops, strict=False))
+        ]
+    say_columns([(table.column, "documents", *names), *rows])
+    if others := table.documents - int(table.totals[:SHOWN].sum()):
+        say(
+            f"... and {counted(others, 'document')} with other values; -o or --json gives them all."
+        )
+
+
+def _say_duplicates(collection: "Collection", found: Sequence[Sequence[Any]]) -> None:
+    if not found:
+        say("No document is a duplicate of another.")
+        return
+    held = sum(map(len, found))
+    say(
+        f"{counted(held, 'document')} in {counted(len(found), 'group')} of duplicates. Keeping one "
+        f"of each would leave {collection.with_text - held + len(found):,} documents."
+    )
+    for number, group in enumerate(found[:SHOWN], 1):
+        say()
+        say(f"{number}. {counted(len(group), 'document')}", bold=True)
+        wordings: dict[str, Any] = {}
+        for id in group[:1000]:
+            wordings.setdefault(collection.document(id).text or "", id)
+        for text, id in list(wordings.items())[:3]:
+            say(f"   {id} | {text[:1000]}", fit=True)
+    _say_more(len(found))

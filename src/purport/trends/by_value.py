@@ -1,0 +1,149 @@
+"""Each group's share of the documents with each value of a column, and where that stands out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from purport._runtime.arrays import Floats, Ints
+from purport.trends.groups import Groups, percent
+from purport.trends.over_time import check_cells
+from purport.trends.significance import excess_test
+from purport.trends.values import Values
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A cluster, statement or tone that is commoner with one value. It prints as its `summary`.
+
+    Attributes
+    ----------
+    cluster : int or None
+        Its cluster's id. For the tone of the whole collection it is None.
+    value : str
+        In its commonest spelling, or the name of a range.
+    size : int
+        Its documents that have the value, copies included.
+    lift : float
+        `share` over its share of all the documents. It is above 1.
+    name : str
+        The cluster's name, the statement's text or the tone.
+    total : int
+        All the documents that have the value, and text.
+    share, elsewhere : float
+        Its share of those, and of the others.
+    p : float
+        The test's p-value, before the correction for many tests.
+    summary : str
+        A sentence that says so.
+    """
+
+    cluster: int | None
+    value: str
+    size: int
+    lift: float
+    name: str
+    total: int
+    share: float
+    elsewhere: float
+    p: float
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+@dataclass(frozen=True, eq=False)
+class Crosstab:
+    """Documents counted by cluster, statement or tone (the rows) and by value (the columns).
+
+    Attributes
+    ----------
+    column : str
+    clusters, names : tuple
+        Each row's, as in a `Difference`.
+    values : tuple of str
+        Numbers and dates in their order, and other values with the commonest first. An empty cell
+        is "".
+    counts : ndarray of int
+        Copies are included.
+    sizes : ndarray of int
+        Each row's documents, whatever their value.
+    totals : ndarray of int
+        Each value's documents that have text.
+    documents : int
+        All the documents that have text.
+    marked : ndarray of bool
+        The cells that `differences` reports.
+    """
+
+    column: str
+    clusters: tuple[int | None, ...]
+    names: tuple[str, ...]
+    values: tuple[str, ...]
+    counts: Ints
+    sizes: Ints
+    totals: Ints
+    documents: int
+    marked: np.ndarray
+
+    @property
+    def shares(self) -> Floats:
+        """Each count out of its value's documents."""
+        return self.counts / self.totals
+
+    @property
+    def lifts(self) -> Floats:
+        """Each share over its row's share of all the documents."""
+        return self.shares * self.documents / np.maximum(self.sizes, 1)[:, None]
+
+
+def differences(groups: Groups, values: Values, column: str) -> list[Difference]:
+    found = []
+    documents = len(values.codes) if groups.among is None else int(groups.among.sum())
+    cells = (each.tolist() for each in _cells(groups, values))
+    for row, code, size, whole, total, p in zip(*cells, strict=True):
+        name, value = groups.names[row], values.labels[code]
+        share, elsewhere = size / total, (whole - size) / (documents - total)
+        summary = (
+            f"{groups.subject.format(name)} is {percent(share)} of documents where {column} is "
+            f"{value} ({size:,} of {total:,}), against "
+            f"{percent(elsewhere)} elsewhere."
+        )
+        lift, cluster = share * documents / whole, groups.clusters[row]
+        found.append(
+            Difference(cluster, value, size, lift, name, total, share, elsewhere, p, summary)
+        )
+    return sorted(found, key=lambda each: (-round(each.lift, 9), -each.size))
+
+
+def crosstab(groups: Groups, values: Values, column: str, most: int | None) -> Crosstab:
+    table, totals = groups.count(np.arange(len(values.codes)), values.codes, len(values.labels))
+    rows, kept = np.flatnonzero(groups.shown), np.sort(np.argsort(-totals, kind="stable")[:most])
+    kept = kept[totals[kept] > 0]
+    check_cells(len(rows), len(kept), "Choose a column with fewer values, or one cluster.")
+    row, code = _cells(groups, values)[:2]
+    marked, own = np.zeros((len(rows), len(kept)), bool), np.isin(code, kept)
+    marked[np.searchsorted(rows, row[own]), np.searchsorted(kept, code[own])] = True
+    return Crosstab(
+        column,
+        tuple(groups.clusters[at] for at in rows.tolist()),
+        tuple(groups.names[at] for at in rows.tolist()),
+        tuple(values.labels[at] for at in kept.tolist()),
+        table[rows][:, kept].toarray(),
+        table.sum(axis=1)[rows],
+        totals[kept],
+        int(totals.sum()),
+        marked,
+    )
+
+
+def _cells(groups: Groups, values: Values) -> list[np.ndarray]:
+    """The cells to report: each one's group, value, count, group's size, value's size and p."""
+    placed = np.arange(len(values.codes)), values.codes, len(values.labels)
+    table, totals = groups.count(*placed)
+    filled = np.array([label != "" for label in values.labels], bool)
+    row, code, p = excess_test(*groups.evidence(*placed), filled)
+    counts, sizes = table[row, code] if len(row) else row, table.sum(axis=1)[row]
+    # With the copies back in, the table must still show it.
+    own = groups.shown[row] & (counts * totals.sum() > sizes * totals[code])
+    return [each[own] for each in (row, code, counts, sizes, totals[code], p)]

@@ -1,0 +1,226 @@
+"""Texts that say the same thing in nearly the same words. MinHash proposes, alignment decides."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+import regex
+from rapidfuzz.distance import OSA, Levenshtein
+
+from purport._runtime.arrays import Ints, split_by_cost
+from purport._runtime.parallel import blocks
+from purport._runtime.progress import Progress, silent
+from purport._runtime.unicode import normalized
+from purport.concepts.grammar import PRONOUNS
+from purport.concepts.related_words import relation
+from purport.language import ENGLISH
+from purport.text import UNSPACED, blank_addresses, unwrap
+from purport.trends import minhash
+
+# The share of two texts' words that must align. A function word counts for less than another.
+LEAST_ALIGNED = 0.75
+FUNCTION_WORD = 0.25
+# In a text of less weight than this, one other noun, verb or number makes another point.
+SHORT = 12
+# A negator denies the shared words if it comes with no more other new words than this.
+DENIAL_REACH = 3
+# The words on each side of a change that the role labeller reads.
+CONTEXT = 12
+BLOCK_TEXTS = 4096
+BLOCK_CHARACTERS = 250_000
+
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#)?")
+_WORD = regex.compile(
+    rf"(?V1)[{UNSPACED}\p{{So}}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+(?:\+\+|#)?"
+)
+_NOT = re.compile(
+    r"\b(?:(ca|wo|sha|ai)|(do|does|did|is|are|was|were|has|have|had|could|would|should|must|need))"
+    r"n['’]?t\b|\bcannot\b"
+)
+_IN_FULL = {None: "can", "ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_NEGATORS = frozenset(
+    """not no never none nothing nobody neither nor without unable fail fails failed hardly
+    nicht kein keine keinen keiner nie ohne pas jamais aucun aucune sans nunca sin non mai senza
+    não sem niet geen nooit zonder не нет без değil لا لم لن ليس 不 没 沒 未 无 無 非""".split()
+)
+_NEGATING_PREFIXES = ("un", "in", "im", "dis", "non")
+_JOINERS = frozenset("and or vs versus".split())
+
+
+def near_copies(read: Callable[[Ints], list[str]], count: int, progress: Progress = silent) -> Ints:
+    """For each text, the one that leads its group, which may be itself.
+
+    `read` gives the texts at some places, so that they need not all be held at once.
+    """
+    rows, worded = np.zeros((count, minhash.BINS), np.uint8), np.zeros(count, bool)
+    for block in blocks(count, BLOCK_TEXTS):
+        progress("Reading", block.start, count)
+        places = np.arange(*block.indices(count))
+        texts = [" ".join(words(text)) for text in read(places)]
+        lengths = np.array([len(text) for text in texts])
+        worded[block] = lengths > 0
+        for own in filter(len, split_by_cost(np.arange(len(texts)), lengths, BLOCK_CHARACTERS)):
+            rows[places[own]] = minhash.signatures([texts[at] for at in own.tolist()])
+    kept = np.flatnonzero(worded)
+    one, other, agreement = minhash.candidates(rows if worded.all() else rows[kept])
+    return _leaders(read, count, kept[one], kept[other], agreement, progress)
+
+
+def _leaders(
+    read: Callable[[Ints], list[str]],
+    count: int,
+    one: Ints,
+    other: Ints,
+    agreement: np.ndarray,
+    progress: Progress,
+) -> Ints:
+    """Two groups join only if their leaders match, so that small changes do not chain far.
+
+    The text that is most like its neighbours leads, since it is likeliest to be the original.
+    """
+    centrality = np.bincount(np.append(one, other), np.tile(agreement, 2), count)
+    parent = list(range(count))
+
+    def leader(at: int) -> int:
+        while parent[at] != at:
+            parent[at] = at = parent[parent[at]]
+        return at
+
+    @lru_cache(BLOCK_TEXTS)
+    def words_at(at: int) -> list[str]:
+        return words(read(np.array([at]))[0])
+
+    refused = set()
+    order = np.argsort(-agreement, kind="stable")
+    for done, pair in enumerate(zip(one[order].tolist(), other[order].tolist(), strict=True)):
+        if done % BLOCK_TEXTS == 0:
+            progress("Comparing", done, len(order))
+        led, leading = sorted(map(leader, pair), key=lambda at: (centrality[at], at))
+        if led != leading and (led, leading) not in refused:
+            if say_the_same(words_at(leading), words_at(led)):
+                parent[led] = leading
+            else:
+                refused.add((led, leading))
+    return np.array([leader(at) for at in range(count)], np.int64)
+
+
+def words(text: str) -> list[str]:
+    """What the writer said, without case, punctuation or links, and with "n't" as "not"."""
+    text = blank_addresses(unwrap(text))
+    text = text.lower() if text.isascii() else normalized(text, "NFKC").casefold()
+    if "nt" in text or "n't" in text or "n’t" in text or "cannot" in text:
+        text = _NOT.sub(lambda found: f"{found[2] or _IN_FULL[found[1]]} not", text)
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
+def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Whether two texts' words align nearly everywhere, and no change denies or reverses."""
+    if ours == theirs:
+        return True
+    weights = _weight(ours), _weight(theirs)
+    changes, changed, replaced = _changes(ours, theirs), 0.0, []
+    for gone, come in ((ours[own], theirs[other]) for own, other in changes):
+        if "".join(gone) == "".join(come):  # "top up" and "topup"
+            continue
+        if _denies(gone, come) or _denies(come, gone):
+            return False
+        gone, come = _unmatched(gone, come), _unmatched(come, gone)
+        changed += _weight(gone) + _weight(come)
+        replaced.append((gone, come))
+    if changed > (1 - LEAST_ALIGNED) * sum(weights):
+        return False
+    for gone, come in replaced:
+        if len(gone) + len(come) <= 2 * DENIAL_REACH and _opposed(gone, come):
+            return False
+    gone, come = ([word for pair in replaced for word in pair[side]] for side in (0, 1))
+    if min(weights) < SHORT and _has_other(gone, come) and _has_other(come, gone):
+        return False
+    return not _reversed(ours, theirs, changes)
+
+
+def _changes(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[slice, slice]]:
+    """What lies between the runs of words that align."""
+    runs = Levenshtein.opcodes(ours, theirs, score_hint=32).as_matching_blocks()
+    starts = [(0, 0), *((run.a + run.size, run.b + run.size) for run in runs)]
+    return [
+        (slice(a, run.a), slice(b, run.b))
+        for (a, b), run in zip(starts, runs, strict=False)
+        if (a, b) != (run.a, run.b)
+    ]
+
+
+def _weight(words: Sequence[str]) -> float:
+    return len(words) - (1 - FUNCTION_WORD) * sum(map(ENGLISH.stop_words.__contains__, words))
+
+
+def _denies(gone: Sequence[str], come: Sequence[str]) -> bool:
+    """A negator in a long new passage, such as a footer, belongs to that passage."""
+    return (
+        not _NEGATORS.isdisjoint(come)
+        and _NEGATORS.isdisjoint(gone)
+        and len(come) <= len(gone) + 1 + DENIAL_REACH
+    )
+
+
+def _unmatched(words: Sequence[str], others: Sequence[str]) -> list[str]:
+    """Those that are not among the others even as a slip of one letter, if those are few."""
+    near = others if len(others) <= 2 * DENIAL_REACH else ()
+    return [word for word in words if not any(_is_slip(word, other) for other in near)]
+
+
+def _is_slip(word: str, other: str) -> bool:
+    spelled = max(len(word), len(other)) > 3 and word.isalpha() and other.isalpha()
+    return OSA.distance(word, other, score_cutoff=1) <= spelled
+
+
+def _opposed(gone: Sequence[str], come: Sequence[str]) -> bool:
+    return any(
+        any(a == prefix + b or b == prefix + a for prefix in _NEGATING_PREFIXES)
+        or (a.isalpha() and b.isalpha() and relation(a, b) < 0)
+        for a in gone
+        for b in come
+    )
+
+
+def _has_other(words: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether a content word has neither itself nor a synonym among the others."""
+    content = (word for word in words if word not in ENGLISH.stop_words)
+    return any(all(relation(word, other) < 1 for other in others) for word in content)
+
+
+def _reversed(
+    ours: Sequence[str], theirs: Sequence[str], changes: Sequence[tuple[slice, slice]]
+) -> bool:
+    """Whether two participants have changed places. Roles are labelled only where words moved."""
+    sides = [(_participants(ours[own]), _participants(theirs[other])) for own, other in changes]
+    for at, (gone, come) in enumerate(sides):
+        for later in range(at, min(at + 4, len(sides))):
+            there, here = sides[later]
+            (first, first_too), (last, last_too) = changes[at], changes[later]
+            # Two neighbours that change places are a slip, and so are "tea and cake".
+            reach, between = last.stop - first.start, ours[first.stop : last.start]
+            near = max(reach, last_too.stop - first_too.start) > 2 and len(between) <= CONTEXT
+            if not (near and (gone & here or come & there)):
+                continue
+            if between and _JOINERS.issuperset(between):
+                continue
+            if between and gone & here and come & there:
+                return True
+            windows = (
+                " ".join(text[max(a.start - CONTEXT, 0) : b.stop + CONTEXT])
+                for text, a, b in ((ours, first, last), (theirs, first_too, last_too))
+            )
+            if _conflict(*windows):
+                return True
+    return False
+
+
+def _participants(words: Sequence[str]) -> set[str]:
+    return {PRONOUNS.get(w, w) for w in words if w in PRONOUNS or w not in ENGLISH.stop_words}
+
+
+def _conflict(text: str, other: str) -> bool:
+    from purport.concepts.conflicts import conflicts
+
+    return bool(conflicts(text, [other])[0])
