@@ -96,7 +96,7 @@ def pairs_in(group):
 
 
 def scores(group, copies, denials):
-    """Precision is over the pairs that hold a planted text, since the sets have copies of their own.
+    """Precision is over the pairs that hold a planted text, since the sets have copies already.
 
     A planted copy may meet whatever its original meets.
     """

@@ -23,7 +23,8 @@ def grouped(random, labels, texts=None):
     texts = np.arange(count) if texts is None else texts
     hashes = random.integers(0, 2**64, count, "u8")[texts]
     members = membership(labels, np.arange(count), (k, count))
-    return Groups(list(map(str, range(k))), list(range(k)), np.ones(k, bool), "{}", members, hashes)
+    names = list(map(str, range(k)))
+    return Groups(names, names, list(range(k)), np.ones(k, bool), members, hashes)
 
 
 def over_time(groups, days):

@@ -13,7 +13,7 @@ from purport.errors import InputError
 
 # Model-written. The three subjects share no word.
 SUBJECTS = {
-    "refund": "My refund of {} pounds has not been paid.",
+    "refund": "My refund has not been paid. R{}",
     "parcel": "The courier lost parcel {} again.",
     "login": "Lovely app, great login screen in version {}!",
 }
@@ -87,7 +87,7 @@ def test_directions_periods_and_sentences(collection):
     assert found.partial == (False,) * 5 + (True,)
     assert found.notes == ("Left out 1 document whose 'day' is not a date, such as 'tbc'.",)
     assert str(found.findings[0]) == (
-        f"“refunds” rose from {100 * 6 / 66:.1f}% of documents in Jan 2025 to {46 / 94:.0%} in Jun 2025."
+        f"“refunds” rose from {6 / 66:.1%} of documents in Jan 2025 to {46 / 94:.0%} in Jun 2025."
     )
     assert_counts_are_the_exported_table_s(collection)
 
@@ -147,6 +147,18 @@ def test_tone(collection):
     within = collection.crosstab("region", "logins", of="tone")
     assert (within.documents, within.counts[2].sum()) == (40, 40)
     assert directions(collection.trends(of="tone", cluster="logins"))["positive"] is None
+
+
+def test_a_document_counts_once_in_each_of_its_clusters():
+    refund, parcel, login = (text.format for text in SUBJECTS.values())
+    texts = [f"{refund(at)}\n\n{parcel(at)}\n\n{refund(-at - 1)}" for at in range(20)]
+    texts += [f"{refund(at)}\n\n{login(at)}" for at in range(20)]
+    table = {"month": ["Jan 2025"] * 20 + ["Feb 2025"] * 21}
+    c = purport.cluster([*texts, texts[-1]], k=3, encoder=None, unit="paragraph", table=table)
+    assert sorted(each.shares for each in c.trends()) == [(0, 1), (1, 0), (1, 1)]
+    praise = c.memberships(39)[1].cluster
+    assert c.crosstab("month", praise, of="tone").counts.tolist() == [[0], [0], [21]]
+    assert any(group[-2:] == (39, 40) for group in c.duplicates())
 
 
 def test_select(collection):

@@ -28,7 +28,7 @@ def leaders(texts):
             "The parcel was left outside in the rain",
             "The parcel was left outside in the rain again",
         ),
-        ("Do you sell tea and cake at the station?", "Do you sell cake and tea at the station?"),
+        (LONG.format("They gave us tea and cake."), LONG.format("They gave us cake and tea.")),
         ("<p>Where is my <b>refund</b>?</p>", "Where is my refund?"),
         ("我的银行卡到现在还没有收到，请帮我查一下", "我的银行卡到现在还没有收到，请帮我查一下吧"),
         (LONG.format("Then the bank charged me."), LONG.format("Then I was charged by the bank.")),

@@ -17,7 +17,8 @@ from purport.trends.values import Values
 def grouped(labels):
     count, k = len(labels), labels.max() + 1
     members, texts = membership(labels, np.arange(count), (k, count)), np.arange(count, dtype="u8")
-    return Groups(list(map(str, range(k))), list(range(k)), np.ones(k, bool), "{}", members, texts)
+    names = list(map(str, range(k)))
+    return Groups(names, names, list(range(k)), np.ones(k, bool), members, texts)
 
 
 def over_a_year(labels, days):

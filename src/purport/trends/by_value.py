@@ -105,7 +105,7 @@ def differences(groups: Groups, values: Values, column: str) -> list[Difference]
         name, value = groups.names[row], values.labels[code]
         share, elsewhere = size / total, (whole - size) / (documents - total)
         summary = (
-            f"{groups.subject.format(name)} is {percent(share)} of documents where {column} is "
+            f"{groups.subjects[row]} is {percent(share)} of documents where {column} is "
             f"{value} ({size:,} of {total:,}), against "
             f"{percent(elsewhere)} elsewhere."
         )

@@ -13,12 +13,12 @@ class Groups:
     """A document may be in several groups, or in none."""
 
     names: list[str]
+    subjects: list[str]
+    """Each name as the subject of a sentence."""
     clusters: list[int | None]
     """Each group's cluster or theme, if it has one."""
     shown: Bools
     """Those that were asked for. All are tested, so that asking for one changes no finding."""
-    subject: str
-    """A pattern that makes a name the subject of a sentence."""
     members: sparse.csr_array
     """A row for each group, with 1 for each of its documents."""
     texts: Keys

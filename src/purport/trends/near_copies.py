@@ -13,16 +13,16 @@ from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress, silent
 from purport._runtime.unicode import normalized
 from purport.concepts.grammar import PRONOUNS
-from purport.concepts.related_words import relation
+from purport.concepts.related_words import relations
 from purport.language import ENGLISH
 from purport.text import UNSPACED, blank_addresses, unwrap
 from purport.trends import minhash
 
 # The share of two texts' words that must align. A function word counts for less than another.
-LEAST_ALIGNED = 0.75
-FUNCTION_WORD = 0.25
+LEAST_ALIGNED = 0.8
+FUNCTION_WORD = 0.5
 # In a text of less weight than this, one other noun, verb or number makes another point.
-SHORT = 12
+SHORT = 15
 # A negator denies the shared words if it comes with no more other new words than this.
 DENIAL_REACH = 3
 # The words on each side of a change that the role labeller reads.
@@ -45,6 +45,12 @@ _NEGATORS = frozenset(
     não sem niet geen nooit zonder не нет без değil لا لم لن ليس 不 没 沒 未 无 無 非""".split()
 )
 _NEGATING_PREFIXES = ("un", "in", "im", "dis", "non")
+# Function words that make another point when one takes another's place.
+_TELLING = frozenset(
+    """who what when where why how which to from in out up down on off before after over under more
+    less most least""".split()
+)
+_BE = frozenset("am is are was were be been being got".split())
 _JOINERS = frozenset("and or vs versus".split())
 
 
@@ -119,24 +125,23 @@ def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     if ours == theirs:
         return True
     weights = _weight(ours), _weight(theirs)
-    changes, changed, replaced = _changes(ours, theirs), 0.0, []
+    short = min(weights) < SHORT
+    if short and _NEGATORS.isdisjoint(ours) != _NEGATORS.isdisjoint(theirs):
+        return False
+    changes, replaced = _changes(ours, theirs), []
     for gone, come in ((ours[own], theirs[other]) for own, other in changes):
         if "".join(gone) == "".join(come):  # "top up" and "topup"
             continue
         if _denies(gone, come) or _denies(come, gone):
             return False
-        gone, come = _unmatched(gone, come), _unmatched(come, gone)
-        changed += _weight(gone) + _weight(come)
-        replaced.append((gone, come))
-    if changed > (1 - LEAST_ALIGNED) * sum(weights):
-        return False
-    for gone, come in replaced:
-        if len(gone) + len(come) <= 2 * DENIAL_REACH and _opposed(gone, come):
-            return False
+        replaced.append((_unmatched(gone, come), _unmatched(come, gone)))
     gone, come = ([word for pair in replaced for word in pair[side]] for side in (0, 1))
-    if min(weights) < SHORT and _has_other(gone, come) and _has_other(come, gone):
-        return False
-    return not _reversed(ours, theirs, changes)
+    return not (
+        _weight(gone) + _weight(come) > (1 - LEAST_ALIGNED) * sum(weights)
+        or (short and _has_other(gone, come) and _has_other(come, gone))
+        or any(_opposed(*pair) for pair in replaced)
+        or _reversed(ours, theirs, changes)
+    )
 
 
 def _changes(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[slice, slice]]:
@@ -171,49 +176,67 @@ def _unmatched(words: Sequence[str], others: Sequence[str]) -> list[str]:
 
 def _is_slip(word: str, other: str) -> bool:
     spelled = max(len(word), len(other)) > 3 and word.isalpha() and other.isalpha()
+    spelled &= not {word, other} <= _TELLING
     return OSA.distance(word, other, score_cutoff=1) <= spelled
 
 
+@lru_cache(2**16)
+def _relation(word: str, other: str) -> int:
+    """1 for the same meaning, -1 for the opposite, and else 0."""
+    if word == other or not (word.isalpha() and other.isalpha() and (word + other).isascii()):
+        return int(word == other)
+    if any(word == prefix + other or other == prefix + word for prefix in _NEGATING_PREFIXES):
+        return -1
+    return int(relations([word, other])[0, 1])
+
+
 def _opposed(gone: Sequence[str], come: Sequence[str]) -> bool:
-    return any(
-        any(a == prefix + b or b == prefix + a for prefix in _NEGATING_PREFIXES)
-        or (a.isalpha() and b.isalpha() and relation(a, b) < 0)
-        for a in gone
-        for b in come
-    )
+    few = len(gone) + len(come) <= 2 * DENIAL_REACH
+    return few and any(_relation(word, other) < 0 for word in gone for other in come)
 
 
 def _has_other(words: Sequence[str], others: Sequence[str]) -> bool:
-    """Whether a content word has neither itself nor a synonym among the others."""
-    content = (word for word in words if word not in ENGLISH.stop_words)
-    return any(all(relation(word, other) < 1 for other in others) for word in content)
+    """Whether a word that tells something has neither itself nor a synonym among the others."""
+    return any(word not in others for word in _TELLING.intersection(words)) or any(
+        all(_relation(word, other) < 1 for other in others if other not in ENGLISH.stop_words)
+        for word in words
+        if word not in ENGLISH.stop_words
+    )
 
 
 def _reversed(
     ours: Sequence[str], theirs: Sequence[str], changes: Sequence[tuple[slice, slice]]
 ) -> bool:
     """Whether two participants have changed places. Roles are labelled only where words moved."""
-    sides = [(_participants(ours[own]), _participants(theirs[other])) for own, other in changes]
-    for at, (gone, come) in enumerate(sides):
-        for later in range(at, min(at + 4, len(sides))):
-            there, here = sides[later]
-            (first, first_too), (last, last_too) = changes[at], changes[later]
-            # Two neighbours that change places are a slip, and so are "tea and cake".
-            reach, between = last.stop - first.start, ours[first.stop : last.start]
-            near = max(reach, last_too.stop - first_too.start) > 2 and len(between) <= CONTEXT
-            if not (near and (gone & here or come & there)):
+    for at, (first, first_too) in enumerate(changes):
+        for last, last_too in changes[at : at + 4]:
+            between = ours[first.stop : last.start]
+            if len(between) > CONTEXT or (between and _JOINERS.issuperset(between)):
                 continue
-            if between and _JOINERS.issuperset(between):
-                continue
-            if between and gone & here and come & there:
-                return True
-            windows = (
-                " ".join(text[max(a.start - CONTEXT, 0) : b.stop + CONTEXT])
-                for text, a, b in ((ours, first, last), (theirs, first_too, last_too))
+            one, other = ours[first.start : last.stop], theirs[first_too.start : last_too.stop]
+            early, late = (
+                (_participants(ours[own]), _participants(theirs[too]))
+                for own, too in ((first, first_too), (last, last_too))
             )
-            if _conflict(*windows):
+            forward, back = early[0] & late[1], early[1] & late[0]
+            voiced = _is_passive(one) != _is_passive(other)
+            if between and forward and back and not voiced:
                 return True
+            if voiced and len(between) == 1 and not any([*early, *late]):
+                return True
+            # Two neighbours that change places are a slip.
+            if (forward or back) and max(len(one), len(other)) > 2 and not voiced:
+                windows = (
+                    " ".join(text[max(a.start - CONTEXT, 0) : b.stop + CONTEXT])
+                    for text, a, b in ((ours, first, last), (theirs, first_too, last_too))
+                )
+                if _conflict(*windows):
+                    return True
     return False
+
+
+def _is_passive(words: Sequence[str]) -> bool:
+    return "by" in words and not _BE.isdisjoint(words)
 
 
 def _participants(words: Sequence[str]) -> set[str]:

@@ -38,6 +38,8 @@ class Trend:
         The cluster's name, the statement's text or the tone.
     size : int
         Its documents that have a date: the sum of `counts`.
+    distinct : int
+        Those of them that are evidence: one copy of each text.
     periods : tuple of str
         Such as "2025", "2025-Q1", "2025-03", "2025-W09" or "2025-03-15". The empty ones are there.
     partial : tuple of bool
@@ -58,6 +60,7 @@ class Trend:
     cluster: int | None
     name: str
     size: int
+    distinct: int
     periods: tuple[str, ...]
     partial: tuple[bool, ...]
     counts: tuple[int, ...]
@@ -130,7 +133,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
         *dates.notes(column),
         *left_out(vague, f"whose {column!r} does not tell the {periods.per}"),
     )
-    when = _phrases(periods, totals, early, late)
+    when, distinct = _phrases(periods, totals, early, late), evidence.sum(axis=1)
     for at, counts in zip(shown.tolist(), table[shown].toarray().tolist(), strict=True):
         ends = float(before[at]), float(after[at])
         direction = _direction(signs[at], *ends)
@@ -140,6 +143,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
                 groups.clusters[at],
                 groups.names[at],
                 sum(counts),
+                int(distinct[at]),
                 found.periods,
                 found.partial,
                 tuple(counts),
@@ -147,7 +151,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
                 direction,
                 *ends,
                 float(p[at]),
-                _summary(groups.subject.format(groups.names[at]), direction, *ends, *when),
+                _summary(groups.subjects[at], direction, *ends, *when),
             )
         )
     return found

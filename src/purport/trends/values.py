@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -130,7 +130,7 @@ def _ranges(numbers: Floats, copies: Ints) -> tuple[list[str], Ints]:
         above = distinct[
             np.searchsorted(distinct, cuts[:-1][np.diff(cuts) == 0], "right")[:1] % len(distinct)
         ]
-        edges = np.union1d(_rounded(np.unique(cuts)), above)
+        edges = np.union1d(list(_rounded(np.unique(cuts))), above)
         edges = edges[(edges > distinct[0]) & (edges <= distinct[-1])]
         edges = np.unique(np.ceil(edges) if whole else edges) if len(edges) else distinct[-1:]
         starts, labels = np.append(distinct[0], edges), _range_names(edges, whole)
@@ -140,14 +140,13 @@ def _ranges(numbers: Floats, copies: Ints) -> tuple[list[str], Ints]:
     return [labels[at] for at in used.tolist()], place
 
 
-def _rounded(cuts: Floats) -> list[float]:
+def _rounded(cuts: Floats) -> Iterator[float]:
     """The inner cuts, each as round a number as lies within a quarter of the gaps beside it."""
-    gaps = np.diff(cuts)
-    steps = [10.0 ** math.floor(math.log10(gap / 2)) for gap in np.minimum(gaps[:-1], gaps[1:])]
-    return [
-        float(f"{round(cut / step) * step:.15g}")
-        for cut, step in zip(cuts[1:-1], steps, strict=True)
-    ]
+    for before, cut, after in zip(cuts, cuts[1:], cuts[2:], strict=False):
+        reach = max(min(cut - before, after - cut) / 4, 1e-300)
+        places = -math.floor(math.log10(reach))
+        rounder = (round(float(cut), digits) for digits in range(places - 3, places + 1))
+        yield next((each for each in rounder if abs(each - cut) <= reach), cut)
 
 
 def _range_names(edges: Floats, whole: bool) -> list[str]:

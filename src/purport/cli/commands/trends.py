@@ -18,9 +18,12 @@ app = Typer()
 
 # The most lines of any one list that are printed. `-o` and `--json` give all.
 SHOWN = 20
+SHOWN_GROUPS = 10
 NAME_WIDTH = 40
 CHART_WIDTH = 36
 BARS = "▁▂▃▄▅▆▇█"
+# The heading of the names in a table that is written.
+_NAMES = {"clusters": "cluster_name", "statements": "statement", "tone": "tone"}
 
 Of = Annotated[str, Option(metavar="clusters|statements|tone", help="What to count.")]
 DayFirst = Annotated[
@@ -141,9 +144,6 @@ def duplicates(
             _say_duplicates(collection, found)
 
 
-_NAMES = {"clusters": "cluster_name", "statements": "statement", "tone": "tone"}
-
-
 def _shares(trend: "Trend") -> list[float | None]:
     return [None if math.isnan(share) else share for share in trend.shares]
 
@@ -162,9 +162,9 @@ def _say_findings(findings: Sequence[object], none: str) -> None:
     _say_more(len(findings))
 
 
-def _say_more(count: int) -> None:
-    if count > SHOWN:
-        say(f"... and {count - SHOWN:,} more; -o or --json gives them all.")
+def _say_more(count: int, shown: int = SHOWN) -> None:
+    if count > shown:
+        say(f"... and {count - shown:,} more; -o or --json gives them all.")
 
 
 def _name(cluster: int | None, name: str, of: str) -> str:
@@ -174,7 +174,7 @@ def _name(cluster: int | None, name: str, of: str) -> str:
 def _cell(count: int, total: int, mark: str = "") -> str:
     from purport.trends.groups import percent
 
-    return f"{count:>7,} {percent(count / total):>6}{mark}" if total else f"{count:>7,}"
+    return f"{count:,} ({percent(count / total)}){mark}" if total else "0"
 
 
 def _say_trends(found: "Trends", of: str, by_period: bool) -> None:
@@ -187,21 +187,27 @@ def _say_trends(found: "Trends", of: str, by_period: bool) -> None:
     say()
     if by_period:
         rows = [
-            (period, f"{total:>9,}", *(_cell(t.counts[at], total) for t in found))
+            (period, f"{total:,}", *(_cell(t.counts[at], total) for t in found))
             for at, (period, total) in enumerate(zip(periods, found.totals, strict=True))
         ]
-        say_columns([(found.per, "documents", *(f"{cut(t.name, 40):>14}" for t in found)), *rows])
+        say_columns([(found.per, "documents", *(cut(t.name, NAME_WIDTH) for t in found)), *rows])
         return
     listed = [
         *found.findings,
         *sorted((t for t in found if not t.direction), key=lambda t: -t.size),
     ]
     rows = [
-        (_name(t.cluster, t.name, of), f"{t.size:>9,}", _chart(t, found), t.direction or "")
+        (_name(t.cluster, t.name, of), f"{t.size:,}", _chart(t, found), _remark(t))
         for t in listed[:SHOWN]
     ]
     say_columns([("", "documents", "share over time", ""), *rows])
     _say_more(len(listed))
+
+
+def _remark(trend: "Trend") -> str:
+    """A burst of copies shows in the chart and has no direction, which calls for a word."""
+    copies = trend.size - trend.distinct
+    return trend.direction or (f"{copies:,} are copies" if copies > trend.distinct else "")
 
 
 def _chart(trend: "Trend", found: "Trends") -> str:
@@ -224,7 +230,7 @@ def _say_breakdown(table: "Crosstab", found: Sequence["Difference"], of: str) ->
     rows = [
         (
             cut(value, NAME_WIDTH) or "(empty)",
-            f"{total:>9,}",
+            f"{total:,}",
             *(
                 _cell(table.counts[row, at], total, " *" * table.marked[row, at].item())
                 for row in listed
@@ -232,7 +238,7 @@ def _say_breakdown(table: "Crosstab", found: Sequence["Difference"], of: str) ->
         )
         for at, (value, total) in enumerate(zip(table.values, table.totals.tolist(), strict=True))
     ][:SHOWN]
-    names = [f"{cut(table.names[row], NAME_WIDTH):>14}" for row in listed]
+    names = [cut(table.names[row], NAME_WIDTH) for row in listed]
     if not listed and table.names:
         names = ["commonest"]
         tops = table.counts.argmax(axis=0)
@@ -259,7 +265,7 @@ def _say_duplicates(collection: "Collection", found: Sequence[Sequence[Any]]) ->
         f"{counted(held, 'document')} in {counted(len(found), 'group')} of duplicates. Keeping one "
         f"of each would leave {collection.with_text - held + len(found):,} documents."
     )
-    for number, group in enumerate(found[:SHOWN], 1):
+    for number, group in enumerate(found[:SHOWN_GROUPS], 1):
         say()
         say(f"{number}. {counted(len(group), 'document')}", bold=True)
         wordings: dict[str, Any] = {}
@@ -267,4 +273,4 @@ def _say_duplicates(collection: "Collection", found: Sequence[Sequence[Any]]) ->
             wordings.setdefault(collection.document(id).text or "", id)
         for text, id in list(wordings.items())[:3]:
             say(f"   {id} | {text[:1000]}", fit=True)
-    _say_more(len(found))
+    _say_more(len(found), SHOWN_GROUPS)
