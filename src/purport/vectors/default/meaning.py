@@ -11,7 +11,7 @@ from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate, find_boilerplate
 from purport.settings import Settings
 from purport.vectors.default.views import Views, views_of
-from purport.vectors.default.weighting import Vocabulary, select_sentences, shares
+from purport.vectors.default.weighting import DocumentFrequencies, select_sentences, shares
 from purport.vectors.embedding import Credit, Embedding
 from purport.vectors.projection import concept_embeddings, main_directions, principal
 
@@ -38,7 +38,7 @@ CONCEPT_DIMENSIONS = 100
 class Meaning:
     encoder: str | None
     boilerplate: Boilerplate
-    vocabulary: Vocabulary
+    vocabulary: DocumentFrequencies
     directions: Floats
     """The vocabulary's concepts by the dimensions of the concept view."""
     centre: Floats

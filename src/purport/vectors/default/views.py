@@ -11,7 +11,7 @@ from purport._runtime.arrays import Bools, Floats, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
 from purport.vectors.default.passages import first_words, passages, spare_tokens
-from purport.vectors.default.weighting import ConceptWeights, Selection, Vocabulary, weigh
+from purport.vectors.default.weighting import ConceptWeights, Selection, DocumentFrequencies, weigh
 
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
 ENCODER_BUDGET = 32
@@ -43,7 +43,7 @@ class Views:
 
 
 def views_of(
-    selection: Selection, vocabulary: Vocabulary | None, model: str | None, work: Work
+    selection: Selection, vocabulary: DocumentFrequencies | None, model: str | None, work: Work
 ) -> Views:
     """By a known vocabulary or by the batch's own, with this encoder or with none."""
     if model is None:
@@ -61,7 +61,7 @@ def views_of(
 
 
 def _of_words(
-    selection: Selection, vocabulary: Vocabulary | None, in_passage: Bools | None
+    selection: Selection, vocabulary: DocumentFrequencies | None, in_passage: Bools | None
 ) -> Views:
     counted, analysis = weigh(selection, vocabulary), selection.analysis
     by_form, meanings = counted.by_form(), analysis.language.word_vectors(analysis.words.forms)

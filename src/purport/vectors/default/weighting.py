@@ -35,7 +35,7 @@ SURE_SENSE = 0.7
 
 @tagged("vocabulary")
 @dataclass(frozen=True)
-class Vocabulary:
+class DocumentFrequencies:
     """The concepts that two or more of a corpus's documents hold, sorted by key."""
 
     keys: Keys
@@ -43,7 +43,7 @@ class Vocabulary:
     documents: int
 
     @classmethod
-    def of(cls, keys: Keys, tf: sparse.csr_array) -> "Vocabulary":
+    def of(cls, keys: Keys, tf: sparse.csr_array) -> "DocumentFrequencies":
         df = np.bincount(tf.indices, minlength=len(keys))
         return cls(keys[df > 1], df[df > 1], tf.shape[0])
 
@@ -71,7 +71,7 @@ class ConceptWeights:
 
     analysis: Analysis
     boilerplate: Bools
-    vocabulary: Vocabulary
+    vocabulary: DocumentFrequencies
     concepts: Concepts
     weights: sparse.csr_array
     """Documents by `concepts.keys`, each row of length 1."""
@@ -113,7 +113,7 @@ def word_keys(forms: list[str], language: Language) -> Keys:
 
 
 def select_sentences(
-    analysis: Analysis, boilerplate: Boilerplate, vocabulary: Vocabulary | None, work: Work
+    analysis: Analysis, boilerplate: Boilerplate, vocabulary: DocumentFrequencies | None, work: Work
 ) -> Selection:
     words = analysis.words
     skipped = boilerplate.covers(words)
@@ -128,7 +128,7 @@ def _marked(analysis: Analysis, sentences: Ints) -> Bools:
     return marks
 
 
-def weigh(selection: Selection, vocabulary: Vocabulary | None) -> ConceptWeights:
+def weigh(selection: Selection, vocabulary: DocumentFrequencies | None) -> ConceptWeights:
     """Count and weigh the concepts, by a known vocabulary or by the batch's own."""
     analysis, skipped, keys = selection.analysis, selection.boilerplate, selection.keys
     words = analysis.words
@@ -139,15 +139,15 @@ def weigh(selection: Selection, vocabulary: Vocabulary | None) -> ConceptWeights
     if vocabulary is None:
         distinct, column = np.unique(phrases.key, return_inverse=True)
         tf = tally(words.document[phrases.start], column, (len(analysis), len(distinct)))
-        phrases = phrases.where(lookup(Vocabulary.of(distinct, tf).keys, phrases.key) >= 0)
+        phrases = phrases.where(lookup(DocumentFrequencies.of(distinct, tf).keys, phrases.key) >= 0)
     concepts = count(words, terms, single_words(words, keys).where(~skipped) + phrases)
-    vocabulary = vocabulary or Vocabulary.of(concepts.keys, concepts.tf)
+    vocabulary = vocabulary or DocumentFrequencies.of(concepts.keys, concepts.tf)
     weights = _weights(words, skipped, concepts, vocabulary)
     return ConceptWeights(analysis, skipped, vocabulary, concepts, weights)
 
 
 def _weights(
-    words: Words, skipped: Bools, concepts: Concepts, vocabulary: Vocabulary
+    words: Words, skipped: Bools, concepts: Concepts, vocabulary: DocumentFrequencies
 ) -> sparse.csr_array:
     found = concepts.occurrences
     phrase = found.end - found.start > 1
@@ -168,12 +168,12 @@ def _weights(
     return unit_rows(sparse.csr_array((data, tf.indices, tf.indptr), shape=tf.shape))
 
 
-def _salience(words: Words, keys: Keys, skipped: Bools, vocabulary: Vocabulary | None) -> Floats:
+def _salience(words: Words, keys: Keys, skipped: Bools, vocabulary: DocumentFrequencies | None) -> Floats:
     """How much each word tells of its document's subject, judged before there are any roles."""
     keys, concept = np.unique(keys, return_inverse=True)
     document, concept = words.document[~skipped], concept[words.form[~skipped]]
     shape = (len(words.documents) - 1, len(keys))
-    vocabulary = vocabulary or Vocabulary.of(keys, tally(document, concept, shape))
+    vocabulary = vocabulary or DocumentFrequencies.of(keys, tally(document, concept, shape))
     _, cell, tf = np.unique(document * len(keys) + concept, False, True, True)
     worth = vocabulary.idf(keys) * np.where(lookup(vocabulary.keys, keys) < 0, LONE_WEIGHT, 1)
     salience = np.zeros(len(words.form))
