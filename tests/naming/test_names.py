@@ -71,7 +71,7 @@ def test_a_name_does_not_say_what_its_documents_deny():
         "Has my card arrived?",
         "I do not think my card has arrived.",
     ]
-    assert name_of(texts) == "card not arrived"
+    assert described(texts)[0] == Description("card not arrived", ("card",))
     assert name_of([text.replace("not ", "") for text in texts[::3]]) == "card arrived"
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import nn
 
-TOKEN_UNITS = 64
-HIDDEN_UNITS = 128
-EPOCHS = 10
+TOKEN_UNITS = 48
+HIDDEN_UNITS = 96
+EPOCHS = 8
 BATCH = 128
 RATE = 4e-3
 DECAY = 0.05
-DROPOUT = 0.25
+DROPOUT = 0.2
 # Unit vectors have small entries, which would learn slowly beside the flags.
 SCALE = 6
 # One sentence in this many is held out, to choose the settings above.

@@ -76,8 +76,9 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     followed = (after == en.PARTICLE) | ((after == en.HYPHEN) & (second == en.PARTICLE))
     particle = followed & (_share(keys, followed) >= PARTICLE_SHARE)
     following = np.minimum(places + 1, len(words.form) - 1)
-    (pos, next_pos), (base, participle, gerund, outcome) = _grammar(analysis, places, following)
     negation, finite = _negation(before)
+    pos, next_pos = _parts_of_speech(analysis, np.stack([places, following]))
+    base, participle, gerund, outcome = _forms(analysis, places, (pos != NOUN) | finite)
     pos[finite & base & (pos != ADVERB) & (own & en.CAPITAL == 0)] = VERB
     pos[particle & ~finite] = NOUN
 
@@ -168,9 +169,8 @@ def _bound(tokens: Tokens, token: Ints, row: Ints) -> Bools:
     return uses[pair] >= BOUND_SHARE * (np.bincount(row)[row] + 1)
 
 
-def _grammar(analysis: Analysis, own: Ints, following: Ints) -> tuple[Ints, Bools]:
-    """The part of speech at both sets of places; and at the first, four flags of `Context`."""
-    words, places = analysis.words, np.stack([own, following])
+def _parts_of_speech(analysis: Analysis, places: Ints) -> Ints:
+    words = analysis.words
     used = np.bincount(words.form[places].ravel()) > 0
     forms = [words.forms[form] for form in np.flatnonzero(used).tolist()]
     form = (np.cumsum(used) - 1)[words.form[places]]
@@ -180,8 +180,14 @@ def _grammar(analysis: Analysis, own: Ints, following: Ints) -> tuple[Ints, Bool
     pos = np.where(tagged > 0, tagged, np.array(usual, np.uint8)[form])
     # The tags are for English: any word of another script may stand in a name.
     pos[in_other_script(forms)[form]] = NOUN
+    return pos
 
-    distinct, inverse = np.unique(form[0], return_inverse=True)
-    written = [forms[at] for at in distinct.tolist()]
+
+def _forms(analysis: Analysis, places: Ints, wanted: Bools) -> Bools:
+    """Rows for `base`, `participle`, `gerund` and `outcome`, all false where not `wanted`."""
+    distinct, inverse = np.unique(analysis.words.form[places[wanted]], return_inverse=True)
+    written = [analysis.words.forms[at] for at in distinct.tolist()]
     outcome = np.array([word in en.OUTCOMES for word in written], bool)
-    return pos, np.stack([*en.verb_forms(written, analysis.language), outcome])[:, inverse]
+    flags = np.zeros((4, len(places)), bool)
+    flags[:, wanted] = np.stack([*en.verb_forms(written, analysis.language), outcome])[:, inverse]
+    return flags

@@ -13,7 +13,7 @@ from purport.naming import english
 from purport.text import Tokens
 
 # Fewer miss the subjects of a broad cluster, and more change few names.
-KEYWORDS = 80
+KEYWORDS = 64
 # The documents in a cluster's sample: the bits of one integer.
 SAMPLE = 64
 # In a cluster of this many words, one that the corpus uses only once is not worth looking up.
@@ -121,9 +121,8 @@ def best_of_each(cluster: Ints, score: Floats, most: int) -> Ints:
 
 def _placeholders(tokens: Tokens) -> Bools:
     """The tokens that stand for something removed: "[NAME]", "<EMAIL>", "{PHONE}"."""
-    opens, closes = (
-        np.array([form in signs for form in tokens.forms], bool) for signs in ("[<{", "]>}")
-    )
+    initials = np.array(tokens.forms, "U1")
+    opens, closes = np.isin(initials, list("[<{")), np.isin(initials, list("]>}"))
     found = np.zeros(len(tokens.form), bool)
     inner = np.flatnonzero(opens[tokens.form[:-2]]) + 1
     inner = inner[closes[tokens.form[inner + 1]]]
@@ -191,8 +190,9 @@ def _variants(
     counts = documents.tolist()
     # Both kinds keep their word's first letter.
     by_letter = defaultdict(list)
-    for row, (label, word) in enumerate(zip(cluster.tolist(), written, strict=True)):
-        by_letter[label, word[0]].append(row)
+    labels = cluster.tolist()
+    for row in np.flatnonzero(frequent | (documents > 1)).tolist():
+        by_letter[labels[row], written[row][0]].append(row)
     usable, abbreviated, pairs = frequent.tolist(), [], []
     for rows in by_letter.values():
         for row in filter(usable.__getitem__, rows):

@@ -20,8 +20,8 @@ from purport.naming.scoring import MOST_WORDS, WORD_SHARE, shortlists
 from purport.naming.spelling import Speller
 
 KEY_CONCEPTS = 8
-# More are tried, since too few documents may write one in the same words.
-SPARE = 2
+# More are tried: too few documents may write one in the same words, or it may repeat another.
+QUOTED = 14
 
 # What two names share if a reader would take them for the same.
 Stems = frozenset[str]
@@ -66,7 +66,7 @@ def describe(
         support = keys.documents[found.parts[name, 0]].max(initial=0)
         if support < max(answers[label][1], min(2, WORD_SHARE * sizes[label])):
             name = []
-        chosen.append((name, _varied(shortlist.concepts.tolist(), stems)))
+        chosen.append((name, shortlist.concepts[:QUOTED].tolist()))
 
     speller = Speller(analysis, keys, context, found)
     shortened = iter(speller.shortened(np.array([p for name, _ in chosen for p in name], np.int64)))
@@ -82,8 +82,9 @@ def describe(
         numbered = chain([best], (f"{best} {number}" for number in count(2)))
         free = next(each for each in numbered if each.lower() not in names)
         names.add(free.lower())
-        quotes = [text for text, documents in islice(quoted, len(concepts)) if documents >= fewest]
-        descriptions.append(Description(free, tuple(dict.fromkeys(quotes))[:KEY_CONCEPTS]))
+        quotes = zip(concepts, islice(quoted, len(concepts)), strict=True)
+        usual = {text: stems(phrase) for phrase, (text, documents) in quotes if documents >= fewest}
+        descriptions.append(Description(free, _varied(usual)))
     return descriptions
 
 
@@ -138,12 +139,12 @@ def _unused(names: Ints, stems: Callable[[int], Stems], used: set[Stems]) -> lis
     return names[:1, 0].tolist()
 
 
-def _varied(phrases: list[int], stems: Callable[[int], Stems]) -> list[int]:
+def _varied(phrases: dict[str, Stems]) -> tuple[str, ...]:
     """The first phrases, each of which has mostly new words."""
-    kept: list[int] = []
+    kept: list[str] = []
     seen: set[str] = set()
-    for phrase in phrases:
-        if len(kept) < KEY_CONCEPTS + SPARE and 2 * len(stems(phrase) - seen) >= len(stems(phrase)):
+    for phrase, stems in phrases.items():
+        if 2 * len(stems - seen) >= len(stems):
             kept.append(phrase)
-            seen |= stems(phrase)
-    return kept
+            seen |= stems
+    return tuple(kept[:KEY_CONCEPTS])

@@ -104,16 +104,17 @@ def shortlists(keys: Keywords, found: Candidates, sizes: Floats) -> Iterator[Sho
 
     vectors = np.vstack([keys.vectors, np.zeros(keys.vectors.shape[1], np.float32)])
     starts = np.unique(np.array(keys.stem, f"U{SAME_LETTERS}"), return_inverse=True)[1]
-    weights = keys.salience**CENTROID_POWER
+    directions = unit(vectors)
+    weights = (keys.salience**CENTROID_POWER).astype(np.float32)
     rows = np.searchsorted(keys.cluster, np.arange(len(sizes) + 1))
     members = sparse.csr_array((weights, np.arange(len(weights)), rows), (len(sizes), len(weights)))
-    centroids = unit(members @ unit(keys.vectors)).astype(np.float32)
+    centroids = unit(members @ directions[:-1])
     scores = _merits(phrases, table, sizes)
     for block in blocks(len(sizes), BLOCK):
         parts = phrases.parts[table[block]]
-        words, paired = vectors[parts], parts[:, :IN_TWOS]
-        scores[block] += _cosines(words.sum(axis=2), centroids[block])
-        scores[block][_repeats(words[:, :IN_TWOS], np.append(starts, [-1])[paired])] = -np.inf
+        paired = parts[:, :IN_TWOS]
+        scores[block] += _cosines(vectors[np.moveaxis(parts, 2, 0)].sum(axis=0), centroids[block])
+        scores[block][_repeats(directions[paired], np.append(starts, [-1])[paired])] = -np.inf
     alone = scores[:, :SHORTLIST] + phrases.rarity[table[:, :-1]]
     for row, score, single in zip(table, scores, alone, strict=True):
         ranked = np.argsort(-score, kind="stable")[: np.count_nonzero(score > -np.inf)]
@@ -174,10 +175,10 @@ def _merits(phrases: Phrases, listed: Ints, sizes: Floats) -> Floats:
     return np.where(possible, merits, -np.inf)
 
 
-def _repeats(vectors: Floats, starts: Ints) -> Bools:
+def _repeats(directions: Floats, starts: Ints) -> Bools:
     """Which names say a thing twice. The arguments have a row for each word of each phrase."""
     clusters, phrases, words = starts.shape
-    directions = unit(vectors).reshape(clusters, phrases * words, -1)
+    directions = directions.reshape(clusters, phrases * words, -1)
     flat = starts.reshape(clusters, -1, 1)
     same = directions @ directions.swapaxes(1, 2) >= SAME_MEANING
     same |= (flat == flat.swapaxes(1, 2)) & (flat >= 0)

@@ -49,7 +49,7 @@ class Speller:
     def quoted(self, phrases: Ints) -> list[tuple[str, float]]:
         """Each phrase word for word ("card has not arrived"), and the documents that write it so.
 
-        The count is exact for a phrase with at most `SAMPLE` uses, and otherwise an estimate.
+        The count goes by its first use in each of `SAMPLE` texts, and is an estimate past that.
         """
         tokens, words, context = self.analysis.tokens, self.analysis.words, self.context
         uses, phrase, bounds = self._sample(phrases)
@@ -57,9 +57,10 @@ class Speller:
         end, place = start + length - 1, self.keys.places[start]
         first, last = words.token[place], words.token[self.keys.places[end]]
         last = last + context.particle[end]
-        for use in np.flatnonzero(self.found.denied[phrase] & (context.link[end] != DENIAL)):
+        inner_negation = (length > 1) & (context.link[end] == DENIAL)
+        for use in np.flatnonzero(self.found.denied[phrase] & ~inner_negation):
             first[use] -= len(english.from_negator(self._leading(start[use])))
-        documents, copies = words.document[place].tolist(), self.keys.copies[start].tolist()
+        documents, counts = words.document[place].tolist(), self.found.use_documents[uses]
         spans = zip(documents, tokens.start[first].tolist(), tokens.end[last].tolist(), strict=True)
         written = [" ".join(self.analysis.texts[at][a:b].split()) for at, a, b in spans]
         # In a script without spaces, a token is a whole clause.
@@ -69,23 +70,25 @@ class Speller:
             ):
                 written[use] = "".join(run).lstrip(" -")
 
-        quotes, edges = [], pairwise(bounds.tolist())
-        usual = self._usual(written, copies, start, bounds)
-        for wording, total, (a, b) in zip(usual, self.found.documents[phrases], edges, strict=True):
-            sampled = dict(zip(documents[a:b], copies[a:b], strict=True))
-            alike = {documents[at] for at in range(a, b) if written[at].lower() == wording.lower()}
-            quotes.append(
-                (wording, total * sum(map(sampled.__getitem__, alike)) / sum(sampled.values()))
-            )
-        return quotes
+        usual = self._usual(written, counts.tolist(), start, bounds)
+        owner = owners(bounds)
+        alike = [
+            text.lower() == usual[at].lower()
+            for text, at in zip(written, owner.tolist(), strict=True)
+        ]
+        share = np.bincount(owner, counts * alike) / np.bincount(owner, counts)
+        return list(
+            zip(usual, (share * self.found.documents[phrases]).round(6).tolist(), strict=True)
+        )
 
     def _sample(self, phrases: Ints) -> tuple[Ints, Ints, Ints]:
-        """Each phrase's uses in the most documents, the phrase of each, and their bounds."""
-        first, count = self.found.bounds[phrases], np.diff(self.found.bounds)[phrases]
-        uses = ranges(first, first + count)
-        best = best_of_each(owners(bounds_of(count)), self.found.use_documents[uses], SAMPLE)
-        count = np.minimum(count, SAMPLE)
-        return uses[best], np.repeat(phrases, count), bounds_of(count)
+        """Each phrase's first use in its commonest texts, the phrase of each, and their bounds."""
+        first, last = self.found.bounds[phrases], self.found.bounds[phrases + 1]
+        uses, owner = ranges(first, last), owners(bounds_of(last - first))
+        counts = self.found.use_documents[uses]
+        uses, owner = uses[counts > 0], owner[counts > 0]
+        best = best_of_each(owner, counts[counts > 0], SAMPLE)
+        return uses[best], phrases[owner[best]], bounds_of(np.bincount(owner[best]))
 
     def _runs(self, start: Ints, length: Ints) -> list[list[str]]:
         """The words of each use as they are written, each with the space or hyphen before it."""
@@ -142,6 +145,9 @@ class Speller:
         capitals = np.where(self.context.forced_capital[start], FORCED_VOTE, CAPITAL_VOTE).tolist()
         usual = []
         for a, b in pairwise(bounds.tolist()):
+            if written[a].islower() and written[a:b].count(written[a]) == b - a:
+                usual.append(written[a])
+                continue
             wordings: dict[str, float] = defaultdict(float)
             for use, vote in zip(written[a:b], votes[a:b], strict=True):
                 wordings[use.lower()] += vote
