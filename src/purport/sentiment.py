@@ -18,7 +18,7 @@ from purport.text import unwrap
 Tone = Literal["negative", "neutral", "positive"]
 
 WEIGHTS = Path(__file__).parent / "data" / "tone" / "head.npz"
-# A score is one class's probability less the other's. Inside this band, neutral is likelier.
+# A score is the chance of positive less that of negative. The labels part its range in three.
 NEUTRAL = 1 / 3
 # A longer text is judged by this many sentences, spread evenly over it,
 SENTENCES = 32

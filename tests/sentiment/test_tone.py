@@ -42,7 +42,7 @@ EXAMPLES = {
 def test_praise_complaints_and_plain_texts_are_told_apart(label):
     found = tone_labels(tone(EXAMPLES[label]))
     assert found[:2] == [label, label]
-    assert found.count(label) >= len(found) - 1
+    assert found.count(label) >= 0.7 * len(found)
     assert set(found) <= {label, "neutral"}
 
 

@@ -136,8 +136,10 @@ def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Fl
         narrative = action | state | event | outcome
         denied = denial | (negative[0] & (action | noun_phrase | outcome))
         action &= context.base[first] | context.gerund[first] | denied
-        event &= (keys.informativeness[keys.row[last]] >= LIGHT_VERB) & ~context.transitive[last]
-        claim = ((state | event | outcome) & salient[-1]) | (denied & ~denial & salient[0])
+        event &= keys.informativeness[keys.row[last]] >= LIGHT_VERB
+        # "ATM ate" is half a claim.
+        whole = ~(verb[-1] & context.transitive[last])
+        claim = ((state | event | outcome) & whole & salient[-1]) | (denied & ~denial & salient[0])
         titled = noun_phrase & noun[0] & ~context.capital[first] & context.capital[last]
         fluency = np.select(
             [titled, noun_phrase, claim | (action & salient[0]), narrative],
