@@ -66,8 +66,13 @@ class Claims:
     @cached_property
     def specific(self) -> Bools:
         """Which of `spellings` are numbers, names or terms, which no other word can stand for."""
-        pronoun = np.array([word in PRONOUNS for word in self.spellings], bool)
-        return self.numeric | ~common_words(self.spellings) & ~pronoun
+        return self.numeric | ~common_words(self.spellings) & ~self._functional
+
+    @cached_property
+    def _functional(self) -> Bools:
+        """Pronouns, and verbs such as "be". A short form, as in "it's", is cut at its mark."""
+        stopped = (word in ENGLISH.stop_words or word[:1] in "'" for word in self.spellings)
+        return np.fromiter(stopped, bool, len(self.spellings))
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -78,9 +83,7 @@ class Claims:
         """How much each of `spellings` tells: a number or an unknown word, as much as most."""
         lengths = np.linalg.norm(self._vectors, axis=1)
         lengths[(lengths == 0) | self.numeric] = lengths.mean() if lengths.any() else 1
-        return np.sqrt(lengths) * np.array(
-            [word not in PRONOUNS for word in self.spellings], np.float32
-        )
+        return np.sqrt(lengths) * ~self._functional
 
     @cached_property
     def _relations(self) -> sparse.coo_array:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from purport._runtime.arrays import Bools, Ints, owners
+from purport._runtime.arrays import Bools, Ints
+from purport.concepts.grammar import LIGHT_VERBS
 from purport.wordnet.compiled import column, pointer_mask, rows, texts
 from purport.wordnet.forms import first_senses, readings
 
 # A sense counts if it is a word's first, or takes this share of its tagged uses.
 COMMON_SENSE = 0.15
+# The senses of a word whose synonyms it asks for: "bill" is the third of "charge".
+SYNONYM_SENSES = 3
 
 
 def _senses(entries: Ints) -> tuple[Ints, Ints]:
@@ -29,19 +32,29 @@ def _linked(synsets: Ints, kind: str) -> tuple[Ints, Ints]:
     return owner[chosen], rows("pointers").items[places[chosen]]
 
 
-def _words_meaning(synsets: Ints) -> set[str]:
-    """The words that commonly have one of these senses."""
-    entries = np.unique(rows("members").take(synsets).items)
-    owner, senses = _senses(entries)
-    return set(texts("lemmas", entries[np.unique(owner[np.isin(senses, synsets)])]))
-
-
 def matching_words(word: str, parts_of_speech: str) -> set[str]:
-    """The roots that a word asks for: its own, its synonyms', and those of its kinds."""
-    entries = np.concatenate([readings([word], pos)[1][:1] for pos in parts_of_speech])
-    synsets = _senses(entries)[1]
-    below = owners(rows("ancestors").bounds)[np.isin(rows("ancestors").items, synsets)]
-    return {word, *texts("lemmas", entries)} | _words_meaning(np.union1d(synsets, below))
+    """The roots that a word asks for: its own, and those whose first sense is it or a kind of it.
+
+    A verb's kinds are only those directly below its first sense, and a light verb asks only for
+    itself: nearly every verb is a way to "be", "do" or "make".
+    """
+    found, ancestors = {word}, rows("ancestors")
+    for pos in parts_of_speech:
+        entry = readings([word], pos)[1][:1]
+        own = texts("lemmas", entry)
+        found.update(own)
+        if pos == "v" and not {"be", *LIGHT_VERBS}.isdisjoint(own):
+            break
+        synsets = _senses(entry)[1]
+        places = np.flatnonzero(np.isin(ancestors.items, synsets[:1] if pos == "v" else synsets))
+        if pos == "v":
+            places = places[column("ancestor_steps")[places] <= 1]
+        synonymous = rows("senses").take(entry).items[:SYNONYM_SENSES]
+        meant = np.union1d(synonymous, np.searchsorted(ancestors.bounds, places, "right") - 1)
+        entries, senses = rows("members").take(meant).items, rows("senses")
+        entries = entries[np.isin(senses.items[senses.bounds[entries]], meant)]
+        found.update(texts("lemmas", entries))
+    return found
 
 
 def relations(words: Sequence[str]) -> sparse.csr_array:

@@ -12,6 +12,7 @@ from purport._runtime.arrays import Floats, Ints, owners, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, check_whole
+from purport.search.contradictions import discounts
 from purport.search.corpus import Corpus, RankedText
 from purport.search.query import Query, weigh, without_roles
 from purport.search.snippets import Finding, find, find_related, passage
@@ -77,6 +78,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     shares, lengths = found.held.copy(), corpus.lengths(found.rows)
     floor = np.interp(lengths, PASSAGE_LENGTHS, PASSAGE_COSINES)
     findings: dict[int, Finding] = {}
+    factors = discounts(corpus, analysis, found.rows, by_keys + MEANING * cosines)
 
     def settled(start: Floats, count: int) -> Floats:
         """The scores, exact for the best `count`. The others are at most what is given.
@@ -85,7 +87,7 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
         """
         for reach in itertools.count(count + 2, count):
             meaning = np.maximum(cosines, floor * shares**2)
-            scores = start + MEANING * meaning + CLOSENESS * shares**3
+            scores = factors * (start + MEANING * meaning + CLOSENESS * shares**3)
             if all(at in findings for at in _best(scores, count)):
                 break
             unread = [at for at in _best(scores, reach) if at not in findings]
@@ -112,6 +114,7 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
     weighed, vector = weigh(analysis, corpus, DOCUMENT_KEYS), corpus.vectors(own)[0]
     found = _candidates(corpus, weighed, vector, n + 1, None)
     scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * _cosines(found.vectors, vector)
+    scores = scores * discounts(corpus, analysis, found.rows, scores)
     best = _best(np.where(found.rows == row, 0, scores), n)
     findings = find(weighed, _messages(corpus, found.rows[best]))
     return [

@@ -22,8 +22,8 @@ from purport.statements.wording import UNFIT, Draft
 # Average linkage takes the square of its texts in time, so larger clusters are cut into cells.
 CELL = 1000
 # Each vector is averaged with this many nearest, and groups join up to this cosine distance.
-NEIGHBOURS = 6
-DISTANCE = 0.7
+NEIGHBOURS = 10
+DISTANCE = 0.65
 ROUNDS = 6
 # The most typical texts of a group offer their clauses, and the best few of those are tried.
 SPEAKERS = 40
@@ -34,7 +34,6 @@ SHORT_WORDING = 55
 USUAL_WORD = 0.4
 # What a wording's merit is multiplied by, for its faults.
 FAIR, POOR, LAST_RESORT = 0.6, 0.3, 0.01
-EXTENT = 0.5
 # The support that keeps a text in its own group's statement, and that puts it in another's.
 LEAST_SUPPORT = 0.63
 NEARLY_SAME = 0.8
@@ -76,11 +75,11 @@ def _worded(support: Support, groups: list[Ints]) -> list[tuple[Wording, Draft]]
     )
     found = []
     for group, offered in zip(groups, offers, strict=True):
-        usual_tone = np.mean(support.tones[support.claims.clauses_in(group)])
+        tones = support.tones[support.claims.clauses_in(group)]
         tried = [(offer, next(wordings)) for offer in offered]
         drafts = [support.draft(wording, group, LEAST_SUPPORT) for _, wording in tried]
         merits = [
-            offer.merit * len(draft.members) * np.exp(-abs(wording.tone - usual_tone))
+            offer.merit * len(draft.members) * np.exp(-2 * abs(wording.tone - tones)).mean()
             for (offer, wording), draft in zip(tried, drafts, strict=True)
         ]
         best = int(np.argmax(merits))
@@ -129,7 +128,7 @@ def _offers(support: Support, rows: Ints) -> list[_Offer]:
     recall = support.held(offered, spans, words) @ mass / mass.sum().clip(1e-9)
     # A text's vector speaks for a clause as far as the clause is the whole text.
     extent = weight / ((by_text[speaker] >= 1) @ weights).clip(1e-9)
-    merit = (precision * recall * extent**EXTENT + 0.01) * typical[speaker]
+    merit = (precision * recall * np.sqrt(extent) + 0.01) * typical[speaker]
     merit *= np.exp(uses @ (np.log(np.minimum(1, common / USUAL_WORD)) * (weights > 0)) / 2)
     merit *= _fluency(claims, offered, spans)
     merit *= np.where(uses @ (weights > 0) < 2, POOR, 1)
@@ -145,6 +144,13 @@ def _fluency(claims: Claims, offered: Ints, spans: Ints) -> Floats:
     fluency *= np.where(traits & (Trait.VAGUE | Trait.VERBLESS), FAIR, 1)
     texts = map(claims.quoted, offered.tolist(), spans.tolist())
     unfit = np.array([UNFIT.search(text) is not None for text in texts])
+    # A copula that lacks its complement: "the drinks are".
+    ends = claims.clauses.what[offered, 1] <= claims.clauses.predicate[offered, 0]
+    unfit |= (
+        (claims.heads[offered, 0] == claims.heads[offered, 2])
+        & ends
+        & (traits & Trait.QUESTION == 0)
+    )
     return fluency * np.where(unfit | (traits & Trait.WHOLE == 0), LAST_RESORT, 1)
 
 

@@ -139,6 +139,9 @@ def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple
 
     # After the object, it goes on as far as the words are usual.
     figures = clauses.word_start[place[claims.numeric[claims.word[place]]]].tolist()
+    if inside := [at for at in figures if opens < at < core and words[at] != what]:
+        matter_first = 0 < clauses.what[clause, 1] <= opens
+        core = inside[0] if matter_first else core  # "Loans fell 3 mln dlrs" ends at its verb.
     limit = min((at for at in (*rare, *figures) if at >= core), default=end)
     ends = (_PHRASE_END.match(source, at, end) for at in words if core <= at < limit)
     end = max((match.end() for match in ends if match), default=core)
@@ -165,5 +168,5 @@ def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple
         if not any(chunk.start() <= at < chunk.end() for at in dropped)
     ]
     text = tidied("".join(kept) or source[start:end], bool(traits & Trait.QUESTION))
-    unusual = sum(start <= at < end for at in rare)
+    unusual = sum(start <= at < end for at in (*rare, *figures))
     return text, merit * 0.1 ** len(dropped) * 0.5**unusual * (0.01 if UNFIT.search(text) else 1)

@@ -11,6 +11,7 @@ from purport._runtime.parallel import one_blas_thread
 from purport._runtime.serialise import tagged
 from purport.concepts.claims import Claims
 from purport.concepts.clauses import Clauses, Trait
+from purport.concepts.grammar import NUMBERS
 from purport.sentiment import NEUTRAL, tone, tone_labels
 from purport.statements.filters import RoleFilter
 from purport.statements.footers import without_footers
@@ -22,10 +23,14 @@ from purport.text import source_spans, unwrap
 
 # A text of at most this many characters says about one thing.
 SHORT_TEXT = 300
+# So does no table, which has more figures than this, and than this share of its words.
+TABLE_FIGURES, TABLE_SHARE = 3, 0.12
 # The claims of long texts that are worded, in each cluster.
 MOST_CLAIMS = 60
 # Wordings with this cosine are one statement, unless one denies or reverses the other,
 SAME_WORDING = 0.85
+# or with this one if they have the same predicate, object and mood,
+SAME_CLAIM = 0.6
 # and so are those that share this much of the smaller one's clauses.
 SAME_CLAUSES = 0.5
 # A longer sentence is quoted by its clause alone.
@@ -59,7 +64,9 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
         clauses.text, np.diff(clauses.sentence).ravel() * clauses.opens, len(clauses)
     )
     foreign = np.bincount(clauses.text, ~clauses.has(Trait.FOREIGN), len(clauses)) == 0
-    long = (lengths > SHORT_TEXT) & ~foreign
+    figures = np.bincount(clauses.word_text, claims.numeric[claims.word], len(clauses))
+    tables = figures > np.maximum(TABLE_FIGURES, TABLE_SHARE * np.diff(clauses.word_bounds))
+    long = ((lengths > SHORT_TEXT) | tables) & ~foreign
     with one_blas_thread(), encoder.remembering():
         drafts = _of_short_texts(claims, np.flatnonzero((lengths > 0) & ~long), vectors)
         shared = [draft for draft in drafts if copies[clauses.text[draft.members]].sum() > 1]
@@ -99,25 +106,42 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft]) -> list[list[Draf
     texts = [draft.text for draft in drafts]
     meanings, tones = encoded(texts), tone(texts)
     foreign = claims.clauses.has(Trait.FOREIGN)
+    moods = [
+        claims.clauses.traits[each.members[0]] & (Trait.MODAL | Trait.QUESTION) for each in drafts
+    ]
     leaders: dict[int, list[Draft]] = {}
     leader_of = np.full(len(foreign), -1)
     for at, draft in enumerate(drafts):
         claim = claims.claim(draft.members[0])
         shared = np.bincount(leader_of[draft.members] + 1, minlength=at + 1)[1:]
         alike = shared > SAME_CLAUSES * len(draft.members)
-        if not foreign[draft.members[0]]:
-            alike |= meanings[:at] @ meanings[at] >= SAME_WORDING
-        alike &= tones[:at] * tones[at] > -(NEUTRAL**2)
+        cosines = meanings[:at] @ meanings[at] * (not foreign[draft.members[0]])
+        alike |= cosines >= SAME_WORDING
+        near = (alike | (cosines >= SAME_CLAIM)) & (tones[:at] * tones[at] > -(NEUTRAL**2))
         into = at
-        for other in filter(leaders.__contains__, np.flatnonzero(alike).tolist()):
+        for other in filter(leaders.__contains__, np.flatnonzero(near).tolist()):
             theirs = claims.claim(drafts[other].members[0])
-            same = claims.polarity(claim, theirs) or claim.denied == theirs.denied
-            if same > 0 or texts[other] == draft.text:
+            polarity = claims.polarity(claim, theirs)
+            same = alike[other] and (polarity or claim.denied == theirs.denied) > 0
+            same |= (
+                polarity > 0
+                and claims.relation(claim.what, theirs.what) > 0
+                and moods[at] == moods[other] == 0
+            )
+            if (
+                texts[other] == draft.text
+                or (same
+                and _figures(texts[other]) <= _figures(draft.text))
+            ):
                 into = other
                 break
         leaders.setdefault(into, []).append(draft)
         leader_of[draft.members[leader_of[draft.members] < 0]] = into
     return list(leaders.values())
+
+
+def _figures(text: str) -> set[str]:
+    return {word for word in text.lower().split() if word[0].isdigit() or word in NUMBERS}
 
 
 def _groups(

@@ -17,6 +17,8 @@ from purport.statements.wording import Draft, spoken
 LEAST_LIKENESS = 0.5
 # Whatever the words, support lies at most this far above the cosine, and half as far below.
 LEEWAY = 0.1
+# A tone above this is praise.
+PRAISE = 2 * NEUTRAL
 # What a sentence loses for its mood beside the wording's. Each tells, asks, or asks why. "Why was I
 # charged?" tells that I was, but "how do I pay?" is another question than "why must I pay?".
 OTHER_MOOD = np.array([[0, 0.05, 0], [0.05, 0, 0.25], [0, 0.25, 0]])
@@ -50,6 +52,7 @@ class Support:
         self.tones = np.nan_to_num(tone(quotes))[self._sentence]
         """That of each clause's sentence."""
         self._moods = np.array(list(map(_mood, quotes)), np.int64)[self._sentence]
+        self._denied = self.clauses.has(Trait.DENIED)
         self.brief = _brief(self.clauses)
         predicate, _, what, _ = claims.heads.T
         self._predicates = np.where(
@@ -86,10 +89,19 @@ class Support:
         support = self._support(wording, own)
         claim = claims.claim(wording.clause)
         polarity = np.array([claims.polarity(claim, claims.claim(at)) for at in own.tolist()])
+        # "Won't come back" denies "will go back", though WordNet does not link the verbs.
+        if claim.predicate >= 0:
+            used, place = np.unique(claims.heads[own, 0], return_inverse=True)
+            alike = claims.likeness(used.clip(0), np.array([claim.predicate]))[:, 0] * (used >= 0)
+            opposed = self._denied[own] != claim.denied
+            polarity[(polarity == 0) & (alike[place] >= LEAST_LIKENESS) & opposed] = -1
         best = np.lexsort([-support - polarity / 4, owners(bounds)])[bounds[:-1]]
         denies = np.minimum.reduceat(polarity, bounds[:-1]) < 0
-        if abs(wording.tone) > NEUTRAL and not clauses.traits[wording.clause] & Trait.FOREIGN:
-            denies |= self.tones[own[best]] * np.sign(wording.tone) < -NEUTRAL
+        if not clauses.traits[wording.clause] & Trait.FOREIGN:
+            # Praise is borne out only by praise, but a complaint may be put as a plain fact.
+            tones = self.tones[own[best]]
+            denies |= (wording.tone > PRAISE) & (tones < NEUTRAL)
+            denies |= (abs(wording.tone) > NEUTRAL) & (tones * np.sign(wording.tone) < -NEUTRAL)
         kept = best[(support[best] >= least) & ((polarity[best] > 0) | ~denies)]
         kept = np.union1d(kept, np.flatnonzero(own == wording.clause))
         return Draft(wording.text, own[kept[np.argsort(-support[kept], kind="stable")]])

@@ -17,9 +17,9 @@ _OPENING = re.compile(
     r"|that (?=(?:i|we|the|my|it|they|he|she|you|there)\b))+(?=\S+ \S)"
 )
 _LOOSE_WORDS = frozenset("and but or because the a an though even please too".split())
-_FILLERS = re.compile(r"(?i) (?:also|however|actually|just|really)(?= \w)")
+_FILLERS = re.compile(r"(?i)(?<!,) (?:also|however|actually|just|really)(?= \w)")
 _SPACED = re.compile(r" (?=n't\b|['’] ?(?:s|m|re|ve|ll|d)\b|[,;:])|(?<=[$(’]) ")
-_QUOTES = re.compile(r"[\"“”`]|''")
+_QUOTES = re.compile(r"[\"“”`*]|''")
 _SHOUTED = re.compile(r"\b[A-Z]{5,}\b|\b(?:NOT|THE|AND|MY|NO)\b")
 _I = re.compile(r"\bi\b(?!\.)")
 
