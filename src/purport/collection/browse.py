@@ -236,10 +236,32 @@ def leaves(db: Database, cluster: object) -> list[int]:
     return clusters.leaves(nodes, clusters.find(nodes, cluster, themes=True))
 
 
-def page(db: Database, cluster: object, start: int, n: int | None) -> list[Document]:
+def members_of(db: Database, within: Iterable[Id] | None) -> np.ndarray:
+    """The `members` of these documents, or of all. An id that is not there has none."""
+    if within is None:
+        return members(db)
+    rows = db.current("rows by id", lambda: {str(id): row for row, id in enumerate(ids(db))})
+    return members(db)[np.isin(members(db)["row"], [rows.get(str(id), -1) for id in within])]
+
+
+def sizes(db: Database, within: Iterable[Id] | None) -> dict[int, int]:
+    own, nodes = members_of(db, within), clusters.read(db)
+    return {
+        id: len(np.unique(own["row"][np.isin(own["cluster"], clusters.leaves(nodes, node))]))
+        for id, node in nodes.items()
+    }
+
+
+def page(
+    db: Database, cluster: object, start: int, n: int | None, within: Iterable[Id] | None
+) -> list[Document]:
     chosen = None if cluster is None else leaves(db, cluster)
-    count = -1 if n is None else whole_number("n", n)
-    return documents.at(db, documents.page(db, chosen, whole_number("start", start), count))
+    start, count = whole_number("start", start), -1 if n is None else whole_number("n", n)
+    if within is None:
+        return documents.at(db, documents.page(db, chosen, start, count))
+    every = np.array(documents.page(db, chosen, 0, -1), np.int64)
+    allowed = documents.all_texts(db)[0][members_of(db, within)["row"]]
+    return documents.at(db, every[np.isin(every, allowed)][start:][:n])
 
 
 def breakdown(db: Database, column: str, cluster: object) -> dict[str, int]:

@@ -40,6 +40,10 @@ ClusterRef = int | str | Cluster
 _SAME: Any = object()
 
 
+def _some(within: Iterable[Id] | None) -> list[Id] | None:
+    return None if within is None else listed_ids(within)
+
+
 class Collection:
     """Documents in named clusters. Get one from `purport.cluster` or `purport.open`.
 
@@ -504,7 +508,13 @@ class Collection:
         parts.build.rebuild(self._store(indexed=True), settings, progress)
 
     def search(
-        self, query: str, n: int = 10, cluster: ClusterRef | None = None
+        self,
+        query: str,
+        n: int = 10,
+        cluster: ClusterRef | None = None,
+        *,
+        within: Iterable[Id] | None = None,
+        copies: bool = True,
     ) -> list[parts.search.Hit]:
         """Find documents by their words and their meaning.
 
@@ -515,6 +525,10 @@ class Collection:
             The most hits.
         cluster : int, str or Cluster, optional
             Search only this cluster or theme.
+        within : iterable of ids, optional
+            Search only these documents, as `select` gives them.
+        copies : bool
+            With False, hits that have the same passage are one, which counts its `copies`.
 
         Returns
         -------
@@ -522,7 +536,21 @@ class Collection:
             The best first.
         """
         with self._reading(indexed=True) as db:
-            return parts.search.search(db, query, n, cluster)
+            return parts.search.search(db, query, n, cluster, _some(within), copies)
+
+    def correction(self, query: str) -> str | None:
+        """Give a query as `search` reads it, if that corrects a misspelt word.
+
+        Parameters
+        ----------
+        query : str
+
+        Returns
+        -------
+        str or None
+        """
+        with self._reading(indexed=True) as db:
+            return parts.search.correction(db, query)
 
     def similar(self, id: Id, n: int = 10) -> list[parts.search.Hit]:
         """Find the documents most like one.
@@ -636,7 +664,12 @@ class Collection:
             return browse.summaries(db, [node.id])[0]
 
     def documents(
-        self, cluster: ClusterRef | None = None, start: int = 0, n: int | None = None
+        self,
+        cluster: ClusterRef | None = None,
+        start: int = 0,
+        n: int | None = None,
+        *,
+        within: Iterable[Id] | None = None,
     ) -> list[Document]:
         """List the documents of a cluster or theme, typical first, or else all, in order.
 
@@ -647,13 +680,31 @@ class Collection:
             How many to pass over.
         n : int, optional
             The most to give. By default, all.
+        within : iterable of ids, optional
+            List only those of these documents that have text.
 
         Returns
         -------
         list of Document
         """
         with self._reading() as db:
-            return browse.page(db, cluster, start, n)
+            return browse.page(db, cluster, start, n, _some(within))
+
+    def sizes(self, within: Iterable[Id] | None = None) -> dict[int, int]:
+        """Count the documents of each cluster and theme.
+
+        Parameters
+        ----------
+        within : iterable of ids, optional
+            Count only these documents, as `select` gives them.
+
+        Returns
+        -------
+        dict
+            A count for each cluster's and theme's id.
+        """
+        with self._reading() as db:
+            return browse.sizes(db, _some(within))
 
     def document(self, id: Id) -> Document:
         """Look up one document.

@@ -1,7 +1,7 @@
 """Search, similar documents and the match list, with documents in place of distinct texts."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from purport._runtime.arrays import bounds_of, owners
 from purport.collection import assign, browse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError
+from purport.search.spelling import corrected
 from purport.store import documents, index, passages, postings, texts
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -30,6 +31,8 @@ class Hit:
     cluster: int
     matched: bool = True
     """Whether it has a word of the query, or one of like meaning. If not, it is only near."""
+    copies: int = 0
+    """The documents with the same `passage` that were folded into it, with `copies=False`."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,39 @@ class Match:
     ctf: tuple[float, ...]
 
 
-def search(db: Database, query: str, n: int, cluster: object) -> list[Hit]:
+def search(
+    db: Database, query: str, n: int, cluster: object, within: list[Id] | None, copies: bool
+) -> list[Hit]:
     n, corpus = browse.whole_number("n", n), index.StoredCorpus(db)
-    leaves = [None] if cluster is None else browse.leaves(db, cluster)
+    leaves = None if cluster is None else browse.leaves(db, cluster)
     query, most = _text("query", query), _texts_for(db, n)
     if not most:
         return []
-    if len(leaves) > 1:
-        corpus, leaves = index.StoredCorpus(db, leaves), leaves[:1]
-    return _hits(db, searching.search(corpus, query, most, leaves[0]), n)
+    chosen = None if leaves is None or len(leaves) == 1 else texts.members(db, leaves)
+    if within is not None:
+        own = browse.members_of(db, within)
+        own = own if leaves is None else own[np.isin(own["cluster"], leaves)]
+        chosen = np.array(list(dict.fromkeys(own["number"][np.argsort(-own["score"])])), np.int64)
+    if chosen is not None:
+        corpus, leaves = index.StoredCorpus(db, chosen), [0]
+    found = searching.search(corpus, query, most, leaves[0] if leaves else None)
+    if copies and within is None:
+        return _hits(db, found, n)
+    allowed = None if within is None else set(map(str, within))
+    hits = [hit for hit in _hits(db, found, None) if allowed is None or str(hit.id) in allowed]
+    return (hits if copies else _folded(hits))[:n]
+
+
+def _folded(hits: list[Hit]) -> list[Hit]:
+    same: dict[str, list[Hit]] = {}
+    for hit in hits:
+        same.setdefault(hit.passage, []).append(hit)
+    return [replace(first, copies=len(rest)) for first, *rest in same.values()]
+
+
+def correction(db: Database, query: str) -> str | None:
+    query = canonical(_text("query", query))
+    return None if (read := corrected(index.StoredCorpus(db), query)) == query else read
 
 
 def similar(db: Database, id: Id, n: int) -> list[Hit]:
@@ -116,7 +143,7 @@ def _text(name: str, value: object) -> str:
     return value
 
 
-def _hits(db: Database, found: Iterable[searching.RankedText], n: int) -> list[Hit]:
+def _hits(db: Database, found: Iterable[searching.RankedText], n: int | None) -> list[Hit]:
     by_text = {match.row: match for match in found}
     numbers = np.array(list(by_text), np.int64)
     labels = dict(zip(by_text, texts.places(db, numbers)["cluster"].tolist(), strict=True))

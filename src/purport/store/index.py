@@ -101,10 +101,10 @@ def _entries(name: str, keys: Keys, matrix: sparse.csr_array, **values: np.ndarr
 class StoredCorpus:
     """`search.Corpus`, for use inside one transaction. Its rows are the texts' numbers."""
 
-    def __init__(self, db: Database, joined: Sequence[int | None] = ()) -> None:
-        """The `joined` clusters, a theme's, all pass for the first of them."""
+    def __init__(self, db: Database, chosen: Ints | None = None) -> None:
+        """The `chosen` texts, the most typical first, pass for cluster 0 and the rest for none."""
         self._db = db
-        self._joined = [id for id in joined if id is not None]
+        self._chosen = chosen
 
     @property
     def settings(self) -> Settings:
@@ -134,15 +134,11 @@ class StoredCorpus:
         return self._lengths()[rows].astype(np.int64)
 
     def labels(self, rows: Ints) -> Ints:
+        if self._chosen is not None:
+            return np.where(np.isin(rows, self._chosen), 0, -1)
         if len(rows) <= vectors.BLOCK_ROWS:
-            found = texts.places(self._db, rows)["cluster"]
-        else:
-            found = self._db.current("labels by text", lambda: texts.all_labels(self._db))[rows]
-        return (
-            np.where(np.isin(found, self._joined), self._joined[0], found)
-            if self._joined
-            else found
-        )
+            return texts.places(self._db, rows)["cluster"]
+        return self._db.current("labels by text", lambda: texts.all_labels(self._db))[rows]
 
     def vectors(self, rows: Ints) -> Floats:
         return vectors.read(self._db, np.asarray(rows))
@@ -150,7 +146,7 @@ class StoredCorpus:
     def nearest(self, vector: Floats, count: int, cluster: int | None = None) -> Ints:
         if cluster is None:
             return vectors.nearest_to(self._db, vector, count, QUERY_CELLS)
-        members = texts.members(self._db, self._joined or [cluster])
+        members = texts.members(self._db, [cluster]) if self._chosen is None else self._chosen
         if len(members) > WHOLE_CLUSTER:
             near = self.nearest(vector, max(8 * count, 1000))
             members = np.union1d(near[np.isin(near, members)], members[:count])
