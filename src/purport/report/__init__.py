@@ -8,20 +8,24 @@ from purport.report.notebook import (
     Chart,
     breakdown_chart,
     concept_chart,
+    heat_map,
     map_chart,
     size_chart,
     summary_html,
     tree_chart,
+    trend_chart,
 )
 
 __all__ = [
     "Chart",
     "breakdown_chart",
     "concept_chart",
+    "heat_map",
     "html",
     "map_chart",
     "size_chart",
     "summary_html",
     "tree_chart",
+    "trend_chart",
     "write",
 ]

@@ -1,6 +1,7 @@
 """What the charts show, in the form that their scripts take."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,12 +9,20 @@ from purport.errors import counted
 from purport.report.map_layout import positions
 from purport.report.protocols import ClusterLike, CollectionLike, PointsLike
 
+if TYPE_CHECKING:
+    from purport.trends.by_value import Crosstab
+    from purport.trends.over_time import Trends
+
 # The map draws this many documents smoothly. Of more, it shows a fixed random sample.
 MOST_POINTS = 100_000
 # Places on the map are whole numbers up to this, which parts points at the deepest zoom.
 GRID = 65_535
-# More values of a column than this make no chart, so the rarer ones are summed.
+# A breakdown starts with this many values of a column, and sums the rarer ones.
 MOST_VALUES = 36
+# A heat map of more columns than this fits no page.
+HEAT_VALUES = 12
+# Dates this rare at either end are left off a chart, if they would take up most of its width.
+STRAY = 0.01
 EXCERPT_CHARACTERS = 400
 
 
@@ -74,6 +83,78 @@ class Breakdown:
     other_documents: int
 
 
+@dataclass(frozen=True)
+class Series:
+    """A cluster, statement or tone, with its documents in each period."""
+
+    cluster: int | None
+    name: str
+    size: int
+    counts: list[int]
+    direction: str | None
+    summary: str
+
+
+@dataclass(frozen=True)
+class OverTime:
+    """`partial` and `totals` have an item for each period. The largest series comes first."""
+
+    column: str
+    per: str
+    periods: list[str]
+    partial: list[bool]
+    totals: list[int]
+    notes: list[str]
+    series: list[Series]
+
+
+@dataclass(frozen=True)
+class HeatRow:
+    """`marked` tells the values with which it is commoner than chance explains."""
+
+    cluster: int | None
+    name: str
+    size: int
+    counts: list[int]
+    marked: list[bool]
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    """`totals` counts each value's documents, and `documents` those of any value, shown or not."""
+
+    column: str
+    values: list[str]
+    totals: list[int]
+    documents: int
+    rows: list[HeatRow]
+
+
+def over_time(trends: "Trends") -> OverTime:
+    totals, notes = np.array(trends.totals), list(trends.notes)
+    first, last = np.searchsorted(np.cumsum(totals) / totals.sum(), [STRAY, 1 - STRAY])
+    # Keep what lies within the bulk's own width of it.
+    held, reach = np.flatnonzero(totals), max(last - first, 3)
+    held = held[(first - reach <= held) & (held <= last + reach)]
+    drawn = slice(held[0], held[-1] + 1)
+    if strays := int(totals.sum() - totals[drawn].sum()):
+        notes.append(f"The charts leave out {counted(strays, 'document')} dated far from the rest.")
+    series = [
+        Series(t.cluster, t.name, t.size, list(t.counts[drawn]), t.direction, t.summary)
+        for t in sorted(trends, key=lambda each: -each.size)
+    ]
+    periods, partial = list(trends.periods[drawn]), list(trends.partial[drawn])
+    shown = list(trends.totals[drawn])
+    return OverTime(trends.column, trends.per, periods, partial, shown, notes, series)
+
+
+def heat_map(table: "Crosstab") -> HeatMap:
+    cells = (each.tolist() for each in (table.sizes, table.counts, table.marked))
+    rows = sorted(map(HeatRow, table.clusters, table.names, *cells), key=lambda row: -row.size)
+    values = list(map(excerpt, table.values))
+    return HeatMap(table.column, values, table.totals.tolist(), table.documents, rows)
+
+
 def tree(collection: CollectionLike) -> Tree:
     clusters, themes = (
         [TreeNode.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
@@ -100,10 +181,12 @@ def concepts(collection: CollectionLike, cluster: object) -> list[Concept]:
     return [Concept(each.concept, each.documents, each.everywhere) for each in found]
 
 
-def breakdown(collection: CollectionLike, column: str, cluster: object) -> Breakdown:
+def breakdown(
+    collection: CollectionLike, column: str, cluster: object, most: int = MOST_VALUES
+) -> Breakdown:
     counts = list(collection.breakdown(column, cluster).items())
-    shown = [Share(excerpt(value), count) for value, count in counts[:MOST_VALUES]]
-    rest = [count for _, count in counts[MOST_VALUES:]]
+    shown = [Share(excerpt(value), count) for value, count in counts[:most]]
+    rest = [count for _, count in counts[most:]]
     return Breakdown(column, shown, len(rest), sum(rest))
 
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-_SCRIPTS = ("dom.js", "charts.js", "dots.js", "map.js", "report.js")
+_SCRIPTS = ("dom", "lists", "charts", "time", "heat", "dots", "map", "pictures", "report")
 _STYLES = ("base.css", "charts.css", "report.css")
 _IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
 
@@ -32,11 +32,20 @@ def figure(chart: str, data: object = None) -> Html:
     return element("div", data_chart=chart, **given)
 
 
+def titled(title: str, chart: Html, level: str = "h2") -> Html:
+    """A chart under a heading, beside which report.js puts the buttons that save it."""
+    heading = element("div", element(level, title, dir="auto"), class_="caption")
+    return element("div", heading, chart, class_="figure")
+
+
 def page(title: str, tree: object, *body: Html) -> str:
     """The page's policy lets only its own script run, and lets nothing be fetched."""
-    script = "".join(_IMPORT.sub("", _static(name)) for name in _SCRIPTS)
+    script = "".join(_IMPORT.sub("", _static(f"{name}.js")) for name in _SCRIPTS)
     style = "".join(map(_static, _STYLES))
-    policy = f"default-src 'none'; script-src '{_digest(script)}'; style-src '{_digest(style)}'"
+    policy = (
+        f"default-src 'none'; script-src '{_digest(script)}'; style-src '{_digest(style)}'; "
+        "img-src data:"
+    )
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="generator" content="Purport">'

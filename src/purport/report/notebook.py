@@ -3,13 +3,16 @@
 from dataclasses import dataclass, field
 
 from purport.report import chart_data
-from purport.report.elements import Html, element, figure, page
+from purport.report.elements import Html, element, figure, page, titled
 from purport.report.protocols import CollectionLike
 
 SUMMARY_ROWS = 25
 SUMMARY_CONCEPTS = 5
+BREAKDOWN_VALUES = 5000
 # In pixels. A frame cannot size itself, so its height is reckoned from its rows.
-ROW, MARGIN, TALLEST = 34, 72, 580
+ROW, MARGIN, TALLEST = 34, 112, 580
+# A chart over time is as tall as this many rows, and this many stand side by side.
+TIME_ROWS, TIME_COLUMNS = 4, 3
 _LEFT = "text-align:left"
 
 
@@ -33,8 +36,8 @@ class Chart:
 
     def _repr_html_(self) -> str:
         style = f"width:100%;height:{self.height}px;border:0"
-        frame = {"srcdoc": self.html, "sandbox": "allow-scripts", "title": self.title}
-        return str(element("iframe", style=style, **frame))
+        frame = {"srcdoc": self.html, "sandbox": "allow-scripts allow-downloads"}
+        return str(element("iframe", style=style, title=self.title, **frame))
 
 
 def summary_html(collection: CollectionLike) -> str:
@@ -162,13 +165,72 @@ def breakdown_chart(collection: CollectionLike, column: str, cluster: object = N
     Returns
     -------
     Chart
-        A bar for each of the 36 commonest values, and a count of the rest.
+        A bar for each value, the commonest first. Any past the 5,000th are counted together.
     """
     node = None if cluster is None else collection.cluster(cluster)
-    found = chart_data.breakdown(collection, column, cluster)
+    found = chart_data.breakdown(collection, column, cluster, BREAKDOWN_VALUES)
     chart = figure("breakdown", {"cluster": node and node.id, "breakdown": found})
     title = f"{node.name if node else 'All documents'} by {column}"
     return _chart(collection, title, chart, len(found.values) + 1)
+
+
+def trend_chart(
+    collection: CollectionLike,
+    date: str | None = None,
+    per: str | None = None,
+    *,
+    of: str = "clusters",
+    cluster: object = None,
+    day_first: bool | None = None,
+) -> Chart:
+    """A small chart over time for each cluster, statement or tone.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+    date, per, of, cluster, day_first : optional
+        As for `Collection.trends`.
+
+    Returns
+    -------
+    Chart
+        Each one's share of each period. Those that rise or fall come first.
+    """
+    found = collection.trends(date, per, of=of, cluster=cluster, day_first=day_first)
+    chart = figure("times", chart_data.over_time(found))
+    rows = 3 + TIME_ROWS * -(-len(found) // TIME_COLUMNS)
+    return _chart(collection, f"{of.capitalize()} by {found.per}", chart, rows)
+
+
+def heat_map(
+    collection: CollectionLike,
+    column: str,
+    cluster: object = None,
+    *,
+    of: str = "clusters",
+    most: int | None = chart_data.HEAT_VALUES,
+    day_first: bool | None = None,
+) -> Chart:
+    """Each cluster's, statement's or tone's share of the documents with each value of a column.
+
+    Parameters
+    ----------
+    collection : Collection
+        The clustered documents.
+    column, cluster, of, day_first
+        As for `Collection.crosstab`.
+    most : int or None, default 12
+        Show only this many values, the commonest.
+
+    Returns
+    -------
+    Chart
+        A shaded table, which marks what `Collection.differences` reports.
+    """
+    table = collection.crosstab(column, cluster, of=of, most=most, day_first=day_first)
+    chart = figure("heat", chart_data.heat_map(table))
+    return _chart(collection, f"{of.capitalize()} by {table.column}", chart, len(table.names) + 4)
 
 
 def _row(tag: str, *cells: object) -> Html:
@@ -176,6 +238,6 @@ def _row(tag: str, *cells: object) -> Html:
 
 
 def _chart(collection: CollectionLike, title: str, chart: Html, rows: int) -> Chart:
-    body = element("main", element("h2", title), chart, class_="lone")
+    body = element("main", titled(title, chart), class_="lone")
     html = page(title, chart_data.tree(collection), body)
     return Chart(html, title, min(MARGIN + ROW * rows, TALLEST))

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from purport._runtime.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from purport.trends.by_value import Crosstab
+    from purport.trends.over_time import Trends
 
 
 class ClusterLike(Protocol):
@@ -56,3 +60,9 @@ class CollectionLike(Protocol):
     def concepts(self, cluster: Any) -> Sequence[ConceptCountLike]: ...
     def breakdown(self, column: str, cluster: Any = None) -> dict[str, int]: ...
     def points(self, most: int | None = None) -> PointsLike: ...
+    def trends(
+        self, date: str | None, per: str | None, *, of: str, cluster: Any, day_first: bool | None
+    ) -> "Trends": ...
+    def crosstab(
+        self, column: str, cluster: Any, *, of: str, most: int | None, day_first: bool | None
+    ) -> "Crosstab": ...

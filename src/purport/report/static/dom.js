@@ -1,9 +1,14 @@
 // Build elements. Strings become text nodes, so no document, name or query is ever markup.
 
+export const SVG = "http://www.w3.org/2000/svg";
+const SHAPES = new Set(["svg", "g", "path", "rect", "text", "image"]);
+
 /** `h("a.button", {href, onclick}, ...children)`. Attributes and children that are absent are skipped. */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const node = document.createElement(tag || "div");
+  const node = SHAPES.has(tag)
+    ? document.createElementNS(SVG, tag)
+    : document.createElement(tag || "div");
   if (classes.length) node.classList.add(...classes);
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
@@ -28,7 +33,7 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 export function percent(part, whole) {
   const share = whole ? (100 * part) / whole : 0;
-  return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
+  return share > 0 && share < 9.95 ? `${Number(share.toPrecision(2))}%` : `${Math.round(share)}%`;
 }
 
 // The palette in base.css. A cluster's colour follows its id, so edits leave it as it was.

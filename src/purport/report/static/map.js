@@ -1,6 +1,7 @@
 // The map of the documents, for the app, the report and notebooks.
-import { colour, fill, h } from "./dom.js";
+import { colour, dot, fill, h } from "./dom.js";
 import { painter } from "./dots.js";
+import { remember } from "./lists.js";
 
 const DEEPEST_ZOOM = 200;
 // In CSS pixels: the room around the map, how near a pointer must be, and how far makes a drag.
@@ -15,15 +16,19 @@ const LABEL = {
   height: 22,
   padding: 24,
   widest: 190,
-  steps: [0, 0.5, -0.5, 1.25, -1.25, 2, -2],
+  // Where a name is tried, in its own widths and heights from its cluster's middle.
+  steps: [0, 0.5, -0.5, 1, -1, 2, -2].flatMap((down) => [0, 0.4, -0.4].map((by) => [by, down])),
 };
+// A name must lie over one of about this many of its cluster's dots.
+const ANCHORS = 40;
 
 /**
  * `points` has `x`, `y` and `clusters`. Options: `link(cluster)` gives a name's address,
  * `describe(point)` promises a tooltip, `open(point)` answers a click, and `lit` lists the
- * clusters to bring forward. The element's `light(clusters)` changes those.
+ * clusters to bring forward. The element's `light(clusters)` changes those. `state` keeps the view.
  */
-export function documentMap(points, tree, { link = () => null, describe, open, lit = null } = {}) {
+export function documentMap(points, tree, options = {}) {
+  let { link = () => null, describe, open, lit = null, state = {} } = options;
   const count = points.x.length;
   if (!count) return h("p.hint", "There are no documents to show.");
   const [xs, ys, owners] = [points.x, points.y, points.clusters].map((list) =>
@@ -57,7 +62,8 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
   );
 
   // The view: the place in the middle, and the zoom over the scale that fits everything.
-  let [width, height, fitted, zoom, midX, midY] = [0, 0, 1, 1, spanX / 2, spanY / 2];
+  let [width, height, fitted] = [0, 0, 1];
+  let [zoom, midX, midY] = state.view ?? [1, spanX / 2, spanY / 2];
   let [waiting, hovered] = [false, -1];
   const screenX = (x) => width / 2 + (x - midX) * fitted * zoom;
   const screenY = (y) => height / 2 + (y - midY) * fitted * zoom;
@@ -77,6 +83,7 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     midX = clamp(midX - dx / (fitted * zoom), 0, spanX);
     midY = clamp(midY - dy / (fitted * zoom), 0, spanY);
     hover(-1);
+    remember(root, state, { view: zoom > 1 ? [zoom, midX, midY] : null });
     redraw();
   }
 
@@ -96,7 +103,7 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
     root.dataset.zoom = zoom.toFixed(2);
   }
 
-  /** Name the lit clusters and then the largest, wherever a name covers no other. */
+  /** Name the lit clusters and then the largest, where a name is over its dots and no other. */
   function drawLabels() {
     const taken = [];
     const isLit = (place) => !lit || lit.has(place.id);
@@ -112,16 +119,31 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
           context.measureText(place.name).width + LABEL.padding,
           LABEL.widest,
         );
-        x = clamp(middle, place.width / 2 + 2, width - place.width / 2 - 2);
-        const isFree = (tried) =>
+        const [across, down] = [place.width / 2, LABEL.height / 2];
+        const isFree = ([x, y]) =>
           !taken.some(
             (other) =>
-              Math.abs(other.y - tried) < LABEL.height &&
-              Math.abs(other.x - x) < (other.width + place.width) / 2,
+              Math.abs(other.y - y) < 2 * down && Math.abs(other.x - x) < other.width / 2 + across,
           );
-        // A name may step down or up to pass a neighbour's.
-        y = LABEL.steps.map((step) => level + step * LABEL.height).find(isFree);
-        shown = y !== undefined;
+        const touches = ([x, y]) =>
+          place.anchors.some(
+            (at) =>
+              Math.abs(screenX(xs[at]) - x) < across && Math.abs(screenY(ys[at]) - y) < down - 2,
+          );
+        const near = LABEL.steps.map(([right, lower]) => [
+          middle + right * place.width,
+          level + lower * LABEL.height,
+        ]);
+        // Where dots are few and far apart, the name rests on one.
+        const resting = place.anchors.map((at) => [screenX(xs[at]), screenY(ys[at]) - down + 3]);
+        const found = [...near, ...resting]
+          .map(([x, y]) => [
+            clamp(x, across + 2, width - across - 2),
+            clamp(y, down, height - down),
+          ])
+          .find((tried) => isFree(tried) && touches(tried));
+        shown = !!found;
+        if (found) [x, y] = found;
       }
       if (shown) {
         taken.push({ x, y, width: place.width });
@@ -129,6 +151,7 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
           h(
             link(place.id) ? "a" : "span",
             { href: link(place.id), dir: "auto", draggable: "false", "--colour": colour(place.id) },
+            dot(place.id),
             place.name,
           ),
         );
@@ -242,17 +265,17 @@ export function documentMap(points, tree, { link = () => null, describe, open, l
   return root;
 }
 
-/** The middle of each cluster that has points, in the clusters' order. */
+/** The middle of each cluster that has points, and some of them, in the clusters' order. */
 function clusterPlaces(xs, ys, owners, clusters) {
-  const places = new Map(clusters.map(({ id, name }) => [id, { id, name, x: 0, y: 0, count: 0 }]));
-  owners.forEach((id, at) => {
-    const place = places.get(id);
-    if (!place) return;
-    place.count += 1;
-    place.x += (xs[at] - place.x) / place.count;
-    place.y += (ys[at] - place.y) / place.count;
-  });
-  return [...places.values()].filter((place) => place.count);
+  const members = Map.groupBy(owners.keys(), (at) => owners[at]);
+  return clusters
+    .filter(({ id }) => members.has(id))
+    .map(({ id, name }) => {
+      const own = members.get(id);
+      const [x, y] = [xs, ys].map((all) => own.reduce((sum, at) => sum + all[at], 0) / own.length);
+      const step = Math.ceil(own.length / ANCHORS);
+      return { id, name, x, y, anchors: own.filter((_, at) => at % step === 0) };
+    });
 }
 
 /** Light a cluster on the map while its bar is pointed at or has the focus. */
