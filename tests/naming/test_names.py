@@ -93,6 +93,10 @@ def test_a_name_does_not_say_what_its_documents_deny():
             "unable to verify identity",
         ),
         (["The staff were not friendly.", "Your staff are not friendly."], "staff not friendly"),
+        (
+            ["The zoo should not be banned.", "A zoo should not be banned."],
+            "zoo should not be banned",
+        ),
         (["There was no refund.", "Still no refund!", "No refund for me"], "no refund"),
         (["I was charged twice.", "Why were we charged twice?"], "charged twice"),
         (["The app crashes on me.", "Your app crashes again."], "app crashes"),
@@ -101,6 +105,11 @@ def test_a_name_does_not_say_what_its_documents_deny():
 )
 def test_a_name_says_what_happened(texts, name, roles):
     assert name_of(texts, roles=roles) == name
+
+
+def test_a_verb_that_has_an_object_is_not_named_without_it():
+    found = described(["The ATM ate my card.", "An ATM ate the card!", "This ATM ate our card."])[0]
+    assert "ATM ate" not in [*phrases_of(found.name), *found.concepts]
 
 
 def test_an_action_that_some_fail_at_is_still_the_subject():

@@ -94,7 +94,7 @@ def find_candidates(keys: Keywords, context: Context, document: Ints) -> Candida
         denied=denied,
         bare=(length == 1)
         & (np.bincount(phrase, copies * (context.pos[start] == NOUN)) < uses / 2),
-        documents=documents,
+        documents=documents.astype(float),
         fluency=np.bincount(phrase, copies * fluency) / uses,
         claims=np.bincount(phrase, copies * claim[order]) / uses * np.where(denied, 1, documents),
         bounds=bounds_of(np.bincount(phrase)),
@@ -133,13 +133,14 @@ def _read(keys: Keywords, context: Context, at: Ints) -> tuple[Floats, Bools, Fl
         state = denial | (predicate & (link[-1] == STATE))
         event = subject & verb[-1] & tight[-1] & ~context.base[last] & ~context.gerund[last]
         outcome = verb[-2] & participle[-2] & context.outcome[last] & tight[-1] & (len(at) == 2)
+        # "ATM ate" is half a claim.
+        whole = ~(verb[-1] & context.transitive[last])
+        state, event = state & whole, event & whole
         narrative = action | state | event | outcome
         denied = denial | (negative[0] & (action | noun_phrase | outcome))
         action &= context.base[first] | context.gerund[first] | denied
         event &= keys.informativeness[keys.row[last]] >= LIGHT_VERB
-        # "ATM ate" is half a claim.
-        whole = ~(verb[-1] & context.transitive[last])
-        claim = ((state | event | outcome) & whole & salient[-1]) | (denied & ~denial & salient[0])
+        claim = ((state | event | outcome) & salient[-1]) | (denied & ~denial & salient[0])
         titled = noun_phrase & noun[0] & ~context.capital[first] & context.capital[last]
         fluency = np.select(
             [titled, noun_phrase, claim | (action & salient[0]), narrative],

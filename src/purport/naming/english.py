@@ -112,10 +112,11 @@ def from_negator(tokens: list[str]) -> list[str]:
 def negation(tokens: list[str], finite: bool) -> str:
     """The wording of a negation, from the tokens that lead up to its predicate.
 
-    A base form keeps its auxiliary, since "card not work" is no English: it is `finite`.
+    A base form keeps its auxiliary, since "card not work" is no English: it is `finite`. So does
+    "should not be banned", which is no report that a thing is "not banned".
     """
     words = [token.lower().replace("’", "'") for token in tokens]
-    if finite:
+    if finite or "should" in words:
         kept = [word for word in words if _CLASS.get(word) not in (BE, FILLER) or word == "able"]
         joined = " ".join(kept).replace(" n't", "n't").replace("can not", "cannot")
         return re.sub("^n't", NEGATOR, joined)

@@ -83,7 +83,7 @@ def find_keywords(analysis: Analysis, labels: Ints, boilerplate: Bools, copies: 
     norm = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     informativeness = np.where(norm > 0, np.minimum(norm / INFORMATIVE_NORM, 1), 1) ** 2
 
-    size = np.bincount(labels + 1, copies)[cluster + 1]
+    size = np.bincount(labels + 1, copies).astype(float)[cluster + 1]
     commonest, least = best_of_each(cluster, documents, LEAST_WORDS), np.full(len(labels), np.inf)
     np.minimum.at(least, cluster[commonest], documents[commonest])
     frequent = documents >= np.minimum(fewest_documents(size), least[cluster])
@@ -113,7 +113,7 @@ def fewest_documents(sizes: Floats) -> Floats:
     return np.maximum(PHRASE_SHARE * sizes, np.minimum(sizes, 2))
 
 
-def best_of_each(cluster: Ints, score: Floats, most: int) -> Ints:
+def best_of_each(cluster: Ints, score: Floats | Ints, most: int) -> Ints:
     """The rows with the highest scores: cluster after cluster, the best first."""
     order = np.lexsort([-score, cluster])
     return order[np.arange(len(order)) - np.searchsorted(cluster[order], cluster[order]) < most]

@@ -47,7 +47,7 @@ def describe(
     """
     labels = labels.astype(np.int64)
     copies = np.ones_like(labels) if copies is None else copies.astype(np.int64)
-    sizes = np.bincount(labels + 1, copies)[1:]
+    sizes = np.bincount(labels + 1, copies)[1:].astype(float)
     keys = find_keywords(analysis, labels, boilerplate, copies)
     context = read_context(analysis, keys)
     found = find_candidates(keys, context, analysis.words.document[keys.places])

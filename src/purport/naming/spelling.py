@@ -58,7 +58,7 @@ class Speller:
         first, last = words.token[place], words.token[self.keys.places[end]]
         last = last + context.particle[end]
         inner_negation = (length > 1) & (context.link[end] == DENIAL)
-        for use in np.flatnonzero(self.found.denied[phrase] & ~inner_negation):
+        for use in np.flatnonzero(self.found.denied[phrase] & ~inner_negation).tolist():
             first[use] -= len(english.from_negator(self._leading(start[use])))
         documents, counts = words.document[place].tolist(), self.found.use_documents[uses]
         spans = zip(documents, tokens.start[first].tolist(), tokens.end[last].tolist(), strict=True)
