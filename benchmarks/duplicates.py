@@ -22,7 +22,7 @@ PLANTED = 300
 ADDITIONS = ("Please help.", "Any ideas?", "Thank you", "(updated)", "Urgent:")
 VERB = re.compile(r"\b(is|are|was|were|has|have|can|will|do|does|did)\b")
 KEPT = re.compile(r"(?i)\W*(not?|never|none|nor|without|\w+n't|cannot)\W*")
-# Character 5-grams, as Purport's; 0.6 scored best of the thresholds 0.5 to 0.8.
+# Character 5-grams, as in Purport. Of the thresholds 0.5 to 0.8, 0.6 is the highest that finds 95%.
 PEER = """
 import json, re, sys, time
 from datasketch import MinHash, MinHashLSH

@@ -111,6 +111,7 @@ def test_copies_are_counted_but_are_one_piece_of_evidence():
     collection = collected([*even, *[(even[0][0], "15/06/2025", "North")] * 300])
     assert collection.trends().findings == collection.differences("region") == []
     assert collection.trends(cluster="refunds")[0].counts[-1] == 310
+    assert collection.trends().copies == collection.crosstab("region").copies == 300
     assert_counts_are_the_exported_table_s(collection)
 
 

@@ -145,7 +145,7 @@ def _statement_groups(db: Database, memory: dict[str, Any], chosen: list[int] | 
         said = memory["statements"] = Groups(
             names, _quoted(names), owners, every, held, _hashes(db)
         )
-    return said if chosen is None else replace(said, shown=np.isin(said.clusters, chosen))
+    return said if chosen is None else replace(said, shown=np.isin(np.array(said.clusters), chosen))
 
 
 def _tones(db: Database, progress: Progress) -> Floats | None:
@@ -185,7 +185,10 @@ def _tone_groups(db: Database, tones: Floats, cluster: object) -> Groups:
     held = membership(group, np.arange(count), (len(TONES), count))
     within = f" in “{node.name}”" if node else ""
     subjects = [f"{name.capitalize()} tone{within}" for name in TONES]
-    owners, among = [node and node.id] * len(TONES), np.bincount(document, minlength=count) > 0
+    owners, among = (
+        [node.id if node else None] * len(TONES),
+        np.bincount(document, minlength=count) > 0,
+    )
     return Groups(
         list(TONES), subjects, owners, np.ones(len(TONES), bool), held, _hashes(db), among
     )

@@ -72,6 +72,8 @@ class Crosstab:
         Each value's documents that have text.
     documents : int
         All the documents that have text.
+    copies : int
+        Those that repeat another's text. They are counted, but are no evidence.
     marked : ndarray of bool
         The cells that `differences` reports.
     """
@@ -84,6 +86,7 @@ class Crosstab:
     sizes: Ints
     totals: Ints
     documents: int
+    copies: int
     marked: np.ndarray
 
     @property
@@ -124,6 +127,7 @@ def crosstab(groups: Groups, values: Values, column: str, most: int | None) -> C
     row, code = _cells(groups, values)[:2]
     marked, own = np.zeros((len(rows), len(kept)), bool), np.isin(code, kept)
     marked[np.searchsorted(rows, row[own]), np.searchsorted(kept, code[own])] = True
+    texts = groups.texts if groups.among is None else groups.texts[groups.among]
     return Crosstab(
         column,
         tuple(groups.clusters[at] for at in rows.tolist()),
@@ -133,6 +137,7 @@ def crosstab(groups: Groups, values: Values, column: str, most: int | None) -> C
         table.sum(axis=1)[rows],
         totals[kept],
         int(totals.sum()),
+        len(texts) - len(np.unique(texts)),
         marked,
     )
 

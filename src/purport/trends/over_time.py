@@ -89,6 +89,8 @@ class Trends(list[Trend]):
         Each period's first and last day.
     totals : tuple of int
         Each period's documents that have text, which the shares are out of.
+    copies : int
+        The documents among those that repeat another's text. They are counted, but are no evidence.
     notes : tuple of str
         A sentence for each kind of document that is in no period, with their number.
     """
@@ -100,6 +102,7 @@ class Trends(list[Trend]):
     starts: tuple[date, ...]
     ends: tuple[date, ...]
     totals: tuple[int, ...]
+    copies: int
     notes: tuple[str, ...]
 
     @property
@@ -128,6 +131,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
     found.column, found.per, found.totals = column, periods.per, tuple(totals.tolist())
     found.periods, found.partial = tuple(periods.labels), tuple(periods.partial)
     found.starts, found.ends = tuple(periods.starts), tuple(periods.ends)
+    found.copies = int(totals.sum() - texts.sum())
     vague = len(dates.rows) - len(periods.rows)
     found.notes = (
         *dates.notes(column),
@@ -181,7 +185,7 @@ def _ends_differ(
     differ, own = np.zeros(len(signs), bool), np.flatnonzero(signs)
     counts = [evidence[own][:, end].sum(axis=1) for end in (early, late)]
     sizes, fell = [texts[end].sum() for end in (early, late)], signs[own] < 0
-    p = excess(np.where(fell, *counts), sum(counts), np.where(fell, *sizes), sum(sizes))
+    p = excess(np.where(fell, *counts), np.add(*counts), np.where(fell, *sizes), sum(sizes))
     differ[own] = p <= ENDS_ALPHA
     return differ
 

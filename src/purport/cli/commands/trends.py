@@ -112,6 +112,7 @@ def breakdown(
                 "of": of,
                 "values": table.values,
                 "totals": table.totals.tolist(),
+                "copies": table.copies,
                 "rows": [{"cluster": c, "name": n, "counts": own} for c, n, own in counted_rows],
                 "differences": list(map(vars, found)),
             }
@@ -162,6 +163,11 @@ def _say_findings(findings: Sequence[object], none: str) -> None:
     _say_more(len(findings))
 
 
+def _say_copies(count: int) -> None:
+    if count:
+        say(f"The counts include {counted(count, 'repeat')} of a text. Each text is tested once.")
+
+
 def _say_more(count: int, shown: int = SHOWN) -> None:
     if count > shown:
         say(f"... and {count - shown:,} more; -o or --json gives them all.")
@@ -181,6 +187,7 @@ def _say_trends(found: "Trends", of: str, by_period: bool) -> None:
     periods = [p + " (part)" * part for p, part in zip(found.periods, found.partial, strict=True)]
     span = " to ".join(dict.fromkeys([periods[0], periods[-1]]))
     say(f'{counted(sum(found.totals), "document")} by "{found.column}", per {found.per}, {span}')
+    _say_copies(found.copies)
     _say_findings(found.findings, "Nothing rises or falls by more than chance explains.")
     if not found:
         return
@@ -224,6 +231,7 @@ def _chart(trend: "Trend", found: "Trends") -> str:
 
 def _say_breakdown(table: "Crosstab", found: Sequence["Difference"], of: str) -> None:
     say(f'{counted(table.documents, "document")} by "{table.column}"')
+    _say_copies(table.copies)
     _say_findings(found, "Nothing differs by more than chance explains.")
     say()
     listed = range(len(table.names) if len(table.names) == 1 or of == "tone" else 0)
