@@ -17,7 +17,7 @@ BINS = 128
 # With four bins to a band, texts that share 55% of their shingles meet 19 times in 20.
 BANDS = BINS // 4
 # Pairs that agree in fewer bins are not worth aligning.
-LEAST_AGREEMENT = 0.4
+LEAST_AGREEMENT = 0.45
 # Each text proposes only its best pairs, which keeps the work linear.
 PAIRS_OF_EACH = 4
 

@@ -27,6 +27,8 @@ SHORT = 15
 DENIAL_REACH = 3
 # The words on each side of a change that the role labeller reads.
 CONTEXT = 12
+# The words of a text up to this long are kept. A longer one is read again if it is compared.
+KEPT_CHARACTERS = 300
 BLOCK_TEXTS = 4096
 BLOCK_CHARACTERS = 250_000
 
@@ -60,21 +62,28 @@ def near_copies(read: Callable[[Ints], list[str]], count: int, progress: Progres
     `read` gives the texts at some places, so that they need not all be held at once.
     """
     rows, worded = np.zeros((count, minhash.BINS), np.uint8), np.zeros(count, bool)
+    short: list[str | None] = []
     for block in blocks(count, BLOCK_TEXTS):
         progress("Reading", block.start, count)
         places = np.arange(*block.indices(count))
         texts = [" ".join(words(text)) for text in read(places)]
         lengths = np.array([len(text) for text in texts])
+        short += [text if len(text) <= KEPT_CHARACTERS else None for text in texts]
         worded[block] = lengths > 0
         for own in filter(len, split_by_cost(np.arange(len(texts)), lengths, BLOCK_CHARACTERS)):
             rows[places[own]] = minhash.signatures([texts[at] for at in own.tolist()])
     kept = np.flatnonzero(worded)
     one, other, agreement = minhash.candidates(rows if worded.all() else rows[kept])
-    return _leaders(read, count, kept[one], kept[other], agreement, progress)
+
+    @lru_cache(256)
+    def words_at(at: int) -> list[str]:
+        return text.split() if (text := short[at]) else words(read(np.array([at]))[0])
+
+    return _leaders(words_at, count, kept[one], kept[other], agreement, progress)
 
 
 def _leaders(
-    read: Callable[[Ints], list[str]],
+    words_at: Callable[[int], list[str]],
     count: int,
     one: Ints,
     other: Ints,
@@ -92,10 +101,6 @@ def _leaders(
         while parent[at] != at:
             parent[at] = at = parent[parent[at]]
         return at
-
-    @lru_cache(BLOCK_TEXTS)
-    def words_at(at: int) -> list[str]:
-        return words(read(np.array([at]))[0])
 
     refused = set()
     order = np.argsort(-agreement, kind="stable")
@@ -124,6 +129,10 @@ def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Whether two texts' words align nearly everywhere, and no change denies or reverses."""
     if ours == theirs:
         return True
+    # Most pairs end here, at far less cost. The words that slip count too, so it allows more.
+    most = 1 + int(2 * (1 - LEAST_ALIGNED) * max(len(ours), len(theirs)))
+    if Levenshtein.distance(ours, theirs, score_cutoff=most, score_hint=32) > most:
+        return False
     weights = _weight(ours), _weight(theirs)
     short = min(weights) < SHORT
     if short and _NEGATORS.isdisjoint(ours) != _NEGATORS.isdisjoint(theirs):
@@ -175,9 +184,10 @@ def _unmatched(words: Sequence[str], others: Sequence[str]) -> list[str]:
 
 
 def _is_slip(word: str, other: str) -> bool:
-    spelled = max(len(word), len(other)) > 3 and word.isalpha() and other.isalpha()
-    spelled &= not {word, other} <= _TELLING
-    return OSA.distance(word, other, score_cutoff=1) <= spelled
+    if OSA.distance(word, other, score_cutoff=1) > 1:
+        return False
+    spelled = max(len(word), len(other)) > 3 and (word + other).isalpha()
+    return word == other or (spelled and not {word, other} <= _TELLING)
 
 
 @lru_cache(2**16)
