@@ -50,6 +50,8 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         The seed of the random steps.
     stop_words : iterable of str, or path, optional
         More words to ignore, or a file of them.
+    language : str
+        The texts' language: "auto", a code such as "de", or several, as in "de,en".
     match : {"partial", "exact"}
         Whether the published concept methods match a phrase inside a longer term.
     top_terms : float, optional
@@ -68,6 +70,7 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         match: str = "partial",
         top_terms: float | None = None,
         stop_words: Iterable[str] | os.PathLike[str] | None = None,
+        language: str = "auto",
         encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
         seed: int = 0,
     ) -> None:
@@ -75,6 +78,7 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         self.match = match
         self.top_terms = top_terms
         self.stop_words = stop_words
+        self.language = language
         self.encoder = encoder
         self.seed = seed
 
@@ -203,6 +207,8 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         The seed of the random steps.
     stop_words : iterable of str, or path, optional
         More words to ignore, or a file of them.
+    language : str
+        The texts' language: "auto", a code such as "de", or several, as in "de,en".
     match : {"partial", "exact"}
         Whether the published concept methods match a phrase inside a longer term.
     top_terms : float, optional
@@ -229,6 +235,7 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
         seed: int = 0,
         stop_words: Iterable[str] | os.PathLike[str] | None = None,
+        language: str = "auto",
         match: str = "partial",
         top_terms: float | None = None,
         threshold: float | None = None,
@@ -239,6 +246,7 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         self.encoder = encoder
         self.seed = seed
         self.stop_words = stop_words
+        self.language = language
         self.match = match
         self.top_terms = top_terms
         self.threshold = threshold

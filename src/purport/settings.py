@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-DEFAULT_ENCODER = "purport-small"
+AUTO = "auto"
+"""As a language or an encoder: the one that suits the texts. `language.settled` chooses it."""
+BUNDLED_ENCODER = "purport-small"
+MULTILINGUAL_ENCODER = "multilingual"
+DEFAULT_ENCODER = AUTO
 
 
 @dataclass(frozen=True)
@@ -14,12 +18,14 @@ class Settings:
 
     method: str = "meaning"
     algorithm: str = "graph"
-    encoder: str | None = DEFAULT_ENCODER
+    encoder: str | None = BUNDLED_ENCODER
     seed: int = 0
     stop_words: tuple[str, ...] = ()
     match: str = "partial"
     top_terms: float | None = None
     threshold: float | None = None
+    language: str = "en"
+    """Codes parted by commas, the commonest first. A collection saved without any is English."""
 
     @classmethod
     def of(
@@ -28,6 +34,7 @@ class Settings:
         algorithm: str | None = None,
         encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
         stop_words: Iterable[str] | os.PathLike[str] | None = None,
+        language: str | None = AUTO,
         **others: Any,
     ) -> "Settings":
         """From the keywords as users give them: `stop_words` may be words or a file of them."""
@@ -39,6 +46,7 @@ class Settings:
             algorithm=algorithm or cls.algorithm,
             encoder=encoder_name(encoder),
             stop_words=tuple(sorted(set(() if stop_words is None else stop_words))),
+            language=AUTO if language is None else language,
             **others,
         )
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
 """Called with the stage's name, the steps done and the steps in all."""
+DOWNLOADING = "Downloading"
+"""How a stage starts that fetches a model. It is reported once, with the size."""
 
 
 def silent(stage: str, done: int, total: int) -> None:

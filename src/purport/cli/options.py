@@ -26,7 +26,10 @@ Output = Annotated[
     ),
 ]
 Encoder = Annotated[
-    str, Option(metavar="NAME|PATH|none", help="The sentence model: a hub name, a folder or none.")
+    str,
+    Option(
+        metavar="NAME|PATH|none", help="The sentence model: auto, a hub name, a folder or none."
+    ),
 ]
 Count = Annotated[
     int | None, Option("-k", metavar="N", help="The number of clusters. Chosen if left out.")
@@ -35,6 +38,9 @@ Seed = Annotated[int, Option(metavar="N", help="The seed of the random steps.")]
 StopWords = Annotated[
     Path | None,
     Option(metavar="FILE", help="More words to ignore, parted by lines, spaces or commas."),
+]
+Language = Annotated[
+    str, Option(metavar="auto|CODE", help="The documents' language, such as de, or several: de,en.")
 ]
 Match = Annotated[
     str, Option(metavar="exact|partial", help="How phrases match in the published methods.")

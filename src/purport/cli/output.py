@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from purport._runtime.progress import Progress
+from purport._runtime.progress import DOWNLOADING, Progress
 from purport._runtime.work import one_job
 
 # Work that ends sooner shows no progress, which would only flicker.
@@ -73,6 +73,8 @@ def progress_shown() -> Iterator[Progress]:
                 began, first = now, done
             last = (done, total)
             left = _left((now - began) * (total - done) / (done - first)) if done > first else ""
+            if stage.startswith(DOWNLOADING):
+                note(f"{stage}...")
             if not sys.stderr.isatty():
                 if now - shown > LOG_SECONDS and done < total:
                     note(f"{stage}: {done / total:.0%}, {left}" if left else f"{stage}...")

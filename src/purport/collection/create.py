@@ -28,6 +28,7 @@ def cluster(
     unit: str = "document",
     table: Any = None,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    language: str = "auto",
     match: str = "partial",
     top_terms: float | None = None,
     threshold: float | None = None,
@@ -52,7 +53,8 @@ def cluster(
     algorithm : str, optional
         How they are grouped: "graph" (the default), "kmeans", "ward", "single-pass" or "knn".
     encoder : str, path or None
-        The sentence model: the bundled one, a hub name, a folder, or None for no encoder.
+        The sentence model: a hub name, a folder, or None for no encoder. "auto" is "purport-small"
+        for English, and otherwise "multilingual", which is downloaded once.
     seed : int
         The seed of the random steps.
     unit : {"document", "paragraph", "sentence"}
@@ -61,6 +63,8 @@ def cluster(
         The documents' other columns, which the collection keeps.
     stop_words : iterable of str, or path, optional
         More words to ignore, or a file of them.
+    language : str
+        The texts' language: "auto", a code such as "de", or several, as in "de,en".
     match : {"partial", "exact"}
         How the published methods match concepts.
     top_terms : float, optional
@@ -91,6 +95,7 @@ def cluster(
         encoder=encoder,
         seed=seed,
         stop_words=stop_words,
+        language=language,
         match=match,
         top_terms=top_terms,
         threshold=threshold,

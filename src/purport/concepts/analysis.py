@@ -9,7 +9,7 @@ from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
 from purport._runtime.parallel import blocks
 from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
-from purport.concepts.content_words import Words, words_of
+from purport.concepts.content_words import Words, without_function_words, words_of
 from purport.language import ENGLISH, Language
 from purport.roles import Frames
 from purport.text import Tokens, blank_addresses, unwrap
@@ -103,17 +103,11 @@ def analyse(
     """Sentences and words. Roles cost more, so `Analysis.with_roles` adds them on demand."""
     texts = [unwrap(text) for text in texts]
     tokens = language.tokenize([blank_addresses(text) for text in texts])
-    none = np.zeros(0, np.int64)
-    frames = Frames(
-        predicate=none,
-        spans=np.zeros(1, np.int64),
-        role=np.zeros(0, np.uint8),
-        start=none,
-        end=none,
-        pos=np.zeros(len(tokens.form), np.uint8),
-    )
+    frames = Frames.none(len(tokens.form))
     labelled = np.zeros(len(tokens.sentences) - 1, bool)
     words = words_of(tokens, language, stop_words)
+    if language.codes[1:]:
+        words = without_function_words(words, language.codes, language.identify(texts))
     return Analysis(texts, tokens, words, frames, labelled, language, tuple(stop_words))
 
 

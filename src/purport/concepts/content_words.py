@@ -1,19 +1,21 @@
 """The words that carry concepts: tokens less stop words, punctuation and addresses."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import compress
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, owners, ranges
 from purport._runtime.serialise import tagged
+from purport.language import Language
+from purport.language.codes import function_words
 from purport.text import Tokens
 
-if TYPE_CHECKING:
-    from purport.language import Language
+# A text of fewer words, such as a query, does not show whether "war" is English or German.
+TELLING_WORDS = 3
 
 
 @tagged("words")
@@ -46,8 +48,19 @@ class Words:
         """Which of `forms` start with a digit."""
         return np.array([form[0].isdigit() for form in self.forms], bool)
 
+    def where(self, kept: Bools) -> "Words":
+        """Only these words, and only their forms."""
+        used = np.bincount(self.form[kept], minlength=len(self.forms)) > 0
+        return replace(
+            self,
+            forms=list(compress(self.forms, used)),
+            form=bounds_of(used)[self.form[kept]].astype(self.form.dtype),
+            token=self.token[kept],
+            sentences=bounds_of(kept)[self.sentences],
+        )
 
-def words_of(tokens: Tokens, language: "Language", ignored: Collection[str] = ()) -> Words:
+
+def words_of(tokens: Tokens, language: Language, ignored: Collection[str] = ()) -> Words:
     """The content words among `tokens`, less those that have the stem of an `ignored` word."""
     split = list(map(language.content_words, tokens.forms))
     if ignored:
@@ -67,6 +80,15 @@ def words_of(tokens: Tokens, language: "Language", ignored: Collection[str] = ()
         sentences=before[tokens.sentences],
         documents=tokens.documents,
     )
+
+
+def without_function_words(words: Words, codes: Sequence[str], language: Ints) -> Words:
+    """Less the function words of each document's own `language`, an index in `codes`."""
+    listed = np.array(
+        [[form in function_words(code) for form in words.forms] for code in codes], bool
+    )
+    telling = np.bincount(words.document)[words.document] >= TELLING_WORDS
+    return words.where(~(listed[language[words.document], words.form] & telling))
 
 
 def keys_of(strings: Iterable[str]) -> Keys:

@@ -14,7 +14,9 @@ from purport.concepts.matching import MATCHES, concepts_of, phrases_of
 from purport.concepts.terms import terms_of
 from purport.concepts.wording import wordings
 from purport.errors import InputError, LimitError, unknown
+from purport.language import language_of, settled
 from purport.roles import POS
+from purport.settings import AUTO, Settings
 
 # The whole analysis is held at once, at about 100 bytes a character.
 MOST_CHARACTERS = 50_000_000
@@ -38,6 +40,7 @@ def list_concepts(
     *,
     match: str = "partial",
     stop_words: Collection[str] = (),
+    language: str = AUTO,
     work: Work = QUIET,
 ) -> list[Listed]:
     """The concepts with the highest `tf + ctf`, added over the distinct texts."""
@@ -51,7 +54,8 @@ def list_concepts(
             f"Concepts are listed for at most {MOST_CHARACTERS:,} characters of text, and this is "
             f"{size:,}. Give a part of it."
         )
-    analysis = analyse(corpus, stop_words).with_roles(work=work)
+    spoken = language_of(settled(Settings(language=language), corpus))
+    analysis = analyse(corpus, stop_words, spoken).with_roles(work=work)
     words, terms = analysis.words, terms_of(analysis)
     keys = keys_of(analysis.language.stems(words.forms))
     phrases = phrases_of(words, keys, terms)

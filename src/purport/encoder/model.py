@@ -3,11 +3,12 @@
 import hashlib
 import mmap
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -16,10 +17,12 @@ import numpy as np
 from purport._runtime import onnx_session
 from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.parallel import alongside, blocks, thread_map
+from purport._runtime.progress import Progress, silent
 from purport.encoder.pieces import splitter_of
 from purport.encoder.pooling import Pooling, read_pooling
-from purport.encoder.sources import BUNDLED, ModelPaths, Traits, locate, settings, unusable
+from purport.encoder.sources import BUNDLED, PINNED, ModelPaths, Traits, locate, settings, unusable
 from purport.errors import InputError, ModelError
+from purport.settings import AUTO
 
 DEFAULT = BUNDLED
 
@@ -29,6 +32,9 @@ BATCH_PIECES = 512
 BLOCK_TEXTS = 8192
 # The length that BERT and its kin can read, for a model that states none.
 USUAL_LIMIT = 512
+# Models that stay in memory.
+MOST_LOADED = 4
+_E5 = re.compile(r"(^|-)e5-(small|base|large)(-v2)?$")
 
 # How to fill each input that a network may ask for, given a batch of pieces with no padding.
 INPUTS: dict[str, Callable[[Ints], Ints]] = {
@@ -87,13 +93,18 @@ class OnnxEncoder:
             raise ValueError(f"its network asks for {min(strange)!r}, as no sentence model does")
         self._output, pooled = _output(self._session)
         self._pooling = None if pooled else read_pooling(source.pooling)
+        self._prompt = prompt_of(source)
+        self._prompted = len(self._splitter.words([self._prompt.strip()])[0])
+        # Some models pool only what follows the prompt.
+        whole = settings(source.pooling / "1_Pooling" / "config.json").get("include_prompt", True)
+        self._unpooled = 0 if whole or not self._prompt else self._prompted + 1
         self._alone = not self.traits.batch_invariant and _quantises_by_batch(source.network)
-        self.dimensions: int = self._run(np.array(self._splitter.texts(["a"], 1, 8))).shape[1]
+        self.dimensions: int = self._run(np.array(self._split(["a"], 1))).shape[1]
 
     @cached_property
     def fingerprint(self) -> str:
         pooling = self._pooling or Pooling(modes=())
-        digest = hashlib.sha256(" ".join(pooling.modes).encode())
+        digest = hashlib.sha256((" ".join(pooling.modes) + self._prompt).encode())
         beside = self._network.with_name(f"{self._network.name}_data")
         for path in filter(Path.is_file, (self._network, beside, *pooling.weights)):
             with path.open("rb") as file:
@@ -105,8 +116,7 @@ class OnnxEncoder:
             raise InputError(f"An encoder reads at least 1 piece of a text, not {pieces}.")
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
         for block in blocks(len(texts), BLOCK_TEXTS):
-            part = [text.lower() for text in texts[block]] if self._lower else texts[block]
-            split = self._splitter.texts(part, pieces, self._limit)
+            split = self._split(texts[block], pieces)
             if (memory := _MEMORY.get()) is None:
                 self._fill(vectors[block], split)
                 continue
@@ -116,6 +126,13 @@ class OnnxEncoder:
             for row, key in enumerate(keys, block.start):
                 vectors[row] = memory.setdefault(key, vectors[row].copy())
         return vectors
+
+    def _split(self, texts: Sequence[str], pieces: int) -> list[list[int]]:
+        if self._prompt:
+            texts = [self._prompt + text for text in texts]
+        if self._lower:
+            texts = [text.lower() for text in texts]
+        return self._splitter.texts(texts, pieces + self._prompted, self._limit)
 
     def _fill(self, vectors: Floats, texts: list[list[int]]) -> None:
         batches = self._batches(texts)
@@ -141,11 +158,12 @@ class OnnxEncoder:
             result = self._session.run([self._output], feed)[0].astype(np.float32, copy=False)
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             raise unusable(self.name, error) from error
-        return unit(self._pooling(result) if self._pooling else result)
+        return unit(self._pooling(result[:, self._unpooled :]) if self._pooling else result)
 
 
 # On a worker, the encoder that came with the batch.
 SENT: ContextVar[Encoder | None] = ContextVar("sent", default=None)
+_LOADED: dict[str, Encoder] = {}
 _MEMORY: ContextVar[dict[tuple[str, bytes], Floats] | None] = ContextVar("memory", default=None)
 
 
@@ -159,14 +177,16 @@ def remembering() -> Iterator[None]:
         _MEMORY.reset(token)
 
 
-def load(name: str | os.PathLike[str]) -> Encoder:
+def load(name: str | os.PathLike[str], progress: Progress = silent) -> Encoder:
     """Load a sentence model, or give the one that is loaded already.
 
     Parameters
     ----------
     name : str or path
-        The bundled model's name (`DEFAULT`), a folder, or a name on the Hugging Face hub. A hub
-        model is downloaded once, and read from the hub's cache after that.
+        The bundled model's name (`DEFAULT`), "multilingual", a folder, or a name on the Hugging
+        Face hub. A hub model is downloaded once, and read from the hub's cache after that.
+    progress : callable, optional
+        Called with `(stage, done, total)` before a download, whose size the stage gives.
 
     Returns
     -------
@@ -175,11 +195,17 @@ def load(name: str | os.PathLike[str]) -> Encoder:
     Raises
     ------
     ModelError
-        If it cannot be fetched, or is not an ONNX sentence model.
+        If it cannot be fetched, or is not a sentence model.
     """
     if (sent := SENT.get()) and sent.name == name:
         return sent
-    return _load(_resolved(name))
+    name = _resolved(name)
+    if name not in _LOADED:
+        with _explained(name):
+            _LOADED[name] = OnnxEncoder(name, locate(name, progress))
+    for stale in list(_LOADED)[:-MOST_LOADED]:
+        _LOADED.pop(stale, None)
+    return _LOADED[name]
 
 
 def traits_of(name: str) -> Traits:
@@ -189,17 +215,13 @@ def traits_of(name: str) -> Traits:
 
 
 def _resolved(name: str | os.PathLike[str]) -> str:
-    if name != BUNDLED and name != "" and Path(name).expanduser().is_dir():
+    if name == AUTO:  # With no texts to go by.
+        return BUNDLED
+    if name not in (BUNDLED, *PINNED, "") and Path(name).expanduser().is_dir():
         return str(Path(name).expanduser().resolve())
     if not isinstance(name, str):
         raise unusable(os.fspath(name), "there is no such folder")
     return name
-
-
-@lru_cache(maxsize=4)
-def _load(name: str) -> Encoder:
-    with _explained(name):
-        return OnnxEncoder(name, locate(name))
 
 
 @contextmanager
@@ -210,6 +232,17 @@ def _explained(name: str) -> Iterator[None]:
         raise
     except Exception as error:  # The hub, the tokenizer and ONNX Runtime each raise their own.
         raise unusable(name, error) from error
+
+
+def prompt_of(source: ModelPaths) -> str:
+    """What the model wants before a text: its prompt for clustering, its default, or E5's."""
+    config = settings(source.pooling / "config_sentence_transformers.json")
+    prompts = {name.lower(): text for name, text in (config.get("prompts") or {}).items()}
+    names = ("clustering", str(config.get("default_prompt_name")).lower(), "document", "passage")
+    declared = next((prompts[name] for name in names if prompts.get(name)), "")
+    # The E5 models ask for theirs in their cards alone.
+    folders = source.folder.parts[-3:]
+    return declared or ("query: " if any(map(_E5.search, folders)) else "")
 
 
 def _limit(source: ModelPaths) -> int:

@@ -2,23 +2,36 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from purport._runtime.progress import DOWNLOADING, Progress, silent
 from purport.errors import ModelError
-from purport.settings import DEFAULT_ENCODER
+from purport.settings import BUNDLED_ENCODER, MULTILINGUAL_ENCODER
 
-BUNDLED = DEFAULT_ENCODER
+BUNDLED = BUNDLED_ENCODER
 BUNDLED_FOLDER = Path(__file__).parents[1] / "data" / "encoder"
 
 # Float files first: the quantised ones must read one text at a time.
 NETWORKS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
+# A model with none of those has its network built from this.
+WEIGHTS = "model.safetensors"
+
+# A name for one revision of a hub model. It is always built from its weights.
+PINNED = {
+    MULTILINGUAL_ENCODER: (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    )
+}
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 SETTINGS_FILES = re.compile(r"(tokenizer_)?config\.json|tokenizer\.json")
 POOLING_FILES = re.compile(
-    r"modules\.json|sentence_bert_config\.json|[1-9]_\w+/(config\.json|model\.safetensors)"
+    r"modules\.json|sentence_bert_config\.json|config_sentence_transformers\.json"
+    r"|[1-9]_\w+/(config\.json|model\.safetensors)"
 )
 
 
@@ -50,9 +63,10 @@ class ModelPaths:
 def unusable(name: str, cause: object) -> ModelError:
     """The error for an encoder that cannot be had."""
     reason = " ".join(str(cause).split()).rstrip(".")
+    which = f" ({PINNED[name][0]}), for text that is not English" if name in PINNED else ""
     return ModelError(
-        f"Cannot use the encoder {name!r}: {reason}. Give --encoder the hub name or folder of an "
-        f"ONNX sentence model, or {BUNDLED}, which needs no download; or run with --encoder none "
+        f"Cannot use the encoder {name!r}{which}: {reason}. Give --encoder the hub name or folder "
+        f"of a sentence model, or {BUNDLED}, which needs no download; or run with --encoder none "
         "(in Python, encoder=None)."
     )
 
@@ -62,26 +76,38 @@ def settings(path: Path) -> Any:
     return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
-def locate(name: str) -> ModelPaths:
+def locate(name: str, progress: Progress = silent) -> ModelPaths:
     """The files of the bundled model, a folder or a hub model, fetched if they are not cached."""
     if name == BUNDLED or Path(name).is_absolute():
         folder = BUNDLED_FOLDER if name == BUNDLED else Path(name)
         if folder.is_dir():
-            return ModelPaths(folder, folder / _network(_networks_in(folder)), folder)
-    elif _HUB_NAME.fullmatch(name):
-        return _from_hub(name)
+            found = ModelPaths(folder, folder / _network(_networks_in(folder)), folder)
+            return _runnable(found, progress)
+    elif name in PINNED or _HUB_NAME.fullmatch(name):
+        return _runnable(_from_hub(*PINNED.get(name, (name, None)), progress), progress)
     raise FileNotFoundError("it is neither a folder nor a hub name such as owner/model")
 
 
+def _runnable(found: ModelPaths, progress: Progress) -> ModelPaths:
+    """With an ONNX network in place of bare weights."""
+    if found.network.name != WEIGHTS:
+        return found
+    from purport.encoder.conversion import converted
+
+    config = settings(found.folder / "config.json")
+    begin = partial(progress, "Preparing the encoder, once", 0, 1)
+    return replace(found, network=converted(found.network, config, _assets("networks"), begin))
+
+
 def _networks_in(folder: Path) -> list[str]:
-    return [file for file in NETWORKS if (folder / file).is_file()]
+    return [file for file in (*NETWORKS, WEIGHTS) if (folder / file).is_file()]
 
 
 def _network(files: list[str]) -> str:
-    for file in NETWORKS:
+    for file in (*NETWORKS, WEIGHTS):
         if file in files:
             return file
-    raise FileNotFoundError(f"it holds none of {', '.join(NETWORKS)}")
+    raise FileNotFoundError(f"it holds none of {', '.join(NETWORKS)} and {WEIGHTS}")
 
 
 def _declares_pooling(folder: Path) -> bool:
@@ -94,54 +120,66 @@ def _original(folder: Path) -> str | None:
     return name if _HUB_NAME.fullmatch(name) and not _declares_pooling(folder) else None
 
 
-def _no_pooling_note(name: str) -> Path:
-    """An empty file that records that the hub was asked, and has no pooling for this model."""
+def _assets(kind: str) -> Path:
     from huggingface_hub import constants
 
-    return Path(constants.HF_ASSETS_CACHE, "purport", "no-pooling", name)
+    return Path(constants.HF_ASSETS_CACHE, "purport", kind)
 
 
-def _from_hub(name: str) -> ModelPaths:
+def _no_pooling_note(name: str) -> Path:
+    """An empty file that records that the hub was asked, and has no pooling for this model."""
+    return _assets("no-pooling") / name
+
+
+def _from_hub(name: str, revision: str | None, progress: Progress) -> ModelPaths:
     """Another program may have cached the network without its pooling, so the hub is asked once."""
-    cached = _cached(name)
+    cached = _cached(name, revision)
     if cached and (_declares_pooling(cached.pooling) or _no_pooling_note(name).exists()):
         return cached
     try:
-        return _fetch(name)
+        return _fetch(name, revision, progress)
     except Exception:  # Being offline is an error of the hub's client, or of its HTTP library.
         if cached is None:
             raise
         return cached
 
 
-def _cached(name: str) -> ModelPaths | None:
+def _cached(name: str, revision: str | None) -> ModelPaths | None:
     """The model as the hub's cache holds it. Makes no request."""
     from huggingface_hub import try_to_load_from_cache
 
-    def snapshot(model: str | None, file: str) -> Path | None:
-        path = model and try_to_load_from_cache(model, file)
+    def snapshot(model: str | None, file: str, revision: str | None = None) -> Path | None:
+        path = model and try_to_load_from_cache(model, file, revision=revision)
         return Path(path).parent if isinstance(path, str) else None
 
-    folder = snapshot(name, "tokenizer.json")
-    if not folder or not _networks_in(folder):
+    folder = snapshot(name, "tokenizer.json", revision)
+    if not folder or not (networks := _offered(_networks_in(folder), revision)):
         return None
     pooling = snapshot(_original(folder), "modules.json") or folder
-    return ModelPaths(folder, folder / _network(_networks_in(folder)), pooling)
+    return ModelPaths(folder, folder / _network(networks), pooling)
 
 
-def _fetch(name: str) -> ModelPaths:
+def _offered(files: list[str], revision: str | None) -> list[str]:
+    return [file for file in files if not (revision and file in NETWORKS)]
+
+
+def _fetch(name: str, revision: str | None, progress: Progress) -> ModelPaths:
     """Download a model. The network comes last, so that a broken download is never `_cached`."""
-    from huggingface_hub import list_repo_files
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, list_repo_files
     from huggingface_hub.errors import HfHubHTTPError
 
-    files = list_repo_files(name)
+    files = _offered(list_repo_files(name, revision=revision), revision)
     network = _network(files)
     small = [
         file for file in files if SETTINGS_FILES.fullmatch(file) or POOLING_FILES.fullmatch(file)
     ]
     if "tokenizer.json" not in small:
         raise FileNotFoundError("it has no tokenizer.json")
-    folder = pooling = _download(name, small)
+    folder = pooling = _download(name, small, revision)
+    if network == WEIGHTS:
+        from purport.encoder.conversion import check
+
+        check(settings(folder / "config.json"))
     if original := _original(folder):
         try:
             if described := list(filter(POOLING_FILES.fullmatch, list_repo_files(original))):
@@ -153,14 +191,16 @@ def _fetch(name: str) -> ModelPaths:
     # Weights past 2 GB lie beside the graph.
     for file in (f"{network}_data", network):
         if file in files:
-            _download(name, [file])
+            size = get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).size or 0
+            progress(f"{DOWNLOADING} {name} ({size / 1e6:,.0f} MB), once", 0, 1)
+            _download(name, [file], revision)
     if not _declares_pooling(pooling):
         _no_pooling_note(name).parent.mkdir(parents=True, exist_ok=True)
         _no_pooling_note(name).touch()
     return ModelPaths(folder, folder / network, pooling)
 
 
-def _download(name: str, files: list[str]) -> Path:
+def _download(name: str, files: list[str], revision: str | None = None) -> Path:
     """Fetch these files, with no progress bar, and give the folder that holds them."""
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils import tqdm
@@ -169,4 +209,4 @@ def _download(name: str, files: list[str]) -> Path:
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options | {"disable": True})
 
-    return Path(snapshot_download(name, allow_patterns=files, tqdm_class=Silent))
+    return Path(snapshot_download(name, revision=revision, allow_patterns=files, tqdm_class=Silent))

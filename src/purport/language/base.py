@@ -33,10 +33,19 @@ class Lexicon(Protocol):
 class Language(Protocol):
     """A frozen dataclass of plain values, since it is sent and checkpointed with an analysis."""
 
-    stop_words: ClassVar[frozenset[str]]
-    """Function words, in lower case."""
     articles: ClassVar[frozenset[str]]
     lexicon: ClassVar[Lexicon]
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """The ISO 639-1 code of each language that it reads, the commonest first."""
+
+    @property
+    def stop_words(self) -> frozenset[str]:
+        """Function words, in lower case."""
+
+    def identify(self, texts: Sequence[str]) -> Ints:
+        """Each text's language, as an index in `codes`."""
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         """The texts' sentences and tokens."""

@@ -41,6 +41,7 @@ class WordNet:
 @tagged("english")
 @dataclass(frozen=True)
 class English:
+    codes: ClassVar[tuple[str, ...]] = ("en",)
     stop_words: ClassVar[frozenset[str]] = STOP_WORDS
     articles: ClassVar[frozenset[str]] = frozenset({"a", "an", "the"})
     lexicon: ClassVar[Lexicon] = WordNet()
@@ -48,6 +49,9 @@ class English:
     tokenize = staticmethod(text.tokenize)
     word_vectors = staticmethod(encoder.word_vectors)
     label = staticmethod(roles.label)
+
+    def identify(self, texts: Sequence[str]) -> Ints:
+        return np.zeros(len(texts), np.int64)
 
     def content_words(self, token: str) -> list[str]:
         # In capitals, "US" is a country far more often than a pronoun.

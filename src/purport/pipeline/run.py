@@ -19,6 +19,7 @@ from purport.clustering.centres import scores_of
 from purport.concepts.distinct import Distinct, distinct
 from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import InputError, LimitError, check_k, check_whole
+from purport.language import settled
 from purport.naming import Description, describe
 from purport.pipeline import batching
 from purport.pipeline.batching import Batches
@@ -123,10 +124,11 @@ def _embedded(
     scheduler: Any,
 ) -> Iterator[tuple[Batches, Work]]:
     """The corpus's batches, and where the rest of the job runs. A short one imports no more."""
+    settings = settled(settings, corpus.texts)
     slices = batching.slices_of(corpus.texts, _samples(settings))
     model = methods.encoder_of(settings)
     if model is not None:
-        encoder.load(model)  # One that cannot be had is refused before the long steps.
+        encoder.load(model, progress)  # One that cannot be had is refused before the long steps.
     with ExitStack() as stack:
         work = stack.enter_context(working(progress, workers, scheduler, lambda: _context(model)))
         if slices[1:] or len(corpus.texts) > LONG_DOCUMENTS or _size(corpus) > LONG_CHARACTERS:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from purport._runtime.arrays import Ints
 from purport._runtime.serialise import tagged
 
@@ -46,3 +48,9 @@ class Frames:
     start: Ints
     end: Ints
     pos: Ints
+
+    @classmethod
+    def none(cls, tokens: int) -> "Frames":
+        """No frames and no parts of speech, for so many tokens."""
+        empty, unlabelled = np.zeros(0, np.int64), np.zeros(tokens, np.uint8)
+        return cls(empty, np.zeros(1, np.int64), np.zeros(0, np.uint8), empty, empty, unlabelled)

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints, bounds_of
+from purport._runtime.arrays import Bools, Floats, Ints
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.work import QUIET
 from purport.clustering.centres import fits, sums_of
@@ -20,7 +20,7 @@ from purport.concepts.distinct import Distinct, checked, distinct
 from purport.concepts.ignored import without_ignored
 from purport.encoder import traits_of
 from purport.errors import InputError, check_k
-from purport.language import ENGLISH
+from purport.language import Language, language_of, settled
 from purport.naming import describe
 from purport.search.page import page_vectors
 from purport.search.query import without_roles
@@ -72,6 +72,7 @@ def group_results(
     k: int | None = None,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = (),
+    language: str = "auto",
 ) -> list[Group]:
     """Put search results into named groups, one for each sense of the query.
 
@@ -85,11 +86,14 @@ def group_results(
     k : int, optional
         The number of groups, or one for each distinct text if those are fewer. By default it is
         chosen from the results.
-    encoder : str, path or None, default "purport-small"
-        A sentence model's name on the hub or its folder, or None for none. Up to 1,000 results,
-        the bundled model is not run: its word vectors are used. Any other reads every result.
+    encoder : str, path or None, default "auto"
+        A sentence model's name on the hub or its folder, or None for none. "auto" is the bundled
+        model for English, and otherwise the multilingual one. Up to 1,000 results, the bundled
+        model is not run: its word vectors are used. Any other reads every result.
     stop_words : iterable of str, or path, optional
         More words to ignore in any inflection, or a file of them.
+    language : str
+        The texts' language: "auto", a code such as "de", or several, as in "de,en".
 
     Returns
     -------
@@ -112,13 +116,16 @@ def group_results(
     if not isinstance(query, str | None):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
     check_k(k)
-    settings = Settings.of(encoder=encoder, stop_words=stop_words)
-    results = _distinct(checked(texts), settings.stop_words)
+    found = distinct(checked(texts))
+    settings = Settings.of(encoder=encoder, stop_words=stop_words, language=language)
+    settings = settled(settings, found.texts)
+    spoken = language_of(settings)
+    results = _distinct(found, settings.stop_words, spoken)
     if not results.texts:
         return []
     with one_blas_thread():
-        asked = analyse([query]).words.forms if query else []
-        analysis = analyse(results.texts, [*settings.stop_words, *asked])
+        asked = analyse([query], (), spoken).words.forms if query else []
+        analysis = analyse(results.texts, [*settings.stop_words, *asked], spoken)
         analysis, boilerplate = _without_implied_query(analysis, bool(asked))
         few = len(analysis) <= min(MOST_RESULTS, MOST_CELLS / max(len(analysis.words.forms), 1))
         if few and (settings.encoder is None or traits_of(settings.encoder).matches_word_vectors):
@@ -139,12 +146,11 @@ def group_results(
     return sorted(groups, key=lambda group: (-group.score, group.members))
 
 
-def _distinct(texts: list[str | None], ignored: Collection[str]) -> Distinct:
+def _distinct(found: Distinct, ignored: Collection[str], language: Language) -> Distinct:
     """The distinct texts, where ignored words decide neither what is a copy nor the order."""
-    found = distinct(texts)
     if not ignored:
         return found
-    kept = without_ignored(found.texts, ignored, ENGLISH)
+    kept = without_ignored(found.texts, ignored, language)
     keys, first, row = np.unique(keys_of(kept), True, True)
     return Distinct([found.texts[at] for at in first.tolist()], keys, found.spread(row, -1))
 
@@ -167,15 +173,8 @@ def _without_implied_query(analysis: Analysis, has_query: bool) -> tuple[Analysi
     # If no other word is left, as in one form letter with differing numbers, they are the subject.
     if not implied.any() or (implied | words.numeric).all():
         return analysis, boilerplate
-    kept = ~implied[words.form]
     ignored = (*analysis.ignored, *compress(words.forms, implied))
-    words = replace(
-        words,
-        forms=list(compress(words.forms, ~implied)),
-        form=bounds_of(~implied)[words.form[kept]].astype(words.form.dtype),
-        token=words.token[kept],
-        sentences=bounds_of(kept)[words.sentences],
-    )
+    words = words.where(~implied[words.form])
     return replace(analysis, words=words, ignored=ignored), find_boilerplate(words).covers(words)
 
 

@@ -11,6 +11,7 @@ from purport._runtime.arrays import bounds_of
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis, analyse
+from purport.language import language_of, settled
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
 from purport.vectors.methods import METHODS, Fit, Method, encoder_of
@@ -38,6 +39,7 @@ class Embedder:
         `preset` is a quicker variant of the settings' method, to fit in its place.
         """
         work.progress("Reading sentences", 0, 1)
+        settings = settled(settings, texts)
         fit = preset or METHODS[settings.method].fit
         with one_blas_thread():
             space, embedding = fit(_analyse(texts, settings), settings, work)
@@ -64,7 +66,7 @@ class Embedder:
 
 
 def _analyse(texts: Sequence[str], settings: Settings) -> Analysis:
-    return analyse(texts, settings.stop_words)
+    return analyse(texts, settings.stop_words, language_of(settings))
 
 
 def _compact(embedder: Embedder, texts: Sequence[str]) -> Embedding:

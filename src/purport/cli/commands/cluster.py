@@ -29,6 +29,7 @@ def cluster(
     encoder: options.Encoder = DEFAULT_ENCODER,
     seed: options.Seed = 0,
     stop_words: options.StopWords = None,
+    language: options.Language = "auto",
     match: options.Match = "partial",
     top_terms: options.TopTerms = None,
     threshold: options.Threshold = None,
@@ -48,6 +49,7 @@ def cluster(
     from purport import files
     from purport.collection.browse import headline
     from purport.collection.save import check_target
+    from purport.language.notes import language_note
 
     collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
     if save:
@@ -65,6 +67,7 @@ def cluster(
             encoder=encoder,
             seed=seed,
             stop_words=stop_words,
+            language=language,
             match=match,
             top_terms=top_terms,
             threshold=threshold,
@@ -82,12 +85,15 @@ def cluster(
         collections.write_table(table, output)
     if report:
         collections.write_report(collection, report)
+    if read_as := language_note(collection.settings):
+        note(read_as)
     clusters = collection.clusters
     if json:
         say_json(
             {
                 "documents": len(collection),
                 "with_text": collection.with_text,
+                "languages": collection.settings.language.split(","),
                 "text_columns": source.text_columns,
                 "clusters": [asdict(each) for each in clusters],
             }

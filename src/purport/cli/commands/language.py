@@ -53,6 +53,7 @@ def concepts(
         int, Option("-n", metavar="N", min=0, help="How many concepts to list; 0 for all.")
     ] = 30,
     stop_words: options.StopWords = None,
+    language: options.Language = "auto",
     match: options.Match = "partial",
     json: options.Json = False,
 ) -> None:
@@ -64,7 +65,12 @@ def concepts(
     source = given.read()
     with progress_shown() as progress:
         listed = list_concepts(
-            source.texts, n or None, match=match, stop_words=stopped, work=Work(progress)
+            source.texts,
+            n or None,
+            match=match,
+            stop_words=stopped,
+            language=language,
+            work=Work(progress),
         )
     if json:
         say_json({"concepts": [asdict(each) for each in listed]})

@@ -67,6 +67,7 @@ def search(
         query,
         encoder=settings.encoder,
         stop_words=settings.stop_words,
+        language=settings.language,
     )
     if json:
         return say_json({"hits": rows, "groups": [asdict(each) for each in groups]})

@@ -14,8 +14,10 @@ from pydantic import BaseModel, Field
 import purport
 from purport.concepts.analysis import analyse
 from purport.errors import InputError, LimitError, unknown
+from purport.language import NAMES, language_of, settled
 from purport.naming import phrases_of
 from purport.search import Group
+from purport.settings import AUTO, Settings
 from purport.web import limits
 from purport.web.dictionaries import Dictionary, listed
 from purport.web.state import Server
@@ -30,11 +32,12 @@ TEMPLATES = {
     "lingo": "Lingo",
     "stc": "STC",
 }
-# Any language is accepted and grouped by its words. These are for clients that check first.
-LANGUAGES = """Arabic Armenian Brazilian Bulgarian Croatian Czech Danish Dutch English Estonian
-Finnish French Galician German Greek Hindi Hungarian Indonesian Irish Italian Japanese Korean
-Latvian Lithuanian Norwegian Polish Portuguese Romanian Russian Spanish Swedish Thai Turkish
-""".split()
+# Each language's code, by Purport's name for it and by those that Carrot2 adds.
+LANGUAGES = {name: code for code, name in NAMES.items()} | {
+    "Brazilian": "pt",
+    "Chinese-Simplified": "zh",
+    "Chinese-Traditional": "zh",
+}
 
 # Carrot2 takes any other value of a flag for off.
 ON = ("", "true", "yes", "on", "enabled")
@@ -83,7 +86,7 @@ def list_algorithms(indent: Flag = None) -> Response:
         name: {"language": "English", "algorithm": algorithm}
         for name, algorithm in TEMPLATES.items()
     }
-    algorithms = dict.fromkeys(ALGORITHMS, LANGUAGES)
+    algorithms = dict.fromkeys(ALGORITHMS, sorted(LANGUAGES))
     return _json({"algorithms": algorithms, "templates": templates}, indent)
 
 
@@ -125,6 +128,8 @@ def _clusters(body: bytes, encoder: str | None) -> list[dict[str, Any]]:
         raise InputError('The request has no "documents". Put the list of results under that key.')
     if request.algorithm is not None and request.algorithm not in ALGORITHMS:
         raise unknown("algorithm", request.algorithm[:200], ALGORITHMS)
+    if request.language is not None and request.language not in LANGUAGES:
+        raise unknown("language", request.language[:200], sorted(LANGUAGES))
     if len(request.documents or ()) > limits.CARROT2_DOCUMENTS:
         raise LimitError(
             f"One request has at most {limits.CARROT2_DOCUMENTS:,} documents. For more, upload "
@@ -133,13 +138,21 @@ def _clusters(body: bytes, encoder: str | None) -> list[dict[str, Any]]:
     texts = list(map(_text, request.documents or ()))
     parameters = request.parameters or Parameters.model_validate({})
     dictionaries = parameters.dictionaries or Dictionaries()
+    settings = settled(Settings(language=LANGUAGES.get(request.language or "", AUTO)), texts)
     stop_words: set[str] = set()
     if words := dictionaries.wordFilters:
-        stop_words = listed(words, analyse(texts).words.forms if texts else ())
+        stop_words = listed(
+            words, analyse(texts, (), language_of(settings)).words.forms if texts else ()
+        )
 
     def group(k: int | None) -> list[Group]:
         return purport.group_results(
-            texts, parameters.queryHint, k=k, encoder=encoder, stop_words=stop_words
+            texts,
+            parameters.queryHint,
+            k=k,
+            encoder=encoder,
+            stop_words=stop_words,
+            language=settings.language,
         )
 
     k = parameters.clusterCount

@@ -1,0 +1,80 @@
+"""Languages by their ISO 639-1 codes: their names, scripts and function words."""
+
+from functools import cache
+
+from purport.language.stop_words import STOP_WORDS
+
+_LATIN = """af Afrikaans az Azerbaijani br Breton bs Bosnian ca Catalan cs Czech cy Welsh da Danish
+de German en English eo Esperanto es Spanish et Estonian eu Basque fi Finnish fr French ga Irish
+gl Galician ha Hausa hr Croatian hu Hungarian id Indonesian ig Igbo is Icelandic it Italian
+ku Kurdish lt Lithuanian lv Latvian mg Malagasy ms Malay mt Maltese nl Dutch no Norwegian pl Polish
+pt Portuguese ro Romanian rw Kinyarwanda sk Slovak sl Slovenian so Somali sq Albanian st Sotho
+sv Swedish sw Swahili tl Tagalog tr Turkish uz Uzbek vi Vietnamese xh Xhosa yo Yoruba zu Zulu"""
+_BY_SCRIPT = {
+    "LATIN": _LATIN,
+    "CYRILLIC": """be Belarusian bg Bulgarian kk Kazakh ky Kyrgyz mk Macedonian mn Mongolian
+        ru Russian sr Serbian uk Ukrainian""",
+    "ARABIC": "ar Arabic fa Persian ps Pashto ur Urdu",
+    "DEVANAGARI": "hi Hindi mr Marathi ne Nepali",
+    "CJK": "ja Japanese zh Chinese",
+    "ARMENIAN": "hy Armenian",
+    "BENGALI": "bn Bengali",
+    "ETHIOPIC": "am Amharic",
+    "GEORGIAN": "ka Georgian",
+    "GREEK": "el Greek",
+    "GUJARATI": "gu Gujarati",
+    "GURMUKHI": "pa Punjabi",
+    "HANGUL": "ko Korean",
+    "HEBREW": "he Hebrew",
+    "KANNADA": "kn Kannada",
+    "KHMER": "km Khmer",
+    "LAO": "lo Lao",
+    "MALAYALAM": "ml Malayalam",
+    "MYANMAR": "my Burmese",
+    "SINHALA": "si Sinhala",
+    "TAMIL": "ta Tamil",
+    "TELUGU": "te Telugu",
+    "THAI": "th Thai",
+}
+_ROWS = [
+    (code, name, script)
+    for script, listed in _BY_SCRIPT.items()
+    for code, name in zip(listed.split()[::2], listed.split()[1::2], strict=True)
+]
+NAMES = {code: name for code, name, _ in sorted(_ROWS)}
+"""Each language's name in English."""
+SCRIPTS = {code: script for code, _, script in _ROWS}
+"""The first word of the Unicode names of each language's letters."""
+
+# The languages that the multilingual encoder's makers trained it on.
+ENCODED = frozenset(
+    """ar bg bs ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn
+    mr ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()
+)
+
+# Some of the published lists were made by frequency. These entries of theirs tell a subject.
+_SUBJECTS = {
+    "ar": "زيارة قوة لقاء اعادة عين",
+    "de": "ei gott mann mensch menschen mittel ordnung recht rechte schlecht startseite suche uhr",
+    "es": "acuerdo cuenta estado estados pais trabajar trabajo tiempo valor",
+    "fr": "cher chers chère chères dos droite mot nom parole personnes retour valeur voie état",
+    "it": """casa citta città consiglio governo gruppo lavoro mondo ministro nazionale nome paese
+        persone piedi posto registrazione scopo titolo uomo vita""",
+    "pt": """apoio caminho conselho estado grupo nome obra pessoas povo sistema tempo trabalhar
+        trabalho valor viagem""",
+    "ru": """белый вечер вернуться взгляд вода война вопрос глаз голова голос город дверь деньги дом
+        дорога друг душа ждать жена женщина жизнь земля имя книга комната лицо любить люди мать
+        машина место мир мира москва народ нога ночь окно отец плечо путь работа работать ребенок
+        россия рука русский свет сила слово советский стол страна улица утро человек""",
+    "tr": "kaynak",
+}
+
+
+@cache
+def function_words(code: str) -> frozenset[str]:
+    """A language's stop words, in lower case: none, if it has no list."""
+    if code == "en":
+        return STOP_WORDS
+    from stopwordsiso import stopwords
+
+    return frozenset(stopwords(code).difference(_SUBJECTS.get(code, "").split()))
