@@ -9,6 +9,7 @@ from purport._runtime.arrays import Ints, owners
 from purport.collection import phrases
 from purport.concepts.analysis import analyse
 from purport.concepts.boilerplate import find_boilerplate
+from purport.language import language_of
 from purport.naming import Description, describe
 from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts
@@ -37,7 +38,9 @@ def described(
 ) -> list[Description]:
     """`describe` for texts in a random order. Those labelled -1 are the rest."""
     chosen = _sample(labels)
-    analysis = analyse([contents[at] for at in chosen.tolist()], settings.stop_words)
+    analysis = analyse(
+        [contents[at] for at in chosen.tolist()], settings.stop_words, language_of(settings)
+    )
     bounds = analysis.tokens.documents
     place = np.arange(bounds[-1]) - bounds[owners(bounds)]
     analysis = analysis.with_roles(place < LABELLED_SENTENCES)

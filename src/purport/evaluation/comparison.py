@@ -21,6 +21,7 @@ from purport.concepts.distinct import checked, distinct, missing
 from purport.errors import InputError, LimitError, check_whole
 from purport.evaluation.results import BASELINE, Comparison, Result, Summary
 from purport.evaluation.scores import SCORES, scores
+from purport.language import language_of, settled
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import methods
 
@@ -48,6 +49,7 @@ def compare(
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     seed: int = 0,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    language: str = "auto",
     match: str = "partial",
     top_terms: float | None = None,
     threshold: float | None = None,
@@ -79,12 +81,14 @@ def compare(
     sample : float or int, optional
         The size of a subsample: a share of the distinct texts, up to 1, or a number of them. By
         default 0.8, and at most 3,000.
-    encoder : str, path or None, default "purport-small"
+    encoder : str, path or None, default "auto"
         The sentence model of the `meaning` method: a name on the hub, a folder, or None for none.
     seed : int, default 0
         Draws the subsamples. The runs on subsample `i` use `seed + i`.
     stop_words : iterable of str, or path, optional
         More words to ignore, or a file of them.
+    language : str
+        The texts' language: "auto", a code such as "de", or several, as in "de,en".
     match : {"partial", "exact"}, default "partial"
         How the `concepts` methods match two concepts.
     top_terms : float, optional
@@ -135,15 +139,17 @@ def compare(
         encoder=encoder,
         seed=seed,
         stop_words=stop_words,
+        language=language,
         match=match,
         top_terms=top_terms,
         threshold=threshold,
     )
+    settings = settled(settings, corpus.texts)
     grid = _grid(settings, method, algorithm, k, size)
     for runs in grid.values():
         # A model that cannot be had is refused before the analysis.
         if (model := methods.encoder_of(runs[0])) is not None:
-            encoders.load(model)
+            encoders.load(model, progress)
 
     random = np.random.default_rng(seed)
     samples = [np.sort(random.choice(len(corpus.texts), size, False)) for _ in range(repeats)]
@@ -151,7 +157,9 @@ def compare(
     found: defaultdict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
     with one_blas_thread(), encoders.remembering():
         started = time.perf_counter()
-        analysis = analyse([corpus.texts[at] for at in used], settings.stop_words)
+        analysis = analyse(
+            [corpus.texts[at] for at in used], settings.stop_words, language_of(settings)
+        )
         analysis = analysis.with_roles(work=Work(progress))
         analysis_seconds = time.perf_counter() - started
         for repeat, chosen in enumerate(samples):
