@@ -91,8 +91,8 @@ COPULAS = frozenset("be seem look feel taste sound remain become".split())
 
 
 def plain(word: str) -> str:
-    """A token as the classes spell it."""
-    return word.lower().replace("’", "'")
+    """A token as the classes spell it. In capitals, "US" is no pronoun."""
+    return "u.s." if word == "US" else word.lower().replace("’", "'")
 
 
 class Grammar:
@@ -111,14 +111,12 @@ class Grammar:
         self._form = self.spread(tokens.form, len(tokens.forms))
         self._pos = self.spread(analysis.frames.pos)
         classes = [
-            _BITS["word"] | _BITS["content"]
-            if form == "US"
-            else _OF_WORD.get(word, 0)
+            _OF_WORD.get(word, 0)
             | any(map(str.isalnum, word))
             * (_BITS["word"] | _BITS["content"] * (word not in self._language.stop_words))
-            for form, word in zip(tokens.forms, self._forms, strict=False)
+            for word in self._forms
         ]
-        self._classes = np.array([*classes, 0], np.int32)[self._form]
+        self._classes = np.array(classes, np.int32)[self._form]
 
     def spread(self, values: Ints, gap: int = 0) -> Ints:
         """From a value for each token to one for each place."""

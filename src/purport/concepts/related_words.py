@@ -14,6 +14,8 @@ from purport.wordnet.forms import first_senses, readings
 COMMON_SENSE = 0.15
 # The senses of a word whose synonyms it asks for: "bill" is the third of "charge".
 SYNONYM_SENSES = 3
+# A later sense with more kinds than this is not what was meant: "state" as any condition.
+MOST_KINDS = 100
 
 
 def _senses(entries: Ints) -> tuple[Ints, Ints]:
@@ -46,7 +48,8 @@ def matching_words(word: str, parts_of_speech: str) -> set[str]:
         if pos == "v" and not {"be", *LIGHT_VERBS}.isdisjoint(own):
             break
         synsets = _senses(entry)[1]
-        places = np.flatnonzero(np.isin(ancestors.items, synsets[:1] if pos == "v" else synsets))
+        narrow = synsets[column("breadths")[synsets] <= MOST_KINDS] if pos != "v" else synsets[:0]
+        places = np.flatnonzero(np.isin(ancestors.items, np.append(synsets[:1], narrow)))
         if pos == "v":
             places = places[column("ancestor_steps")[places] <= 1]
         synonymous = rows("senses").take(entry).items[:SYNONYM_SENSES]

@@ -35,7 +35,7 @@ USUAL_WORD = 0.4
 # What a wording's merit is multiplied by, for its faults.
 FAIR, POOR, LAST_RESORT = 0.6, 0.3, 0.01
 # The support that keeps a text in its own group's statement, and that puts it in another's.
-LEAST_SUPPORT = 0.63
+LEAST_SUPPORT = 0.62
 NEARLY_SAME = 0.8
 _TURN = re.compile(r"(?i)\W*(?:because|as|since|but|yet)\b")
 

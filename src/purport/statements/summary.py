@@ -28,7 +28,7 @@ TABLE_FIGURES, TABLE_SHARE = 3, 0.12
 # The claims of long texts that are worded, in each cluster.
 MOST_CLAIMS = 60
 # Wordings with this cosine are one statement, unless one denies or reverses the other,
-SAME_WORDING = 0.85
+SAME_WORDING = 0.78
 # or with this one if they have the same predicate, object and mood,
 SAME_CLAIM = 0.6
 # and so are those that share this much of the smaller one's clauses.
@@ -74,7 +74,9 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
             chosen = np.flatnonzero(telling(claims))
             shared += propositions(claims, chosen, copies, 2, MOST_CLAIMS)
             drafts += propositions(claims, chosen, copies, 1, 1) if not shared else []
-        return _groups(claims, texts, copies, _merged(claims, copies, shared or drafts[:1]))
+        return _groups(
+            claims, texts, copies, _merged(claims, copies, shared or drafts[:1], not long.any())
+        )
 
 
 def matching(
@@ -100,8 +102,11 @@ def _of_short_texts(claims: Claims, rows: Ints, vectors: Floats) -> list[Draft]:
     return [Draft(draft.text, number[draft.members]) for draft in drafts]
 
 
-def _merged(claims: Claims, copies: Ints, drafts: list[Draft]) -> list[list[Draft]]:
-    """Each draft joins the largest that says the same."""
+def _merged(claims: Claims, copies: Ints, drafts: list[Draft], loosely: bool) -> list[list[Draft]]:
+    """Each draft joins the largest that says the same.
+
+    Counted clauses are not joined `loosely`, by cosine alone: "cuts rate" is near "raises rate".
+    """
     drafts = sorted(drafts, key=lambda draft: -copies[claims.clauses.text[draft.members]].sum())
     texts = [draft.text for draft in drafts]
     meanings, tones = encoded(texts), tone(texts)
@@ -116,7 +121,7 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft]) -> list[list[Draf
         shared = np.bincount(leader_of[draft.members] + 1, minlength=at + 1)[1:]
         alike = shared > SAME_CLAUSES * len(draft.members)
         cosines = meanings[:at] @ meanings[at] * (not foreign[draft.members[0]])
-        alike |= cosines >= SAME_WORDING
+        alike |= (cosines >= SAME_WORDING) & loosely
         near = (alike | (cosines >= SAME_CLAIM)) & (tones[:at] * tones[at] > -(NEUTRAL**2))
         into = at
         for other in filter(leaders.__contains__, np.flatnonzero(near).tolist()):
@@ -128,10 +133,8 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft]) -> list[list[Draf
                 and claims.relation(claim.what, theirs.what) > 0
                 and moods[at] == moods[other] == 0
             )
-            if (
-                texts[other] == draft.text
-                or (same
-                and _figures(texts[other]) <= _figures(draft.text))
+            if texts[other] == draft.text or (
+                same and _figures(texts[other]) <= _figures(draft.text)
             ):
                 into = other
                 break

@@ -15,8 +15,10 @@ from purport.statements.wording import Draft, spoken
 
 # A text lacks a number, a name or a term if its nearest word is less like it than this.
 LEAST_LIKENESS = 0.5
-# Whatever the words, support lies at most this far above the cosine, and half as far below.
+# Whatever the words, support lies at most this far above the cosine. It lies at most a quarter as
+# far below, and further by this share of the difference in tone.
 LEEWAY = 0.1
+OTHER_TONE = 0.1
 # A tone above this is praise.
 PRAISE = 2 * NEUTRAL
 # What a sentence loses for its mood beside the wording's. Each tells, asks, or asks why. "Why was I
@@ -122,7 +124,8 @@ class Support:
             by_words = (
                 cosines + share + (held[:, predicate][:, 0] if predicate.any() else share)
             ) / 3
-            support = np.maximum(np.minimum(by_words, cosines + LEEWAY), cosines - LEEWAY / 2)
+            by_meaning = cosines - OTHER_TONE * abs(self.tones[own] - wording.tone) - LEEWAY / 4
+            support = np.maximum(np.minimum(by_words, cosines + LEEWAY), by_meaning)
         support = support - OTHER_MOOD[_mood(wording.text), self._moods[own]]
         support[held[:, claims.specific[words]].min(axis=1, initial=1) < LEAST_LIKENESS] = 0
         return np.where(own == wording.clause, 2, support)

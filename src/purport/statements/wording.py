@@ -10,8 +10,10 @@ from purport.concepts.clauses import Trait
 from purport.concepts.related_words import common_words
 from purport.language import ENGLISH
 
-# Redaction marks, addresses, markup and tables are no part of what is said.
-UNFIT = re.compile(r"(?i)\bx{2,}\b|[*_#]{2}|# #|://|@|[<>{}|\[\]=\t]| {6}|\.\.")
+# Redaction marks, addresses, markup, tables and a second clause are no part of a statement.
+UNFIT = re.compile(
+    r"(?i)\bx{2,}\b|[*_#]{2}|# #|://|@|[<>{}|\[\]=\t]| {6}|\.\.| vs |\S and (?:i|we|it|they|the \w+ \w+) \w"
+)
 _OPENING = re.compile(
     r"(?i)^(?:(?:and|but|so|also|then|plus|oh|well|hi|hello|hey|please|overall|actually)\b[\s,]+"
     r"|that (?=(?:i|we|the|my|it|they|he|she|you|there)\b))+(?=\S+ \S)"
