@@ -53,7 +53,8 @@ def paraphrases(claims: Claims, vectors: Floats) -> Iterator[Draft]:
     """Drafts for texts that each have a clause, and a row of `vectors`."""
     support, text = Support(claims, vectors), claims.clauses.text
     for cell in cells_of(vectors, CELL):
-        rows, found = cell, []
+        rows = cell
+        found: list[tuple[Wording, Draft]] = []
         for turn in range(ROUNDS):
             groups = [rows[each] for each in _near(vectors[rows]) if len(each) > 1 or not turn]
             latest = _worded(support, groups)

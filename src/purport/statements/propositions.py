@@ -26,6 +26,7 @@ _VAGUE_WORDS = [
     *"thing lot way time number part kind sort bit people year day week month".split(),
     *"inc corp co ltd plc".split(),
 ]
+_DANGLING = re.compile(r"(?i)(?:\s+(?:to|by|from|at|of|for|with|about|[$£€]))+\s*$")
 _CHUNK = re.compile(r"\S+\s*")
 _PHRASE_END = re.compile(r"(?i)[\w'-]+(?=$|[,;]|\s+(?:to|for|in|on|at|with|from|by|and)\b)")
 
@@ -74,8 +75,7 @@ def propositions(
     """The `most` commonest claims of the chosen clauses, of those in `fewest` documents or more."""
     clauses = claims.clauses
     keys = _predicates(clauses).astype(np.int64) << 32 ^ _matters(clauses) ^ _moods(clauses)
-    claim = np.unique(keys[chosen], return_inverse=True)[1]
-    claim = _with_synonyms(claims, chosen, claim)
+    claim = _with_synonyms(claims, chosen, np.unique(keys[chosen], return_inverse=True)[1])
     first = np.unique(claim << 32 | clauses.text[chosen], return_index=True)[1]
     claim, chosen = claim[first], chosen[first]
     sizes, bounds = np.bincount(claim, copies[clauses.text[chosen]]), bounds_of(np.bincount(claim))
@@ -167,6 +167,7 @@ def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple
         for chunk in _CHUNK.finditer(source, start, end)
         if not any(chunk.start() <= at < chunk.end() for at in dropped)
     ]
-    text = tidied("".join(kept) or source[start:end], bool(traits & Trait.QUESTION))
+    cut = _DANGLING.sub("", "".join(kept)) if end < clauses.span[clause, 1] else "".join(kept)
+    text = tidied(cut or source[start:end], bool(traits & Trait.QUESTION))
     unusual = sum(start <= at < end for at in (*rare, *figures))
     return text, merit * 0.1 ** len(dropped) * 0.5**unusual * (0.01 if UNFIT.search(text) else 1)

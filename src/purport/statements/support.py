@@ -19,6 +19,8 @@ LEAST_LIKENESS = 0.5
 # far below, and further by this share of the difference in tone.
 LEEWAY = 0.1
 OTHER_TONE = 0.1
+# Other languages are judged by the stored vectors, whose cosines are lower for being centred.
+CENTRED_ALLOWANCE = 0.25
 # A tone above this is praise.
 PRAISE = 2 * NEUTRAL
 # What a sentence loses for its mood beside the wording's. Each tells, asks, or asks why. "Why was I
@@ -50,6 +52,10 @@ class Support:
         places = self.clauses.text << 32 | self.clauses.sentence[:, 0]
         _, first, self._sentence = np.unique(places, return_index=True, return_inverse=True)
         quotes = [claims.quoted(at, self.clauses.sentence[at]) for at in first.tolist()]
+        english = ~self.clauses.has(Trait.FOREIGN)[first]
+        quotes = [
+            quote * readable for quote, readable in zip(quotes, english.tolist(), strict=True)
+        ]
         self._meanings = encoded(quotes)
         self.tones = np.nan_to_num(tone(quotes))[self._sentence]
         """That of each clause's sentence."""
@@ -65,7 +71,7 @@ class Support:
         """For each clause and span."""
         texts = [spoken(self.claims, *each) for each in spans]
         found = zip(spans, texts, encoded(texts), tone(texts).tolist(), strict=True)
-        return [Wording(*span, *rest) for span, *rest in found]
+        return [Wording(*span, text, meaning, score) for span, text, meaning, score in found]
 
     def held(self, clauses: Ints, spans: Ints, words: Ints) -> Floats:
         """For each clause and distinct word, the likeness of the nearest word in its span."""
@@ -114,7 +120,7 @@ class Support:
         claims, clauses, source = self.claims, self.clauses, np.array([wording.clause])
         if clauses.traits[wording.clause] & Trait.FOREIGN:
             support = self.vectors[clauses.text[own]] @ self.vectors[clauses.text[wording.clause]]
-            return np.where(own == wording.clause, 2, support)
+            return np.where(own == wording.clause, 2, support + CENTRED_ALLOWANCE)
         support = cosines = self._meanings[self._sentence[own]] @ wording.meaning
         words = np.unique(claims.word[clauses.words_in(source, wording.span[None])[1]])
         held, weights = self.held(own, clauses.sentence[own], words), claims.weights[words]
