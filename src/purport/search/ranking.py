@@ -12,6 +12,7 @@ from purport._runtime.arrays import Floats, Ints, owners, unit
 from purport.concepts.analysis import analyse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, check_whole
+from purport.language import language_of
 from purport.search.contradictions import discounts
 from purport.search.corpus import Corpus, RankedText
 from purport.search.query import Query, weigh, without_roles
@@ -65,7 +66,9 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     check_whole("The number of results", n, 0)
     if not isinstance(query, str):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
-    analysis = analyse([corrected(corpus, canonical(query))], corpus.settings.stop_words)
+    language = language_of(corpus.settings)
+    query = corrected(corpus, canonical(query), language)
+    analysis = analyse([query], corpus.settings.stop_words, language)
     weighed = weigh(analysis, corpus)
     if not n or not (weighed.forms or any(map(str.isalnum, query))):
         return []
@@ -110,7 +113,7 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
     """The `n` other texts most like the one in this row, the most alike first."""
     check_whole("The number of results", n, 0)
     own = np.array([row])
-    analysis = analyse(corpus.texts(own), corpus.settings.stop_words)
+    analysis = analyse(corpus.texts(own), corpus.settings.stop_words, language_of(corpus.settings))
     weighed, vector = weigh(analysis, corpus, DOCUMENT_KEYS), corpus.vectors(own)[0]
     found = _candidates(corpus, weighed, vector, n + 1, None)
     scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * _cosines(found.vectors, vector)

@@ -17,7 +17,7 @@ from purport.statements.filters import RoleFilter
 from purport.statements.footers import without_footers
 from purport.statements.paraphrases import paraphrases
 from purport.statements.propositions import propositions, telling
-from purport.statements.support import encoded
+from purport.statements.support import OTHER_MOOD, encoded, mood_of
 from purport.statements.wording import Draft
 from purport.text import source_spans, unwrap
 
@@ -28,7 +28,7 @@ TABLE_FIGURES, TABLE_SHARE = 3, 0.12
 # The claims of long texts that are worded, in each cluster.
 MOST_CLAIMS = 60
 # Wordings with this cosine are one statement, unless one denies or reverses the other,
-SAME_WORDING = 0.78
+SAME_WORDING = 0.82
 # or with this one if they have the same predicate, object and mood,
 SAME_CLAIM = 0.6
 # and so are those that share this much of the smaller one's clauses.
@@ -114,6 +114,7 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft], loosely: bool) ->
     moods = [
         claims.clauses.traits[each.members[0]] & (Trait.MODAL | Trait.QUESTION) for each in drafts
     ]
+    asking = np.array(list(map(mood_of, texts)), np.int64)
     leaders: dict[int, list[Draft]] = {}
     leader_of = np.full(len(foreign), -1)
     for at, draft in enumerate(drafts):
@@ -122,6 +123,7 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft], loosely: bool) ->
         alike = shared > SAME_CLAUSES * len(draft.members)
         cosines = meanings[:at] @ meanings[at] * (not foreign[draft.members[0]])
         alike |= (cosines >= SAME_WORDING) & loosely
+        alike &= OTHER_MOOD[asking[at], asking[:at]] < OTHER_MOOD.max()
         near = (alike | (cosines >= SAME_CLAIM)) & (tones[:at] * tones[at] > -(NEUTRAL**2))
         into = at
         for other in filter(leaders.__contains__, np.flatnonzero(near).tolist()):

@@ -59,7 +59,7 @@ class Support:
         self._meanings = encoded(quotes)
         self.tones = np.nan_to_num(tone(quotes))[self._sentence]
         """That of each clause's sentence."""
-        self._moods = np.array(list(map(_mood, quotes)), np.int64)[self._sentence]
+        self._moods = np.array(list(map(mood_of, quotes)), np.int64)[self._sentence]
         self._denied = self.clauses.has(Trait.DENIED)
         self.brief = _brief(self.clauses)
         predicate, _, what, _ = claims.heads.T
@@ -132,12 +132,13 @@ class Support:
             ) / 3
             by_meaning = cosines - OTHER_TONE * abs(self.tones[own] - wording.tone) - LEEWAY / 4
             support = np.maximum(np.minimum(by_words, cosines + LEEWAY), by_meaning)
-        support = support - OTHER_MOOD[_mood(wording.text), self._moods[own]]
+        support = support - OTHER_MOOD[mood_of(wording.text), self._moods[own]]
         support[held[:, claims.specific[words]].min(axis=1, initial=1) < LEAST_LIKENESS] = 0
         return np.where(own == wording.clause, 2, support)
 
 
-def _mood(text: str) -> int:
+def mood_of(text: str) -> int:
+    """A text's row and column in `OTHER_MOOD`."""
     return text.endswith("?") * (1 + bool(_WHY.search(text)))
 
 
