@@ -14,10 +14,12 @@ from purport.collection import layout, phrases, units
 from purport.collection.layout import Layout
 from purport.collection.rows import with_first, with_memberships, with_results
 from purport.collection.units import Membership
+from purport.concepts.distinct import distinct
 from purport.errors import InputError, check_whole, counted
 from purport.files import Table, Value, cell_text
-from purport.files.table import find, fold, free_name
-from purport.store import clusters, documents, passages, postings, texts, vectors
+from purport.files.table import find, fold, free_name, matching
+from purport.settings import Settings
+from purport.store import clusters, documents, passages, postings, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
 from purport.store.passages import MEMBER
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from purport.collection import Collection
 
 EXAMPLES = 3
+# The column that every collection has, unless its table has one of that name.
+LANGUAGE = "language"
 # What a code book holds of each cluster: enough to classify by, and few enough to read.
 CODE_EXAMPLES = 10
 EXAMPLE_CHARACTERS = 2000
@@ -91,6 +95,10 @@ class Contents(Protocol):
     @property
     def with_text(self) -> int: ...
     @property
+    def settings(self) -> Settings: ...
+    @property
+    def texts(self) -> Sequence[str | None]: ...
+    @property
     def members(self) -> np.ndarray: ...
     @property
     def labels(self) -> Ints: ...
@@ -118,6 +126,8 @@ class Stored:
         return documents.total(self.db)
 
     with_text = property(lambda self: documents.with_text(self.db))
+    settings = property(lambda self: spaces.settings(self.db))
+    texts = property(lambda self: [each.text for each in page(self.db, None, 0, None, None)])
     members = property(lambda self: members(self.db))
     labels = property(lambda self: places(self.db)["cluster"])
     ids = property(lambda self: ids(self.db))
@@ -137,12 +147,23 @@ def results(contents: Contents, with_ids: bool, wide: bool = False) -> Table:
     if with_ids:
         name = free_name(layout.EXPORTED_IDS, set(map(fold, table.columns)))
         table = with_first(table, name, contents.ids)
+    if "," in contents.settings.language and not matching(LANGUAGE, table.columns):
+        table = table.with_columns({LANGUAGE: languages(contents)})
     names = {each.id: each.name for each in contents.clusters}
     table = with_results(table, contents.labels, contents.scores, names)
     several = contents.layout.unit != "document"
     if not (several or wide):
         return table
     return with_memberships(table, contents.members, names, several, wide)
+
+
+def languages(contents: Contents) -> list[Value]:
+    """The code of each document's language, or None if it has no text."""
+    from purport.language import text_codes
+
+    corpus = distinct(contents.texts)
+    codes: list[Value] = [*text_codes(corpus.texts, contents.settings.language.split(",")), None]
+    return [codes[at] for at in corpus.row.tolist()]
 
 
 def headline(collection: "Collection", themes: int = 0) -> str:
@@ -308,13 +329,15 @@ def concept_counts(db: Database, cluster: object) -> list[ConceptCount]:
 
 def _holders(db: Database, concepts: list[str]) -> dict[str, list[int]]:
     """The texts that hold each phrase. Only those that the index finds its words in are read."""
-    from purport.language import ENGLISH
+    from purport.concepts.analysis import analyse
+    from purport.language import language_of
     from purport.search.keys import root_keys
 
+    language = language_of(spaces.settings(db))
     waiting: dict[int, list[str]] = {}
     for concept in concepts:
-        words = [word for token in concept.split() for word in ENGLISH.content_words(token)]
-        keys = np.unique(root_keys(words))
+        words = analyse([concept], (), language).words.forms
+        keys = np.unique(root_keys(words, language))
         counts = np.bincount(postings.find(db, "words", keys)[1]["text"])
         likely = np.flatnonzero(counts == len(keys)) if words else texts.sample(db, None)
         for number in likely.tolist():

@@ -77,6 +77,14 @@ class Fresh:
         return self.rows.ids or []
 
     @property
+    def settings(self) -> Settings:
+        return self.grouping.embedder.settings
+
+    @property
+    def texts(self) -> list[str | None]:
+        return self.rows.texts
+
+    @property
     def table(self) -> Table:
         return self.rows.table
 

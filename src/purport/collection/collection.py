@@ -30,7 +30,7 @@ from purport.collection.rows import (
 from purport.collection.units import Membership
 from purport.files import Source, Table
 from purport.settings import Settings, encoder_name
-from purport.store import clusters, documents, history, spaces
+from purport.store import clusters, documents, history
 from purport.store.database import Database
 from purport.store.documents import Document, Id
 from purport.store.history import Edit
@@ -195,8 +195,8 @@ class Collection:
     @property
     def settings(self) -> Settings:
         """The options that it was clustered with."""
-        with self._reading() as db:
-            return spaces.settings(db)
+        with self._contents() as contents:
+            return contents.settings
 
     @property
     def history(self) -> list[Edit]:

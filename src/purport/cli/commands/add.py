@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option, Typer
 
 from purport.cli import collections, options
-from purport.cli.output import progress_shown, say, say_json
+from purport.cli.output import note, progress_shown, say, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
@@ -73,10 +73,14 @@ def add(
     json: options.Json = False,
 ) -> None:
     """Place documents and keep them. Those of a new theme become a new cluster."""
+    from purport.language.notes import added_note
+
     with collections.opened(path) as collection:
         source = given.read(collection.text_columns)
         with progress_shown() as progress:
             added = collection.add(source, replace=replace, repeats=repeats, progress=progress)
+        if foreign := added_note(collection.settings, list(filter(None, source.texts))):
+            note(foreign)
         names = {each.id: each.name for each in collection.clusters}
     if json:
         say_json(
