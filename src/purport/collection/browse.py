@@ -27,6 +27,7 @@ from purport.store.passages import MEMBER
 if TYPE_CHECKING:
     from purport.collection import Collection
 
+Offsets = int | Sequence[int] | None
 EXAMPLES = 3
 # The column that every collection has, unless its table has one of that name.
 LANGUAGE = "language"
@@ -226,8 +227,8 @@ def memberships(db: Database, id: Id) -> list[Membership]:
     return [Membership(found.cluster, found.score or 0.0, 0, len(found.text))]
 
 
-def chosen_texts(db: Database, ids: Sequence[Id], at: int | None) -> Ints:
-    """The distinct texts of these documents, or of the passage at this offset in the one."""
+def chosen_texts(db: Database, ids: Sequence[Id], at: Offsets) -> Ints:
+    """The distinct texts of these documents, or of the passage at an offset in each."""
     positions, numbers = documents.require(db, ids)
     if (numbers < 0).any():
         raise InputError(
@@ -236,16 +237,20 @@ def chosen_texts(db: Database, ids: Sequence[Id], at: int | None) -> Ints:
         )
     if at is None:
         return np.unique(documents.texts_of(db, positions))
-    if len(ids) != 1 or not passages.exist(db):
+    offsets = list(at) if isinstance(at, Iterable) else [at]
+    if len(ids) != len(offsets) or not passages.exist(db):
         raise InputError(
             "A passage is that of one document, in a collection that is cut into them."
         )
-    own = passages.read(db, positions)
-    holding = own["number"][(own["start"] <= whole_number("at", at)) & (at < own["end"])]
-    if not len(holding):
-        starts = ", ".join(map(str, own["start"][:20].tolist()))
-        raise InputError(f"No passage of {ids[0]!r} stands at {at}. They start at {starts}.")
-    return holding
+    found = []
+    for row, (id, offset) in enumerate(zip(ids, offsets, strict=True)):
+        own, offset = passages.read(db, positions[row : row + 1]), whole_number("at", offset)
+        holding = own["number"][(own["start"] <= offset) & (offset < own["end"])].tolist()
+        if not holding:
+            starts = ", ".join(map(str, own["start"][:20].tolist()))
+            raise InputError(f"No passage of {id!r} stands at {offset}. They start at {starts}.")
+        found += holding
+    return np.unique(np.array(found, np.int64))
 
 
 def ids(db: Database) -> list[Id]:

@@ -18,7 +18,7 @@ from purport._runtime.arrays import Floats, Ints
 from purport._runtime.progress import Progress, silent
 from purport._runtime.workers import working
 from purport.collection import browse, frames, save
-from purport.collection.browse import Cluster, ConceptCount, Contents, Points
+from purport.collection.browse import Cluster, ConceptCount, Contents, Offsets, Points
 from purport.collection.rows import (
     Texts,
     checked_id,
@@ -388,7 +388,7 @@ class Collection:
         """
         return parts.split.split(self._store(), cluster, k, progress)
 
-    def move(self, ids: Id | Iterable[Id], cluster: ClusterRef, *, at: int | None = None) -> int:
+    def move(self, ids: Id | Iterable[Id], cluster: ClusterRef, *, at: Offsets = None) -> int:
         """Move documents, each with its `copies`, since identical texts share a cluster.
 
         Parameters
@@ -396,8 +396,8 @@ class Collection:
         ids : an id, or several
         cluster : int, str or Cluster
             Where they go.
-        at : int, optional
-            Move only the passage at this offset in the one document's text.
+        at : int or sequence of int, optional
+            Move only the passage at this offset in the document's text. Give one for each id.
 
         Returns
         -------
@@ -406,7 +406,7 @@ class Collection:
         """
         return parts.edit.move(self._store(), listed_ids(ids), cluster, at)
 
-    def new_cluster(self, name: str, ids: Id | Iterable[Id], *, at: int | None = None) -> int:
+    def new_cluster(self, name: str, ids: Id | Iterable[Id], *, at: Offsets = None) -> int:
         """Start a cluster with these documents. Later documents like them will join it.
 
         Parameters

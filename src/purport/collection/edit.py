@@ -7,7 +7,7 @@ import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.collection import assign, given_names
-from purport.collection.browse import chosen_texts
+from purport.collection.browse import Offsets, chosen_texts
 from purport.collection.describe import follow_members, redescribe
 from purport.collection.given_names import JOINT, LONGEST_NAME
 from purport.concepts.distinct import canonical
@@ -58,7 +58,7 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
     return first.id
 
 
-def move(db: Database, ids: Sequence[Id], cluster: object, at: int | None) -> int:
+def move(db: Database, ids: Sequence[Id], cluster: object, at: Offsets) -> int:
     with db.writing():
         node, before = clusters.find(clusters.read(db), cluster), history.state(db)
         count, places = _move(db, chosen_texts(db, ids, at), node.id)
@@ -69,7 +69,7 @@ def move(db: Database, ids: Sequence[Id], cluster: object, at: int | None) -> in
     return count
 
 
-def new_cluster(db: Database, name: str, ids: Sequence[Id], at: int | None) -> int:
+def new_cluster(db: Database, name: str, ids: Sequence[Id], at: Offsets) -> int:
     with db.writing():
         if not ids:
             raise InputError("A new cluster needs a document. Give one id or more.")
