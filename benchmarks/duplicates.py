@@ -114,11 +114,16 @@ def scores(group, copies, denials):
     return [*(f"{r:.3f}" for r in rates), len(found & denials), len(found) - len(judged)]
 
 
-def made(count, texts, rng):
-    """Two random titles each, and one text in ten a near copy of the one before."""
+def made(count, titles, shared, rng):
+    """One text in ten is a near copy of the one before, and the others are 18 random words.
+
+    If `shared`, they are two whole titles, so that each half is also in many other texts.
+    """
+    parts, size = (titles, 2) if shared else (" ".join(titles).split(), 18)
     found = []
     for at in range(count):
-        found.append(near_copy(found[-1], rng) if at % 10 == 9 else " ".join(rng.sample(texts, 2)))
+        copy = at % 10 == 9
+        found.append(near_copy(found[-1], rng) if copy else " ".join(rng.sample(parts, size)))
     return found
 
 
@@ -128,6 +133,7 @@ def main():
     parser.add_argument("--peer", help="a Python that has datasketch")
     parser.add_argument("--sets", nargs="*", default=SETS)
     parser.add_argument("--sizes", nargs="*", type=int, default=[10_000, 100_000])
+    parser.add_argument("--shared", action="store_true", help="time texts that share halves")
     given = parser.parse_args()
     finders = {"Purport": ours}
     if given.peer:
@@ -142,7 +148,7 @@ def main():
     table(["Set", "", "Recall", "Precision", "Denials joined", "Other pairs", "CPU s"], rows)
     titles, rows = labelled(given.data, "stackoverflow", "full")[0], []
     for size in given.sizes:
-        texts = made(size, titles, random.Random(1))
+        texts = made(size, titles, given.shared, random.Random(1))
         for finder, find in finders.items():
             group, seconds = find(texts)
             recall = sum(group[at] == group[at - 1] for at in range(9, size, 10)) / (size // 10)

@@ -40,6 +40,11 @@ def test_money_is_a_number(marks, form):
     assert counts(cells) == counts(amounts)
 
 
+def test_a_few_dates_take_their_order():
+    cells = ["Mar 2025", "Dec 2024", "Mar 2025", "Feb 2025", None]
+    assert counts(cells) == [("Dec 2024", 1), ("Feb 2025", 1), ("Mar 2025", 2), ("", 1)]
+
+
 def test_days_become_periods():
     days = [date(2025, 1, 1) + timedelta(day) for day in range(365)]
     assert counts(days) == list(Counter(f"{day:%Y-%m}" for day in days).items())

@@ -66,7 +66,18 @@ def read_values(
     order = np.argsort(-np.bincount(key, copies[rest], len(keys)), kind="stable")
     place[rest] = len(ordered) + np.argsort(order)[key]
     commonest = np.unique(key, return_index=True)[1][order]
-    return Values([*ordered, *(written[rest[at]] for at in commonest.tolist())], place[codes])
+    values = Values([*ordered, *(written[rest[at]] for at in commonest.tolist())], place[codes])
+    return values if ordered or len(written) > MOST_KEPT + 1 else _by_date(values, day_first)
+
+
+def _by_date(values: Values, day_first: bool | None) -> Values:
+    """A few dates stay as they are written, but take their order. Other values are unchanged."""
+    days = np.full(len(values.labels), np.inf)
+    with suppress(InputError):
+        dates = read_dates(values.labels, "", day_first)
+        days[dates.rows] = dates.first
+    order = np.argsort(days, kind="stable")
+    return Values([values.labels[at] for at in order.tolist()], np.argsort(order)[values.codes])
 
 
 def having(cells: Sequence[Value], values: Values, wanted: Iterable[Value]) -> Bools:
