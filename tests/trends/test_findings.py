@@ -162,6 +162,11 @@ def test_a_document_counts_once_in_each_of_its_clusters():
     assert any(group[-2:] == (39, 40) for group in c.duplicates())
 
 
+def test_the_language_stands_as_a_column(collection):
+    table = collection.crosstab("Language")
+    assert (table.values, table.totals.tolist()) == (("en",), [collection.with_text])
+
+
 def test_select(collection):
     wanted = [
         at

@@ -10,7 +10,7 @@ from purport._runtime.arrays import Ints
 from purport.collection import browse, layout
 from purport.errors import InputError
 from purport.files import Value
-from purport.files.table import find
+from purport.files.table import find, matching
 from purport.store import documents
 from purport.store.database import Database
 from purport.trends.dates import SAMPLE, Dates, holds_dates, read_dates, read_limit
@@ -81,7 +81,10 @@ def date_column(db: Database, date: str | None) -> str:
 def column_named(db: Database, name: str) -> str:
     if not isinstance(name, str):
         raise InputError(f"A column is named by a string, not by {type(name).__name__}.")
-    return find(name, layout.read(db).columns, "column")
+    names = layout.read(db).columns
+    return find(
+        name, names if matching(browse.LANGUAGE, names) else [*names, browse.LANGUAGE], "column"
+    )
 
 
 def comparable(db: Database, name: str, day_first: bool | None) -> str:
@@ -98,7 +101,10 @@ def rows_with_text(db: Database) -> Ints:
 
 def _cells(db: Database, column: str) -> list[Value]:
     def read() -> list[Value]:
-        cells = [row.get(column) for row in documents.rows(db, None, column)]
+        if column in layout.read(db).columns:
+            cells = [row.get(column) for row in documents.rows(db, None, column)]
+        else:
+            cells = browse.languages(browse.Stored(db))
         return list(compress(cells, np.isin(np.arange(len(cells)), rows_with_text(db)).tolist()))
 
     return db.kept("cells", (db.get("revision"), column), read)
