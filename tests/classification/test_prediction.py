@@ -10,8 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 import purport
 from purport.classification import features, predict, prediction, supervised
+from purport.classification.classes import spelled
 from purport.classification.propagation import softmax
-from purport.classification.zero_shot import spelled
+from purport.concepts.non_answers import are_non_answers
 from purport.encoder.sources import BUNDLED_FOLDER
 
 # Model-written and model-labelled.
@@ -39,7 +40,14 @@ ALL = [text for texts in TEXTS.values() for text in texts]
 TRUE = [name for name, texts in TEXTS.items() for _ in texts]
 KNOWN = [at for at in range(len(ALL)) if at % 4 < 2]
 EXAMPLES = ([ALL[at] for at in KNOWN], [TRUE[at] for at in KNOWN])
-BOTH = pytest.mark.parametrize("classes", [{"labels": list(TEXTS)}, {"examples": EXAMPLES}])
+BOTH = pytest.mark.parametrize(
+    "classes",
+    [
+        {"labels": list(TEXTS)},
+        {"examples": EXAMPLES},
+        {"labels": list(TEXTS), "examples": EXAMPLES},
+    ],
+)
 
 
 @BOTH
@@ -81,7 +89,7 @@ def test_order_and_copies_change_nothing(classes):
 
 def test_a_clear_text_scores_higher_than_a_vague_one():
     clear, vague = predict([ALL[1], "See you on Tuesday."], list(TEXTS)).scores
-    assert 1 > clear > vague >= 1 / 3
+    assert 1 > clear > 0.5 > vague > 0
 
 
 def test_names_in_code_are_split_and_given_back_as_they_came():
@@ -142,7 +150,7 @@ def test_examples_keep_their_labels_type_and_may_have_gaps():
 def test_every_text_gets_a_class_and_a_score(classes, texts):
     found = predict(texts, **classes, encoder=None)
     for text, label, score in zip(texts, found.labels, found.scores, strict=True):
-        if text and text.strip():
+        if text and text.strip() and not are_non_answers([text.strip()])[0]:
             assert label in TEXTS
             assert 0 < score <= 1
         else:
@@ -151,7 +159,7 @@ def test_every_text_gets_a_class_and_a_score(classes, texts):
 
 
 def test_one_class_or_classes_without_content_words():
-    assert purport.classify(["x"], ["only"]) == ["only"]
+    assert purport.classify(["y"], ["only"]) == ["only"]
     assert purport.classify(["yes"], examples=(["no", "yes"], [False, True])) == [True]
     assert purport.classify(["No.", "Yes!"], ["yes", "no"]) == ["no", "yes"]
 
@@ -160,7 +168,8 @@ def test_one_class_or_classes_without_content_words():
     "classes",
     [
         {},
-        {"labels": ["a"], "examples": EXAMPLES},
+        {"labels": ["sport"], "other": " "},
+        {"labels": ["other"], "other": "Other"},
         {"labels": "a,b"},
         {"labels": []},
         {"labels": ["a", " "]},

@@ -9,6 +9,7 @@ from scipy import sparse
 from purport import encoder
 from purport._runtime.arrays import Floats, Ints, Keys, lookup, unit
 from purport._runtime.work import Work
+from purport.classification.classes import Classes
 from purport.concepts.counts import tally
 from purport.settings import Settings
 from purport.vectors.default.meaning import Meaning, fit_word_views
@@ -85,8 +86,8 @@ class Extractor:
     def transform(self, texts: list[str], work: Work) -> Features:
         return self.features(self.embedder.embed(texts, work), 0, work)
 
-    def features(self, embedding: Embedding, guides: int, work: Work) -> Features:
-        """The first `guides` texts are the names or the examples, which are always read."""
+    def features(self, embedding: Embedding, labelled: int, work: Work) -> Features:
+        """The first `labelled` texts are the names or the examples, which are always read."""
         analysis, words = embedding.analysis, embedding.analysis.words
         model = self.embedder.settings.encoder
         column = lookup(self.keys, embedding.concepts.keys)
@@ -109,19 +110,24 @@ class Extractor:
                 meanings[:, :0] if model is None else encode(texts, model, ENCODER_BUDGET, work)
             )
             return replace(seen, sentences=sentences, unread=rows[:0])
-        later = rows[rows >= guides]
+        later = rows[rows >= labelled]
         return seen._read(
-            rows if _affordable(tokens[later]) == len(later) else rows[rows < guides], work
+            rows if _affordable(tokens[later]) == len(later) else rows[rows < labelled], work
         )
 
 
 def fit(
-    guides: list[str], texts: list[str], settings: Settings, work: Work
+    classes: Classes, texts: list[str], settings: Settings, work: Work
 ) -> tuple[Extractor, Features]:
     """The features have a row for each name or example, and then for each text."""
-    embedder, embedding = Embedder.fit([*guides, *texts], settings, work, fit_word_views)
+    embedder, embedding = Embedder.fit([*classes.texts, *texts], settings, work, fit_word_views)
     extractor = Extractor(embedder, embedding.concepts.keys)
-    return extractor, extractor.features(embedding, len(guides), work)
+    seen = extractor.features(embedding, len(classes.targets), work)
+    if matches_word_vectors(seen.model):
+        # A name is too short for the encoder to be sure of, so its word vectors count as much.
+        names = slice(len(classes.names))
+        seen.sentences[names] = unit(seen.sentences[names] + seen.words[names])
+    return extractor, seen
 
 
 def matches_word_vectors(model: str | None) -> bool:

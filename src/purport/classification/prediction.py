@@ -1,57 +1,99 @@
-"""From what a user gives to a class for each text."""
+"""From what a user gives to a class, or several, for each text."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints, owners
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
+from purport.classification.classes import Classes, Examples, Labels, Texts, is_named
 from purport.classification.supervised import from_examples
-from purport.classification.zero_shot import from_names, spelled
-from purport.concepts.counts import tally
-from purport.concepts.distinct import canonical, checked, distinct, missing
-from purport.concepts.ignored import without_ignored
-from purport.errors import InputError, LimitError
-from purport.language import ENGLISH
+from purport.classification.zero_shot import from_names
+from purport.concepts.distinct import checked, distinct
+from purport.concepts.non_answers import LONGEST, are_non_answers
+from purport.errors import InputError
 from purport.settings import DEFAULT_ENCODER, Settings
 
 # The texts that inform one another. Each pair of them is compared.
 BATCH_TEXTS = 8000
 BATCH_CHARACTERS = 20_000_000
-# More is a column of ids or of text, as a rule, and would take gigabytes.
-MOST_CLASSES = 1000
-# The examples are all analysed at once, which takes several GB at these sizes.
-MOST_EXAMPLES = 200_000
-MOST_EXAMPLE_CHARACTERS = 100_000_000
-
-Texts = Iterable[str | None]
-Labels = Iterable[str] | Mapping[Any, str | None]
+# A text gets the class of its surest passage, and of each other that scores this much.
+FURTHER_SCORE = 0.3
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """What `predict` found, with an entry for each text given."""
+    """What `predict` found.
+
+    Attributes
+    ----------
+    labels : list
+        For each text, what `classify` gives.
+    scores : numpy.ndarray
+        For each text, the chance from 0 to 1 that its best class is right, or NaN if it has none.
+        It is low for a text that fits no class.
+    classes : list
+        Every class, with `other` among them if it was given.
+    unmatched : list of str
+        The texts that fit no class, with their copies. With `multi`, the passages that fit none.
+    """
 
     labels: list[Any]
-    """Each text's class, as it was given, or None if the text is empty or missing."""
     scores: Floats
-    """How sure each is, from 0 to 1, or NaN."""
+    classes: list[Any]
+    unmatched: list[str]
+
+    def counts(self) -> dict[Any, int]:
+        """The number of texts in each class, the largest first."""
+        found = Counter(dict.fromkeys(self.classes, 0))
+        found.update(label for each in self._lists() for label in each)
+        return dict(found.most_common())
+
+    def columns(self, wide: bool = False) -> dict[str, list[Any]]:
+        """The results as columns, for `purport.files.Table.with_results`.
+
+        Parameters
+        ----------
+        wide : bool, default False
+            Whether to add a column of 0 and 1 for each class.
+
+        Returns
+        -------
+        dict of str to list
+            `predicted`, in which several classes are joined by "; ", `score`, and any others.
+        """
+        from purport.files.table import JOINER, fold, free_name
+
+        joined = (JOINER.join(map(str, e)) if isinstance(e, list) else e for e in self.labels)
+        scores = [None if score != score else round(score, 3) for score in self.scores.tolist()]
+        found, lists = {"predicted": list(joined), "score": scores}, self._lists()
+        for label in self.classes if wide else ():
+            name = free_name(str(label), set(map(fold, found)))
+            found[name] = [int(label in each) for each in lists]
+        return found
+
+    def _lists(self) -> list[list[Any]]:
+        return [e if isinstance(e, list) else [] if e is None else [e] for e in self.labels]
 
 
 def classify(
     texts: Texts,
     labels: Labels | None = None,
-    examples: tuple[Texts, Iterable[Any]] | None = None,
+    examples: Examples | None = None,
     *,
+    multi: bool = False,
+    other: Any = None,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
 ) -> list[Any]:
-    """Put each text into one of some classes, from their names or from labelled examples.
+    """Put texts into classes, from their names, descriptions and examples, which count together.
 
     Parameters
     ----------
@@ -61,7 +103,11 @@ def classify(
         The classes' names, or a mapping from each class to its description. A description counts
         together with its class's name, unless that is a code such as "C1".
     examples : tuple of two iterables, optional
-        Texts, and the class of each. Give either this or `labels`.
+        Texts, and the class of each. Give this, `labels`, or both.
+    multi : bool, default False
+        Whether each text gets a list of classes, one for each subject, in the text's order.
+    other : str, optional
+        The name for a text that fits no class. By default it gets the nearest one.
     encoder : str, path or None
         The sentence model: the bundled one, a folder, a hub name, or None for no model.
     stop_words : iterable of str, or path, optional
@@ -70,16 +116,21 @@ def classify(
     Returns
     -------
     list
-        Each text's class, as it was given, or None if the text is empty or missing.
+        Each text's class as it was given, or its list of them. A text that is empty, missing or a
+        non-answer such as "n/a" gets None.
     """
-    return predict(texts, labels, examples, encoder=encoder, stop_words=stop_words).labels
+    return predict(
+        texts, labels, examples, multi=multi, other=other, encoder=encoder, stop_words=stop_words
+    ).labels
 
 
 def predict(
     texts: Texts,
     labels: Labels | None = None,
-    examples: tuple[Texts, Iterable[Any]] | None = None,
+    examples: Examples | None = None,
     *,
+    multi: bool = False,
+    other: Any = None,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
     progress: Progress = silent,
@@ -88,7 +139,7 @@ def predict(
 
     Parameters
     ----------
-    texts, labels, examples, encoder, stop_words
+    texts, labels, examples, multi, other, encoder, stop_words
         As for `classify`.
     progress : callable, optional
         Called with a stage's name, its steps done, and its steps in all.
@@ -96,34 +147,82 @@ def predict(
     Returns
     -------
     Prediction
-        The `labels` that `classify` gives, and their `scores`.
+        The `labels` that `classify` gives, their `scores`, and the texts that fit no class.
     """
-    if (labels is None) == (examples is None):
-        raise InputError(
-            "Give either the names of the classes, as labels=[...], "
-            "or labelled examples, as examples=(texts, labels)."
-        )
+    if other is not None and not (isinstance(other, str | int) and str(other).strip()):
+        raise InputError(f'{other!r} is no name for the texts that fit no class. Try "other".')
     settings, work = Settings.of(encoder=encoder, stop_words=stop_words), Work(progress)
     corpus = distinct(checked(texts))
-    batches = _batches(corpus.texts)
-    found: Iterator[Floats]
-    if labels is not None:
-        classes, names = _names(labels, settings)
-        found = (from_names(batch, names, settings, work) for batch in batches)
-    else:
-        known, classes, targets = _examples(examples)
-        found = from_examples(batches, known, targets, settings, work)
-    best, scores = [np.zeros(0, np.int64)], [np.zeros(0)]
-    if batches:
-        with one_blas_thread():
-            for chances in found:
-                best.append(chances.argmax(axis=1))
-                scores.append(chances.max(axis=1))
-    chosen = corpus.spread(np.concatenate(best), -1).tolist()
+    classes = Classes.of(labels, examples, other, settings)
+    answers = _are_answers(corpus.texts, classes)
+    owner, passages = _passages(list(compress(corpus.texts, answers)), multi, work)
+    owner = np.flatnonzero(answers)[owner]
+    best, score, fits = _judged(passages, classes, settings, work)
+
+    every = list(classes.labels)
+    if other is not None:
+        if not any(is_named(label, other) for label in every):
+            every.append(other)
+        best[~fits] = next(at for at, label in enumerate(every) if is_named(label, other))
+    order = np.lexsort([-score, ~fits, owner])
+    surest = order[np.unique(owner[order], return_index=True)[1]]
+    kept = fits & (score >= FURTHER_SCORE)
+    kept[surest] = True
+    found: list[dict[Any, None]] = [{} for _ in range(len(corpus.texts) + 1)]
+    for at, label in zip(owner[kept].tolist(), best[kept].tolist(), strict=True):
+        found[at][every[label]] = None
+    scores = np.full(len(corpus.texts), np.nan)
+    scores[owner[surest]] = score[surest]
+    lists = (list(found[at]) for at in corpus.row.tolist())
+    unmatched = np.repeat(np.flatnonzero(~fits), corpus.copies[owner[~fits]])
     return Prediction(
-        [classes[at] if at >= 0 else None for at in chosen],
-        corpus.spread(np.concatenate(scores), np.nan),
+        [None if not each else each if multi else each[0] for each in lists],
+        corpus.spread(scores, np.nan),
+        every,
+        [passages[at] for at in unmatched.tolist()],
     )
+
+
+def _are_answers(texts: list[str], classes: Classes) -> Bools:
+    """A "no" is an answer where it is a class's name or example."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, text.casefold())) or text
+
+    answers = ~are_non_answers(texts)
+    given = [*map(str, classes.labels), *classes.examples]
+    listed = {letters(text) for text in given if len(text) <= LONGEST}
+    answers[~answers] = [letters(text) in listed for text in compress(texts, ~answers)]
+    return answers
+
+
+def _passages(texts: list[str], multi: bool, work: Work) -> tuple[Ints, list[str]]:
+    """What is classified, and the text that each is from."""
+    if not multi:
+        return np.arange(len(texts)), texts
+    from purport.concepts.segmentation import passages_of
+
+    bounds, start, end = passages_of(texts, "sentence", work)
+    spans = zip(owners(bounds).tolist(), start.tolist(), end.tolist(), strict=True)
+    return owners(bounds), [texts[at][left:right] for at, left, right in spans]
+
+
+def _judged(
+    texts: list[str], classes: Classes, settings: Settings, work: Work
+) -> tuple[Ints, Floats, Bools]:
+    """Each text's best class, its score, and whether it fits some class."""
+    corpus = distinct(texts)
+    batches = _batches(corpus.texts)
+    found = [(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))]
+    if batches:
+        method = from_examples if classes.examples else from_names
+        with one_blas_thread():
+            for chances, fitting in method(batches, classes, settings, work):
+                found.append(
+                    (chances.argmax(axis=1), chances.max(axis=1) * fitting, fitting >= 0.5)
+                )
+    best, score, fits = (np.concatenate(each)[corpus.row] for each in zip(*found, strict=True))
+    return best, score, fits
 
 
 def _batches(texts: list[str]) -> list[list[str]]:
@@ -131,84 +230,3 @@ def _batches(texts: list[str]) -> list[list[str]]:
     needed = max(len(texts) / BATCH_TEXTS, sum(map(len, texts)) / BATCH_CHARACTERS)
     count = min(int(np.ceil(needed)), len(texts))
     return [texts[at * len(texts) // count : (at + 1) * len(texts) // count] for at in range(count)]
-
-
-def _names(labels: Labels, settings: Settings) -> tuple[list[Any], list[str]]:
-    """The classes, and the text that stands for each."""
-    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
-        raise InputError('The labels must be a list of names, such as ["billing", "delivery"].')
-    pairs = labels.items() if isinstance(labels, Mapping) else ((name, None) for name in labels)
-    described = {_label(name): _described(name, description) for name, description in pairs}
-    classes = _counted(sorted(described, key=str))
-    texts = [described[name] for name in classes]
-    for name, left in zip(
-        classes, without_ignored(texts, settings.stop_words, ENGLISH), strict=True
-    ):
-        if not left:
-            raise InputError(
-                f"The class {name!r} is named by stop words alone. Name it in other words, or "
-                "take those out of the stop words."
-            )
-    return classes, texts
-
-
-def _described(name: Any, description: Any) -> str:
-    if not (isinstance(description, str) or missing(description)):
-        raise InputError(
-            f"The description of {name!r} is of type {type(description).__name__}. Give one string."
-        )
-    words = spelled(canonical(name)) if isinstance(name, str) else ""
-    description = "" if missing(description) else canonical(description)
-    if _label(name) is None or not (words or description):
-        raise InputError(f"The label {name!r} is no name. Name each class in a word or a few.")
-    is_code = len(words) < 2 or any(map(str.isdigit, words))
-    return description if description and is_code else ": ".join(filter(None, [words, description]))
-
-
-def _examples(examples: Any) -> tuple[list[str], list[Any], Floats]:
-    """The distinct texts that have a class, the classes, and each text's share in each class."""
-    if not isinstance(examples, Sequence) or isinstance(examples, str) or len(examples) != 2:
-        raise InputError("The examples must be a pair of lists: examples=(texts, labels).")
-    texts, labels = checked(examples[0]), examples[1]
-    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
-        raise InputError("The examples' labels must be a list, with one label for each text.")
-    labels = [_label(label) for label in labels]
-    if len(labels) != len(texts):
-        raise InputError(
-            f"The examples have {len(texts):,} texts but {len(labels):,} labels. Give one each."
-        )
-    known = distinct(
-        t if label is not None else None for t, label in zip(texts, labels, strict=True)
-    )
-    size = sum(map(len, known.texts))
-    if len(known.texts) > MOST_EXAMPLES or size > MOST_EXAMPLE_CHARACTERS:
-        raise LimitError(
-            f"There are {len(known.texts):,} examples of {size:,} characters, and the limits are "
-            f"{MOST_EXAMPLES:,} and {MOST_EXAMPLE_CHARACTERS:,}. Give a sample of them."
-        )
-    kept: Ints = np.flatnonzero(known.row >= 0)
-    classes = _counted(sorted({labels[at] for at in kept.tolist()}, key=repr))
-    number = {label: at for at, label in enumerate(classes)}
-    column = np.array([number[labels[at]] for at in kept.tolist()])
-    targets = tally(known.row[kept], column, (len(known.texts), len(classes))).toarray()
-    return known.texts, classes, targets / targets.sum(axis=1, keepdims=True)
-
-
-def _label(label: Any) -> Hashable:
-    """A label as a plain value, or None if it is missing."""
-    label = label.item() if isinstance(label, np.generic) else label
-    if not isinstance(label, Hashable):
-        raise InputError(f"A label is a {type(label).__name__}. Give each one string or number.")
-    blank = isinstance(label, str) and not label.strip()
-    return None if blank or missing(label) else label
-
-
-def _counted(classes: list[Any]) -> list[Any]:
-    if not classes:
-        raise InputError("There is no class. Give a name, or an example with a text and a label.")
-    if len(classes) > MOST_CLASSES:
-        raise LimitError(
-            f"There are {len(classes):,} classes, and the limit is {MOST_CLASSES:,}. "
-            "Check that the labels are the column you meant."
-        )
-    return classes

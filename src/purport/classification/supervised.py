@@ -1,4 +1,4 @@
-"""Classes from labelled examples: logistic regression, then label propagation."""
+"""Classes from labelled examples, and any names: logistic regression, then label propagation."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +8,15 @@ from scipy import sparse
 
 from purport._runtime.arrays import Floats, unit
 from purport._runtime.work import Work
+from purport.classification.classes import Classes
 from purport.classification.features import Features, fit
 from purport.classification.propagation import neighbour_links, softmax
+from purport.classification.prototypes import (
+    Prototypes,
+    chance_of_fitting,
+    expected_fit,
+    standardised,
+)
 from purport.settings import Settings
 
 # The inverse of the penalty on squared coefficients (scikit-learn's C).
@@ -47,29 +54,42 @@ class DesignMatrix:
 
 
 def from_examples(
-    batches: list[list[str]], examples: list[str], targets: Floats, settings: Settings, work: Work
-) -> Iterator[Floats]:
-    """For each batch, each text's chance of being in each class. `targets` are the examples'."""
-    count = len(examples)
-    extractor, seen = fit(examples, batches[0], settings, work)
+    batches: list[list[str]], classes: Classes, settings: Settings, work: Work
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each batch, each text's chance of each class if it is in any, and that it is in any."""
+    targets, names = classes.targets, len(classes.names)
+    count = len(targets)
+    extractor, seen = fit(classes, batches[0], settings, work)
     centre = seen.sentences.sum(axis=0) / (len(seen.sentences) + 1)
     vectors, weights = seen.joined(centre)[:count], seen.weights[:count]
     used = np.unique(weights.indices)
     work.progress("Learning", 0, 1)
     coefficients = regress(DesignMatrix.of(vectors, weights[:, used]), targets)
     near, known = vectors[:NEAR_EXAMPLES], targets[:NEAR_EXAMPLES]
+    prototypes, expected = Prototypes.of(seen, targets), expected_fit(seen, known, names)
+    # A class that has a name goes by that here, and any other by its examples.
+    shares = np.vstack([targets[:names], targets[names:] * ~targets[:names].any(axis=0)])
+    named = Prototypes.of(seen, shares)
+    usual = named.similarity(seen).mean(axis=0) if names else 0
 
     def judge(seen: Features) -> Floats:
-        return DesignMatrix.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
+        logits = DesignMatrix.of(seen.joined(centre), seen.weights[:, used]).times(coefficients)
+        if names:
+            # How many examples a code book lists for a class tells nothing of how common it is.
+            logits += standardised(named.similarity(seen) - usual) - np.log(targets.sum(axis=0))
+        return logits
 
     for at, batch in enumerate(batches):
         seen = (extractor.transform(batch, work) if at else seen).refined(judge, work)
-        vectors = seen.joined(centre)[-len(batch) :]
-        own = logits = judge(seen)[-len(batch) :]
-        links = neighbour_links(np.vstack([near, vectors]), targets.shape[1])[len(near) :]
+        rows = slice(-len(batch), None)
+        own = logits = judge(seen)[rows]
+        vectors = np.vstack([near, seen.joined(centre)[rows]])
+        links = neighbour_links(vectors, targets.shape[1])[len(near) :]
         for _ in range(ROUNDS):
             logits = own + NEIGHBOUR_WEIGHT * (links @ np.vstack([known, softmax(logits)]))
-        yield softmax(logits / TEMPERATURE)
+        similarity = prototypes.similarity(seen)[rows]
+        fitting = chance_of_fitting(similarity, links[:, len(near) :], expected)
+        yield softmax(logits / TEMPERATURE), fitting
 
 
 def regress(rows: DesignMatrix, targets: Floats) -> Floats:

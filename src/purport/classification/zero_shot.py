@@ -1,20 +1,18 @@
 """Classes from their names alone: similarity to each name, then label propagation."""
 
-import numpy as np
-import regex
+from collections.abc import Iterator
 
-from purport._runtime.arrays import Floats, unit
+import numpy as np
+from scipy import sparse
+
+from purport._runtime.arrays import Floats
 from purport._runtime.work import Work
-from purport.classification.features import Features, fit, matches_word_vectors
+from purport.classification.classes import Classes
+from purport.classification.features import Features, fit
 from purport.classification.propagation import neighbour_links, softmax
+from purport.classification.prototypes import Prototypes, chance_of_fitting, standardised
 from purport.settings import Settings
 
-# The parts of a text's similarity to a name, beside the encoder's 1.
-WORD_VECTORS = 0.6
-EXACT_WORDS = 0.15
-# Similarity is measured in its own standard deviations. Among few texts, this usual one counts too.
-USUAL_DEVIATION = 0.15
-USUAL_TEXTS = 3
 # The weights of a text's own similarity and of its neighbours' classes, and the rounds.
 OWN_WEIGHT = 1.5
 NEIGHBOUR_WEIGHT = 8.0
@@ -25,42 +23,32 @@ BALANCE = 0.3
 # Neighbours confirm one another, so the final odds are far too sure without this.
 TEMPERATURE = 2.0
 
-# Signs and changes of case that join words. Those of C++, C#, AT&T and iPhone do not.
-_JOINTS = regex.compile(r"[._/\\|:-]+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
+
+def from_names(
+    batches: list[list[str]], classes: Classes, settings: Settings, work: Work
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each batch, each text's chance of each class if it is in any, and that it is in any."""
+    count = len(classes.names)
+
+    def judge(seen: Features) -> Floats:
+        return np.pad(_judged(seen, classes)[0], [(count, 0), (0, 0)])
+
+    for batch in batches:
+        _, seen = fit(classes, batch, settings, work)
+        logits, similarity, links = _judged(seen.refined(judge, work), classes)
+        yield softmax(logits / TEMPERATURE), chance_of_fitting(similarity, links)
 
 
-def spelled(name: str) -> str:
-    """The words of a name such as comp.sys.mac, card_payment_fee or LateDelivery."""
-    return " ".join(_JOINTS.sub(" ", name).split()) or name
-
-
-def from_names(texts: list[str], names: list[str], settings: Settings, work: Work) -> Floats:
-    """Each text's chance of being in each class."""
-    _, seen = fit(names, texts, settings, work)
-    count = len(names)
-    if matches_word_vectors(settings.encoder):
-        # A name is too short for the encoder to be sure of, so its word vectors count as much.
-        seen.sentences[:count] = unit(seen.sentences[:count] + seen.words[:count])
-    seen = seen.refined(lambda rough: np.pad(_logits(rough, count), [(count, 0), (0, 0)]), work)
-    return softmax(_logits(seen, count) / TEMPERATURE)
-
-
-def _logits(seen: Features, names: int) -> Floats:
-    """For each row after the names'."""
-    named, own, texts = slice(names), slice(names, None), len(seen.words) - names
-    similarity = (
-        seen.sentences[own] @ seen.sentences[named].T
-        + WORD_VECTORS * seen.words[own] @ seen.words[named].T
-        + EXACT_WORDS * (seen.weights[own] @ seen.weights[named].T).toarray()
-    )
-    variance = similarity.var(axis=1).sum() + USUAL_TEXTS * USUAL_DEVIATION**2
-    similarity *= OWN_WEIGHT / np.sqrt(variance / (texts + USUAL_TEXTS))
-
-    links = neighbour_links(seen.joined(seen.sentences.mean(axis=0))[own], names)
-    logits, handicap = similarity, np.zeros(names)
+def _judged(seen: Features, classes: Classes) -> tuple[Floats, Floats, sparse.csr_array]:
+    """For each row after the names': its logits, its similarities and its links to the others."""
+    count = len(classes.names)
+    similarity = Prototypes.of(seen, classes.targets).similarity(seen)[count:]
+    links = neighbour_links(seen.joined(seen.sentences.mean(axis=0))[count:], count)
+    own = logits = OWN_WEIGHT * standardised(similarity)
+    handicap = np.zeros(count)
     for _ in range(ROUNDS):
         chances = softmax(logits)
         # One text more in each class, so that a handful of texts are not spread over the classes.
         handicap = BALANCE * (handicap + np.log(chances.sum(axis=0) + 1))
-        logits = similarity + NEIGHBOUR_WEIGHT * (links @ chances) - handicap
-    return logits
+        logits = own + NEIGHBOUR_WEIGHT * (links @ chances) - handicap
+    return logits, similarity, links

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count, zip_longest
+from itertools import count, takewhile, zip_longest
 
 from purport._runtime.unicode import normalized
 from purport.errors import InputError, unknown
@@ -16,6 +16,9 @@ Headers = dict[str, str | list[str]]
 
 # The columns that each kind of run adds to a table, side by side and with the score last.
 RESULT_COLUMNS = (("cluster", "cluster_name", "score"), ("predicted", "score"))
+# After them may come this one, which has several names in a cell, and a 0 or 1 column for each name.
+MEMBERSHIPS = "clusters"
+JOINER = "; "
 
 _SUFFIX = re.compile(r"_\d+$")
 _SCORE = re.compile(r"-?(?:0(?:[.,]\d{1,3})?|1(?:[.,]0+)?)")
@@ -78,10 +81,13 @@ class Table:
         What the file said above a column, where that is more or other than its name: an empty or
         repeated header, or the several header rows of a survey's export. CSV, TSV and workbooks
         get these back.
+    numbers : list of int, optional
+        Each row's number in the sheet or text table that it was read from, counted from 1.
     """
 
     columns: dict[str, list[Value]]
     headers: Headers = field(default_factory=dict)
+    numbers: list[int] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if len({len(values) for values in self.columns.values()}) > 1:
@@ -183,11 +189,12 @@ class Table:
         -------
         list of str
             The names of each such group that stands together and in order, with scores as Purport
-            writes them: from -1 to 1, in at most three decimals.
+            writes them: from -1 to 1, in at most three decimals. Before these come the `clusters`
+            and the 0 or 1 columns that follow a group, if they agree with it.
         """
         names = list(self.columns)
         stems = [_SUFFIX.sub("", name) for name in names]
-        found = []
+        found, following = [], []
         for kind in kinds:
             for at in range(len(names)):
                 group = slice(at, at + len(kind))
@@ -196,7 +203,29 @@ class Table:
                     for score in self.columns[names[group][-1]]
                 ):
                     found += names[group]
-        return found
+                    following += self._membership_columns(names[group][-2], names[group.stop :])
+        return following + found
+
+    def _membership_columns(self, main: str, after: list[str]) -> list[str]:
+        """Those that lead `after` and repeat the names in the column `main`."""
+        joined = [name for name in after[:1] if _SUFFIX.sub("", name) == MEMBERSHIPS]
+        if joined:
+            pairs = zip(self.columns[main], self.columns[joined[0]], strict=True)
+            if any(is_blank(one) != is_blank(several) for one, several in pairs):
+                return []
+        rest = after[len(joined) :]
+        flags = list(takewhile(lambda name: _are_flags(self.columns[name]), rest))
+        if not flags:
+            return joined
+        cells = {cell_text(cell) for name in [main, *joined] for cell in self.columns[name]}
+        used = cells.union(*(cell.split(JOINER) for cell in cells))
+
+        def is_used(name: str) -> bool:
+            return name in used or _SUFFIX.sub("", name) in used
+
+        # A name that no row has is known only by its column of zeros.
+        flags = list(takewhile(lambda n: is_used(n) or _are_flags(self.columns[n], "0"), flags))
+        return joined + flags * any(map(is_used, flags))
 
     def find(self, name: str) -> str:
         """The column that a user means by a name.
@@ -212,6 +241,10 @@ class Table:
             Its key in `columns`. `InputError` is raised if there is none, or several.
         """
         return find(name, self.columns, "column")
+
+
+def _are_flags(values: list[Value], digits: str = "01") -> bool:
+    return all(cell_text(value) in ("", *digits) for value in values)
 
 
 def join(tables: Sequence[Table]) -> tuple[Table, list[dict[str, str]]]:
