@@ -101,6 +101,12 @@ class Extractor:
         assert isinstance(space, Meaning)
         foreign = ~embedding.vectors[:, space.widths[0] :].any(axis=1) & (tf.sum(axis=1) > 0)
         meanings[foreign] = 0
+        if (
+            model is not None
+            and not matches_word_vectors(model)
+            and self.embedder.settings.language != "en"
+        ):
+            meanings[:] = 0  # They are English, and would only blur an encoder that is not.
         texts = [] if model is None else _passages(embedding)
         tokens = np.diff(analysis.tokens.sentences[analysis.tokens.documents])
         rows = np.flatnonzero(~foreign)

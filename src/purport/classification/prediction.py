@@ -18,8 +18,10 @@ from purport.classification.supervised import from_examples
 from purport.classification.zero_shot import from_names
 from purport.concepts.distinct import checked, distinct
 from purport.concepts.non_answers import LONGEST, are_non_answers
+from purport.encoder import load
 from purport.errors import InputError
-from purport.settings import DEFAULT_ENCODER, Settings
+from purport.language import settled
+from purport.settings import AUTO, DEFAULT_ENCODER, Settings
 
 # The texts that inform one another. Each pair of them is compared.
 BATCH_TEXTS = 8000
@@ -92,6 +94,7 @@ def classify(
     other: Any = None,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    language: str = AUTO,
 ) -> list[Any]:
     """Put texts into classes, from their names, descriptions and examples, which count together.
 
@@ -109,9 +112,12 @@ def classify(
     other : str, optional
         The name for a text that fits no class. By default it gets the nearest one.
     encoder : str, path or None
-        The sentence model: the bundled one, a folder, a hub name, or None for no model.
+        The sentence model: "auto", a folder, a hub name, or None for no model.
     stop_words : iterable of str, or path, optional
         More words to ignore, or a file of them.
+    language : str
+        The texts' language: "auto", or codes such as "de" or "de,en". Where it is not English, the
+        encoder "auto" is the multilingual one.
 
     Returns
     -------
@@ -120,7 +126,14 @@ def classify(
         non-answer such as "n/a" gets None.
     """
     return predict(
-        texts, labels, examples, multi=multi, other=other, encoder=encoder, stop_words=stop_words
+        texts,
+        labels,
+        examples,
+        multi=multi,
+        other=other,
+        encoder=encoder,
+        stop_words=stop_words,
+        language=language,
     ).labels
 
 
@@ -133,13 +146,14 @@ def predict(
     other: Any = None,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    language: str = AUTO,
     progress: Progress = silent,
 ) -> Prediction:
     """Classify texts, and say how sure each class is.
 
     Parameters
     ----------
-    texts, labels, examples, multi, other, encoder, stop_words
+    texts, labels, examples, multi, other, encoder, stop_words, language
         As for `classify`.
     progress : callable, optional
         Called with a stage's name, its steps done, and its steps in all.
@@ -151,11 +165,13 @@ def predict(
     """
     if other is not None and not (isinstance(other, str | int) and str(other).strip()):
         raise InputError(f'{other!r} is no name for the texts that fit no class. Try "other".')
-    settings, work = Settings.of(encoder=encoder, stop_words=stop_words), Work(progress)
+    settings = Settings.of(encoder=encoder, stop_words=stop_words, language=language)
     corpus = distinct(checked(texts))
     classes = Classes.of(labels, examples, other, settings)
     answers = _are_answers(corpus.texts, classes)
-    owner, passages = _passages(list(compress(corpus.texts, answers)), multi, work)
+    said, work = list(compress(corpus.texts, answers)), Work(progress)
+    settings = settled(settings, [*said, *classes.examples])
+    owner, passages = _passages(said, multi, work)
     owner = np.flatnonzero(answers)[owner]
     best, score, fits = _judged(passages, classes, settings, work)
 
@@ -215,6 +231,8 @@ def _judged(
     batches = _batches(corpus.texts)
     found = [(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))]
     if batches:
+        if settings.encoder is not None:
+            load(settings.encoder, work.progress)
         method = from_examples if classes.examples else from_names
         with one_blas_thread():
             for chances, fitting in method(batches, classes, settings, work):

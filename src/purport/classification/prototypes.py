@@ -15,7 +15,7 @@ EXACT_WORDS = 0.15
 USUAL_DEVIATION = 0.15
 USUAL_TEXTS = 3
 # The neighbours' share in a text's fit: those of a text that fits nothing fit nothing either.
-NEIGHBOUR_SHARE = 0.5
+NEIGHBOUR_SHARE = 0.7
 # The typical fit is this quantile, which holds while a third of the texts fit some class.
 TYPICAL = 0.75
 # Among few texts, this many with the usual fit count too.
@@ -23,7 +23,7 @@ USUAL_FIT = 0.42
 USUAL_FITS = 10
 # The least fit that counts is this multiple of this power of the typical one. It falls faster than
 # that does, since a broad class such as "world news" is near none of its texts.
-LEAST_FIT = 0.72
+LEAST_FIT = 0.65
 FIT_POWER = 1.5
 # The odds that a text fits grow e times for each such step past the least fit.
 FIT_STEP = 0.035
@@ -77,7 +77,7 @@ def chance_of_fitting(similarity: Floats, links: sparse.csr_array, expected: flo
 
 
 def expected_fit(seen: Features, targets: Floats, first: int) -> float:
-    """The examples' median fit to the prototypes of the others, in two folds. They start at `first`."""
+    """The median fit of the examples, which start at `first`, by two-fold cross-validation."""
     row = np.arange(len(targets))
     fits = []
     for fold in (0, 1):

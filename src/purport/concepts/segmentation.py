@@ -18,7 +18,7 @@ from purport.language import ENGLISH
 from purport.text import Tokens, source_spans, tokenize, unwrap
 
 BATCH_CHARACTERS = 500_000
-# A word's vector is as long as the word is specific: .4 for "help", .7 for "food", .9 for "battery".
+# A word's vector is longer the more specific it is: .4 for "help", .7 for "food", .9 for "pin".
 # A clause with no word this specific is a fragment, which joins its neighbour.
 SPECIFIC = 0.55
 # One with a pronoun continues the last, unless it adds this much: its vector's length, less the
@@ -94,7 +94,7 @@ def _passages(unit: str, texts: list[str]) -> tuple[Ints, Ints, Ints]:
 
 @dataclass(frozen=True)
 class _Batch:
-    """Tokens, with a vector for each form. A run of tokens is given by its first, up to the next."""
+    """Tokens, with a vector for each form. Runs of tokens are given by their firsts."""
 
     tokens: Tokens
     lowered: list[str]

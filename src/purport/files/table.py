@@ -16,7 +16,7 @@ Headers = dict[str, str | list[str]]
 
 # The columns that each kind of run adds to a table, side by side and with the score last.
 RESULT_COLUMNS = (("cluster", "cluster_name", "score"), ("predicted", "score"))
-# After them may come this one, which has several names in a cell, and a 0 or 1 column for each name.
+# After them may come this one, with several names in a cell, and a 0 or 1 column for each name.
 MEMBERSHIPS = "clusters"
 JOINER = "; "
 

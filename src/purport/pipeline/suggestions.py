@@ -9,7 +9,7 @@ import numpy as np
 from purport._runtime.progress import Progress, silent
 from purport.concepts.distinct import checked, distinct
 from purport.pipeline.run import group
-from purport.settings import DEFAULT_ENCODER, Settings
+from purport.settings import AUTO, DEFAULT_ENCODER, Settings
 
 # Fewer texts than this are no subject.
 FEWEST_TEXTS = 3
@@ -42,6 +42,7 @@ def suggest_codes(
     *,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
+    language: str = AUTO,
     progress: Progress = silent,
 ) -> list[Suggestion]:
     """Cluster the texts that fit no code, and name the clusters.
@@ -50,7 +51,7 @@ def suggest_codes(
     ----------
     texts : iterable of str
         As a rule, a `Prediction`'s `unmatched`.
-    encoder, stop_words, progress
+    encoder, stop_words, language, progress
         As for `purport.cluster`.
 
     Returns
@@ -61,7 +62,8 @@ def suggest_codes(
     given = checked(texts)
     if distinct(given).copies.sum() < FEWEST_TEXTS:
         return []
-    grouping = group(given, None, Settings.of(encoder=encoder, stop_words=stop_words), progress)
+    settings = Settings.of(encoder=encoder, stop_words=stop_words, language=language)
+    grouping = group(given, None, settings, progress)
     corpus, found = grouping.distinct, []
     order, copies = np.argsort(-grouping.scores, kind="stable"), corpus.copies
     for label, description in enumerate(grouping.descriptions):

@@ -48,6 +48,7 @@ def classify(
     ] = None,
     encoder: options.Encoder = DEFAULT_ENCODER,
     stop_words: options.StopWords = None,
+    language: options.Language = "auto",
     output: options.Output = None,
     wide: Annotated[
         bool, Option("--wide", help="With -o, add a 0 or 1 column for each class.")
@@ -82,12 +83,14 @@ def classify(
     examples = [*book.examples[0], *texts], [*book.examples[1], *classes]
     suggestions = []
     with progress_shown() as progress:
-        how: dict[str, Any] = {"encoder": encoder, "stop_words": stop_words, "progress": progress}
-        found = predict(source.texts, names, examples, multi=multi, other=other, **how)
+        how: dict[str, Any] = {"encoder": encoder, "stop_words": stop_words, "language": language}
+        found = predict(
+            source.texts, names, examples, multi=multi, other=other, progress=progress, **how
+        )
         if other is not None and found.unmatched:
             from purport.pipeline.suggestions import suggest_codes
 
-            suggestions = suggest_codes(found.unmatched, **how)
+            suggestions = suggest_codes(found.unmatched, progress=progress, **how)
     new = found.columns(wide)
     if output:
         collections.write_table(source.table.with_results(new), output)
