@@ -100,7 +100,7 @@ class Codebook:
                 continue
             elif code is None or (described and descriptions[code]):
                 raise InputError(
-                    f"Row {number} of the code book has no code. Write its code in, or delete the row."
+                    f"Row {number} of the code book has no code. Write one in, or delete the row."
                 )
             descriptions.setdefault(code, []).extend(described)
             texts += shown
