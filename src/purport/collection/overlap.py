@@ -74,10 +74,10 @@ class Pairing:
         if self.doubtful.any() and repeats is None:
             first = int(self.doubtful.argmax())
             raise RepeatsError(
-                f"The collection has the like of {counted(int(self.doubtful.sum()), 'row')} of "
-                f"these {len(self.ids):,}, first of row {first + 1:,} "
+                f"The collection seems to have {self.doubtful.sum():,} of "
+                f"{counted(len(self.ids), 'new row')} already, such as row {first + 1:,} "
                 f"({(rows.texts[first] or '')[:60]!r}). Nothing shows whether they are the same "
-                "documents again or new ones that say the same.",
+                "documents again, or others that say the same.",
                 "Leave them out with --repeats skip, or add them with --repeats keep (in Python, "
                 "repeats=...). A column of ids, with --id, settles it too.",
                 "repeats",

@@ -137,5 +137,5 @@ def _say_counts(labels: list[Any], names: dict[int, str]) -> None:
     for label, count in Counter(labels).most_common():
         say(
             f"{count:>7,} "
-            + ("in no cluster" if label is None else f"in {label}. {names.get(label)}")
+            + ("with no text or answer" if label is None else f"in {label}. {names.get(label)}")
         )
