@@ -14,7 +14,7 @@ from purport._runtime.parallel import blocks
 from purport.encoder.onnx_graph import Graph
 
 # Changes whenever the same weights would give another network.
-VERSION = 1
+VERSION = 2
 NETWORK = "model.onnx"
 # Weights take 7 bits: AVX2 adds two 8-bit products in 16 bits, which full weights can overflow.
 WEIGHT_STEPS = 63
@@ -90,6 +90,13 @@ def converted(
     return folder / NETWORK
 
 
+def piece_table(network: Path, width: int) -> tuple[Ints, Floats]:
+    """Each piece's int8 row in a network that `converted` built, and its scale."""
+    data = np.asarray(np.memmap(network.with_name(f"{network.name}_data"), np.int8, "r"))
+    end = len(data) // (width + 4) * width
+    return data[:end].reshape(-1, width), data[end:].view("<f4")
+
+
 def _activation(config: dict[str, Any]) -> str:
     return str(config.get("hidden_act") or config.get("activation", "gelu"))
 
@@ -154,6 +161,7 @@ class _Builder:
                 rows, scale = _int8(stored[block.start : min(block.stop, count)].astype("f4"), 127)
                 file.write(rows.tobytes())
                 scales.append(scale[:, None])
+            file.write(np.vstack(scales).astype("<f4").tobytes())  # For `piece_table`.
         found = self.op(
             "Gather", self.graph.external(table.name, "int8", (count, width)), "input_ids"
         )

@@ -21,8 +21,9 @@ from purport._runtime.progress import Progress, silent
 from purport.encoder.pieces import splitter_of
 from purport.encoder.pooling import Pooling, read_pooling
 from purport.encoder.sources import BUNDLED, PINNED, ModelPaths, Traits, locate, settings, unusable
+from purport.encoder.static_vectors import summed, word_vectors
 from purport.errors import InputError, ModelError
-from purport.settings import AUTO
+from purport.settings import AUTO, MULTILINGUAL_ENCODER
 
 DEFAULT = BUNDLED
 
@@ -72,6 +73,9 @@ class Encoder(Protocol):
             A float32 row of length 1 for each text.
         """
 
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """A static vector for each word: the bundled ones, unless the model has better."""
+
 
 class OnnxEncoder:
     """An `Encoder` that runs an ONNX network."""
@@ -100,6 +104,16 @@ class OnnxEncoder:
         self._unpooled = 0 if whole or not self._prompt else self._prompted + 1
         self._alone = not self.traits.batch_invariant and _quantises_by_batch(source.network)
         self.dimensions: int = self._run(np.array(self._split(["a"], 1))).shape[1]
+        self._table = None
+        if name == MULTILINGUAL_ENCODER:
+            from purport.encoder.conversion import piece_table
+
+            self._table = piece_table(source.network, self.dimensions)
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        if self._table is None:
+            return word_vectors(words)
+        return unit(summed(self._splitter.words(words), *self._table))
 
     @cached_property
     def fingerprint(self) -> str:

@@ -31,8 +31,10 @@ class Graph:
         return output
 
     def external(self, file: str, dtype: str, shape: tuple[int, ...]) -> str:
-        """A constant that fills a file beside the graph's. ONNX Runtime maps it into memory."""
-        return self._tensor(dtype, shape, (13, _message((1, "location"), (2, file))), (14, 1))
+        """A constant that opens a file beside the graph's. ONNX Runtime maps it into memory."""
+        place = {"location": file, "length": str(np.prod(shape) * np.dtype(dtype).itemsize)}
+        entries = [(13, _message((1, key), (2, value))) for key, value in place.items()]
+        return self._tensor(dtype, shape, *entries, (14, 1))
 
     def model(self, ids: str, states: str) -> bytes:
         """The file of a network from [texts, pieces] to [texts, pieces, width]."""

@@ -35,10 +35,13 @@ def word_vectors(words: Sequence[str]) -> Floats:
         A float32 row for each word. The more a word says of a text's subject, the longer it is.
         A word with a piece that the table does not know, as in any script but Latin, gets zeros.
     """
+    return summed(bundled_splitter().words(words), *_table())
+
+
+def summed(split: list[list[int]], rows: Ints, scales: Floats) -> Floats:
+    """The sum of each word's pieces' scaled rows, or zeros if one has no scale."""
     from scipy import sparse  # Not above: the encoder loads while SciPy is being imported.
 
-    rows, scales = _table()
-    split = bundled_splitter().words(words)
     lengths = np.fromiter(map(len, split), np.int64, len(split))
     pieces = np.fromiter(chain.from_iterable(split), np.int64)
     used, column = np.unique(pieces, return_inverse=True)

@@ -20,7 +20,7 @@ from purport.language.detection import codes_of, likeliest
 from purport.language.english import ENGLISH
 from purport.language.segmenting import ELISION, segmented
 from purport.language.words import split_token
-from purport.settings import AUTO, Settings
+from purport.settings import AUTO, MULTILINGUAL_ENCODER, Settings
 
 _SEGMENTED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー々]{1,40}")
 # Endings and particles, most of which no list holds.
@@ -53,10 +53,10 @@ class Multilingual:
     """A word has one stem in the whole collection, so that a query need not show its language."""
 
     codes: tuple[str, ...]
+    table: bool = False
+    """Whether words have the multilingual encoder's static vectors, or the bundled ones."""
     articles: ClassVar[frozenset[str]] = frozenset()
     lexicon: ClassVar[Lexicon] = NoLexicon()
-
-    word_vectors = staticmethod(encoder.word_vectors)
 
     @cached_property
     def _by_script(self) -> dict[str, str]:
@@ -102,6 +102,9 @@ class Multilingual:
                 stems[at] = stem or words[at]
         return stems
 
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        return (encoder.load(MULTILINGUAL_ENCODER) if self.table else encoder).word_vectors(words)
+
     def label(self, tokens: text.Tokens) -> roles.Frames:
         return roles.Frames.none(len(tokens.form))
 
@@ -113,10 +116,11 @@ def _script(letter: str) -> str:
 
 def language_of(settings: Settings) -> Language:
     """The language that `settled` settings name."""
-    return _named("en" if settings.language == AUTO else settings.language)
+    table = settings.encoder == MULTILINGUAL_ENCODER
+    return _named("en" if settings.language == AUTO else settings.language, table)
 
 
 @cache
-def _named(language: str) -> Language:
+def _named(language: str, table: bool) -> Language:
     codes = codes_of(language)
-    return ENGLISH if codes == ("en",) else Multilingual(codes)
+    return ENGLISH if codes == ("en",) else Multilingual(codes, table)
