@@ -224,6 +224,8 @@ def load(name: str | os.PathLike[str], progress: Progress = silent) -> Encoder:
 
 def traits_of(name: str) -> Traits:
     """`load(name).traits`, without loading the network."""
+    if known := _LOADED.get(name):
+        return known.traits
     with _explained(name):
         return locate(_resolved(name)).traits()
 

@@ -67,7 +67,9 @@ def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) 
     if not isinstance(query, str):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
     language = language_of(corpus.settings)
-    query = corrected(corpus, canonical(query), language)
+    query = canonical(query)
+    if language.codes == ("en",):  # Elsewhere, an unknown word may be one of another language.
+        query = corrected(corpus, query)
     analysis = analyse([query], corpus.settings.stop_words, language)
     weighed = weigh(analysis, corpus)
     if not n or not (weighed.forms or any(map(str.isalnum, query))):

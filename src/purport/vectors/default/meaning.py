@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from purport import encoder
 from purport._runtime.arrays import Floats, Ints, lookup, quantise, unit
 from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate, find_boilerplate
 from purport.settings import Settings
+from purport.vectors.default import multilingual
 from purport.vectors.default.views import Views, views_of
 from purport.vectors.default.weighting import DocumentFrequencies, select_sentences, shares
 from purport.vectors.embedding import Credit, Embedding
@@ -46,6 +48,8 @@ class Meaning:
     widths: Ints
     """The dimensions of each view."""
     view_weights: Floats
+    offsets: Floats | None = None
+    """What each language adds to `centre`, in a corpus of several."""
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         selection = select_sentences(analysis, self.boilerplate, self.vocabulary, work)
@@ -82,11 +86,12 @@ class Meaning:
         return Credit(dict(zip(VIEWS, totals, strict=False)), by_concept.astype(np.float64))
 
     def _split(self, vector: Floats) -> list[Floats]:
-        return np.split(vector, np.cumsum(self.widths)[:-1])
+        return np.split(vector, np.cumsum(self.widths)[:-1], axis=-1)
 
     def _join(self, seen: Views, views: list[Floats]) -> Embedding:
         found = seen.counted
-        centres = self._split(self.centre)
+        offsets = 0 if self.offsets is None else self.offsets[seen.spoken]
+        centres = self._split(self.centre + offsets)
         joined = [
             weight * unit(view - centre) * view.any(axis=1, keepdims=True)
             for view, centre, weight in zip(views, centres, self.view_weights, strict=True)
@@ -127,6 +132,9 @@ def _fit(
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
     usual = VIEW_WEIGHTS if settings.encoder else UNENCODED_WEIGHTS
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
+    codes = analysis.language.codes
+    if codes != ("en",) and model and not encoder.load(model).traits.matches_word_vectors:
+        weights = multilingual.view_weights(analysis.language, views.spoken, model)
 
     def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
         directions = directions.astype(np.float16)
@@ -140,6 +148,7 @@ def _fit(
             centre=np.hstack([view.sum(axis=0) for view in each]) / (len(analysis) + 1),
             widths=np.array([view.shape[1] for view in each]),
             view_weights=weights[: len(each)],
+            offsets=multilingual.language_offsets(each, views.spoken, len(codes)),
         )
         return space, space._join(views, each)
 

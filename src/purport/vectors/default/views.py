@@ -7,14 +7,16 @@ import numpy as np
 from scipy import sparse
 
 from purport import encoder
-from purport._runtime.arrays import Bools, Floats, unit
+from purport._runtime.arrays import Bools, Floats, Ints, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
 from purport.vectors.default.passages import first_words, passages, spare_tokens
-from purport.vectors.default.weighting import ConceptWeights, Selection, DocumentFrequencies, weigh
+from purport.vectors.default.weighting import ConceptWeights, DocumentFrequencies, Selection, weigh
 
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
 ENCODER_BUDGET = 32
+# Other languages take more pieces to say as much.
+FOREIGN_BUDGET = 48
 # About a second's work for the encoder.
 BATCH_PASSAGES = 1500
 # A text is in the models' script if words that they know carry this share of its weight.
@@ -30,6 +32,8 @@ class Views:
     """The weights of the vocabulary's concepts."""
     readable: Bools
     words: Floats
+    spoken: Ints
+    """Each document's language, as an index in its `Language`'s codes."""
     passage: Floats | None = None
     """The word-vector view of just what the encoder reads."""
     encoded: Floats | None = None
@@ -52,8 +56,9 @@ def views_of(
     spare = spare_tokens(analysis, sentences, ENCODER_BUDGET)
     in_passage = first_words(analysis, sentences, ENCODER_BUDGET, spare)
     texts = passages(analysis, sentences, selection.boilerplate, spare)
+    budget = ENCODER_BUDGET if analysis.language.codes == ("en",) else FOREIGN_BUDGET
     with alongside(partial(_of_words, selection, vocabulary, in_passage)) as counting:
-        encoded = encode(texts, model, ENCODER_BUDGET, work)
+        encoded = encode(texts, model, budget, work)
     views = counting.result()
     if encoder.load(model).traits.matches_word_vectors:
         encoded[~views.readable] = 0
@@ -67,7 +72,13 @@ def _of_words(
     by_form, meanings = counted.by_form(), analysis.language.word_vectors(analysis.words.forms)
     readable = are_readable(by_form, meanings)
     words = unit(by_form @ meanings) * readable[:, None]
-    views = Views(counted, counted.by_vocabulary(), readable, words)
+    views = Views(
+        counted,
+        counted.by_vocabulary(),
+        readable,
+        words,
+        analysis.language.identify(analysis.texts),
+    )
     if in_passage is None:
         return views
     by_form = by_form.copy()

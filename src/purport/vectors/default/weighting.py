@@ -168,7 +168,9 @@ def _weights(
     return unit_rows(sparse.csr_array((data, tf.indices, tf.indptr), shape=tf.shape))
 
 
-def _salience(words: Words, keys: Keys, skipped: Bools, vocabulary: DocumentFrequencies | None) -> Floats:
+def _salience(
+    words: Words, keys: Keys, skipped: Bools, vocabulary: DocumentFrequencies | None
+) -> Floats:
     """How much each word tells of its document's subject, judged before there are any roles."""
     keys, concept = np.unique(keys, return_inverse=True)
     document, concept = words.document[~skipped], concept[words.form[~skipped]]
