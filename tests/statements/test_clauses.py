@@ -100,6 +100,17 @@ def test_a_texts_clauses_depend_on_it_alone():
         assert (spans[:, 1] <= whole.sentence[:, 1]).all()
 
 
+def test_a_text_in_another_language_gets_no_roles():
+    texts = [
+        "The bank closed my account.",
+        "Die Bank hat mein Konto geschlossen und ich habe keine Antwort bekommen.",
+        "The bank has not answered.",
+    ]
+    assert found(texts, who="bank") == [texts[0], texts[2]]
+    assert_same(read(texts).take([1]), read(texts[1:2]))
+    assert read(texts).take([1]).span.tolist() == [[0, len(texts[1]) - 1]]
+
+
 def test_batches_go_through_the_runner(monkeypatch):
     texts, sent = [f"The bank closed account {n}." for n in range(9)], []
 

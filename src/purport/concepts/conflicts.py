@@ -10,6 +10,7 @@ from purport.concepts.analysis import analyse
 from purport.concepts.claims import Claim, Claims
 from purport.concepts.clause_finding import clauses_of
 from purport.concepts.clauses import Trait
+from purport.language import text_codes
 
 # A claim with its mood. Only claims of one mood conflict: "I cannot pay" does not deny "how do I
 # pay?" or "pay a bill".
@@ -23,7 +24,10 @@ def conflicts(text: str, others: Sequence[str]) -> Bools:
     """Which of the other texts deny what `text` says, or swap its roles.
 
     One does if it contradicts a clause of `text`, and has no clause that agrees with that one.
+    Only English is judged.
     """
+    if text_codes([text]) != ["en"]:
+        return np.zeros(len(others), bool)
     analysis = analyse([text, *others]).with_roles()
     clauses = clauses_of(analysis)
     claims = Claims(clauses, analysis.texts)

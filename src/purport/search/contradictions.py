@@ -21,6 +21,8 @@ def discounts(corpus: Corpus, analysis: Analysis, rows: Ints, scores: Floats) ->
     """A factor for each of the rows' scores, given the analysis of the one text looked for."""
     factors, tokens = np.ones(len(rows)), analysis.tokens
     verbs = analysis.language.lexicon.usual_pos
+    if analysis.language.codes != ("en",):
+        return factors
     if len(analysis.words.form) > SHORT_TEXT or (
         len(tokens.form) < CLAIM_TOKENS and "v" not in verbs(tokens.forms)
     ):

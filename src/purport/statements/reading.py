@@ -1,6 +1,7 @@
 """Label every sentence of some texts, and keep only their clauses."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from purport._runtime.arrays import split_by_cost
 from purport._runtime.work import QUIET, Work
 from purport.concepts import clause_finding
 from purport.concepts.analysis import Analysis, analyse
-from purport.concepts.clauses import Clauses
+from purport.concepts.clauses import Clauses, joined
+from purport.language import text_codes
+from purport.roles import Frames
 
 # About a second's work for the labeller.
 BATCH_CHARACTERS = 1_000_000
@@ -28,11 +31,26 @@ def _read(texts: list[str]) -> Clauses:
 
 
 def clauses_of(analysis: Analysis) -> Clauses:
-    """The clauses of every sentence. Only those that are not yet labelled are labelled."""
-    return clause_finding.clauses_of(analysis.with_roles())
+    """The clauses of every sentence. Only those that are not yet labelled are labelled.
+
+    A text in another language gets no roles: each of its sentences is one clause.
+    """
+    english = np.array([code == "en" for code in text_codes(analysis.texts)], bool)
+    if english.all():
+        return clause_finding.clauses_of(analysis.with_roles())
+    others = analysis.take(np.flatnonzero(~english))
+    none = np.zeros(0, np.int64)
+    blank = Frames(none, np.zeros(1, np.int64), none, none, none, others.frames.pos * 0)
+    parts = (
+        replace(others, frames=blank, labelled=np.ones_like(others.labelled)),
+        analysis.take(np.flatnonzero(english)).with_roles(),
+    )
+    places = np.argsort(np.argsort(english, kind="stable"))
+    return joined([clause_finding.clauses_of(part) for part in parts]).take(places)
 
 
 def is_labelled(analysis: Analysis) -> bool:
     """Whether `clauses_of` has next to no labelling left to do."""
     lengths = np.diff(analysis.tokens.sentences)
-    return bool(lengths[~analysis.labelled].sum() <= UNLABELLED_SHARE * lengths.sum())
+    english = analysis.language.codes == ("en",)
+    return english and bool(lengths[~analysis.labelled].sum() <= UNLABELLED_SHARE * lengths.sum())
