@@ -51,7 +51,7 @@ class Units:
             raise unknown("unit", unit, UNITS)
         if unit == "document":
             return cls(texts, np.arange(len(texts) + 1), np.zeros(len(texts), np.int64), None)
-        from purport.pipeline.units import passages_of
+        from purport.concepts.segmentation import passages_of
 
         wholes = distinct(texts)
         bounds, start, end = passages_of(wholes.texts, unit, work)

@@ -317,6 +317,7 @@ def _unescaped(table: Table, options: Options) -> Table:
             names[name]: plain(was) if isinstance(was, str) else [*map(plain, was)]
             for name, was in table.headers.items()
         },
+        table.numbers,
     )
 
 

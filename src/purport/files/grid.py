@@ -61,4 +61,5 @@ def _table(header: Sequence[Row], body: Sequence[Row], empty: Value) -> Table:
         for name, (head, _) in zip(names, kept, strict=True)
         if head and head != [name]
     }
-    return Table({name: values for name, (_, values) in zip(names, kept, strict=True)}, headers)
+    columns = {name: values for name, (_, values) in zip(names, kept, strict=True)}
+    return Table(columns, headers, [row.number for row in body])
