@@ -15,20 +15,19 @@ def collection(tickets):
 
 def test_it_holds_only_the_text_that_it_says(collection, tickets):
     html = report.html(collection)
-    text = lxml.html.fromstring(html).text_content()
-    examples = {text for each in collection.clusters for text in each.examples}
-    assert {ticket for ticket in tickets[:60] if len(ticket) > 30 and ticket in text} == {
-        example for example in examples if len(example) > 30
-    }
-    assert f"400 characters of {len(examples)} typical documents" in text
+    page = lxml.html.fromstring(html)
+    quotes = {quote.rstrip("…") for quote in page.xpath("//blockquote/text()")}
+    assert quotes >= {text for each in collection.clusters for text in each.examples}
+    assert all(any(quote in ticket for ticket in tickets[:60]) for quote in quotes)
+    assert "up to 400 characters" in page.text_content()
     assert "ticket-" not in html
     assert "customer-" not in html
 
 
-def test_a_long_document_is_cut():
+def test_a_long_document_is_cut_between_words():
     html = report.html(purport.cluster(["Cats purr. " * 50 + "It is so."], encoder=None))
-    (quote,) = lxml.html.fromstring(html).xpath("//blockquote/text()")
-    assert quote == ("Cats purr. " * 50)[:400] + "…"
+    *_, quote = lxml.html.fromstring(html).xpath("//blockquote/text()")
+    assert quote == "Cats purr. " * 36 + "Cats…"
 
 
 def test_it_is_written_only_as_html_and_is_never_read_as_a_document(collection, tmp_path):

@@ -26,7 +26,21 @@ Chosen = Annotated[
     str | None, Argument(metavar="[CLUSTER]", help="The id or name of a cluster or theme.")
 ]
 Report = Annotated[
-    Path | None, Option(metavar="X.html", help="Write a report: one page with themes and charts.")
+    Path | None, Option(metavar="X.html", help="Write a report: one page of findings and charts.")
+]
+ReportDate = Annotated[
+    str | None,
+    Option(metavar="COL", help="Show in the report what rose and fell, by these dates."),
+]
+ReportBy = Annotated[
+    list[str] | None,
+    Option(metavar="COL", help="Show in the report what differs by this column. Repeatable."),
+]
+DayFirst = Annotated[
+    bool | None,
+    Option(
+        "--day-first/--month-first", help="How to read 03/04/2025, if the column does not show."
+    ),
 ]
 
 
@@ -66,8 +80,20 @@ def write_table(table: "Table", path: Path) -> None:
     note(f"Wrote {path}")
 
 
-def write_report(collection: "Collection", path: Path) -> None:
-    collection.report(path)
+def check_report(report: Path | None, date: str | None, by: list[str] | None) -> None:
+    if not report and (date is not None or by):
+        raise InputError("--date and --by choose what a report shows. Add --report X.html.")
+
+
+def write_report(
+    collection: "Collection",
+    path: Path,
+    date: str | None,
+    by: list[str] | None,
+    day_first: bool | None,
+) -> None:
+    with progress_shown() as progress:
+        collection.report(path, date=date, by=by, day_first=day_first, progress=progress)
     note(f"Wrote {path}")
 
 

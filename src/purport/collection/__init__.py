@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
     from purport.collection.explain import Explanation, Reason
+    from purport.collection.findings import Finding, Findings
     from purport.collection.overlap import Overlap
     from purport.collection.search import Hit, Match
     from purport.collection.statements import Quote, Statement
@@ -32,6 +33,7 @@ __getattr__ = lazy.attributes(
         "duplicates": "",
         "edit": "",
         "explain": "Explanation Reason",
+        "findings": "Finding Findings",
         "overlap": "Overlap",
         "remove": "",
         "search": "Hit Match",
@@ -52,6 +54,8 @@ __all__ = [
     "Document",
     "Edit",
     "Explanation",
+    "Finding",
+    "Findings",
     "Hit",
     "Id",
     "MarkedConcept",

@@ -973,16 +973,60 @@ class Collection:
             cluster = table.result_columns()[-3]
             return frames.to_frame(table, cluster, contents.frame_index, contents.layout.index)
 
-    def report(self, path: str | os.PathLike[str]) -> None:
-        """Write one HTML file with the themes, charts, map and examples.
+    def findings(
+        self,
+        *,
+        date: str | None = None,
+        by: str | Iterable[str] | None = None,
+        day_first: bool | None = None,
+        progress: Progress = silent,
+    ) -> parts.findings.Findings:
+        """Tell the largest subjects, what rose and fell, and what differs, each with a quote.
+
+        In a large collection, statements are counted in a sample, and the `notes` say so.
+
+        Parameters
+        ----------
+        date : str, optional
+            The column of dates. Without it, no changes are sought.
+        by : str or iterable of str, optional
+            The columns whose values are compared.
+        day_first : bool, optional
+            As for `trends`.
+        progress : callable, optional
+
+        Returns
+        -------
+        Findings
+        """
+        return parts.findings.findings(self._store(), date, by, day_first, progress)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        date: str | None = None,
+        by: str | Iterable[str] | None = None,
+        day_first: bool | None = None,
+        title: str | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        """Write one HTML file, whole or not at all, with the findings and their evidence.
 
         Parameters
         ----------
         path : str or path
+            It ends in .html or .htm. A file that is there is replaced.
+        date, by, day_first, progress
+            As for `findings`. The report holds no column but these.
+        title : str, optional
+            Its heading. By default, the name of the collection's file.
         """
         from purport import report
 
-        report.write(self, path)
+        report.write(
+            self, path, date=date, by=by, day_first=day_first, title=title, progress=progress
+        )
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
         """Write a copy to one file, whole or not at all.

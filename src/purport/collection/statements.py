@@ -85,7 +85,9 @@ def statements(
     roles: tuple[str | None, str | None, str | None],
     denied: bool | None,
     labelling: Callable[[], AbstractContextManager[Work]],
+    sample: np.ndarray | None = None,
 ) -> list[Statement]:
+    """With a `sample` of the members, only those are read, and their statements are not kept."""
     most = None if n is None else browse.whole_number("n", n)
     if denied not in (None, True, False):
         raise InputError(f"`denied` is True, False or None, not {denied!r}.")
@@ -96,7 +98,7 @@ def statements(
             revision, memory = db.get("revision"), db.kept("said", db.get("space_stamp"), _Memory)
             chosen = list(clusters.uses(db)) if cluster is None else browse.leaves(db, cluster)
             chosen = [id for id in chosen if id != clusters.no_answer(db)]
-            members, ids = browse.members(db), browse.ids(db)
+            members, ids = browse.members(db) if sample is None else sample, browse.ids(db)
             own = _by_cluster(members, chosen)
             marks = {id: _mark(rows) for id, rows in own.items()}
             due = [id for id in own if wanted or not _is_known(db, memory, id, marks[id])]
@@ -109,7 +111,9 @@ def statements(
         found = {id: _groups(db, memory, revision, own[id], wanted) for id in due}
         if None not in found.values():
             break
-    if not wanted:
+    if sample is not None:
+        found = {id: found[id] if id in due else memory.groups[id][1] for id in own}
+    elif not wanted:
         memory.groups |= {id: (marks[id], groups or []) for id, groups in found.items()}
         for id in found:
             db.cache(revision, caches.keep_statements, id, *memory.groups[id])

@@ -21,8 +21,6 @@ GRID = 65_535
 MOST_VALUES = 36
 # A heat map of more columns than this fits no page.
 HEAT_VALUES = 12
-# Dates this rare at either end are left off a chart, if they would take up most of its width.
-STRAY = 0.01
 EXCERPT_CHARACTERS = 400
 
 
@@ -131,21 +129,12 @@ class HeatMap:
 
 
 def over_time(trends: "Trends") -> OverTime:
-    totals, notes = np.array(trends.totals), list(trends.notes)
-    first, last = np.searchsorted(np.cumsum(totals) / totals.sum(), [STRAY, 1 - STRAY])
-    # Keep what lies within the bulk's own width of it.
-    held, reach = np.flatnonzero(totals), max(last - first, 3)
-    held = held[(first - reach <= held) & (held <= last + reach)]
-    drawn = slice(held[0], held[-1] + 1)
-    if strays := int(totals.sum() - totals[drawn].sum()):
-        notes.append(f"The charts leave out {counted(strays, 'document')} dated far from the rest.")
     series = [
-        Series(t.cluster, t.name, t.size, list(t.counts[drawn]), t.direction, t.summary)
+        Series(t.cluster, t.name, t.size, list(t.counts), t.direction, t.summary)
         for t in sorted(trends, key=lambda each: -each.size)
     ]
-    periods, partial = list(trends.periods[drawn]), list(trends.partial[drawn])
-    shown = list(trends.totals[drawn])
-    return OverTime(trends.column, trends.per, periods, partial, shown, notes, series)
+    periods, partial, totals = list(trends.periods), list(trends.partial), list(trends.totals)
+    return OverTime(trends.column, trends.per, periods, partial, totals, list(trends.notes), series)
 
 
 def heat_map(table: "Crosstab") -> HeatMap:
@@ -184,14 +173,21 @@ def concepts(collection: CollectionLike, cluster: object) -> list[Concept]:
 def breakdown(
     collection: CollectionLike, column: str, cluster: object, most: int = MOST_VALUES
 ) -> Breakdown:
-    counts = list(collection.breakdown(column, cluster).items())
+    return breakdown_of(column, collection.breakdown(column, cluster), most)
+
+
+def breakdown_of(column: str, documents: dict[str, int], most: int = MOST_VALUES) -> Breakdown:
+    """From what `Collection.breakdown` gave."""
+    counts = list(documents.items())
     shown = [Share(excerpt(value), count) for value, count in counts[:most]]
     rest = [count for _, count in counts[most:]]
     return Breakdown(column, shown, len(rest), sum(rest))
 
 
-def excerpt(text: str) -> str:
-    """The start of a text, on one line."""
-    line = " ".join(text[: 4 * EXCERPT_CHARACTERS].split())
-    whole = len(line) <= EXCERPT_CHARACTERS and len(text) <= 4 * EXCERPT_CHARACTERS
-    return line if whole else line[:EXCERPT_CHARACTERS].rstrip() + "…"
+def excerpt(text: str, most: int = EXCERPT_CHARACTERS) -> str:
+    """The start of a text, on one line, and cut between words where it has any."""
+    line = " ".join(text[: 4 * most].split())
+    if len(line) <= most and len(text) <= 4 * most:
+        return line
+    space = line.rfind(" ", 3 * most // 4, most + 1)
+    return line[: most if space < 0 else space] + "…"

@@ -17,19 +17,23 @@ class Html(str):
 
 
 def element(tag: str, *children: object, **attributes: object) -> Html:
-    """An attribute's `_` is written as `-`, or left out at the end, as in `class_`."""
+    """An attribute's `_` is written as `-`, or left out at the end, as in `class_`.
+
+    A child or an attribute that is None is left out.
+    """
     named = "".join(
         f' {name.rstrip("_").replace("_", "-")}="{_escaped(value)}"'
         for name, value in attributes.items()
+        if value is not None
     )
-    inside = "".join(child if isinstance(child, Html) else _escaped(child) for child in children)
+    given = (child for child in children if child is not None)
+    inside = "".join(child if isinstance(child, Html) else _escaped(child) for child in given)
     return Html(f"<{tag}{named}>{inside}</{tag}>")
 
 
 def figure(chart: str, data: object = None) -> Html:
     """A place for report.js to draw a chart."""
-    given = {} if data is None else {"data_data": _json(data)}
-    return element("div", data_chart=chart, **given)
+    return element("div", data_chart=chart, data_data=None if data is None else _json(data))
 
 
 def titled(title: str, chart: Html, level: str = "h2") -> Html:

@@ -1,15 +1,26 @@
-"""The report: themes, charts, map and examples in one file."""
+"""The report: a screen of findings, the charts, and each cluster in detail, in one file."""
 
 import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from purport import files
+from purport._runtime.progress import Progress, silent
 from purport.errors import counted
-from purport.report import chart_data
-from purport.report.elements import Html, element, figure, page
+from purport.report import chart_data, first_screen
+from purport.report.elements import Html, element, figure, page, titled
+from purport.report.findings import Finding, Findings, QuotedStatement
+from purport.report.first_screen import quoted, sentence
 from purport.report.protocols import ClusterLike, CollectionLike
 
+# The largest clusters' details start open, and are printed. Each other is one line until opened.
+OPEN_CLUSTERS = 12
+# Each list of findings beside a chart starts with this many. A cluster's own are all in its detail.
+LISTED = 12
 
-def write(collection: CollectionLike, path: str | os.PathLike[str]) -> None:
+
+def write(collection: CollectionLike, path: str | os.PathLike[str], **options: Any) -> None:
     """Write the report to one HTML file, whole or not at all.
 
     Parameters
@@ -18,83 +29,196 @@ def write(collection: CollectionLike, path: str | os.PathLike[str]) -> None:
         The clustered documents.
     path : str or path
         The file, ending in .html or .htm. One that is there is replaced.
+    **options
+        As for `html`.
     """
     files.check_output(os.fspath(path), extensions=["html", "htm"])
-    report = html(collection)
+    report = html(collection, **options)
     with files.replacing(os.fspath(path)) as draft:
         draft.write_bytes(report.encode())
 
 
-def html(collection: CollectionLike) -> str:
-    """The report: cluster sizes, the map, the tree, and each cluster's concepts and examples.
+def html(
+    collection: CollectionLike,
+    *,
+    date: str | None = None,
+    by: str | Iterable[str] | None = None,
+    day_first: bool | None = None,
+    title: str | None = None,
+    progress: Progress = silent,
+) -> str:
+    """The report: findings, charts over time, heat maps, the map, the tree and each cluster.
 
     Parameters
     ----------
     collection : Collection
         The clustered documents.
+    date, by, day_first, title, progress : optional
+        As for `Collection.report`.
 
     Returns
     -------
     str
-        A whole page, which fetches nothing. It quotes the start of a few typical documents from
-        each cluster, and holds no ids and no other columns.
+        A whole page, which fetches nothing. It quotes a few documents from each cluster, and
+        holds no ids and no columns but those named.
     """
-    with collection.unchanged():
-        tree = chart_data.tree(collection)
-        clusters = sorted(collection.clusters, key=lambda each: -each.size)
-        sections = [_section(collection, each, tree.with_text) for each in clusters]
-        points = collection.points(chart_data.MOST_POINTS)
-        summary = chart_data.summary(collection)
-    title = collection.path.stem if collection.path else "Themes"
-    quoted = sum(len(each.examples) for each in clusters)
-    contents = (
-        f"This file quotes up to the first {chart_data.EXCERPT_CHARACTERS} characters of "
-        f"{counted(quoted, 'typical document')}, and the names and concepts are words from the "
-        "documents. It holds no other text, ids or columns."
+    by = list(by) if isinstance(by, Iterator) else by
+    while True:  # until nobody has changed the collection meanwhile
+        revision = collection.revision
+        found = collection.findings(date=date, by=by, day_first=day_first, progress=progress)
+        with collection.unchanged():
+            if collection.revision == revision:
+                tree, summary = chart_data.tree(collection), chart_data.summary(collection)
+                details = list(_details(collection, found))
+                points = collection.points(chart_data.MOST_POINTS)
+                break
+    title = title or (collection.path.stem if collection.path else "What the documents say")
+    parts = [
+        ("over-time", "Over time", list(_over_time(found))),
+        ("by-group", "By group", list(_by_group(found))),
+        ("overview", "Sizes and map", list(_overview(chart_data.map_of(points)))),
+        ("clusters", "Each cluster", [element("h2", "Each cluster in detail"), *details]),
+        ("method", "Method", [_method(found)]),
+    ]
+    parts = [part for part in parts if part[2]]
+    header = element(
+        "header",
+        element("h1", title, dir="auto"),
+        element("nav", *(element("a", label, href=f"#{id}") for id, label, _ in parts)),
+        element("p", f"{summary}. ", *first_screen.themes(tree), class_="lead"),
     )
     main = element(
         "main",
-        element(
-            "header",
-            element("p", "Purport report", class_="eyebrow"),
-            element("h1", title, dir="auto"),
-            element("p", summary, class_="lead"),
-            element("p", element("strong", "Before you send it on: "), contents, class_="notice"),
-        ),
+        header,
+        first_screen.findings(found, tree),
+        element("p", " ".join(found.notes), class_="hint") if found.notes else None,
+        _contents(found),
         element("noscript", element("p", "The charts and the map need JavaScript.")),
-        element(
-            "div",
-            _card("Cluster sizes", figure("sizes")),
-            _card("Map", figure("map", chart_data.map_of(points))),
-            class_="overview",
-        ),
-        _card("Tree", figure("tree")),
-        *sections,
+        *(element("div", *inside, id=id, class_="part") for id, _, inside in parts),
         class_="report",
     )
     return page(f"{title}: {summary}", tree, main)
 
 
-def _card(heading: str, chart: Html) -> Html:
-    return element("section", element("h2", heading), chart, class_="card")
-
-
-def _section(collection: CollectionLike, cluster: ClusterLike, total: int) -> Html:
-    concepts = {"cluster": cluster.id, "concepts": chart_data.concepts(collection, cluster.id)}
-    quotes = (
-        element("blockquote", chart_data.excerpt(text), dir="auto") for text in cluster.examples
+def _contents(found: Findings) -> Html:
+    names = [each.column for each in (found.over_time, *found.heat_maps) if each]
+    columns = ", ".join(f"“{name}”" for name in dict.fromkeys(names))
+    holds = (
+        f"This file quotes a few documents from each cluster, up to "
+        f"{chart_data.EXCERPT_CHARACTERS} characters at a time, and its names and statements are "
+        "in the documents' words. It holds no ids and no other columns"
+        f"{f', but for counts by {columns}' if names else ''}."
     )
-    share = f"{counted(cluster.size, 'document')}, {cluster.size / max(total, 1):.1%} of all"
-    return element(
-        "section",
-        element("h2", cluster.name, dir="auto"),
-        element("p", f"Cluster {cluster.id} · {share}", class_="hint"),
-        element(
+    return element("p", element("b", "Before you send it on: "), holds, class_="hint unprinted")
+
+
+def _card(*children: object) -> Html:
+    return element("section", *children, class_="card")
+
+
+def _listed(findings: list[Finding]) -> Html:
+    lines = [element("li", sentence(each)) for each in findings[:LISTED]]
+    if rest := len(findings[LISTED:]):
+        lines.append(element("li", f"And {rest:,} more, each in its cluster's detail."))
+    return element("ul", *lines, class_="sentences")
+
+
+def _over_time(found: Findings) -> Iterator[Html]:
+    if over_time := found.over_time:
+        title = f"Clusters by {over_time.per}"
+        yield _card(titled(title, figure("times", over_time)), _listed(found.changes))
+
+
+def _by_group(found: Findings) -> Iterator[Html]:
+    for table in found.heat_maps:
+        own = [each for each in found.differences if each.column == table.column]
+        yield _card(titled(f"Clusters by {table.column}", figure("heat", table)), _listed(own))
+
+
+def _overview(points: chart_data.MapPoints) -> Iterator[Html]:
+    hint = element("p", "Each dot is a document, and related clusters lie near.", class_="legend")
+    sizes = _card(titled("Cluster sizes", figure("sizes")))
+    yield element(
+        "div", sizes, _card(titled("Map", figure("map", points)), hint), class_="overview"
+    )
+    yield _card(titled("Tree", figure("tree")))
+
+
+def _details(collection: CollectionLike, found: Findings) -> Iterator[Html]:
+    said = {each.cluster: each.statements for each in found.subjects}
+    told = defaultdict(list)
+    for each in (*found.changes, *found.differences):
+        told[each.cluster].append(each)
+    clusters = sorted(collection.clusters, key=lambda each: (each.id not in said, -each.size))
+    total, dated = collection.with_text, found.over_time is not None
+    for rank, cluster in enumerate(clusters):
+        concepts = chart_data.concepts(collection, cluster.id)
+        chart = figure("concepts", {"cluster": cluster.id, "concepts": concepts})
+        words = element("div", *_words(cluster, said.get(cluster.id, ())))
+        counts = element(
             "div",
-            element("div", element("h3", "Typical documents"), *quotes),
-            element("div", element("h3", "Concepts"), figure("concepts", concepts)),
-            class_="halves",
-        ),
-        class_="card cluster",
-        id=f"cluster-{cluster.id}",
+            titled("Over time", figure("time", cluster.id), "h4") if dated else None,
+            *(element("p", each.summary, dir="auto", class_="told") for each in told[cluster.id]),
+            titled("Concepts", chart, "h4") if concepts else None,
+        )
+        size = f"{counted(cluster.size, 'document')}, {cluster.size / max(total, 1):.1%} of all"
+        line = element(
+            "summary",
+            element("span", class_=f"dot {first_screen.colour(cluster.id)}"),
+            element("h3", cluster.name, dir="auto"),
+            element("span", size, class_="hint"),
+        )
+        yield element(
+            "details",
+            line,
+            element("div", words, counts, class_="halves"),
+            class_="card cluster",
+            id=f"cluster-{cluster.id}",
+            open="" if rank < OPEN_CLUSTERS else None,
+        )
+
+
+def _words(cluster: ClusterLike, said: tuple[QuotedStatement, ...]) -> Iterator[Html]:
+    """What the cluster's documents say, and the typical ones that this has not quoted."""
+    if said:
+        sampled = f", in a sample of {said[0].read:,}" if said[0].read < cluster.size else ""
+        yield element("h4", f"What is said{sampled}")
+        yield element("ol", *map(_statement, said), class_="statements")
+    shown = {quote.text for each in said for quote in each.quotes}
+    typical = [text for text in map(chart_data.excerpt, cluster.examples) if text not in shown]
+    if typical:
+        yield element("h4", "Typical documents")
+        yield from map(quoted, typical)
+
+
+def _statement(said: QuotedStatement) -> Html:
+    line = element(
+        "p",
+        element("span", f"{said.size:,}", class_="count"),
+        element("b", said.text, dir="auto"),
+        element("span", said.tone, class_=f"tone {said.tone}"),
+    )
+    return element("li", line, *(quoted(each.text) for each in said.quotes))
+
+
+def _method(found: Findings) -> Html:
+    lines = [
+        "Purport grouped the documents by meaning. Unless someone has edited them, the clusters, "
+        "their names and the statements are a program's reading, so check the quotes.",
+        "Every count is of documents, copies included. Shares are of those that have text. A "
+        "document may make several statements, or none.",
+    ]
+    if found.over_time or found.heat_maps:
+        lines.append(
+            "A change or a difference is told only if chance is unlikely to explain it, allowing "
+            "for the number of comparisons made. In those tests, copies of a text count once."
+        )
+    if found.over_time:
+        lines.append(
+            "A change is one of share, not of count: a cluster can fall while its documents grow "
+            "in number, if the others grow faster."
+        )
+    return _card(
+        element("h2", "How this was counted"),
+        element("ul", *(element("li", line) for line in lines), class_="sentences"),
     )

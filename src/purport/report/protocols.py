@@ -1,13 +1,15 @@
 """What a report needs of a collection, which is a layer above it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from purport._runtime.arrays import Floats, Ints
+from purport._runtime.progress import Progress
 
 if TYPE_CHECKING:
+    from purport.report.findings import Findings
     from purport.trends.by_value import Crosstab
     from purport.trends.over_time import Trends
 
@@ -54,6 +56,8 @@ class CollectionLike(Protocol):
     def themes(self) -> Sequence[ClusterLike]: ...
     @property
     def with_text(self) -> int: ...
+    @property
+    def revision(self) -> str: ...
     def __len__(self) -> int: ...
     def unchanged(self) -> AbstractContextManager[Any]: ...
     def cluster(self, cluster: Any) -> ClusterLike: ...
@@ -66,3 +70,11 @@ class CollectionLike(Protocol):
     def crosstab(
         self, column: str, cluster: Any, *, of: str, most: int | None, day_first: bool | None
     ) -> "Crosstab": ...
+    def findings(
+        self,
+        *,
+        date: str | None,
+        by: str | Iterable[str] | None,
+        day_first: bool | None,
+        progress: Progress,
+    ) -> "Findings": ...

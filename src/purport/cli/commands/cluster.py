@@ -38,6 +38,9 @@ def cluster(
     output: options.Output = None,
     wide: options.Wide = False,
     report: collections.Report = None,
+    date: collections.ReportDate = None,
+    by: collections.ReportBy = None,
+    day_first: collections.DayFirst = None,
     save: Annotated[
         Path | None,
         Option(metavar="X.purport", help="Keep the collection, to add to, edit and search."),
@@ -52,11 +55,16 @@ def cluster(
     from purport.language.notes import language_note
 
     collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
+    collections.check_report(report, date, by)
     if save:
         check_target(save, force)
     source = given.read()
     if output:
         files.check_output(output, table=source.table)
+    if report:
+        from purport.collection.findings import check_columns
+
+        check_columns(source, date, by or [], day_first)
     with progress_shown() as progress:
         collection = purport.cluster(
             source,
@@ -84,7 +92,7 @@ def cluster(
     if output and table is not None:
         collections.write_table(table, output)
     if report:
-        collections.write_report(collection, report)
+        collections.write_report(collection, report, date, by, day_first)
     if read_as := language_note(collection.settings):
         note(read_as)
     clusters = collection.clusters

@@ -103,6 +103,9 @@ def export(
     path: collections.Saved,
     output: options.Output = None,
     report: collections.Report = None,
+    date: collections.ReportDate = None,
+    by: collections.ReportBy = None,
+    day_first: collections.DayFirst = None,
     ids: Annotated[bool, Option("--ids", help="Add a column with each document's id.")] = False,
     wide: options.Wide = False,
     codebook: Annotated[
@@ -116,11 +119,12 @@ def export(
 
     collections.check_outputs([path], output, report)
     collections.check_outputs([path, *filter(None, [output])], codebook)
+    collections.check_report(report, date, by)
     with collections.opened(path) as collection:
+        if report:  # first, since its columns may be refused
+            collections.write_report(collection, report, date, by, day_first)
         if output:
             collections.write_table(collection.to_table(ids, wide), output)
-        if report:
-            collections.write_report(collection, report)
         if codebook:
             collections.write_table(collection.codebook(), codebook)
         if json or not (output or report or codebook):

@@ -9,7 +9,7 @@ const MARGIN = 24;
 const REACH = 9;
 const DRAG = 4;
 // The square pixels of map for each name, which leaves most of the dots in sight.
-const ROOM_FOR_LABEL = 10_000;
+const ROOM_FOR_LABEL = 14_000;
 const FEWEST_LABELS = 12;
 const LABEL = {
   font: "600 12px Inter, system-ui, sans-serif",
@@ -252,6 +252,8 @@ export function documentMap(points, tree, options = {}) {
 
   new ResizeObserver(() => {
     [width, height] = [root.clientWidth, root.clientHeight];
+    root.style.setProperty("--painted-width", `${width}px`);
+    root.style.setProperty("--painted-height", `${height}px`);
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     fitted = Math.min((width - 2 * MARGIN) / (spanX || 1), (height - 2 * MARGIN) / (spanY || 1));
     draw();

@@ -1,0 +1,251 @@
+"""A collection's largest subjects, changes and differences, each with its count and a quote."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, compress, groupby, islice
+
+import numpy as np
+
+from purport._runtime.arrays import Ints
+from purport._runtime.progress import Progress, silent
+from purport._runtime.workers import working
+from purport.collection import browse, columns, layout, trends
+from purport.collection.browse import Cluster
+from purport.collection.statements import Statement, statements
+from purport.errors import counted
+from purport.files import Source
+from purport.report import chart_data
+from purport.report.findings import Finding, Findings, Quotation, QuotedStatement
+from purport.store import clusters, documents, texts
+from purport.store.database import Database
+from purport.store.documents import Id
+from purport.trends.dates import read_dates
+from purport.trends.groups import percent
+from purport.trends.periods import periods_of
+from purport.trends.values import check_groups, read_values
+
+# Statements are sought in about this much text, and in this many clusters, the largest.
+MOST_CHARACTERS = 6_000_000
+MOST_CLUSTERS = 200
+# Comparing a text with the others costs as much as labelling this many characters.
+TEXT_COST = 150
+LENGTH_SAMPLE = 2000
+STATEMENTS = 5
+QUOTES = 2
+# A quote that is not yet used is sought among this many.
+QUOTES_TRIED = 12
+
+
+def findings(
+    db: Database,
+    date: str | None,
+    by: str | Iterable[str] | None,
+    day_first: bool | None,
+    progress: Progress,
+) -> Findings:
+    if not isinstance(by, Iterable) or isinstance(by, str):
+        by = [] if by is None else [by]
+    names, labelling = list(by), partial(working, progress, None, None)
+    # Statements leave the collection free for others, and all is done again if they change it.
+    while True:
+        with db.reading():
+            revision = db.get("revision")
+            compared = dict.fromkeys(columns.comparable(db, name, day_first) for name in names)
+            dated = None
+            if date is not None:
+                dated = trends.trends(db, date, None, "clusters", None, day_first, progress)
+            sample = _sample(db)
+        said = statements(db, None, None, (None,) * 3, None, labelling, sample)
+        with db.reading():
+            if db.get("revision") == revision:
+                return _Gatherer(db, said, sample, day_first).gather(dated, list(compared))
+
+
+def check_columns(
+    source: Source, date: str | None, by: Sequence[str], day_first: bool | None
+) -> None:
+    """Refuse, before the documents are clustered, the columns that `findings` would refuse."""
+    has_text = [bool(text) for text in source.texts]
+    if date is not None:
+        cells, column = list(compress(source.column(date), has_text)), source.table.find(date)
+        periods_of(read_dates(cells, column, day_first), None, column)
+    for name in by:
+        cells, column = list(compress(source.column(name), has_text)), source.table.find(name)
+        check_groups(read_values(cells, column, day_first), column)
+
+
+def _subjects(db: Database) -> list[Cluster]:
+    every = browse.listing(db, themes=False)
+    kept = (each for each in every if each.size and each.id != clusters.no_answer(db))
+    return sorted(kept, key=lambda each: -each.size)
+
+
+def _sample(db: Database) -> np.ndarray | None:
+    """The members to read for statements, or None for all.
+
+    Each cluster has an equal allowance, and passes on what it does not need.
+    """
+    members, subjects = browse.members(db), _subjects(db)
+    lengths = list(map(len, texts.contents(db, texts.sample(db, None, LENGTH_SAMPLE))))
+    left = int(MOST_CHARACTERS / (np.mean(lengths or 0) + TEXT_COST))
+    if len(np.unique(members["number"])) <= left and len(subjects) <= MOST_CLUSTERS:
+        return None
+    chosen, random = [members[:0]], np.random.default_rng(0)
+    for waiting, subject in reversed(list(enumerate(subjects[:MOST_CLUSTERS], 1))):
+        own = members[members["cluster"] == subject.id]
+        if len(np.unique(own["number"])) > (allowance := max(left // waiting, 1)):
+            rows = np.unique(own["row"])
+            count = max(allowance * len(rows) // len(own), 1)
+            own = own[np.isin(own["row"], random.choice(rows, count, replace=False))]
+        left -= len(np.unique(own["number"]))
+        chosen.append(own)
+    return np.concatenate(chosen)
+
+
+@dataclass
+class _Gatherer:
+    """The findings of one state of a collection. No quote is used twice if another will do."""
+
+    db: Database
+    said: list[Statement]
+    sample: np.ndarray | None
+    day_first: bool | None
+    _used: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        members = browse.members(self.db)
+        ranked = members[np.lexsort([-members["score"], members["cluster"]])]
+        ids, starts = np.unique(ranked["cluster"], return_index=True)
+        self._typical = dict(zip(ids.tolist(), np.split(ranked, starts)[1:], strict=True))
+        self._subjects = {each.id: each for each in _subjects(self.db)}
+        in_order = sorted(self.said, key=lambda each: each.cluster)
+        self._said = {id: list(own) for id, own in groupby(in_order, lambda each: each.cluster)}
+        self._ids, self._rows = browse.ids(self.db), columns.rows_with_text(self.db)
+
+    def gather(self, dated: trends.Trends | None, compared: list[str]) -> Findings:
+        db, subjects = self.db, list(map(self._subject, self._subjects.values()))
+        changes = [] if dated is None else list(self._changes(dated))
+        found = [(each, name) for name in compared for each in self._differences(name)]
+        found.sort(key=lambda pair: pair[0].p)
+        differences = [self._difference(*pair) for pair in found]
+        most = chart_data.HEAT_VALUES
+        tables = (
+            trends.crosstab(db, name, "clusters", None, most, self.day_first, silent)
+            for name in compared
+        )
+        return Findings(
+            subjects,
+            changes,
+            differences,
+            list(self._notes()),
+            None if dated is None else chart_data.over_time(dated),
+            list(map(chart_data.heat_map, tables)),
+        )
+
+    def _subject(self, cluster: Cluster) -> Finding:
+        read, share = cluster.size, percent(cluster.size / len(self._rows))
+        if self.sample is not None:
+            read = len(np.unique(self.sample["row"][self.sample["cluster"] == cluster.id]))
+        said = tuple(
+            QuotedStatement(each.text, each.size, each.tone, read, self._quotes_of(each))
+            for each in self._said.get(cluster.id, [])[:STATEMENTS]
+        )
+        summary = f"“{cluster.name}” is the subject of {counted(cluster.size, 'document')}"
+        if said and said[0].is_common:
+            quote = said[0].quotes[0]
+        else:
+            quote = self._unused(self._typical_quotes(cluster.id, self._rows))
+        return Finding(
+            "subject", cluster.id, cluster.name, cluster.size, f"{summary} ({share}).", quote, said
+        )
+
+    def _changes(self, dated: trends.Trends) -> Iterator[Finding]:
+        dates = columns.dates_in(self.db, dated.column, self.day_first)
+        by_date = self._rows[dates.rows[np.argsort(dates.first, kind="stable")]]
+        for each in dated.findings:
+            if each.direction and (cluster := self._subjects.get(each.cluster)):  # type: ignore[arg-type]
+                own = by_date[np.isin(by_date, self._typical[cluster.id]["row"])]
+                half = (own if each.direction == "falling" else own[::-1])[: len(own) // 2 + 1]
+                quote, named = self._quote(cluster.id, half), (cluster.id, cluster.name)
+                yield Finding(
+                    each.direction, *named, cluster.size, each.summary, quote, (), dated.column
+                )
+
+    def _differences(self, column: str) -> list[trends.Difference]:
+        found = trends.differences(self.db, column, "clusters", None, self.day_first, silent)
+        return [each for each in found if each.cluster in self._subjects]
+
+    def _difference(self, found: trends.Difference, column: str) -> Finding:
+        assert found.cluster is not None
+        values = columns.values_in(self.db, column, self.day_first)
+        rows = self._rows[values.codes == values.labels.index(found.value)]
+        quote, named = self._quote(found.cluster, rows), (found.cluster, found.name)
+        return Finding(
+            "difference", *named, found.size, found.summary, quote, (), column, found.value
+        )
+
+    def _notes(self) -> Iterator[str]:
+        if (unit := layout.read(self.db).unit) != "document":
+            yield (
+                f"A document is in the cluster of each of its {unit}s, so shares may add up to "
+                "more than 100%."
+            )
+        for each in browse.listing(self.db, themes=False):
+            if each.id == clusters.no_answer(self.db):
+                yield (
+                    f"“{each.name}” holds {counted(each.size, 'document')} "
+                    f"({percent(each.size / len(self._rows))}), counted in every share but not as "
+                    "a subject."
+                )
+        if self.sample is not None:
+            some = len(self._subjects) > MOST_CLUSTERS
+            yield (
+                "The collection is large, so statements are counted in a random sample of "
+                f"{counted(len(np.unique(self.sample['row'])), 'document')}"
+                f"{f' from the {MOST_CLUSTERS} largest clusters' if some else ''}. "
+                "Every other count is of all."
+            )
+
+    def _quotes_of(self, statement: Statement) -> tuple[Quotation, ...]:
+        """Its most typical quotes that do more than repeat it, or one another."""
+        tried = statement.quotes[:: -(-statement.size // (4 * QUOTES_TRIED))][:QUOTES_TRIED]
+        distinct: dict[str, Quotation] = {}
+        for quote in (self._quotation(*each) for each in tried):
+            distinct.setdefault(_letters(quote.text), quote)
+            if len(distinct) > QUOTES:
+                break
+        others = [quote for key, quote in distinct.items() if key != _letters(statement.text)]
+        found = (others or list(distinct.values()))[:QUOTES]
+        self._used.add(_letters(found[0].text))
+        return tuple(found)
+
+    def _quote(self, cluster: int, rows: Ints) -> Quotation:
+        """From these documents: what they most often say, or else the most typical."""
+        typical, own = self._typical[cluster], self._said.get(cluster, [])
+        ids = {self._ids[row] for row in np.intersect1d(typical["row"], rows).tolist()}
+        quotes = (each for statement in own for each in statement.quotes if each.id in ids)
+        common = (self._quotation(*each) for each in islice(quotes, QUOTES_TRIED))
+        return self._unused(chain(common, self._typical_quotes(cluster, rows)))
+
+    def _typical_quotes(self, cluster: int, rows: Ints) -> Iterator[Quotation]:
+        own = self._typical[cluster]
+        chosen = own[np.isin(own["row"], rows, kind="table")][:QUOTES_TRIED]
+        for row, start, end in chosen[["row", "start", "end"]].tolist():
+            yield self._quotation(self._ids[row], start, end)
+
+    def _unused(self, quotes: Iterator[Quotation]) -> Quotation:
+        first = next(quotes)
+        new = (each for each in chain([first], quotes) if _letters(each.text) not in self._used)
+        quote = next(new, first)
+        self._used.add(_letters(quote.text))
+        return quote
+
+    def _quotation(self, id: Id, start: int, end: int) -> Quotation:
+        text = documents.get(self.db, id).text or ""
+        end = end or len(text)
+        return Quotation(id, start, end, chart_data.excerpt(text[start:end]))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
