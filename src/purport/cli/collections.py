@@ -2,22 +2,27 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import purport
-from purport.cli.output import note, progress_shown, say
+from purport.cli.output import cut, note, progress_shown, say, terminal_width
 from purport.errors import InputError, counted
 
 if TYPE_CHECKING:
-    from purport.collection import Cluster, Collection
+    from purport.collection import Cluster, Collection, Quote, Statement
     from purport.files import Source, Table, Value
 
 FOLDER = "folder"
 # Statements up to this long line up.
 STATEMENT_WIDTH = 44
+# `cluster` prints this many of each cluster, for a collection within these sizes.
+SUMMARY_STATEMENTS = 3
+QUICK_TEXTS = 500
+QUICK_CHARACTERS = 60_000
 
 Saved = Annotated[
     Path, Argument(metavar="X.purport", help="A collection, from `purport cluster --save`.")
@@ -132,11 +137,36 @@ def say_heading(cluster: "Cluster", indent: str = "") -> None:
     say(f"{indent}{cluster.id}. {cluster.name} ({counted(cluster.size, 'document')})", bold=True)
 
 
-def say_statements(rows: Sequence[tuple[str, int, str]]) -> None:
-    """Each is a statement, its size and a quote."""
-    width = min(max((len(text) for text, _, _ in rows), default=0), STATEMENT_WIDTH)
-    for text, size, quote in rows:
-        say(f'   {text:{width}} {size:>5,}   "{" ".join(quote.split())}"', fit=True)
+def quoted(collection: "Collection", quote: "Quote") -> str:
+    return (collection.document(quote.id).text or "")[quote.start : quote.end]
+
+
+def say_statements(collection: "Collection", found: Sequence["Statement"]) -> None:
+    """Each with its size and its best quote, in columns."""
+    from purport.files import printable
+
+    texts = [printable(each.text) for each in found]
+    width = min(max(map(len, texts), default=0), STATEMENT_WIDTH)
+    for text, each in zip(texts, found, strict=True):
+        start = f"   {text:{width}} {each.size:>5,}   "
+        quote = printable(quoted(collection, each.quotes[0]))
+        print(f'{start}"{cut(quote, max(terminal_width() - len(start) - 2, 20))}"')
+
+
+def quick_statements(collection: "Collection", source: "Source") -> list["Statement"]:
+    """The statements, if the texts are so few and short that finding them takes about a second."""
+    texts = set(filter(None, source.texts))
+    quick = len(texts) <= QUICK_TEXTS and sum(map(len, texts)) <= QUICK_CHARACTERS
+    return collection.statements() if quick else []
+
+
+def say_summary(collection: "Collection", said: Sequence["Statement"]) -> None:
+    """Each cluster, with its largest statements in place of its typical document if it has any."""
+    for cluster in collection.clusters:
+        own = [each for each in said if each.cluster == cluster.id and each.size > 1]
+        say()
+        say_cluster(replace(cluster, examples=()) if own else cluster)
+        say_statements(collection, own[:SUMMARY_STATEMENTS])
 
 
 def say_cluster(cluster: "Cluster", indent: str = "") -> None:

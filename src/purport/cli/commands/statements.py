@@ -1,14 +1,15 @@
 """`purport statements`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
 from purport.cli import collections, options
-from purport.cli.output import progress_shown, say, say_json
+from purport.cli.output import note, progress_shown, say, say_json
 
 if TYPE_CHECKING:
     from purport.collection import Collection, Statement
@@ -46,6 +47,8 @@ def statements(
     json: options.Json = False,
 ) -> None:
     """List what the documents say, how many say it, and a quote."""
+    from purport.language.notes import language_note
+
     collections.check_outputs([path], output)
     with collections.opened(path) as collection:
         with progress_shown() as progress:
@@ -53,6 +56,8 @@ def statements(
             found = collection.statements(
                 cluster, n, **roles, workers=workers, scheduler=scheduler, progress=progress
             )
+        if read_as := language_note(collection.settings):
+            note(read_as)
         if output:
             _write(collection, found, output)
         if json:
@@ -66,22 +71,17 @@ def statements(
             _say(collection, found, shown)
 
 
-def _quoter(collection: "Collection") -> Callable[[Any], str]:
-    return lambda quote: (collection.document(quote.id).text or "")[quote.start : quote.end]
-
-
 def _say(collection: "Collection", found: Iterable["Statement"], shown: int | None) -> None:
     by_cluster: dict[int, list[Statement]] = {}
     for each in found:
         by_cluster.setdefault(each.cluster, []).append(each)
-    quoted = _quoter(collection)
     listed = (each for each in collection.clusters if each.id in by_cluster)
     for at, cluster in enumerate(sorted(listed, key=lambda each: -each.size)):
         if at:
             say()
         own = by_cluster[cluster.id]
         collections.say_heading(cluster)
-        collections.say_statements([(s.text, s.size, quoted(s.quotes[0])) for s in own[:shown]])
+        collections.say_statements(collection, own[:shown])
         if shown and len(own) > shown:
             say(f"   ... and {len(own) - shown:,} more")
 
@@ -89,7 +89,8 @@ def _say(collection: "Collection", found: Iterable["Statement"], shown: int | No
 def _write(collection: "Collection", found: Iterable["Statement"], path: Path) -> None:
     from purport.files import Table
 
-    names, quoted = {each.id: each.name for each in collection.clusters}, _quoter(collection)
+    names = {each.id: each.name for each in collection.clusters}
+    quoted = partial(collections.quoted, collection)
     rows = [
         (s.text, s.size, s.denied, s.tone, s.cluster, names[s.cluster], quote.id, quoted(quote))
         for s in found
