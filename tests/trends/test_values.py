@@ -27,6 +27,11 @@ def test_ratings_years_and_codes_are_kept():
     assert len(counts([f"0{code}" for code in range(1000, 1030)])) == 30
 
 
+@pytest.mark.parametrize("heading", ["id", "Store ID", "storeId", "postcode", "Ticket #"])
+def test_numbers_that_name_things_are_kept(heading):
+    assert len(read_values(list(range(100)), heading).labels) == 100
+
+
 def test_many_numbers_are_cut_at_round_ones():
     labels = ["under 20", "20 to 39", "40 to 59", "60 to 79", "80 or more"]
     assert counts(list(range(100))) == [(label, 20) for label in labels]

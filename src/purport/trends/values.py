@@ -24,6 +24,8 @@ RANGES = 5
 
 # A leading zero marks a code, such as a postal one.
 _AMOUNT = re.compile(r"([-+−]?)[$€£¥]? ?((?!0\d)\d[\d.,' \xa0\u202f]{0,30}?) ?[$€£¥%]?")
+# Numbers under such a heading name things, and measure nothing.
+_CODE_HEADING = re.compile(r"(?i:(?:\b|_)(?:id|no\.?|zip)|code|#)$|[a-z]I[Dd]$")
 _PLAIN = re.compile(r"-?(?!0\d)\d{1,30}(?:\.\d+)?(?:[eE][-+]?\d\d?)?")
 _DECIMAL_COMMA = re.compile(r",(?:\d\d?|\d{4,})$|\.\d{3},")
 
@@ -52,6 +54,7 @@ def read_values(
     copies = np.bincount(codes, minlength=len(written))
     filled = copies[[cell != "" for cell in written]].sum()
     ordered: list[str] = []
+    ranges = ranges and not _CODE_HEADING.search(column)
     place = np.full(len(written), -1)
     if ranges and len(written) > MOST_KEPT + 1 and holds_dates(cells, column):
         ordered, place = _periods(cells, codes, column, day_first)
