@@ -6,6 +6,7 @@ from numbers import Real
 
 from purport._runtime.arrays import Ints
 from purport.clustering import graph, kmeans, knn, single_pass, ward
+from purport.clustering.detail import Count
 from purport.errors import InputError, LimitError, unknown
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
@@ -18,7 +19,7 @@ MOST_COMPARED = 100_000
 class Algorithm:
     """A clustering algorithm, and what it can do."""
 
-    cluster: Callable[[Embedding, int | None, Settings], Ints]
+    cluster: Callable[[Embedding, Count, Settings], Ints]
     takes_threshold: bool = False
     """Whether it takes a threshold in place of k. Its result then depends on the input's order."""
     allows_sampling: bool = False
@@ -26,7 +27,7 @@ class Algorithm:
     check_size: Callable[[int], None] | None = None
     """Raises `LimitError` if this many distinct texts are too many."""
 
-    def __call__(self, embedding: Embedding, k: int | None, settings: Settings) -> Ints:
+    def __call__(self, embedding: Embedding, k: Count, settings: Settings) -> Ints:
         """Each document's cluster, numbered from 0 without gaps: `k` of them, if it is given."""
         return self.cluster(embedding, k, settings)
 
@@ -55,14 +56,15 @@ def named(name: str) -> Algorithm:
     return ALGORITHMS[name]
 
 
-def check(settings: Settings, k: int | None, documents: int) -> None:
+def check(settings: Settings, k: Count, documents: int) -> None:
     """Refuse what the algorithm cannot do with this many distinct texts, before the long steps."""
     name, threshold = settings.algorithm, settings.threshold
     algorithm = named(name)
     if algorithm.takes_threshold and k is not None:
         raise InputError(
-            f"The {name} algorithm finds its own number of clusters. Leave k out and set the "
-            f"threshold (a lower one gives fewer clusters), or use {_others(algorithm)}."
+            f"The {name} algorithm finds its own number of clusters. Leave "
+            f"{'detail' if isinstance(k, str) else 'k'} out and set the threshold (a lower one "
+            f"gives fewer clusters), or use {_others(algorithm)}."
         )
     if not algorithm.takes_threshold and threshold is not None:
         raise InputError(

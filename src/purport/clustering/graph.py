@@ -8,6 +8,7 @@ from scipy import sparse
 from purport._runtime.arrays import Floats, Ints, quantise, unit
 from purport.clustering.agglomerate import levels, moved
 from purport.clustering.centres import discriminants, sums_of
+from purport.clustering.detail import Count
 from purport.clustering.knn_graph import Averager, Similarities, links_to, neighbours_of
 from purport.clustering.select_k import select_level
 from purport.settings import Settings
@@ -28,16 +29,17 @@ DISCRIMINANT_PASSES = 2
 NEIGHBOUR_WEIGHT = 0.5
 
 
-def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
+def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
     similarities = embedding.similarities if embedding.has_own_measure else None
     return cluster_vectors(embedding.vectors, k, settings.seed, similarities)
 
 
 def cluster_vectors(
-    vectors: Floats, k: int | None = None, seed: int = 0, similarities: Similarities | None = None
+    vectors: Floats, k: Count = None, seed: int = 0, similarities: Similarities | None = None
 ) -> Ints:
     """Cluster unit vectors. `similarities` gives rows of a truer measure than their products."""
     documents = len(vectors)
+    k, detail = (None, k) if isinstance(k, str) else (k, None)
     if k == 1 or (k is None and documents < 3):
         return np.zeros(documents, np.int64)
     count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // (k or 2)))
@@ -50,7 +52,7 @@ def cluster_vectors(
     labels = (
         deque(clusterings, 1)[0]
         if k
-        else select_level(clusterings, vectors, main, points, neighbours)
+        else select_level(clusterings, vectors, main, points, neighbours, detail)
     )
     return _refined(labels, wide, points, averager.links)
 

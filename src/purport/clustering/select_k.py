@@ -8,6 +8,7 @@ import numpy as np
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import thread_map
 from purport.clustering.centres import sums_of
+from purport.clustering.detail import Detail
 
 # A level's merit is its silhouette, plus its knee and its modularity at these weights, less
 # K_PENALTY times ln k: the silhouette creeps up as subjects split further.
@@ -29,7 +30,12 @@ SILHOUETTE_DOCUMENTS = 3000
 
 
 def select_level(
-    clusterings: Iterator[Ints], vectors: Floats, main: Floats, points: Floats, neighbours: Ints
+    clusterings: Iterator[Ints],
+    vectors: Floats,
+    main: Floats,
+    points: Floats,
+    neighbours: Ints,
+    detail: Detail | None,
 ) -> Ints:
     """The best of the clusterings, which run from the finest down to one of two clusters.
 
@@ -61,6 +67,9 @@ def select_level(
     merit = nearness @ merit / nearness.sum(axis=1) - K_PENALTY * np.log(k)
     fewest = min(ENOUGH_CLUSTERS, len(points) // MEAN_SIZES[1])
     best = k[np.argmax(np.where(k >= fewest, merit, -np.inf))]
+    if detail in ("broad", "fine"):
+        wanted = best / 2.5 if detail == "broad" else best * 2.5
+        return levels[np.abs(np.log(k / wanted)).argmin()]
     # Where clusters are well apart, none is found after the knee, and the level there is better.
     fewest = max(fewest, int(KNEE_STEPS[1] * best))
     return levels[np.argmax(np.where((k >= fewest) & (k <= best), quality, -np.inf))]

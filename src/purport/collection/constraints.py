@@ -7,6 +7,7 @@ import numpy as np
 from purport._runtime.arrays import Floats, Ints
 from purport.clustering import sampled
 from purport.clustering.agglomerate import merge_down
+from purport.clustering.detail import Count
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,15 @@ class Constraints:
         return np.union1d(leaders[:most], firsts[groups >= 0])
 
 
-def cluster_within(held: Floats, group: Ints, k: int | None, seed: int) -> Ints:
+def cluster_within(held: Floats, group: Ints, k: Count, seed: int, copies: Ints) -> Ints:
     """Labels under which each group of vectors stays whole. Those of group -1 are free.
 
     The free ones get their share of k, and Ward's linkage joins whatever is then too many.
     """
     free, labels, merges = group < 0, group.copy(), int(group.max()) + 1
-    if count := int(np.count_nonzero(free)):
-        wanted = k and min(count, max(1, k - merges, round(k * free.mean())))
-        labels[free] = merges + sampled.cluster(held[free], wanted, seed)
-    return merge_down(held, labels, k) if k and labels.max() >= k else labels
+    count, wanted = int(np.count_nonzero(free)), k
+    if isinstance(k, int):
+        wanted = min(count, max(1, k - merges, round(k * free.mean())))
+    if count:
+        labels[free] = merges + sampled.cluster(held[free], wanted, seed, copies=copies[free])
+    return merge_down(held, labels, k) if isinstance(k, int) and labels.max() >= k else labels

@@ -10,13 +10,14 @@ from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress
 from purport.clustering.centres import sums_of
+from purport.clustering.detail import Count, count_of
 from purport.clustering.themes import themes_of
 from purport.collection import assign, given_names
 from purport.collection.constraints import Constraints, cluster_within
 from purport.collection.describe import described_stored, rest
 from purport.concepts.counts import tally
 from purport.errors import InputError, LimitError, LossError, check_k, counted
-from purport.store import clusters, history, spaces, texts, vectors
+from purport.store import clusters, documents, history, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
 
@@ -38,17 +39,23 @@ class _Plan:
 
 
 def split(db: Database, cluster: object, k: int | None, progress: Progress) -> list[int]:
-    return _divide(db, lambda nodes: clusters.find(nodes, cluster), k, False, progress)
+    check_k(k, 2)
+    return _divide(
+        db, lambda nodes: clusters.find(nodes, cluster), count_of(k, None), False, progress
+    )
 
 
-def recluster(db: Database, k: int | None, force: bool, progress: Progress) -> list[int]:
-    return _divide(db, lambda nodes: None, k, force, progress)
+def recluster(
+    db: Database, k: int | None, force: bool, progress: Progress, detail: str | None = None
+) -> list[int]:
+    check_k(k)
+    return _divide(db, lambda nodes: None, count_of(k, detail), force, progress)
 
 
 def _divide(
     db: Database,
     choose: Callable[[dict[int, Node]], Node | None],
-    k: int | None,
+    k: Count,
     force: bool,
     progress: Progress,
 ) -> list[int]:
@@ -67,7 +74,7 @@ def _divide(
 def _plan(
     db: Database,
     choose: Callable[[dict[int, Node]], Node | None],
-    k: int | None,
+    k: Count,
     force: bool,
 ) -> _Plan | None:
     """None if the collection changed while its vectors were clustered."""
@@ -77,14 +84,16 @@ def _plan(
         apart = clusters.no_answer(db) if chosen is None and len(nodes) > 1 else None
         divided = [chosen] if chosen else [node for node in nodes.values() if node.id != apart]
         places = texts.places(db, texts.in_fitting_order(db, [node.id for node in divided]))
-        _check(k, len(places), chosen)
-        constraints, losses = _constraints(places, k, chosen)
+        number = k if isinstance(k, int) else None
+        _check(number, len(places), chosen)
+        constraints, losses = _constraints(places, number, chosen)
         sample = constraints.sample(SAMPLE)
         held = vectors.read(db, places["number"][sample])
+        copies = documents.copies(db, places["number"][sample])
     with one_blas_thread():
-        found = cluster_within(held, constraints.group[sample], k, seed)
+        found = cluster_within(held, constraints.group[sample], k, seed, copies)
         if chosen is not None and found.max() == 0:
-            found = cluster_within(held, constraints.group[sample], 2, seed)
+            found = cluster_within(held, constraints.group[sample], 2, seed, copies)
     with db.reading():
         if db.get("revision") != revision:
             return None
@@ -110,7 +119,6 @@ def _plan(
 
 def _check(k: int | None, size: int, chosen: Node | None) -> None:
     fewest, what = (1, "The collection") if chosen is None else (2, f"“{chosen.name}”")
-    check_k(k, fewest)
     if (k or fewest) > size:
         raise InputError(
             f"{what} has {counted(size, 'distinct text')}, which cannot make "

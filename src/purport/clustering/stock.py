@@ -1,0 +1,75 @@
+"""Stock answers: texts that many documents repeat, and that may deserve a cluster each.
+
+The clustering sees each distinct text once, so that copies cannot bend it. This step comes after.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from purport._runtime.arrays import Floats, Ints, unit
+from purport.clustering.centres import centres_of
+from purport.clustering.detail import Count
+
+# A stock answer has this many copies, and this share of the documents. Commoner texts count only as
+# often as it does there, so that no flood of one hides the others.
+FEWEST_COPIES = 3
+LEAST_SHARE = 0.05
+# Two stock answers with this cosine say the same.
+ALIKE = 0.4
+# One with less than this cosine to the centre of the rest of its cluster is not of their subject.
+FITTING = 0.2
+
+
+def with_stock_answers(
+    cluster: Callable[[Floats, Count], Ints], vectors: Floats, k: Count, copies: Ints
+) -> Ints:
+    """`cluster`'s labels, with stock answers apart from the texts that are unlike them.
+
+    With a number for `k`, they get only the clusters that would otherwise cut a subject in two.
+    """
+    stock = _stock_answers(copies)
+    if not len(stock) or k in (1, "broad", len(vectors)):
+        return cluster(vectors, k)
+    labels = cluster(vectors, None if isinstance(k, int) else k)
+    subjects, groups = int(labels.max()) + 1, _apart(vectors, labels, stock)
+    if isinstance(k, int):
+        groups = groups[: max(0, k - subjects)]
+        if not groups:
+            return cluster(vectors, k)
+        if k > subjects + len(groups):
+            subjects = k - len(groups)
+            rest = np.setdiff1d(np.arange(len(vectors)), np.concatenate(groups))
+            if len(rest) < subjects:
+                return cluster(vectors, k)
+            labels[rest] = cluster(vectors[rest], subjects)
+    for label, rows in enumerate(groups, subjects):
+        labels[rows] = label
+    return labels
+
+
+def _stock_answers(copies: Ints) -> Ints:
+    """Their rows, the commonest first."""
+    rows = np.argsort(-copies, kind="stable")[: round(1 / LEAST_SHARE)]
+    documents = np.array([np.minimum(copies, most).sum() for most in copies[rows]])
+    return rows[copies[rows] >= np.maximum(FEWEST_COPIES, LEAST_SHARE * documents)]
+
+
+def _apart(vectors: Floats, labels: Ints, stock: Ints) -> list[Ints]:
+    """The groups of rows that should leave their clusters, none of which they empty."""
+    sums, groups = centres_of(vectors, labels), {}
+    for label in np.unique(labels[stock]):
+        leaders: list[int] = []
+        for row in stock[labels[stock] == label]:
+            if not (vectors[leaders] @ vectors[row] >= ALIKE).any():
+                leaders.append(row)
+        members, own = np.flatnonzero(labels == label), np.asarray(vectors[leaders], np.float32)
+        fit = np.einsum("ij,ij->i", own, unit(sums[label] - own))
+        # The other members stay, unless a stock answer that leaves says the same as they do.
+        stays = fit.argmax() if fit.max() >= FITTING else -1
+        cosines = np.asarray(vectors[members], np.float32) @ own.T
+        leader = np.where(cosines.max(axis=1) >= ALIKE, cosines.argmax(axis=1), stays)
+        leader[np.searchsorted(members, leaders)] = np.arange(len(leaders))
+        stays = stays if (leader == stays).any() else 0
+        groups |= {row: members[leader == at] for at, row in enumerate(leaders) if at != stays}
+    return [groups[row] for row in stock if row in groups]
