@@ -167,6 +167,17 @@ def test_the_language_stands_as_a_column(collection):
     assert (table.values, table.totals.tolist()) == (("en",), [collection.with_text])
 
 
+@pytest.mark.parametrize("name", ["plan", "a.b [0]", 'say "é"', "$", "text"])
+def test_any_name_of_a_column_and_any_value(name):
+    cells = ["Yes", "yes ", "x"] if name == "text" else [True, "TRUE", 2**70]
+    table = None if name == "text" else {name: cells}
+    c = purport.cluster(["Yes", "yes ", "x"], encoder=None, table=table)
+    assert [(value.lower(), size) for value, size in c.breakdown(name).items()] == [
+        (str(cells[0]).lower(), 2),
+        (str(cells[2]), 1),
+    ]
+
+
 def test_select(collection):
     wanted = [
         at
@@ -174,6 +185,7 @@ def test_select(collection):
         if text and day[3:5] in ("02", "03") and region.lower().startswith("n")
     ]
     assert collection.select({"region": "NORTH"}, since=date(2025, 2, 1), until="2025-Q1") == wanted
+    assert collection.breakdown("region", within=wanted) == {"North": len(wanted)}
     assert collection.select({"region": [""]}) == [len(rows()) - 1]
     assert len(collection.select({"day": "2025-01"})) == 66
     assert len(collection.select()) == collection.with_text

@@ -12,7 +12,7 @@ from purport.store.documents import Document, Id
 from purport.store.history import Edit
 
 if TYPE_CHECKING:
-    from purport.collection import assign, build, duplicates, edit, remove, split, undo  # noqa: F401
+    from purport.collection import assign, build, columns, duplicates, edit, remove, split, undo  # noqa: F401
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
     from purport.collection.explain import Explanation, Reason
@@ -30,6 +30,7 @@ __getattr__ = lazy.attributes(
         "annotations": "MarkedConcept MarkedSentence Marks Span",
         "assign": "",
         "build": "",
+        "columns": "",
         "duplicates": "",
         "edit": "",
         "explain": "Explanation Reason",

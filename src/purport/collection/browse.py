@@ -1,6 +1,5 @@
 """Read a collection: its clusters, their documents, and what they hold."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -16,8 +15,8 @@ from purport.collection.rows import with_first, with_memberships, with_results
 from purport.collection.units import Membership
 from purport.concepts.distinct import distinct
 from purport.errors import InputError, check_whole, counted
-from purport.files import Table, Value, cell_text
-from purport.files.table import find, fold, free_name, matching
+from purport.files import Table, Value
+from purport.files.table import fold, free_name, matching
 from purport.settings import Settings
 from purport.store import clusters, documents, passages, postings, spaces, texts, vectors
 from purport.store.database import Database
@@ -288,13 +287,6 @@ def page(
     every = np.array(documents.page(db, chosen, 0, -1), np.int64)
     allowed = documents.all_texts(db)[0][members_of(db, within)["row"]]
     return documents.at(db, every[np.isin(every, allowed)][start:][:n])
-
-
-def breakdown(db: Database, column: str, cluster: object) -> dict[str, int]:
-    chosen = list(clusters.uses(db)) if cluster is None else leaves(db, cluster)
-    name = find(column, layout.read(db).columns, "column")
-    counts = Counter(cell_text(row.get(name)) for row in documents.rows(db, chosen, name))
-    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
 def codebook(db: Database) -> Table:

@@ -764,14 +764,19 @@ class Collection:
         with self._reading(indexed=True) as db:
             return browse.concept_counts(db, cluster)
 
-    def breakdown(self, column: str, cluster: ClusterRef | None = None) -> dict[str, int]:
+    def breakdown(
+        self, column: str, cluster: ClusterRef | None = None, *, within: Iterable[Id] | None = None
+    ) -> dict[str, int]:
         """Count the documents that have text by the values of a column.
 
         Parameters
         ----------
         column : str
+            Its values are folded by case and outer spaces. Numbers and dates are cut into ranges.
         cluster : int, str or Cluster, optional
             Count only this cluster or theme.
+        within : iterable of ids, optional
+            Count only these documents, such as those from `select`.
 
         Returns
         -------
@@ -779,7 +784,7 @@ class Collection:
             Each value's count, the largest first. An empty cell is "".
         """
         with self._reading() as db:
-            return browse.breakdown(db, column, cluster)
+            return parts.columns.breakdown(db, column, cluster, within)
 
     def trends(
         self,
@@ -896,14 +901,14 @@ class Collection:
             In the documents' order.
         """
         with self._reading() as db:
-            rows = parts.trends.select(db, where or {}, date, since, until, day_first)
+            rows = parts.columns.select(db, where or {}, date, since, until, day_first)
             return list(map(browse.ids(db).__getitem__, rows.tolist()))
 
     @property
     def date_columns(self) -> list[str]:
         """The columns that hold dates."""
         with self._reading() as db:
-            return parts.trends.date_columns(db)
+            return parts.columns.date_columns(db)
 
     def duplicates(self, *, progress: Progress = silent) -> list[tuple[Id, ...]]:
         """Find the documents that say the same thing in the same words, or nearly.

@@ -13,17 +13,20 @@ from purport.files import Value
 from purport.files.table import find, matching
 from purport.store import documents
 from purport.store.database import Database
+from purport.store.documents import Id
 from purport.trends.dates import SAMPLE, Dates, holds_dates, read_dates, read_limit
 from purport.trends.values import Values, check_groups, having, read_values
 
 
-def breakdown(db: Database, column: str, cluster: object) -> dict[str, int]:
+def breakdown(
+    db: Database, column: str, cluster: object, within: Iterable[Id] | None
+) -> dict[str, int]:
     column = column_named(db, column)
     try:
         values = values_in(db, column, None)
     except InputError:  # dates in doubt, which can still be counted as they are written
         values = read_values(_cells(db, column), column, ranges=False)
-    codes = values.codes if cluster is None else values.codes[inside(db, cluster)]
+    codes = values.codes[inside(db, cluster, within)]
     counts = np.bincount(codes, minlength=len(values.labels)).tolist()
     pairs = [pair for pair in zip(values.labels, counts, strict=True) if pair[1]]
     return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
@@ -102,7 +105,7 @@ def rows_with_text(db: Database) -> Ints:
 def _cells(db: Database, column: str) -> list[Value]:
     def read() -> list[Value]:
         if column in layout.read(db).columns:
-            cells = [row.get(column) for row in documents.rows(db, None, column)]
+            cells = documents.cells(db, column)
         else:
             cells = browse.languages(browse.Stored(db))
         return list(compress(cells, np.isin(np.arange(len(cells)), rows_with_text(db)).tolist()))
@@ -124,7 +127,9 @@ def values_in(db: Database, column: str, day_first: bool | None) -> Values:
     )
 
 
-def inside(db: Database, cluster: object) -> Ints:
-    members = browse.members(db)
-    own = members["row"][np.isin(members["cluster"], browse.leaves(db, cluster))]
-    return np.searchsorted(rows_with_text(db), np.unique(own))
+def inside(db: Database, cluster: object, within: Iterable[Id] | None = None) -> Ints:
+    """The places, among the documents that have text, of those in a cluster or in any."""
+    members = browse.members_of(db, within)
+    if cluster is not None:
+        members = members[np.isin(members["cluster"], browse.leaves(db, cluster))]
+    return np.searchsorted(rows_with_text(db), np.unique(members["row"]))

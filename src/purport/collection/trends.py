@@ -14,7 +14,6 @@ from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
 from purport._runtime.workers import working
 from purport.collection import browse, columns
-from purport.collection.columns import date_columns, select
 from purport.errors import unknown
 from purport.store import caches, clusters, texts
 from purport.store.database import Database
@@ -23,7 +22,7 @@ from purport.trends.by_value import Crosstab, Difference
 from purport.trends.groups import Groups, membership
 from purport.trends.over_time import Trend, Trends
 
-__all__ = ["Crosstab", "Difference", "Trend", "Trends", "date_columns", "select"]
+__all__ = ["Crosstab", "Difference", "Trend", "Trends"]
 
 KINDS = ("clusters", "statements", "tone")
 TONES = ("negative", "neutral", "positive")

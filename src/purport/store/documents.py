@@ -232,6 +232,20 @@ def rows(
         yield from parsed
 
 
+def cells(db: Database, column: str) -> list[Value]:
+    """One column of all the documents, in their order."""
+    # SQLite picks it out in half the time, but its versions differ on names that JSON escapes.
+    if row_to_json({column: 0}) != f'{{"{column}":0}}' or db.value(
+        "SELECT 1 FROM documents WHERE text_column = ? LIMIT 1", column
+    ):
+        return [row.get(column) for row in rows(db, None, column)]
+    # Given two paths, it returns an array of their JSON as it is written.
+    sql = "SELECT json_extract(fields, ?, '$[0]') FROM documents ORDER BY position"
+    found = ",".join(db.column(sql, f'$."{column}"'))
+    with db.decoding():
+        return [pair[0] for pair in row_from_json(f'{{"pairs":[{found}]}}')["pairs"]]
+
+
 def _document(
     db: Database,
     id: Id,
