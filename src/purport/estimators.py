@@ -13,15 +13,19 @@ from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from purport._runtime.arrays import Floats, Ints, lookup
+from purport._runtime.arrays import Floats, Ints, lookup, unit
 from purport.clustering.centres import fits, place, sums_of
+from purport.collection.create import clustered
+from purport.collection.knowledge import Namer
+from purport.collection.rows import Rows
 from purport.concepts.distinct import Distinct, checked, distinct
-from purport.errors import InputError
-from purport.pipeline.run import group
+from purport.errors import InputError, ModelError
+from purport.files import Table
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import methods
 from purport.vectors.embedder import Embedder
 from purport.vectors.embedding import Embedding
+from purport.vectors.supplied import from_encoder, from_matrix
 
 Texts = Iterable[str | None]
 
@@ -147,7 +151,7 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         return np.array(list(self.vocabulary_), object)
 
     def _fit(self, X: Texts) -> tuple[list[Embedding], Distinct]:
-        settings, corpus = Settings.of(**self.get_params()), distinct(checked(X))
+        settings, corpus = Settings.of(**self.get_params(deep=False)), distinct(checked(X))
         methods.check(settings)
         if not corpus.texts:
             raise InputError("Every document is empty or missing. Give at least one with text.")
@@ -190,7 +194,7 @@ class ConceptVectorizer(TransformerMixin, _TextEstimator):
         return sparse.csr_matrix((cells.data[kept], (cells.row[kept], column[kept])), shape)
 
 
-class ConceptClusterer(ClusterMixin, _TextEstimator):
+class ConceptClusterer(ClusterMixin, TransformerMixin, _TextEstimator):
     """`purport.cluster` as an estimator.
 
     Parameters
@@ -201,7 +205,7 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         How documents are compared.
     algorithm : str, optional
         How they are grouped: "graph" unless given.
-    encoder : str, path or None
+    encoder : str, path, None, or an object with `encode(texts)`
         The sentence model of the `meaning` method: the bundled one, a folder, a hub name, or None.
     seed : int
         The seed of the random steps.
@@ -215,6 +219,12 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         The share of each document's terms that `synonyms` and `hypernyms` keep.
     threshold : float, optional
         The least similarity for `single-pass` and `knn`, which take it in place of `k`.
+    vocabulary, seeds, namer : optional
+        Your own terms, the subjects that you expect, and a function that names each cluster, as
+        for `purport.cluster`.
+    embeddings, across : optional
+        For each text that `fit` is given, your own embedding, and a value that should not decide
+        its cluster. `fit` takes both too, as cross-validation needs.
 
     Attributes
     ----------
@@ -232,13 +242,18 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         *,
         method: str = "meaning",
         algorithm: str | None = None,
-        encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+        encoder: Any = DEFAULT_ENCODER,
         seed: int = 0,
         stop_words: Iterable[str] | os.PathLike[str] | None = None,
         language: str = "auto",
         match: str = "partial",
         top_terms: float | None = None,
         threshold: float | None = None,
+        vocabulary: Any = None,
+        seeds: Iterable[str] | None = None,
+        across: Iterable[Any] | None = None,
+        embeddings: Any = None,
+        namer: Namer | None = None,
     ) -> None:
         self.k = k
         self.method = method
@@ -250,8 +265,13 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         self.match = match
         self.top_terms = top_terms
         self.threshold = threshold
+        self.vocabulary = vocabulary
+        self.seeds = seeds
+        self.across = across
+        self.embeddings = embeddings
+        self.namer = namer
 
-    def fit(self, X: Texts, y: Any = None) -> Self:
+    def fit(self, X: Texts, y: Any = None, *, embeddings: Any = None, across: Any = None) -> Self:
         """Cluster the texts, and name the clusters.
 
         Parameters
@@ -259,14 +279,19 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         X : iterable of str or None
             The texts, with None for a missing one.
         y : ignored
+        embeddings, across : optional
+            In place of the estimator's own.
 
         Returns
         -------
         self
         """
-        options = self.get_params()
-        k = options.pop("k")
-        grouping = group(checked(X), k, Settings.of(**options))
+        given = {"embeddings": embeddings, "across": across}
+        options = self.get_params(deep=False) | {n: v for n, v in given.items() if v is not None}
+        fresh = clustered(Rows(checked(X), None, Table({})), **options)
+        grouping, supplied = fresh.grouping, fresh.grouping.batches.supplied
+        self._model = fresh.encoder
+        self._dimensions = None if supplied is None else supplied.shape[1]
         self._embedder = grouping.embedder
         self._keys, self._labels = grouping.distinct.keys, grouping.labels
         self._vectors = np.array(grouping.vectors, np.float32)
@@ -276,23 +301,59 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         self.n_clusters_ = len(self.cluster_names_)
         return self
 
-    def predict(self, X: Texts) -> Ints:
+    def predict(self, X: Texts, *, embeddings: Any = None) -> Ints:
         """Place texts by a vote of their nearest fitted ones. A fitted text keeps its label.
 
         Parameters
         ----------
         X : iterable of str or None
             The texts, with None for a missing one.
+        embeddings : matrix, optional
+            A row for each text, if the fitted ones had such rows.
 
         Returns
         -------
         numpy.ndarray
             Each text's cluster, or -1 if it is empty or missing.
         """
-        corpus, labels, _ = self._placed(X)
+        corpus, labels, _ = self._placed(X, embeddings)
         return corpus.spread(labels, -1)
 
-    def score(self, X: Texts, y: Any = None) -> float:
+    def transform(self, X: Texts, *, embeddings: Any = None) -> Any:
+        """Give each text's similarity to each cluster.
+
+        Parameters
+        ----------
+        X : iterable of str or None
+            The texts, with None for a missing one.
+        embeddings : matrix, optional
+            A row for each text, if the fitted ones had such rows.
+
+        Returns
+        -------
+        numpy.ndarray or data frame
+            Texts by clusters: the cosine to each centre. An empty text gets a row of zeros.
+        """
+        corpus, _, vectors = self._placed(X, embeddings)
+        cosines = vectors @ unit(sums_of(self._vectors, self._labels)).T
+        return np.pad(cosines, [(0, 1), (0, 0)])[corpus.row]
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Name the columns of `transform`.
+
+        Parameters
+        ----------
+        input_features : ignored
+
+        Returns
+        -------
+        numpy.ndarray of str
+            The clusters' names.
+        """
+        check_is_fitted(self)
+        return np.array(self.cluster_names_, object)
+
+    def score(self, X: Texts, y: Any = None, *, embeddings: Any = None) -> float:
         """Measure how well texts fit the clusters. Like inertia, this favours a large k.
 
         Parameters
@@ -300,25 +361,36 @@ class ConceptClusterer(ClusterMixin, _TextEstimator):
         X : iterable of str or None
             The texts, with None for a missing one.
         y : ignored
+        embeddings : matrix, optional
+            A row for each text, if the fitted ones had such rows.
 
         Returns
         -------
         float
             The texts' mean cosine to their clusters' centres.
         """
-        corpus, labels, vectors = self._placed(X)
+        corpus, labels, vectors = self._placed(X, embeddings)
         if not corpus.texts:
             return 0.0
         cosines = fits(vectors, labels, sums_of(self._vectors, self._labels))
         return float(cosines[corpus.row[corpus.row >= 0]].mean())
 
-    def _placed(self, X: Texts) -> tuple[Distinct, Ints, Floats]:
+    def _placed(self, X: Texts, embeddings: Any) -> tuple[Distinct, Ints, Floats]:
         check_is_fitted(self)
         corpus = distinct(checked(X))
         known = lookup(self._keys, corpus.keys)
         labels, vectors, new = self._labels[known], self._vectors[known], np.flatnonzero(known < 0)
+        if embeddings is not None and self._dimensions is None:
+            raise InputError("The fitted texts had no embeddings of yours. Leave `embeddings` out.")
         if len(new):
-            batches = self._embedder.transform([corpus.texts[at] for at in new])
+            contents, own = [corpus.texts[at] for at in new], None
+            if embeddings is not None:
+                own = from_matrix(embeddings, corpus.row, self._dimensions)[new]
+            elif self._model is not None:
+                own = from_encoder(self._model, contents, self._dimensions)
+            elif self._dimensions is not None:
+                raise ModelError("It was fitted with your own embeddings. Pass `embeddings=` too.")
+            batches = self._embedder.transform(contents, supplied=own)
             vectors[new] = np.vstack([batch.vectors for batch in batches])
             labels[new] = place(vectors[new], self._vectors, self._labels)
         return corpus, labels, vectors

@@ -3,7 +3,12 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from purport.errors import InputError
+
+if TYPE_CHECKING:
+    from purport.vocabulary import Vocabulary
 
 AUTO = "auto"
 """As a language or an encoder: the one that suits the texts. `language.settled` chooses it."""
@@ -26,6 +31,13 @@ class Settings:
     threshold: float | None = None
     language: str = "en"
     """Codes parted by commas, the commonest first. A collection saved without any is English."""
+    vocabulary: "Vocabulary | None" = None
+    seeds: tuple[str, ...] = ()
+    across: str | None = None
+    masked: tuple[str, ...] = ()
+    """No keyword: the names that tell the values of `across`, which the analysis passes over."""
+    supplied: bool = False
+    """No keyword: whether the user's own embeddings stand in for the encoder, which is None."""
 
     @classmethod
     def of(
@@ -35,6 +47,7 @@ class Settings:
         encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
         stop_words: Iterable[str] | os.PathLike[str] | None = None,
         language: str | None = AUTO,
+        vocabulary: Any = None,
         **others: Any,
     ) -> "Settings":
         """From the keywords as users give them: `stop_words` may be words or a file of them."""
@@ -42,7 +55,12 @@ class Settings:
             from purport.files import read_words
 
             stop_words = read_words(os.fspath(stop_words))
+        if vocabulary is not None:
+            from purport.vocabulary.reading import read
+
+            vocabulary = read(vocabulary)
         return cls(
+            vocabulary=vocabulary,
             algorithm=algorithm or cls.algorithm,
             encoder=encoder_name(encoder),
             stop_words=tuple(sorted(set(() if stop_words is None else stop_words))),
@@ -51,6 +69,19 @@ class Settings:
         )
 
 
-def encoder_name(encoder: str | os.PathLike[str] | None) -> str | None:
+def encoder_name(encoder: Any) -> str | None:
     """The encoder that a user means. The command line spells None as "none"."""
+    if hasattr(encoder, "traits") and hasattr(encoder, "fingerprint"):  # from `encoder.load`
+        return str(encoder.name)
+    if not isinstance(encoder, str | os.PathLike | None):
+        raise InputError(
+            f"The encoder cannot be a {type(encoder).__name__} here. Give a name, a path or None. "
+            "`cluster` also takes an object with `encode(texts)`, and a matrix as `embeddings`."
+        )
     return None if encoder is None or str(encoder).lower() == "none" else os.fspath(encoder)
+
+
+def own_encoder(encoder: Any) -> Any:
+    """The user's own object with `encode(texts)`, or None if `encoder_name` is to judge it."""
+    named = isinstance(encoder, str) or hasattr(encoder, "traits")
+    return encoder if callable(getattr(encoder, "encode", None)) and not named else None

@@ -42,6 +42,10 @@ StopWords = Annotated[
 Language = Annotated[
     str, Option(metavar="auto|CODE", help="The documents' language, such as de, or several: de,en.")
 ]
+Vocabulary = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="Your own terms: a table, OBO, SKOS or OWL; repeat for several."),
+]
 Match = Annotated[
     str, Option(metavar="exact|partial", help="How phrases match in the published methods.")
 ]

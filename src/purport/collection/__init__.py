@@ -12,7 +12,17 @@ from purport.store.documents import Document, Id
 from purport.store.history import Edit
 
 if TYPE_CHECKING:
-    from purport.collection import assign, build, columns, duplicates, edit, remove, split, undo  # noqa: F401
+    from purport.collection import (  # noqa: F401
+        assign,
+        build,
+        columns,
+        duplicates,
+        edit,
+        remove,
+        split,
+        supplied,
+        undo,
+    )
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
     from purport.collection.explain import Explanation, Reason
@@ -40,6 +50,7 @@ __getattr__ = lazy.attributes(
         "search": "Hit Match",
         "split": "",
         "statements": "Quote Statement",
+        "supplied": "",
         "trends": "Crosstab Difference Trend Trends",
         "undo": "",
     },

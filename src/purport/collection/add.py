@@ -1,7 +1,8 @@
 """Add documents to a collection. Old documents stay where they are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from purport._runtime.arrays import Bools, Floats, Ints, Keys, unit
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
 from purport.clustering.novelty import NEIGHBOURS, Known, new_themes
-from purport.collection import assign, browse, layout, remove
+from purport.collection import across, assign, browse, layout, remove, supplied
 from purport.collection.browse import Cluster
 from purport.collection.describe import described, rest
 from purport.collection.overlap import Overlap, Pairing, pair
@@ -20,7 +21,7 @@ from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import counted
 from purport.files import cell_text
 from purport.files.table import fold, free_name
-from purport.store import clusters, documents, history, index, spaces, texts, vectors
+from purport.store import clusters, documents, embeddings, history, index, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
@@ -58,17 +59,29 @@ class Analysed:
     contents: Sequence[str]
     vectors: Floats
     batches: list[index.Batch]
+    supplied: Floats | None
 
     @classmethod
-    def of(cls, db: Database, contents: Sequence[str], progress: Progress = silent) -> "Analysed":
+    def of(
+        cls,
+        db: Database,
+        contents: Sequence[str],
+        own: Floats | None,
+        masked: Iterable[str] = (),
+        progress: Progress = silent,
+    ) -> "Analysed":
+        """`own` are the user's embeddings of them, and `masked` more names to pass over."""
         with db.reading():
             embedder, held, batches = spaces.embedder(db), [], []
-        for embedding in embedder.transform(contents, Work(progress)):
+        reader = replace(embedder, settings=across.masking(embedder.settings, masked))
+        for embedding in reader.transform(contents, Work(progress), own):
             held.append(embedding.vectors)
-            batches.append(index.batch_of(embedding))
-        return cls(embedder, contents, np.vstack(held), batches)
+            batches.append(index.batch_of(embedding, embedder.settings.vocabulary))
+        return cls(embedder, contents, np.vstack(held), batches, own)
 
     def keep(self, db: Database, keys: Keys, places: np.ndarray) -> None:
+        if self.supplied is not None:
+            embeddings.write(db, keys, self.supplied)
         index.add(db, places["number"], self.batches)
         clusters.count(db, places["cluster"], np.zeros(len(places), int), self.vectors)
         texts.insert(db, keys, self.contents, places, np.zeros(len(places), int))
@@ -80,24 +93,32 @@ def overlap(db: Database, rows: Rows) -> Overlap:
 
 
 def add(
-    db: Database, given: Rows, replacing: bool, repeats: str | None, progress: Progress
+    db: Database,
+    given: Rows,
+    replacing: bool,
+    repeats: str | None,
+    progress: Progress,
+    matrix: Any = None,
 ) -> Added:
     with db.reading():
         unit = layout.read(db).unit
     units = Units.of(given.texts, unit, Work(progress))
-    corpus = units.corpus
+    corpus, own = units.corpus, supplied.given(db, matrix, units)
     # The long step leaves the collection free for others, and is done again if they change it.
     with db.reading():
         revision, numbers = db.get("revision"), texts.find(db, corpus.keys)
         rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
         positions = pairing.settled(rows, replacing, repeats)
-    analysed = _analysed(db, corpus, numbers, None, progress)
+        masked = across.new_names(db, rows)
+    analysed = _analysed(db, corpus, numbers, None, own, masked, progress)
     with db.writing():
         if db.get("revision") != revision:
             numbers = texts.find(db, corpus.keys)
             rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
             positions = pairing.settled(rows, replacing, repeats)
-            analysed = _analysed(db, corpus, numbers, analysed, progress)
+            analysed = _analysed(db, corpus, numbers, analysed, own, masked, progress)
+        if masked and analysed:
+            spaces.set_settings(db, across.masking(spaces.settings(db), masked))
         first, new, fresh = documents.next_position(db), numbers < 0, positions < 0
         before = history.state(db, None, "layout", "no_answer", first_position=first)
         rows, changed = _identified(db, rows, positions, pairing.ids)
@@ -146,12 +167,19 @@ def _paired(
 
 
 def _analysed(
-    db: Database, corpus: Distinct, numbers: Ints, earlier: Analysed | None, progress: Progress
+    db: Database,
+    corpus: Distinct,
+    numbers: Ints,
+    earlier: Analysed | None,
+    own: Floats | None,
+    masked: list[str],
+    progress: Progress,
 ) -> Analysed | None:
     contents = [corpus.texts[at] for at in np.flatnonzero(numbers < 0).tolist()]
     if earlier and earlier.contents == contents and earlier.embedder is spaces.embedder(db):
         return earlier
-    return Analysed.of(db, contents, progress) if contents else None
+    own = supplied.encoded(db, contents, progress) if own is None else own[numbers < 0]
+    return Analysed.of(db, contents, own, masked, progress) if contents else None
 
 
 def _identified(

@@ -1,6 +1,7 @@
 """Where texts belong among a collection's clusters."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
 from purport.clustering.centres import VOTERS, fits, vote
-from purport.collection import layout
+from purport.collection import layout, supplied
 from purport.collection.units import Units
 from purport.concepts.non_answers import are_non_answers
 from purport.store import clusters, passages, spaces, texts, vectors
@@ -17,13 +18,13 @@ from purport.vectors.embedding import Embedding
 
 
 def assign(
-    db: Database, given: Sequence[str | None], progress: Progress = silent
+    db: Database, given: Sequence[str | None], progress: Progress = silent, matrix: Any = None
 ) -> tuple[Units, np.ndarray]:
     """The units of these documents, and each one's membership. A known text is where it is."""
     with db.reading():
         unit = layout.read(db).unit
     units = Units.of(given, unit, Work(progress))
-    corpus = units.corpus
+    corpus, own = units.corpus, supplied.given(db, matrix, units)
     places = texts.placed(np.full(len(corpus.keys), -1), -1, np.nan)
     with db.reading():
         numbers = texts.find(db, corpus.keys)
@@ -35,18 +36,21 @@ def assign(
         embedder = spaces.embedder(db) if len(new) else None
     # The long step holds no lock. If the collection is refreshed meanwhile, it is done again.
     contents = [corpus.texts[at] for at in new.tolist()]
-    for batch in embedder.transform(contents, Work(progress)) if embedder else ():
+    own = supplied.encoded(db, contents, progress) if own is None else own[new]
+    for batch in embedder.transform(contents, Work(progress), own) if embedder else ():
         held, rows = batch.vectors, slice(done, done := done + len(batch.vectors))
         with db.reading():
             if spaces.embedder(db) is not embedder:
-                held = embedded(db, contents[rows]).vectors
+                again = None if own is None else own[rows]
+                held = spaces.embedder(db).embed(contents[rows], supplied=again).vectors
             labels = voted(db, held)[0]
             places[new[rows]] = texts.placed(new[rows], labels, scored(db, held, labels))
     return units, units.members(corpus, places["cluster"], places["score"])
 
 
 def embedded(db: Database, contents: Sequence[str]) -> Embedding:
-    return spaces.embedder(db).embed(contents)
+    """Where the embeddings are the user's own, a text that has none goes by its words."""
+    return spaces.embedder(db).embed(contents, supplied=supplied.stored(db, contents))
 
 
 def voted(db: Database, held: Floats) -> tuple[Ints, Ints, Floats]:

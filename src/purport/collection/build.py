@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
 from purport.clustering.centres import centres_of, scores_of
 from purport.clustering.themes import themes_of
-from purport.collection import layout
+from purport.collection import across, layout
 from purport.collection.browse import EXAMPLES, Cluster
 from purport.collection.describe import described
 from purport.collection.frames import cell
@@ -20,12 +21,14 @@ from purport.collection.rows import Rows
 from purport.collection.units import Units
 from purport.concepts.distinct import distinct
 from purport.files import Table, Value
+from purport.pipeline.batching import Given
 from purport.pipeline.run import Grouping, embed
 from purport.settings import Settings
 from purport.store import (
     caches,
     clusters,
     documents,
+    embeddings,
     index,
     passages,
     postings,
@@ -36,7 +39,9 @@ from purport.store import (
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
+from purport.vectors import methods
 from purport.vectors.embedding import Embedding
+from purport.vectors.supplied import from_encoder
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Fresh:
     rows: Rows
     layout: Layout
     units: Units
+    encoder: Any = None
+    """The user's own model."""
 
     def __len__(self) -> int:
         return len(self.rows.texts)
@@ -123,14 +130,20 @@ def build(fresh: Fresh) -> Database:
     """All of the store but its inverted lists, which `build_index` adds."""
     grouping, corpus = fresh.grouping, fresh.grouping.distinct
     numbers, copies = np.arange(len(corpus.keys)), corpus.copies
-    nodes = [Node(each.id, each.name, False, each.concepts, each.parent) for each in fresh.clusters]
+    nodes = [
+        Node(each.id, each.name, each.id in grouping.given, each.concepts, each.parent)
+        for each in fresh.clusters
+    ]
     if fresh.parents.max() >= 0:
         labels, taken = fresh.parents[grouping.labels], [node.name for node in nodes]
         names = described(corpus.texts, labels, grouping.embedder.settings, taken, copies)
         themes = enumerate(names, len(nodes))
         nodes += [Node(id, each.name, False, each.concepts, theme=True) for id, each in themes]
     db = Database.new()
+    db.encoder = fresh.encoder
     with db.writing():
+        if grouping.batches.supplied is not None:
+            embeddings.write(db, corpus.keys, grouping.batches.supplied)
         db.set(dimensions=grouping.vectors.shape[1], texts=0, unscrubbed=None, spare_names={})
         db.set(next_text=len(numbers), next_cluster=len(nodes), next_id=0, next_edit=1)
         db.set(no_answer=grouping.no_answer)
@@ -149,11 +162,15 @@ def build(fresh: Fresh) -> Database:
 def build_index(db: Database, batches: Iterable[Embedding], numbers: Ints) -> None:
     """Index the texts with these numbers, which the batches hold in that order."""
     with db.writing():
-        index.add(db, numbers, map(index.batch_of, batches))
+        vocabulary = spaces.settings(db).vocabulary
+        index.add(db, numbers, (index.batch_of(each, vocabulary) for each in batches))
 
 
-def rebuild(db: Database, settings: Settings, progress: Progress) -> None:
-    """Fit a new space to the texts and place them in it. Every text stays in its cluster."""
+def rebuild(db: Database, settings: Settings, progress: Progress, model: Any = None) -> None:
+    """Fit a new space to the texts and place them in it. Every text stays in its cluster.
+
+    The user's own embeddings are used again, unless their own `model` is to make new ones.
+    """
     with db.writing():
         found = dict(texts.scan(db))
         caches.clear(db)
@@ -163,10 +180,19 @@ def rebuild(db: Database, settings: Settings, progress: Progress) -> None:
         if not found:
             spaces.clear(db)
             return
+        methods.check(settings)
         corpus = distinct(found.values())
-        batches = embed(corpus, settings, progress)
         numbers = np.empty(len(found), np.int64)
         numbers[corpus.row] = list(found)
+        if model is not None:
+            every = distinct([*corpus.texts, *db.column("SELECT content FROM undone_texts")])
+            embeddings.clear(db)
+            embeddings.write(db, every.keys, from_encoder(model, every.texts, None, progress))
+        elif not settings.supplied:
+            embeddings.clear(db)
+        own = embeddings.read(db, corpus.texts) if settings.supplied else None
+        values = across.stored_values(db, settings.across, numbers) if settings.across else None
+        batches = embed(corpus, settings, progress, Given(own, values))
         places, held = texts.places(db, numbers), batches.vectors
         db.set(dimensions=held.shape[1])
         spaces.write(db, batches.embedder)
@@ -177,6 +203,7 @@ def rebuild(db: Database, settings: Settings, progress: Progress) -> None:
         places["score"][places["cluster"] == clusters.no_answer(db)] = 0
         texts.set_places(db, places)
         passages.choose_main(db, numbers)
+    db.encoder = db.encoder if model is None else model
 
 
 def _count(db: Database, held: Floats, labels: Ints, copies: Ints) -> None:

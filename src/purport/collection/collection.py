@@ -29,7 +29,7 @@ from purport.collection.rows import (
 )
 from purport.collection.units import Membership
 from purport.files import Source, Table
-from purport.settings import Settings, encoder_name
+from purport.settings import Settings, encoder_name, own_encoder
 from purport.store import clusters, documents, history
 from purport.store.database import Database
 from purport.store.documents import Document, Id
@@ -199,6 +199,12 @@ class Collection:
             return contents.settings
 
     @property
+    def unmet_seeds(self) -> list[str]:
+        """The seeds that are no cluster's name. At first, those that the texts do not bear out."""
+        names = {each.name for each in self.clusters}
+        return [seed for seed in self.settings.seeds if seed not in names]
+
+    @property
     def history(self) -> list[Edit]:
         """The edits that can be undone. `undo` takes back the last."""
         with self._reading() as db:
@@ -216,33 +222,41 @@ class Collection:
         with self._reading() as db:
             return db.get("revision")
 
-    def assign(self, texts: Texts) -> Ints:
+    def assign(self, texts: Texts, *, embeddings: Any = None) -> Ints:
         """Find the cluster that each text belongs in. Nothing is changed.
 
         Parameters
         ----------
         texts : iterable of str, or what `files.read` gave
+        embeddings : matrix, optional
+            A row for each text, for a collection that was made with your own.
 
         Returns
         -------
         ndarray of int
             A cluster's id for each text, or -1 if it is empty or missing.
         """
-        return self.place(texts)[0]
+        return self.place(texts, embeddings=embeddings)[0]
 
-    def place(self, texts: Texts, *, progress: Progress = silent) -> tuple[Ints, Floats]:
+    def place(
+        self, texts: Texts, *, embeddings: Any = None, progress: Progress = silent
+    ) -> tuple[Ints, Floats]:
         """`assign`, with each text's score too.
 
         Parameters
         ----------
         texts : iterable of str, or what `files.read` gave
+        embeddings : matrix, optional
+            A row for each text, for a collection that was made with your own.
         progress : callable, optional
 
         Returns
         -------
         labels, scores : ndarray
         """
-        units, members = parts.assign.assign(self._store(), rows_of(texts).texts, progress)
+        units, members = parts.assign.assign(
+            self._store(), rows_of(texts).texts, progress, embeddings
+        )
         main = units.main(members)
         return main["cluster"], main["score"].astype(float)
 
@@ -275,6 +289,7 @@ class Collection:
         *,
         repeats: Literal["keep", "skip"] | None = None,
         table: Any = None,
+        embeddings: Any = None,
         progress: Progress = silent,
     ) -> parts.add.Added:
         """Place documents and keep them. Those of a new subject become a new cluster.
@@ -295,6 +310,8 @@ class Collection:
             none is in doubt, it applies to every equal row that has no id.
         table : data frame or mapping, optional
             The documents' other columns.
+        embeddings : matrix, optional
+            A row for each text, for a collection that was made with your own.
         progress : callable, optional
 
         Returns
@@ -307,7 +324,7 @@ class Collection:
             If rows are in doubt and `repeats` is not given.
         """
         rows = rows_of(texts, ids, table)
-        return parts.add.add(self._store(replace), rows, replace, repeats, progress)
+        return parts.add.add(self._store(replace), rows, replace, repeats, progress, embeddings)
 
     def overlap(
         self, texts: Texts, ids: Iterable[Id] | None = None, *, table: Any = None
@@ -491,21 +508,20 @@ class Collection:
         """
         return parts.undo.redo(self._store(indexed=True), number)
 
-    def refresh(
-        self, encoder: str | os.PathLike[str] | None = _SAME, *, progress: Progress = silent
-    ) -> None:
+    def refresh(self, encoder: Any = _SAME, *, progress: Progress = silent) -> None:
         """Analyse every text again, which learns the words added since. Clusters and edits stay.
 
         Parameters
         ----------
-        encoder : str, path or None, optional
-            Change to this sentence model, or to none.
+        encoder : str, path, None, or an object with `encode(texts)`, optional
+            Change to this sentence model, or to none. Otherwise your own embeddings are kept.
         progress : callable, optional
         """
-        settings = self.settings
+        settings, model = self.settings, own_encoder(encoder)
         if encoder is not _SAME:
-            settings = changed(settings, encoder=encoder_name(encoder))
-        parts.build.rebuild(self._store(indexed=True), settings, progress)
+            name = encoder_name(encoder) if model is None else None
+            settings = changed(settings, encoder=name, supplied=model is not None)
+        parts.build.rebuild(self._store(indexed=True), settings, progress, model)
 
     def search(
         self,

@@ -1,19 +1,26 @@
 """Make a collection from texts."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+from purport._runtime.arrays import owners
 from purport._runtime.parallel import alongside
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
 from purport.collection.collection import Collection
+from purport.collection.knowledge import Namer, named, seed_names, with_across
 from purport.collection.layout import first_rows
-from purport.collection.rows import Texts, rows_of
+from purport.collection.rows import Rows, Texts, rows_of
 from purport.collection.units import Units
-from purport.settings import DEFAULT_ENCODER, Settings
+from purport.errors import InputError
+from purport.settings import DEFAULT_ENCODER, Settings, encoder_name, own_encoder
 from purport.store.documents import Id
+
+if TYPE_CHECKING:
+    from purport.collection.build import Fresh
 
 
 def cluster(
@@ -22,7 +29,7 @@ def cluster(
     ids: Iterable[Id] | None = None,
     method: str = "meaning",
     algorithm: str | None = None,
-    encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
+    encoder: Any = DEFAULT_ENCODER,
     seed: int = 0,
     *,
     unit: str = "document",
@@ -32,6 +39,11 @@ def cluster(
     match: str = "partial",
     top_terms: float | None = None,
     threshold: float | None = None,
+    vocabulary: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
+    seeds: Iterable[str] | None = None,
+    across: str | Iterable[Any] | None = None,
+    embeddings: Any = None,
+    namer: Namer | None = None,
     workers: int | None = None,
     scheduler: Any = None,
     progress: Progress = silent,
@@ -52,7 +64,7 @@ def cluster(
         How documents are compared: "meaning", or one of the published methods.
     algorithm : str, optional
         How they are grouped: "graph" (the default), "kmeans", "ward", "single-pass" or "knn".
-    encoder : str, path or None
+    encoder : str, path, None, or an object with `encode(texts)`
         The sentence model: a hub name, a folder, or None for no encoder. "auto" is "purport-small"
         for English, and otherwise "multilingual", which is downloaded once.
     seed : int
@@ -71,6 +83,17 @@ def cluster(
         The share of a document's terms that the `synonyms` and `hypernyms` methods keep.
     threshold : float, optional
         The least similarity to join a cluster, for "single-pass" and "knn".
+    vocabulary : path, or a list of paths, optional
+        Your own terms, with their synonyms and parents: a table, or an OBO, SKOS or OWL file.
+    seeds : iterable of str, optional
+        Subjects that you expect. Each that the texts bear out becomes a cluster of that name. The
+        others are in `Collection.unmet_seeds`.
+    across : str or iterable, optional
+        A column, such as the company, whose values should not decide the clusters; or its values.
+    embeddings : matrix, optional
+        A row for each text, used in place of the encoder. Copies of a text get their rows' mean.
+    namer : callable, optional
+        Called with each `Cluster`. It returns a name, which counts as yours, or None.
     workers : int, optional
         Share the work among this many local Dask workers.
     scheduler : str or distributed.Client, optional
@@ -89,25 +112,81 @@ def cluster(
     >>> c.labels.tolist()
     [0, 0, 1]
     """
-    settings = Settings.of(
+    fresh = clustered(
+        rows_of(texts, ids, table),
+        k,
+        unit=unit,
+        encoder=encoder,
+        seeds=seeds,
+        across=across,
+        embeddings=embeddings,
+        namer=namer,
+        workers=workers,
+        scheduler=scheduler,
+        progress=progress,
         method=method,
         algorithm=algorithm,
-        encoder=encoder,
         seed=seed,
         stop_words=stop_words,
         language=language,
         match=match,
         top_terms=top_terms,
         threshold=threshold,
+        vocabulary=vocabulary,
+    )
+    return Collection(fresh)
+
+
+def clustered(
+    rows: Rows,
+    k: int | None,
+    *,
+    encoder: Any,
+    seeds: Any,
+    across: Any,
+    embeddings: Any,
+    namer: Namer | None,
+    unit: str = "document",
+    workers: int | None = None,
+    scheduler: Any = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> "Fresh":
+    """`cluster`, for the estimator too. The other `options` are those of `Settings.of`."""
+    if namer is not None and not callable(namer):
+        raise InputError("`namer` must be a function that takes a cluster and returns its name.")
+    model = own_encoder(encoder)
+    own = model is not None or embeddings is not None
+    if own and model is None and encoder_name(encoder) not in (None, DEFAULT_ENCODER):
+        from purport.encoder import load
+
+        model = load(str(encoder_name(encoder)))  # It made the matrix, and is to encode new text.
+    rows, column = with_across(rows, across)
+    settings = Settings.of(
+        encoder=None if own else encoder,
+        supplied=own,
+        seeds=seed_names(seeds),
+        across=column,
+        **options,
     )
     with warming_up(settings.method, settings.encoder):
+        from purport.collection import supplied
         from purport.collection.build import Fresh
+        from purport.pipeline.across import names, numbered
         from purport.pipeline.run import group
 
-    rows, layout = first_rows(rows_of(texts, ids, table), unit)
-    units = Units.of(rows.texts, unit, Work(progress))
-    grouping = group(units.texts, k, settings, progress, workers=workers, scheduler=scheduler)
-    return Collection(Fresh(grouping, rows, layout, units))
+    rows, layout = first_rows(rows, unit)
+    if embeddings is not None:
+        supplied.check_unit(unit)
+    units, values = Units.of(rows.texts, unit, Work(progress)), None
+    if column is not None:
+        cells = rows.table.columns[column]
+        settings = replace(settings, masked=tuple(names(rows.texts, cells)))
+        values = numbered(cells)[1][owners(units.bounds)]
+    given = {"embeddings": embeddings, "model": model, "values": values}
+    grouping = group(units.texts, k, settings, progress, workers, scheduler, **given)
+    fresh = Fresh(grouping, rows, layout, units, model)
+    return fresh if namer is None else named(fresh, namer)
 
 
 def warming_up(method: str, encoder: str | None) -> AbstractContextManager[object]:

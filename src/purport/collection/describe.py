@@ -11,6 +11,7 @@ from purport.concepts.analysis import analyse
 from purport.concepts.boilerplate import find_boilerplate
 from purport.language import language_of
 from purport.naming import Description, describe
+from purport.naming.parents import by_parents
 from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts
 from purport.store.database import Database
@@ -39,14 +40,20 @@ def described(
     """`describe` for texts in a random order. Those labelled -1 are the rest."""
     chosen = _sample(labels)
     analysis = analyse(
-        [contents[at] for at in chosen.tolist()], settings.stop_words, language_of(settings)
+        [contents[at] for at in chosen.tolist()],
+        settings.stop_words,
+        language_of(settings),
+        settings.masked,
     )
     bounds = analysis.tokens.documents
     place = np.arange(bounds[-1]) - bounds[owners(bounds)]
     analysis = analysis.with_roles(place < LABELLED_SENTENCES)
     boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
     weights = None if copies is None else copies[chosen]
-    return describe(analysis, labels[chosen], boilerplate, taken, weights)
+    found = describe(analysis, labels[chosen], boilerplate, taken, weights)
+    if settings.vocabulary is None:
+        return found
+    return by_parents(found, settings.vocabulary, analysis, labels[chosen], taken)
 
 
 def described_stored(

@@ -14,9 +14,12 @@ from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
 from purport.collection.browse import chosen_texts
 from purport.collection.search import text_of
 from purport.language import ENGLISH
+from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Id
+from purport.text import unwrap
+from purport.vocabulary.links import term_links
 
 # What an explanation lists: the concepts, the links, and the words that are tried for links.
 CONCEPTS = 8
@@ -113,7 +116,8 @@ class Explanation:
     other_words : float
         The part of the concepts that are not listed. With theirs and `encoder` it is the score.
     links : tuple of str
-        WordNet's links from its words to the cluster's key concepts, or to the other's words.
+        Links from its words to the cluster's key concepts, or to the other's words: those of the
+        user's vocabulary, and then WordNet's.
     runner_up : Rival or None
         The other cluster that it fits best.
     neighbours : (int, int) or None
@@ -166,7 +170,8 @@ class Explanation:
         if "encoder" in self.views:
             yield f"  {self.encoder:+.3f} the encoder's reading, which is not in any one word"
         if self.links:
-            yield from ("", "WordNet links:", *(f"  {link}" for link in self.links))
+            whose = "Your vocabulary's and WordNet's" if "vocabulary" in self.views else "WordNet"
+            yield from ("", f"{whose} links:", *(f"  {link}" for link in self.links))
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -211,14 +216,14 @@ def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Expla
     number = text_of(db, id) if offset is None else int(chosen_texts(db, [id], offset)[0])
     nodes, vector = clusters.read(db), _vector(db, number)
     (place,) = texts.places(db, np.array([number]))
-    node = nodes[int(place["cluster"])]
+    node, settings = nodes[int(place["cluster"])], spaces.settings(db)
     if other is None:
         ids = list(clusters.uses(db))
         centres = unit(clusters.sums(db, ids))
         side = _side(db, number, centres[ids.index(node.id)])
         best = [at for at in np.argsort(-side.credits)[:CONCEPTS].tolist() if side.credits[at] > 0]
         reasons = [side.reason(at, float(side.credits[at])) for at in best]
-        links = _links(side.words(), _words(node.concepts))
+        links = _links(settings, side, [node.name, *node.concepts], _words(node.concepts))
         scores = zip(ids, (centres @ vector).tolist(), strict=True)
         rivals = [Rival(at, nodes[at].name, score) for at, score in scores if at != node.id]
         runner_up = max(rivals, key=lambda rival: rival.score, default=None)
@@ -228,7 +233,7 @@ def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Expla
     else:
         second = text_of(db, other)
         side, far = _side(db, number, _vector(db, second)), _side(db, second, vector)
-        reasons, links = _shared(side, far), _links(side.words(), far.words())
+        reasons, links = _shared(side, far), _links(settings, side, [far.text], far.words())
         runner_up = neighbours = None
     score, encoder = sum(side.views.values()), side.views.get("encoder", 0.0)
     return Explanation(
@@ -257,9 +262,7 @@ def _side(db: Database, number: int, target: Floats) -> _Side:
     embedding = assign.embedded(db, [text])
     credit = spaces.embedder(db).space.credit(embedding, 0, target)
     keys = embedding.concepts.keys.tolist()
-    return _Side(
-        embedding.analysis.texts[0], keys, *marked(db, embedding), credit.views, credit.concepts
-    )
+    return _Side(unwrap(text), keys, *marked(db, embedding), credit.views, credit.concepts)
 
 
 def _shared(side: _Side, far: _Side) -> list[Reason]:
@@ -283,11 +286,20 @@ def _words(phrases: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(words))
 
 
-def _links(first: list[str], second: list[str]) -> tuple[str, ...]:
+def _links(settings: Settings, side: _Side, others: list[str], words: list[str]) -> tuple[str, ...]:
+    """The vocabulary's links to the `others`, and then WordNet's to their `words`."""
+    own = (
+        [] if settings.vocabulary is None else term_links(settings.vocabulary, [side.text], others)
+    )
+    english = _wordnet_links(side.words(), words) if settings.language == "en" else ()
+    return tuple(dict.fromkeys([*own, *english]))[:LINKS]
+
+
+def _wordnet_links(first: list[str], second: list[str]) -> Iterator[str]:
     """Links between words that do not simply match, and that are used alike."""
     found = wordnet.links([word for word in first if word not in second], second)
     ends = unit(
         ENGLISH.word_vectors([word for each in found for word in (each.first, each.second)])
     )
     alike = (ends[::2] * ends[1::2]).sum(axis=1) >= LINK_COSINE
-    return tuple(dict.fromkeys(map(str, compress(found, alike))))[:LINKS]
+    return map(str, compress(found, alike))

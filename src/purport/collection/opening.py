@@ -4,6 +4,7 @@ import os
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from purport import collection as parts
 from purport._runtime.progress import Progress, silent
@@ -22,7 +23,9 @@ class Summary:
     clusters: int
 
 
-def open(path: str | os.PathLike[str], *, progress: Progress = silent) -> Collection:
+def open(
+    path: str | os.PathLike[str], *, encoder: Any = None, progress: Progress = silent
+) -> Collection:
     """Open a saved collection. Each change to it is written to its file at once.
 
     A file from an earlier version is brought up to date, once. That can take as long as clustering
@@ -32,6 +35,8 @@ def open(path: str | os.PathLike[str], *, progress: Progress = silent) -> Collec
     ----------
     path : str or path
         A file that `Collection.save` or `purport cluster --save` wrote.
+    encoder : object with `encode(texts)`, optional
+        For a collection made with your own model or embeddings: that model, to encode new text.
     progress : callable, optional
         Called with `(stage, done, total)` during such an update.
 
@@ -52,6 +57,8 @@ def open(path: str | os.PathLike[str], *, progress: Progress = silent) -> Collec
             db = db.private_copy()
         _update(db, progress)
         db.stand_in_for(Path(path))
+    if encoder is not None:
+        parts.supplied.attach(db, encoder)
     return Collection(db)
 
 

@@ -8,7 +8,7 @@ from purport._runtime.arrays import Ints
 from purport.collection import phrases
 from purport.collection.describe import follow_members, redescribe
 from purport.naming import phrases_of
-from purport.store import caches, clusters, documents, history, index, texts, vectors
+from purport.store import caches, clusters, documents, embeddings, history, index, texts, vectors
 from purport.store.database import Database, stamp
 from purport.store.documents import Id
 
@@ -48,6 +48,7 @@ def release_for_good(db: Database, numbers: Ints) -> None:
     clusters.drop_empty(db)
     # The edits hold old names and rows, and would put back texts that are gone.
     history.forget(db)
+    embeddings.drop_unused(db)
     follow_members(db, sizes)
     redescribe(db, _quoting(db, phrases.folded("\0".join(removed))))
     db.set(unscrubbed=stamp())

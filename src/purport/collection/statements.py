@@ -14,7 +14,7 @@ from purport._runtime.work import Work
 from purport.collection import browse
 from purport.errors import InputError
 from purport.statements import Clauses, Group, RoleFilter
-from purport.store import caches, clusters, texts, vectors
+from purport.store import caches, clusters, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Id
 
@@ -91,7 +91,9 @@ def statements(
     most = None if n is None else browse.whole_number("n", n)
     if denied not in (None, True, False):
         raise InputError(f"`denied` is True, False or None, not {denied!r}.")
-    wanted = RoleFilter(*roles, denied=None if roles == (None,) * 3 else denied)
+    with db.reading():
+        vocabulary = spaces.settings(db).vocabulary
+    wanted = RoleFilter(*roles, None if roles == (None,) * 3 else denied, vocabulary)
     # The long steps leave the collection free for others, and are taken up again if they change it.
     while True:
         with db.reading():

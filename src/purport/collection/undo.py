@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from purport.collection import remove
+from purport.collection import remove, supplied
 from purport.collection.add import Analysed
 from purport.errors import InputError
 from purport.store import clusters, documents, history, passages, texts
@@ -43,7 +43,9 @@ def redo(db: Database, number: int | None) -> Edit:
         if after.first_position is not None:
             keys, contents = history.bring_back(db, edit)
             if contents:
-                Analysed.of(db, contents).keep(db, keys, after.places)
+                Analysed.of(db, contents, supplied.stored(db, contents)).keep(
+                    db, keys, after.places
+                )
             positions = documents.all_texts(db, after.first_position)[0]
             labels = texts.places(db, documents.texts_of(db, positions))["cluster"]
             clusters.count(db, labels, np.ones_like(labels))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Ints, bounds_of, ranges
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, ranges
 from purport._runtime.parallel import blocks
 from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
@@ -13,6 +13,7 @@ from purport.concepts.content_words import Words, without_function_words, words_
 from purport.language import ENGLISH, Language
 from purport.roles import Frames
 from purport.text import Tokens, blank_addresses, unwrap
+from purport.vocabulary.masking import blanked
 
 # About a second's work for the labeller.
 BATCH_SENTENCES = 12_000
@@ -33,6 +34,10 @@ class Analysis:
     language: Language
     ignored: tuple[str, ...]
     """The user's own stop words, which `words` lacks."""
+    unmasked: Sequence[str] | None = None
+    """If names were blanked in `texts`, the texts with them."""
+    supplied: Floats | None = None
+    """The user's own embedding of each text, on its way to the method."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -98,17 +103,24 @@ class Analysis:
 
 
 def analyse(
-    texts: Sequence[str], stop_words: Collection[str] = (), language: Language = ENGLISH
+    texts: Sequence[str],
+    stop_words: Collection[str] = (),
+    language: Language = ENGLISH,
+    masked: tuple[str, ...] = (),
 ) -> Analysis:
     """Sentences and words. Roles cost more, so `Analysis.with_roles` adds them on demand."""
     texts = [unwrap(text) for text in texts]
     tokens = language.tokenize([blank_addresses(text) for text in texts])
+    unmasked = texts if masked else None
+    if masked:
+        texts = blanked(texts, tokens, masked)
+        tokens = language.tokenize([blank_addresses(text) for text in texts])
     frames = Frames.none(len(tokens.form))
     labelled = np.zeros(len(tokens.sentences) - 1, bool)
     words = words_of(tokens, language, stop_words)
     if language.codes[1:]:
         words = without_function_words(words, language.codes, language.identify(texts))
-    return Analysis(texts, tokens, words, frames, labelled, language, tuple(stop_words))
+    return Analysis(texts, tokens, words, frames, labelled, language, tuple(stop_words), unmasked)
 
 
 def joined(analyses: Sequence[Analysis]) -> Analysis:

@@ -17,6 +17,7 @@ from purport.errors import InputError, LimitError, unknown
 from purport.language import language_of, settled
 from purport.roles import POS
 from purport.settings import AUTO, Settings
+from purport.vocabulary import Vocabulary
 
 # The whole analysis is held at once, at about 100 bytes a character.
 MOST_CHARACTERS = 50_000_000
@@ -41,6 +42,7 @@ def list_concepts(
     match: str = "partial",
     stop_words: Collection[str] = (),
     language: str = AUTO,
+    vocabulary: Vocabulary | None = None,
     work: Work = QUIET,
 ) -> list[Listed]:
     """The concepts with the highest `tf + ctf`, added over the distinct texts."""
@@ -72,6 +74,13 @@ def list_concepts(
     senses, roots = lexicon.first_senses(names, pos), lexicon.roots(names, pos)
     synonyms = lexicon.sense_words(senses, own=True, parents=False)
     hypernyms = lexicon.sense_words(senses, own=False, parents=True)
+    if vocabulary is not None:
+        for at, term in enumerate(vocabulary.terms_of(names).tolist()):
+            if term >= 0:
+                others = [w for w in vocabulary.wordings(term) if w.lower() != names[at].lower()]
+                parents = map(vocabulary.name, vocabulary.parents(term))
+                synonyms[at] = list(dict.fromkeys([*others, *synonyms[at]]))
+                hypernyms[at] = list(dict.fromkeys([*parents, *hypernyms[at]]))
     return [
         Listed(
             concept=names[at],

@@ -53,6 +53,7 @@ def compare(
     match: str = "partial",
     top_terms: float | None = None,
     threshold: float | None = None,
+    vocabulary: Any = None,
     progress: Progress = silent,
 ) -> Comparison:
     """Score each method with each algorithm against known classes, over repeated subsamples.
@@ -97,6 +98,9 @@ def compare(
     threshold : float, optional
         The least similarity, from 0 to 1, to join a cluster in `single-pass` and `knn`. By default
         each run sets its own from its similarities.
+    vocabulary : path, or a list of paths, optional
+        Your own terms, for `meaning`, `merged-synonyms`, and the methods that add synonyms or
+        hypernyms. The baseline goes without.
     progress : callable, optional
         Called with a step's name, the work done and the total.
 
@@ -143,6 +147,7 @@ def compare(
         match=match,
         top_terms=top_terms,
         threshold=threshold,
+        vocabulary=vocabulary,
     )
     settings = settled(settings, corpus.texts)
     grid = _grid(settings, method, algorithm, k, size)
@@ -224,6 +229,7 @@ def _grid(
     algorithm_names = _names(algorithm, USUAL_ALGORITHMS, algorithms.ALGORITHMS)
     pruning = {name for name, each in methods.METHODS.items() if each.takes_top_terms}
     pruning = pruning & set(method_names) or set(method_names)
+    informed = {name for name in method_names if methods.METHODS[name].takes_vocabulary}
     thresholded = {name for name in algorithm_names if algorithms.named(name).takes_threshold}
     grid: dict[str, list[Settings]] = {name: [] for name in method_names}
     for name, runs in grid.items():
@@ -233,6 +239,7 @@ def _grid(
                 method=name,
                 algorithm=other,
                 top_terms=settings.top_terms if name in pruning else None,
+                vocabulary=settings.vocabulary if name in informed or not informed else None,
                 threshold=settings.threshold if other in thresholded or not thresholded else None,
             )
             methods.check(each)

@@ -6,7 +6,7 @@ Distinct texts are in the order of their hashes, so the leading ones are a fair 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from purport.encoder import load
 from purport.settings import Settings
 from purport.vectors.embedder import READING, Embedder, batches_of, bounded
 from purport.vectors.embedding import Embedding, Space
+from purport.vectors.erasure import erased
 from purport.vectors.methods import encoder_of
 
 if TYPE_CHECKING:
@@ -33,6 +34,21 @@ NAMING_DOCUMENTS = 50
 # Rough microseconds of one core, which only the estimate of the time left uses.
 _PER_DOCUMENT, _PER_CHARACTER = 300, 0.5
 _PER_CLUSTERED, _PER_PLACED, _PER_NAMED_CHARACTER = 500, 3, 0.1
+
+
+class Given(NamedTuple):
+    """What the user gave for each distinct text, beside the text itself."""
+
+    supplied: Floats | None = None
+    """Its embedding."""
+    values: Ints | None = None
+    """The number of its value in the `across` column, or -1."""
+
+    def of(self, rows: slice | Bools) -> "Given":
+        return Given._make(None if each is None else each[rows] for each in self)
+
+
+NOTHING = Given()
 
 
 def slices_of(texts: Sequence[str], sampling: bool) -> list[slice]:
@@ -55,6 +71,8 @@ class Batches:
     later: "Results | list[Embedding]"
     vectors: Floats
     """A quantised row for each text. With several batches they are float16, and lie on disk."""
+    supplied: Floats | None
+    """The user's own embedding of each text."""
 
     def __getitem__(self, batch: int) -> Embedding:
         if batch == 0:
@@ -88,24 +106,35 @@ class Batches:
 
 
 def embed_corpus(
-    texts: Sequence[str], slices: list[slice], settings: Settings, work: Work
+    texts: Sequence[str], slices: list[slice], settings: Settings, work: Work, given: Given
 ) -> Batches:
     """Fit the embedder to the first batch, and embed the others with it."""
     sample, rest = texts[slices[0]], texts[slices[0].stop :]
     if not rest:
-        embedder, first = Embedder.fit(sample, settings, work)
-        return Batches(embedder, texts, slices, first, [], first.vectors)
+        embedder, first = _fit(sample, settings, work, given)
+        return Batches(embedder, texts, slices, first, [], first.vectors, given.supplied)
 
     def fitted() -> tuple[Space, Embedding]:
-        embedder, first = Embedder.fit(sample, settings, work)
+        embedder, first = _fit(sample, settings, work, given.of(slices[0]))
         return embedder.space, first.compact(sample)
 
     assert work.checkpoint is not None
     space, first = work.once("Fitting", fitted)
     embedder, first = Embedder(settings, space), first.restored(sample)
-    later = embedder.transform(rest, work)
+    later = embedder.transform(rest, work, given.of(slice(len(sample), None)).supplied)
     vectors = work.checkpoint.stacked(each.vectors for each in chain([first], later))
-    return Batches(embedder, texts, slices, first, work.checkpoint.results(READING), vectors)
+    results = work.checkpoint.results(READING)
+    return Batches(embedder, texts, slices, first, results, vectors, given.supplied)
+
+
+def _fit(
+    texts: Sequence[str], settings: Settings, work: Work, given: Given
+) -> tuple[Embedder, Embedding]:
+    embedder, embedding = Embedder.fit(texts, settings, work, supplied=given.supplied)
+    if given.values is None:
+        return embedder, embedding
+    space, embedding = erased(embedder.space, embedding, given.values)
+    return Embedder(embedder.settings, space), embedding
 
 
 def overall(

@@ -7,6 +7,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_128_digest
 
 from purport import encoder
 from purport._runtime.arrays import Bools, Floats, Ints
@@ -21,11 +22,13 @@ from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import InputError, LimitError, check_k, check_whole
 from purport.language import settled
 from purport.naming import Description, describe
-from purport.pipeline import batching
-from purport.pipeline.batching import Batches
+from purport.naming.parents import by_parents
+from purport.pipeline import across, batching
+from purport.pipeline.batching import NOTHING, Batches, Given
 from purport.settings import Settings
 from purport.vectors import methods
 from purport.vectors.embedder import Embedder, models
+from purport.vectors.supplied import from_encoder, from_matrix
 
 # A run past either of these takes long enough to be worth a checkpoint.
 LONG_DOCUMENTS = 20_000
@@ -47,6 +50,8 @@ class Grouping:
     descriptions: list[Description]
     no_answer: int | None
     """The last cluster, if it holds the non-answers. It is left out of k."""
+    given: frozenset[int] = frozenset()
+    """The clusters whose names are the user's own."""
 
     @property
     def embedder(self) -> Embedder:
@@ -64,31 +69,58 @@ def group(
     progress: Progress = silent,
     workers: int | None = None,
     scheduler: Any = None,
+    *,
+    embeddings: Any = None,
+    model: Any = None,
+    values: Ints | None = None,
 ) -> Grouping:
-    """Cluster and name the texts. `scheduler` is the address of a Dask cluster, or its `Client`."""
+    """Cluster and name the texts. `scheduler` is the address of a Dask cluster, or its `Client`.
+
+    `embeddings` and `values` (see `Given`) have a row for each text. `model` is the user's own
+    encoder, which stands in for the matrix if there is none.
+    """
     corpus = distinct(texts)
     answers = ~are_non_answers(corpus.texts)
     _check(corpus, int(np.count_nonzero(answers)), k, settings)
     k = None if k is None else int(k)
-    with _embedded(corpus, k, settings, progress, workers, scheduler) as (batches, work):
-        labels, names = np.full(len(answers), -1), []
+    given = Given(values=None if values is None else across.by_text(corpus.row, values))
+    if embeddings is not None:
+        given = given._replace(supplied=from_matrix(embeddings, corpus.row))
+    elif model is not None:
+        given = given._replace(supplied=from_encoder(model, corpus.texts, None, progress))
+    with _embedded(corpus, k, settings, progress, workers, scheduler, given) as (batches, work):
+        labels, names, seeds = np.full(len(answers), -1), [], {}
         if answers.any():
             found = _cluster(batches, corpus, answers, k, work)
+            seed = np.full(len(found), -1)
+            if settings.seeds:
+                from purport.pipeline.seeds import seed_vectors, seeded
+
+                held = batches.vectors if answers.all() else batches.vectors[answers]
+                found, seed = seeded(held, found, seed_vectors(batches, model), k, settings.seed)
             labels[answers] = _largest_first(found, corpus.copies[answers])
+            seeds = dict(np.column_stack([labels[answers], seed])[seed >= 0].tolist())
             work.progress("Naming", 0, 1)
             chosen, analysis, boilerplate = batches.to_name(labels.clip(0))
             copies = corpus.copies[chosen]
-            names = describe(analysis, labels[chosen], boilerplate, [NO_ANSWER], copies)
+            taken = [NO_ANSWER, *settings.seeds]
+            names = describe(analysis, labels[chosen], boilerplate, taken, copies)
+            if settings.vocabulary is not None:
+                names = by_parents(names, settings.vocabulary, analysis, labels[chosen], taken)
+            for label, at in seeds.items():
+                names[label] = replace(names[label], name=settings.seeds[at])
         no_answer = None if answers.all() else len(names)
         labels[~answers] = len(names)
         names += [] if no_answer is None else [Description(NO_ANSWER, ())]
         scores = scores_of(batches.vectors, labels) * answers
-        return Grouping(corpus, batches, labels, scores, names, no_answer)
+        return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds))
 
 
-def embed(corpus: Distinct, settings: Settings, progress: Progress = silent) -> Batches:
+def embed(
+    corpus: Distinct, settings: Settings, progress: Progress = silent, given: Given = NOTHING
+) -> Batches:
     """A run's first half alone: the fitted embedder, and the embeddings of one text or more."""
-    with _embedded(corpus, 1, settings, progress, None, None) as (batches, _):
+    with _embedded(corpus, 1, settings, progress, None, None, given) as (batches, _):
         return batches
 
 
@@ -103,7 +135,8 @@ def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: int | None, w
     work.progress(sampled.CLUSTERING, 0, 1)
     embedding = batches.first
     if not chosen.all():
-        embedding = batches.embedder.embed(list(compress(corpus.texts, chosen)))
+        supplied = Given(batches.supplied).of(chosen).supplied
+        embedding = batches.embedder.embed(list(compress(corpus.texts, chosen)), supplied=supplied)
     order = np.argsort(np.unique(corpus.row[corpus.row >= 0], return_index=True)[1][rows])
     return algorithms.named(settings.algorithm)(replace(embedding, order=order), k, settings)
 
@@ -122,6 +155,7 @@ def _embedded(
     progress: Progress,
     workers: int | None,
     scheduler: Any,
+    given: Given,
 ) -> Iterator[tuple[Batches, Work]]:
     """The corpus's batches, and where the rest of the job runs. A short one imports no more."""
     settings = settled(settings, corpus.texts)
@@ -135,6 +169,7 @@ def _embedded(
             from purport._runtime.checkpoint import opened
 
             job = repr((k, settings, models(settings))).encode()
+            job += b"".join(xxh3_128_digest(each.data) for each in given if each is not None)
             checkpoint = (JOB.get() or stack).enter_context(opened([corpus.keys.tobytes(), job]))
             if _samples(settings):
                 progress = batching.overall(
@@ -142,7 +177,7 @@ def _embedded(
                 )
             work = Work(progress, work.runner, checkpoint)
         stack.enter_context(one_blas_thread())
-        yield batching.embed_corpus(corpus.texts, slices, settings, work), work
+        yield batching.embed_corpus(corpus.texts, slices, settings, work, given), work
 
 
 def _context(model: str | None) -> Any:
@@ -166,6 +201,18 @@ def _check(corpus: Distinct, answers: int, k: int | None, settings: Settings) ->
         )
     check_k(k)
     algorithms.check(settings, k, len(corpus.texts))
+    if settings.seeds and not algorithms.named(settings.algorithm).allows_sampling:
+        raise InputError(
+            f"The {settings.algorithm} algorithm runs as it was published, which is without seeds. "
+            "Leave them out, or use the default algorithm."
+        )
+    if k is not None and k < len(settings.seeds):
+        raise InputError(
+            f"k is {k}, but there are {len(settings.seeds)} seeds, and each may become a cluster. "
+            "Ask for at least that many clusters, or leave k out to have it chosen."
+        )
+    if NO_ANSWER in map(str.casefold, settings.seeds):
+        raise InputError(f"“{NO_ANSWER}” is found without a seed. Leave it out of the seeds.")
     if k is not None and k > max(answers, 1):
         apart = ", non-answers aside" if answers < len(corpus.texts) else ""
         raise InputError(

@@ -7,6 +7,7 @@ from typing import Protocol
 from scipy import sparse
 
 from purport._runtime.arrays import Floats, Ints, Keys
+from purport.concepts.analysis import analyse
 from purport.search.keys import count_keys
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
@@ -18,7 +19,10 @@ def index_entries(embedding: Embedding) -> tuple[Keys, sparse.csr_array]:
     A document's entries depend on its text and the stop words alone, whatever the method or the
     batch. Its length is the sum of its row.
     """
-    return count_keys(embedding.analysis)
+    analysis = embedding.analysis
+    if analysis.unmasked is not None:  # A firm's name decides no cluster, but can be looked for.
+        analysis = analyse(analysis.unmasked, analysis.ignored, analysis.language)
+    return count_keys(analysis)
 
 
 @dataclass(frozen=True)

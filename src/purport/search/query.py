@@ -11,6 +11,8 @@ from purport.concepts.analysis import Analysis
 from purport.language import ENGLISH, Language
 from purport.search.corpus import Corpus
 from purport.search.keys import root_keys, spellings
+from purport.search.terms import term_keys
+from purport.vocabulary import Vocabulary
 
 # The weightiest keys that are looked up. A query of a page ranks no better with more.
 MOST_KEYS = 48
@@ -21,6 +23,8 @@ SHORTEST_CODE = 4
 RARE_TEXTS = 5
 RARE_SHARE = 0.001
 RARE_CODE_WEIGHT = 3.0
+# What the words of one of the user's terms count for beside it, so that its own wording leads.
+TERM_WORD_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Query:
     forms: list[str]
     """The words and codes that count, in lower case, whether or not a text holds them."""
     language: Language = ENGLISH
+    vocabulary: Vocabulary | None = None
+    """The user's, if the query holds one of its terms."""
 
     @cached_property
     def beginnings(self) -> set[str]:
@@ -44,21 +50,36 @@ class Query:
 def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     """The query that the one text of this analysis makes."""
     used = spellings(analysis)
-    keys, key = np.unique(root_keys(used.forms, analysis.language), return_inverse=True)
+    own, vocabulary = root_keys(used.forms, analysis.language), corpus.settings.vocabulary
+    terms, spelling = own[:0], own[:0]
+    if vocabulary is not None:
+        found, words = vocabulary.phrases.find(analysis.tokens), analysis.words
+        terms = term_keys(found.value)
+        spelling = own[words.form[found.covered(analysis.tokens)[words.token]]]
+    keys, key = np.unique(np.append(own, terms), return_inverse=True)
+    key, term = key[: len(own)], key[len(own) :]
     df, texts = corpus.df(keys), corpus.totals()[0]
-    repeats = np.bincount(key[used.form], minlength=len(keys))
+    repeats = np.bincount(np.append(key[used.form], term), minlength=len(keys))
     weights = np.log((texts + 1) / (df + 0.5))
     weights *= repeats / (repeats + REPEAT_SATURATION)
     rare = np.zeros(len(keys), bool)
     rare[key[[at for at, form in enumerate(used.forms) if _is_code(form)]]] = True
     rare &= (df > 0) & (df <= max(RARE_TEXTS, RARE_SHARE * texts))
     weights[rare] *= RARE_CODE_WEIGHT
+    if len(held := term[df[term] > 0]):
+        # A term takes the weight of its words, which its synonyms and kinds do not have.
+        inside = np.isin(keys, spelling)
+        weights[held] = np.maximum(weights[held], weights[inside].sum() / len(held))
+        weights[inside] *= TERM_WORD_WEIGHT * (df[inside] > 0)
 
     kept = np.sort(np.argsort(-weights * (df > 0), kind="stable")[:most])
     total = weights[kept].sum()
     forms = list(dict.fromkeys(compress(used.forms, np.isin(key, kept))))
     kept = kept[df[kept] > 0]
-    return Query(keys[kept], weights[kept] / total, rare[kept], forms, analysis.language)
+    kept, vocabulary = kept[weights[kept] > 0], vocabulary if len(held) else None
+    return Query(
+        keys[kept], weights[kept] / total, rare[kept], forms, analysis.language, vocabulary
+    )
 
 
 def without_roles(analysis: Analysis) -> Analysis:

@@ -13,6 +13,7 @@ import regex
 from purport._runtime.arrays import unit
 from purport.search.keys import root_keys
 from purport.search.query import Query
+from purport.search.terms import term_keys
 from purport.text import UNSPACED, lowered
 
 # The characters in a passage: three lines of a terminal, or about two sentences.
@@ -57,10 +58,18 @@ def find(query: Query, texts: Sequence[str]) -> list[Finding]:
     wanted = dict(zip(query.keys.tolist(), query.weights.tolist(), strict=True))
     keys = zip(words, root_keys(words, query.language).tolist(), strict=True)
     matching = {word: (key, wanted[key]) for word, key in keys if key in wanted}
-    return [
-        _finding(text, [span + matching[word] for span, word in own.items() if word in matching])
-        for text, own in zip(texts, begun, strict=True)
+    places = [
+        [span + matching[word] for span, word in own.items() if word in matching] for own in begun
     ]
+    if query.vocabulary is not None:
+        tokens = query.language.tokenize(texts)
+        found = query.vocabulary.phrases.find(tokens)
+        match, above, _ = query.vocabulary.ancestors(found.value)
+        for at, key in zip(match.tolist(), term_keys(above).tolist(), strict=True):
+            if key in wanted:
+                start, end = tokens.start[found.start[at]], tokens.end[found.end[at] - 1]
+                places[found.document[at]].append((int(start), int(end), key, wanted[key]))
+    return list(map(_finding, texts, places))
 
 
 def find_related(query: Query, text: str) -> Finding:

@@ -26,6 +26,10 @@ def corrected(corpus: Corpus, query: str, language: Language = ENGLISH) -> str:
     words = [word for word in written if language.content_words(word) and word not in ignored]
     words = [w for w, pos in zip(words, language.lexicon.usual_pos(words), strict=True) if not pos]
     unknown = [w for w, df in zip(words, _df(corpus, words, language), strict=True) if not df]
+    if (vocabulary := corpus.settings.vocabulary) is not None:
+        tokens = language.tokenize([query])
+        terms = tokens.form[vocabulary.phrases.find(tokens).covered(tokens)]
+        unknown = sorted(set(unknown) - {tokens.forms[form].lower() for form in terms})
     if not unknown or len(unknown) > MOST_CORRECTED:
         return query
     best = {word: _nearest(corpus, word, language) for word in unknown}

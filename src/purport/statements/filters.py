@@ -11,10 +11,13 @@ from purport.concepts.grammar import COPULAS, PRONOUNS, plain
 from purport.concepts.related_words import matching_words
 from purport.errors import InputError
 from purport.language import ENGLISH
+from purport.vocabulary import Vocabulary
 
 # The parts of speech that each role's words are read as.
 _READ_AS = {"who": "na", "did": "va", "what": "na"}
 MOST_CHARACTERS = 200
+# The kinds of one of the user's terms that are looked for, the nearest first.
+MOST_KINDS = 10_000
 
 # Alternatives, each of them words that must all be there, each as the keys that satisfy it.
 _Wanted = list[list[Ints]]
@@ -28,6 +31,8 @@ class RoleFilter:
     did: str | None = None
     what: str | None = None
     denied: bool | None = None
+    vocabulary: Vocabulary | None = None
+    """The user's. One of its terms asks for its synonyms and kinds too."""
 
     def __post_init__(self) -> None:
         if self.denied is not None and not isinstance(self.denied, bool | np.bool_):
@@ -40,7 +45,11 @@ class RoleFilter:
     @cached_property
     def _wanted(self) -> dict[str, _Wanted]:
         given = {role: getattr(self, role) for role in _READ_AS}
-        return {role: _keys(role, words) for role, words in given.items() if words is not None}
+        return {
+            role: _keys(role, words) + _own_terms(words, self.vocabulary)
+            for role, words in given.items()
+            if words is not None
+        }
 
     def matches(self, clauses: Clauses) -> Bools:
         """Which texts have a clause that passes."""
@@ -64,9 +73,14 @@ class RoleFilter:
             ("what", [clauses.what, clauses.complement]),
         ):
             if role in self._wanted:
+                said = set(np.unique(clauses.word).tolist())
+                first, *others = self._wanted[role]
+                possible = [
+                    own for own in others if all(said.intersection(w.tolist()) for w in own)
+                ]
                 held = [
                     _hold(clauses, chosen, each, words)
-                    for words in self._wanted[role]
+                    for words in (first, *possible)
                     for each in spans
                 ]
                 chosen = chosen[np.any(held, axis=0)]
@@ -98,6 +112,21 @@ def _keys(role: str, given: object) -> _Wanted:
         ]
         for words in wanted
     ]
+
+
+def _own_terms(given: str, vocabulary: Vocabulary | None) -> _Wanted:
+    """Each wording of the terms that are given, and of their kinds."""
+    if vocabulary is None:
+        return []
+    terms = [term for term in vocabulary.terms_of(given.split(",")).tolist() if term >= 0]
+    kinds = [kind for term in terms for kind in vocabulary.kinds(term)[:MOST_KINDS].tolist()]
+    tokens = ENGLISH.tokenize([each for kind in kinds for each in vocabulary.wordings(kind)])
+    keys = [
+        root_keys({plain(each)}) if ENGLISH.content_words(each) else None for each in tokens.forms
+    ]
+    wordings = np.split(tokens.form, tokens.sentences[tokens.documents][1:-1])
+    wanted = ([key for at in own if (key := keys[at]) is not None] for own in wordings)
+    return list(filter(None, wanted))
 
 
 def _words(role: str, phrase: str) -> list[str]:

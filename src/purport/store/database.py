@@ -47,6 +47,8 @@ class Database:
         self.path = path
         self.version: int | None = schema.VERSION
         """The format that each transaction insists on: none, until any migration is done."""
+        self.encoder: Any = None
+        """The user's own model, if it was given. No file holds it."""
         self._lock = threading.RLock()
         self._kept: dict[object, tuple[object, Any]] = {}
         with _explained(path):

@@ -8,12 +8,15 @@ from scipy import sparse
 
 from purport._runtime.arrays import Floats, Ints, Keys, owners
 from purport.search.corpus import index_entries
+from purport.search.terms import count_terms
 from purport.settings import Settings
-from purport.store import postings, spaces, texts, vectors
+from purport.store import embeddings, postings, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.postings import POSTING, Entries
 from purport.vectors.embedding import Embedding, Space
 from purport.vectors.projection import unit_rows
+from purport.vectors.supplied import Encoding
+from purport.vocabulary import Vocabulary
 
 # A cluster of up to this many texts is searched whole; a larger one, among the nearest of all.
 WHOLE_CLUSTER = 4000
@@ -29,15 +32,19 @@ class Batch:
     lengths: Ints
 
 
-def batch_of(embedding: Embedding) -> Batch:
+def batch_of(embedding: Embedding, vocabulary: Vocabulary | None = None) -> Batch:
     keys, counts = index_entries(embedding)
+    sizes = counts.sum(axis=1).astype(np.int64)
+    if vocabulary is not None:
+        terms, uses = count_terms(vocabulary, embedding.analysis.tokens)
+        keys, counts = np.append(keys, terms), sparse.hstack([counts, uses], "csr")
     tf, ctf = embedding.concepts.tf, embedding.concepts.ctf
     values = {"tf": tf.data, "ctf": ctf.data, "weight": concept_weights(embedding)}
     lists = {
         "words": _entries("words", keys, counts, count=counts.data),
         "concepts": _entries("concepts", embedding.concepts.keys, tf, **values),
     }
-    return Batch(lists, counts.sum(axis=1).astype(np.int64))
+    return Batch(lists, sizes)
 
 
 def add(db: Database, numbers: Ints, batches: Iterable[Batch]) -> None:
@@ -112,7 +119,10 @@ class StoredCorpus:
 
     @property
     def space(self) -> Space:
-        return spaces.space(self._db)
+        space = spaces.space(self._db)
+        if self._db.encoder is None or not self.settings.supplied:
+            return space
+        return Encoding(space, self._db.encoder, embeddings.dimensions(self._db))
 
     def totals(self) -> tuple[int, int]:
         return self._db.get("texts"), self._db.current("words", lambda: int(self._lengths().sum()))

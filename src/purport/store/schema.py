@@ -67,6 +67,8 @@ CREATE TABLE undone_documents (
 CREATE TABLE undone_passages (edit, position, start, end, text);
 CREATE TABLE tones (number INTEGER PRIMARY KEY, tone REAL NOT NULL);
 CREATE TABLE undone_texts (edit, number, key, content);
+CREATE TABLE embeddings (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE vocabulary (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE clauses (batch INTEGER PRIMARY KEY, texts BLOB NOT NULL, data BLOB NOT NULL);
 CREATE TABLE statements (cluster INTEGER PRIMARY KEY, mark TEXT NOT NULL, data BLOB NOT NULL);

@@ -1,7 +1,8 @@
 """The settings and the fitted space, and whether today's analysis is the one that made them."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from dataclasses import asdict, replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from purport._runtime.parallel import blocks
 from purport._runtime.serialise import pack, unpack
@@ -18,13 +19,32 @@ PART_BYTES = 1 << 24
 
 
 def write(db: Database, fitted: "Embedder") -> None:
-    data, mark = memoryview(pack(fitted.space)), stamp()
-    db.run("DELETE FROM space")
+    _pack(db, "space", fitted.space)
+    if fitted.settings.vocabulary is not None:
+        _pack(db, "vocabulary", fitted.settings.vocabulary)
+    db.set(models=_models(fitted.settings), analysis=_analysis())
+    db.kept("embedder", set_settings(db, fitted.settings), lambda: fitted)
+
+
+def set_settings(db: Database, options: Settings) -> str:
+    """Gives the new mark of the embedder. The vocabulary stands here as its fingerprint."""
+    stored = asdict(replace(options, vocabulary=None))
+    if options.vocabulary is not None:
+        stored["vocabulary"] = options.vocabulary.fingerprint
+    db.set(settings=stored, space_stamp=(mark := stamp()))
+    return mark
+
+
+def _pack(db: Database, table: str, value: object) -> None:
+    data = memoryview(pack(value))
+    db.run(f"DELETE FROM {table}")
     parts = enumerate(blocks(len(data), PART_BYTES))
-    db.each("INSERT INTO space VALUES (?, ?)", ((number, data[at]) for number, at in parts))
-    db.set(settings=asdict(fitted.settings), models=_models(fitted.settings), space_stamp=mark)
-    db.set(analysis=_analysis())
-    db.kept("embedder", mark, lambda: fitted)
+    db.each(f"INSERT INTO {table} VALUES (?, ?)", ((number, data[at]) for number, at in parts))
+
+
+def _vocabulary(db: Database) -> Any:
+    import_module("purport.vocabulary")
+    return unpack(bytearray().join(db.column("SELECT data FROM vocabulary ORDER BY part")))
 
 
 def clear(db: Database) -> None:
@@ -49,6 +69,8 @@ def is_current(db: Database) -> bool:
 def settings(db: Database) -> Settings:
     with db.decoding():
         stored = db.get("settings")
+        if mark := stored.get("vocabulary"):
+            stored["vocabulary"] = db.kept("vocabulary", mark, lambda: _vocabulary(db))
         return Settings(**stored | {n: tuple(v) for n, v in stored.items() if isinstance(v, list)})
 
 
@@ -75,6 +97,7 @@ def _read(db: Database) -> "Embedder":
             "reads its texts again and keeps its clusters and edits.",
             "refresh",
         )
+    import_module("purport.vectors.erasure")  # The class of a space that no method makes.
     with db.decoding():
         return Embedder(options, unpack(bytearray().join(parts)))
 

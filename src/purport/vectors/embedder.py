@@ -1,13 +1,13 @@
 """From texts to vectors. The run, the estimators, classification and collections all go by this."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from purport import encoder, roles
-from purport._runtime.arrays import bounds_of
+from purport._runtime.arrays import Floats, bounds_of
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis, analyse
@@ -32,45 +32,58 @@ class Embedder:
 
     @classmethod
     def fit(
-        cls, texts: Sequence[str], settings: Settings, work: Work = QUIET, preset: Fit | None = None
+        cls,
+        texts: Sequence[str],
+        settings: Settings,
+        work: Work = QUIET,
+        preset: Fit | None = None,
+        supplied: Floats | None = None,
     ) -> tuple["Embedder", Embedding]:
         """An embedder fitted to these texts, which are held at once, and their embedding.
 
-        `preset` is a quicker variant of the settings' method, to fit in its place.
+        `preset` is a quicker variant of the settings' method, to fit in its place. `supplied` is
+        the user's own embedding of each text, here and below.
         """
         work.progress("Reading sentences", 0, 1)
         settings = settled(settings, texts)
         fit = preset or METHODS[settings.method].fit
         with one_blas_thread():
-            space, embedding = fit(_analyse(texts, settings), settings, work)
+            space, embedding = fit(_analyse(texts, settings, supplied), settings, work)
         return cls(settings, space), embedding
 
     @property
     def method(self) -> Method:
         return METHODS[self.settings.method]
 
-    def transform(self, texts: Sequence[str], work: Work = QUIET) -> Iterator[Embedding]:
+    def transform(
+        self, texts: Sequence[str], work: Work = QUIET, supplied: Floats | None = None
+    ) -> Iterator[Embedding]:
         """An embedding for each of `batches_of(texts)`. No vector depends on the other texts."""
-        batches = [texts[rows] for rows in batches_of(texts)]
+        batches = [
+            (texts[at], None if supplied is None else supplied[at]) for at in batches_of(texts)
+        ]
         found = work.map(READING, partial(_compact, self), batches)
-        return (each.restored(batch) for each, batch in zip(found, batches, strict=True))
+        return (each.restored(batch[0]) for each, batch in zip(found, batches, strict=True))
 
-    def embed(self, texts: Sequence[str], work: Work = QUIET) -> Embedding:
+    def embed(
+        self, texts: Sequence[str], work: Work = QUIET, supplied: Floats | None = None
+    ) -> Embedding:
         """The texts as one batch, however many they are."""
         with one_blas_thread():
-            return self.space.embed(self.analyse(texts), work)
+            return self.space.embed(_analyse(texts, self.settings, supplied), work)
 
     def analyse(self, texts: Sequence[str]) -> Analysis:
         """The texts' tokens and words, as the space was fitted to them."""
         return _analyse(texts, self.settings)
 
 
-def _analyse(texts: Sequence[str], settings: Settings) -> Analysis:
-    return analyse(texts, settings.stop_words, language_of(settings))
+def _analyse(texts: Sequence[str], settings: Settings, supplied: Floats | None = None) -> Analysis:
+    analysis = analyse(texts, settings.stop_words, language_of(settings), settings.masked)
+    return replace(analysis, supplied=supplied)
 
 
-def _compact(embedder: Embedder, texts: Sequence[str]) -> Embedding:
-    return embedder.embed(texts).compact(texts)
+def _compact(embedder: Embedder, batch: tuple[Sequence[str], Floats | None]) -> Embedding:
+    return embedder.embed(batch[0], supplied=batch[1]).compact(batch[0])
 
 
 def models(settings: Settings) -> dict[str, str | None]:

@@ -26,26 +26,28 @@ class Method:
     fit: Fit
     uses_encoder: bool = False
     takes_top_terms: bool = False
+    takes_vocabulary: bool = False
     fits_sample: bool = False
     """Whether a sample is enough to fit it, so that a corpus may be of any size."""
     dense: bool = False
     """Whether its features are its vectors, rather than its concepts' weights."""
 
 
+_expanding = partial(Method, takes_top_terms=True, takes_vocabulary=True)
 METHODS: dict[str, Method] = {
-    "meaning": Method(meaning.fit, uses_encoder=True, fits_sample=True, dense=True),
+    "meaning": Method(
+        meaning.fit, uses_encoder=True, takes_vocabulary=True, fits_sample=True, dense=True
+    ),
     "tfidf": Method(tfidf.fit),
     "concepts": Method(partial(concept_model.fit, tf=True, ctf=True, df=True)),
     "concepts-tf": Method(partial(concept_model.fit, tf=True)),
     "concepts-ctf": Method(partial(concept_model.fit, ctf=True)),
     "concepts-df": Method(partial(concept_model.fit, df=True)),
     "concepts-tf-ctf": Method(partial(concept_model.fit, tf=True, ctf=True)),
-    "synonyms": Method(partial(expanded.fit, synonyms=True), takes_top_terms=True),
-    "hypernyms": Method(partial(expanded.fit, hypernyms=True), takes_top_terms=True),
-    "synonyms-hypernyms": Method(
-        partial(expanded.fit, synonyms=True, hypernyms=True), takes_top_terms=True
-    ),
-    "merged-synonyms": Method(merged_synonyms.fit),
+    "synonyms": _expanding(partial(expanded.fit, synonyms=True)),
+    "hypernyms": _expanding(partial(expanded.fit, hypernyms=True)),
+    "synonyms-hypernyms": _expanding(partial(expanded.fit, synonyms=True, hypernyms=True)),
+    "merged-synonyms": Method(merged_synonyms.fit, takes_vocabulary=True),
     **{f"related-{name}": Method(partial(related.fit, measure=name)) for name in MEASURES},
 }
 
@@ -62,6 +64,17 @@ def check(settings: Settings) -> None:
         raise unknown("method", name, METHODS)
     if settings.match not in MATCHES:
         raise unknown("kind of match", settings.match, MATCHES)
+    if settings.supplied and not METHODS[name].uses_encoder:
+        raise InputError(
+            f"The {name} method goes by words alone, and cannot use your embeddings or encoder. "
+            "Leave those out, or use the meaning method."
+        )
+    if settings.vocabulary is not None and not METHODS[name].takes_vocabulary:
+        others = [other for other, each in METHODS.items() if each.takes_vocabulary]
+        raise InputError(
+            f"The {name} method has no use for a vocabulary. Leave it out, or use one of: "
+            f"{', '.join(others)}."
+        )
     if share is None:
         return
     if not METHODS[name].takes_top_terms:

@@ -13,6 +13,8 @@ from purport.settings import DEFAULT_ENCODER
 
 app = Typer()
 
+SHOWN_NAMES = 12
+
 
 @app.command()
 @options.takes_input
@@ -33,6 +35,15 @@ def cluster(
     match: options.Match = "partial",
     top_terms: options.TopTerms = None,
     threshold: options.Threshold = None,
+    vocabulary: options.Vocabulary = None,
+    seeds: Annotated[
+        list[str] | None,
+        Option(metavar="NAME,NAME", help="Subjects that you expect. Each found is a cluster."),
+    ] = None,
+    across: Annotated[
+        str | None,
+        Option(metavar="COL", help="A column, such as the firm, not to cluster by."),
+    ] = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     output: options.Output = None,
@@ -54,7 +65,8 @@ def cluster(
     from purport.collection.save import check_target
     from purport.language.notes import language_note
 
-    collections.check_outputs([*given.inputs, *filter(None, [stop_words])], output, report, save)
+    inputs: list[str | Path] = [*given.inputs, *filter(None, [stop_words]), *(vocabulary or ())]
+    collections.check_outputs(inputs, output, report, save)
     collections.check_report(report, date, by)
     if save:
         check_target(save, force)
@@ -79,11 +91,15 @@ def cluster(
             match=match,
             top_terms=top_terms,
             threshold=threshold,
+            vocabulary=vocabulary or None,
+            seeds=",".join(seeds or ()),
+            across=across,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
         )
         table = collection.to_table(wide=wide) if output else None
+        said = [] if json else collections.quick_statements(collection, source)
         if save:
             progress("Saving", 0, 1)
             collection.save(save, force)
@@ -95,6 +111,11 @@ def cluster(
         collections.write_report(collection, report, date, by, day_first)
     if read_as := language_note(collection.settings):
         note(read_as)
+    if masked := collection.settings.masked:
+        shown = ", ".join(masked[:SHOWN_NAMES]) + ", ..." * (len(masked) > SHOWN_NAMES)
+        note(f"Passed over the words that tell each row's {collection.settings.across}: {shown}")
+    if unmet := collection.unmet_seeds:
+        note(f"The documents do not bear out these seeds: {', '.join(unmet)}")
     clusters = collection.clusters
     if json:
         say_json(
@@ -103,10 +124,11 @@ def cluster(
                 "with_text": collection.with_text,
                 "languages": collection.settings.language.split(","),
                 "text_columns": source.text_columns,
+                **({"unmet_seeds": unmet} if seeds else {}),
                 "clusters": [asdict(each) for each in clusters],
             }
         )
         return
     say(f"{headline(collection)}{collections.origin(source)}")
     collections.say_if_several(collection)
-    collections.say_clusters(clusters)
+    collections.say_summary(collection, said)

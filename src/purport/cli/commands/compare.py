@@ -53,6 +53,7 @@ def compare(
     match: options.Match = "partial",
     top_terms: options.TopTerms = None,
     threshold: options.Threshold = None,
+    vocabulary: options.Vocabulary = None,
     output: Annotated[
         Path | None,
         Option(
@@ -68,7 +69,7 @@ def compare(
     """Score methods and algorithms against known classes."""
     from purport import files
 
-    inputs: list[str | Path] = [*given.inputs, *filter(None, [stop_words])]
+    inputs: list[str | Path] = [*given.inputs, *filter(None, [stop_words]), *(vocabulary or ())]
     if output:
         files.check_output(output, inputs)
     if chart:
@@ -92,6 +93,7 @@ def compare(
             match=match,
             top_terms=top_terms,
             threshold=threshold,
+            vocabulary=vocabulary or None,
             progress=progress,
         )
     if comparison.left_out:

@@ -134,7 +134,7 @@ def refresh(
     """Analyse the texts again with today's models. The clusters and edits stay."""
     with collections.opened(context.obj) as collection:
         with progress_shown() as progress:
-            collection.refresh(encoder or collection.settings.encoder, progress=progress)
+            collection.refresh(*filter(None, [encoder]), progress=progress)
         _tell(collection, "Analysed the texts again", [], json)
 
 

@@ -55,20 +55,22 @@ def concepts(
     stop_words: options.StopWords = None,
     language: options.Language = "auto",
     match: options.Match = "partial",
+    vocabulary: options.Vocabulary = None,
     json: options.Json = False,
 ) -> None:
     """List the weightiest concepts, with their ctf, tf, df and WordNet links."""
     from purport._runtime.work import Work
     from purport.concepts.listing import list_concepts
 
-    stopped = Settings.of(stop_words=stop_words).stop_words
+    settings = Settings.of(stop_words=stop_words, vocabulary=vocabulary or None)
     source = given.read()
     with progress_shown() as progress:
         listed = list_concepts(
             source.texts,
             n or None,
             match=match,
-            stop_words=stopped,
+            stop_words=settings.stop_words,
+            vocabulary=settings.vocabulary,
             language=language,
             work=Work(progress),
         )

@@ -1,6 +1,6 @@
 """The default method: concepts, word vectors and the encoder, as three views of each document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from purport.concepts.analysis import Analysis
 from purport.concepts.boilerplate import Boilerplate, find_boilerplate
 from purport.settings import Settings
 from purport.vectors.default import multilingual
+from purport.vectors.default.terms import with_terms
 from purport.vectors.default.views import Views, views_of
 from purport.vectors.default.weighting import DocumentFrequencies, select_sentences, shares
-from purport.vectors.embedding import Credit, Embedding
+from purport.vectors.embedding import Credit, Embedding, Space
 from purport.vectors.projection import concept_embeddings, main_directions, principal
 
 VIEWS = ("concepts", "word vectors", "encoder")
@@ -50,10 +51,14 @@ class Meaning:
     view_weights: Floats
     offsets: Floats | None = None
     """What each language adds to `centre`, in a corpus of several."""
+    supplied: bool = False
+    """Whether the third view is the user's own embeddings. A text without one goes by the rest."""
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         selection = select_sentences(analysis, self.boilerplate, self.vocabulary, work)
         views = views_of(selection, self.vocabulary, self.encoder, work)
+        if self.supplied:
+            views = _with_supplied(views, self.widths[2])
         return self._join(views, views.by(self.directions))
 
     def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
@@ -112,8 +117,18 @@ class Meaning:
         )
 
 
-def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
-    return _fit(analysis, settings, work, settings.encoder)
+def _with_supplied(views: Views, width: int) -> Views:
+    analysis = views.counted.analysis
+    rows = np.zeros((len(analysis), width)) if analysis.supplied is None else analysis.supplied
+    counted = replace(views.counted, analysis=replace(analysis, supplied=None))
+    return replace(views, counted=counted, encoded=rows.astype(np.float32))
+
+
+def fit(analysis: Analysis, settings: Settings, work: Work) -> tuple[Space, Embedding]:
+    space, embedding = _fit(analysis, settings, work, settings.encoder)
+    if settings.vocabulary is None:
+        return space, embedding
+    return with_terms(space, embedding, settings.vocabulary, settings.seed)
 
 
 def fit_word_views(analysis: Analysis, settings: Settings, work: Work) -> tuple[Meaning, Embedding]:
@@ -127,10 +142,12 @@ def _fit(
     boilerplate = find_boilerplate(analysis.words)
     selection = select_sentences(analysis, boilerplate, None, work)
     views = views_of(selection, None, model, work)
+    if analysis.supplied is not None:
+        views = _with_supplied(views, 0)
     found, known = views.counted, views.known
     length = np.median(np.diff(found.weights.indptr))
     ample = np.sqrt(np.clip(length, 1, AMPLE_CONCEPTS) / AMPLE_CONCEPTS)
-    usual = VIEW_WEIGHTS if settings.encoder else UNENCODED_WEIGHTS
+    usual = VIEW_WEIGHTS if settings.encoder or settings.supplied else UNENCODED_WEIGHTS
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
     codes = analysis.language.codes
     if codes != ("en",) and model and not encoder.load(model).traits.matches_word_vectors:
@@ -149,6 +166,7 @@ def _fit(
             widths=np.array([view.shape[1] for view in each]),
             view_weights=weights[: len(each)],
             offsets=multilingual.language_offsets(each, views.spoken, len(codes)),
+            supplied=settings.supplied,
         )
         return space, space._join(views, each)
 

@@ -14,14 +14,15 @@ from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Concepts
-from purport.concepts.expansion import tagged
 from purport.concepts.matching import bounded, concepts_of, counted, held, phrases_of, whole_terms
 from purport.concepts.terms import Terms, terms_of
 from purport.language import Language
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding, Space
 from purport.vectors.projection import unit_rows
+from purport.vectors.published.own_terms import OUTSIDE, tagged_with_terms
 from purport.vectors.published.space import Frequencies, Weighed, fit_rule, with_data
+from purport.vocabulary import Vocabulary
 
 TOP_TERMS = 0.5
 """The paper gives no share. Half prunes, as it intends, and leaves a short text its subject."""
@@ -35,10 +36,11 @@ class Expanded:
     share: float
     stopped: Keys
     """The stems of the user's stop words, which WordNet may not bring back."""
+    vocabulary: Vocabulary | None = None
 
     def weigh(self, analysis: Analysis, corpus: Frequencies | None, work: Work) -> Weighed:
         analysis = analysis.with_roles(work=work)
-        words, pos = tagged(analysis)
+        words, pos, own = tagged_with_terms(analysis, self.vocabulary)
         roots = analysis.language.lexicon.roots(words.forms, pos)
         keys, terms = keys_of(roots), bounded(terms_of(analysis))
         plain = concepts_of(words, keys, terms, phrases_of(words, keys, terms))
@@ -46,7 +48,7 @@ class Expanded:
         term_ctf = _top_term_ctf(words, keys, terms, plain, self.share)[plain.entry]
 
         # Each use of a top term's word brings its relatives, which take the term's ctf.
-        bounds, lemmas = self._relatives(analysis.language, words.forms, pos, roots)
+        bounds, lemmas = self._relatives(analysis.language, words.forms, pos, roots, own)
         lemma_keys = _keys_of_lemmas(lemmas)
         source = np.flatnonzero((term_ctf > 0) & (found.end - found.start == 1))
         first, last = (bounds[words.form[found.start[source]] + side] for side in (0, 1))
@@ -69,11 +71,21 @@ class Expanded:
         return Weighed(analysis, concepts, w, added=names)
 
     def _relatives(
-        self, language: Language, forms: list[str], pos: list[str], roots: list[str]
+        self,
+        language: Language,
+        forms: list[str],
+        pos: list[str],
+        roots: list[str],
+        terms: list[int],
     ) -> tuple[Ints, list[str]]:
         """The bounds of each form's synonyms or hypernyms, and all of those, joined."""
         senses = language.lexicon.first_senses(forms, pos)
         words = language.lexicon.sense_words(senses, own=self.synonyms, parents=self.hypernyms)
+        if self.vocabulary is not None:
+            pairs = zip(words, terms, strict=True)
+            words = [
+                own if at == OUTSIDE else self._of_term(self.vocabulary, at) for own, at in pairs
+            ]
         every = list({word for each in words for word in each})
         ignored = np.isin(keys_of(language.stems(every)), self.stopped)
         stopped = language.stop_words.union(compress(every, ignored))
@@ -82,6 +94,13 @@ class Expanded:
             for each, root in zip(words, roots, strict=True)
         ]
         return bounds_of(list(map(len, words))), list(chain.from_iterable(words))
+
+    def _of_term(self, vocabulary: Vocabulary, term: int) -> list[str]:
+        """Each term's name stands for all its synonyms, of which it may have dozens."""
+        if term < 0:
+            return []
+        terms = [term] * self.synonyms + vocabulary.parents(term) * self.hypernyms
+        return [vocabulary.name(each).lower() for each in terms]
 
 
 def fit(
@@ -94,7 +113,8 @@ def fit(
 ) -> tuple[Space, Embedding]:
     share = TOP_TERMS if settings.top_terms is None else float(settings.top_terms)
     stopped = keys_of(analysis.language.stems([word.lower() for word in settings.stop_words]))
-    return fit_rule(Expanded(synonyms, hypernyms, share, stopped), analysis, settings.seed, work)
+    rule = Expanded(synonyms, hypernyms, share, stopped, settings.vocabulary)
+    return fit_rule(rule, analysis, settings.seed, work)
 
 
 def _top_term_ctf(words: Words, keys: Keys, terms: Terms, plain: Concepts, share: float) -> Floats:

@@ -1,0 +1,84 @@
+"""What a user brings to a first clustering: a model, seeds, a column to look across, a namer."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from purport.collection.browse import Cluster
+from purport.collection.frames import cell
+from purport.collection.given_names import LONGEST_NAME
+from purport.collection.rows import Rows
+from purport.concepts.distinct import canonical
+from purport.errors import InputError, LimitError, counted
+from purport.files import Table
+from purport.files.table import find, fold, free_name
+
+if TYPE_CHECKING:
+    from purport.collection.build import Fresh
+
+Namer = Callable[[Cluster], str | None]
+MOST_SEEDS = 1000
+
+
+def seed_names(seeds: Any) -> tuple[str, ...]:
+    """From a list of names, or from one string with commas between them. Repeats are dropped."""
+    if seeds is None:
+        return ()
+    listed = seeds.split(",") if isinstance(seeds, str) else seeds
+    listed = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(each, str) for each in listed):
+        raise InputError('`seeds` is a list of names, such as ["refunds", "late delivery"].')
+    names = {name.casefold(): name for name in map(_spaced, reversed(listed)) if name}
+    if len(names) > MOST_SEEDS or any(len(name) > LONGEST_NAME for name in names):
+        raise LimitError(f"Give at most {MOST_SEEDS:,} seeds, of {LONGEST_NAME} characters each.")
+    return tuple(reversed(names.values()))
+
+
+def with_across(rows: Rows, across: Any) -> tuple[Rows, str | None]:
+    """The rows, and the name of the column. Values that are given directly become a column."""
+    columns = rows.table.columns
+    if across is None:
+        return rows, None
+    if isinstance(across, str):
+        if not columns:
+            raise InputError(
+                f"There is no column {across!r}, since the texts came without a table. Pass "
+                "`table=`, or a value for each text as `across`."
+            )
+        if (name := find(across, columns, "column")) in rows.text_columns:
+            raise InputError(f"{name!r} holds the texts. Name another column, such as the company.")
+        return rows, name
+    values = list(map(cell, across)) if isinstance(across, Iterable) else [across]
+    if len(values) != len(rows.texts):
+        raise InputError(
+            f"`across` has {counted(len(values), 'value')} for {counted(len(rows.texts), 'text')}. "
+            "Give one for each text, or the name of a column."
+        )
+    if same := [name for name, own in columns.items() if own == values]:
+        return rows, same[0]
+    name = free_name(str(getattr(across, "name", "") or "across"), set(map(fold, columns)))
+    return replace(rows, table=Table({**columns, name: values}, rows.table.headers)), name
+
+
+def named(fresh: "Fresh", namer: Namer) -> "Fresh":
+    """With the namer's names. Seeds and the non-answers keep theirs, and None keeps any."""
+    grouping, names = fresh.grouping, {}
+    for cluster in fresh.clusters:
+        if cluster.id != grouping.no_answer and cluster.id not in grouping.given:
+            if not isinstance(name := namer(cluster), str | None):
+                raise InputError(f"`namer` must return a string or None, not {name!r:.80}.")
+            if name := _spaced(name or "")[: LONGEST_NAME - 8].rstrip():
+                names[cluster.id] = name
+    descriptions = list(grouping.descriptions)
+    taken = {each.name.casefold() for id, each in enumerate(descriptions) if id not in names}
+    for id, name in names.items():
+        numbered = (name if n == 1 else f"{name} {n}" for n in range(1, len(descriptions) + 2))
+        free = next(each for each in numbered if each.casefold() not in taken)
+        taken.add(free.casefold())
+        descriptions[id] = replace(descriptions[id], name=free)
+    given = grouping.given | names.keys()
+    return replace(fresh, grouping=replace(grouping, descriptions=descriptions, given=given))
+
+
+def _spaced(name: str) -> str:
+    return " ".join(canonical(name).split())

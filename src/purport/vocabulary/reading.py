@@ -1,0 +1,104 @@
+"""Read vocabulary files as one `Vocabulary`, which is compiled once and then cached."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import cast
+
+from xxhash import xxh3_128, xxh3_128_digest
+
+from purport import files
+from purport._runtime.checkpoint import folder
+from purport._runtime.serialise import pack, unpack
+from purport.errors import InputError, LimitError, PurportError
+from purport.files import content, formats, limits
+from purport.vocabulary import obo, table
+from purport.vocabulary.terms import Entry, Vocabulary, compiled
+
+MOST_TERMS = 2_000_000
+# The compiled vocabularies that the cache holds: those used last.
+CACHED = 8
+# A change to how files are read or compiled raises this.
+VERSION = b"1"
+
+_RDF = {".owl", ".rdf", ".rdfs", ".skos", ".xml", ".ttl", ".nt"}
+_NOT_RDF = re.compile(rb"<Ontology\s(?![^>]*rdf:about)|^(Prefix|Ontology)[(:]", re.MULTILINE)
+_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|[\w:-]+\s)|\xff\xfe<|\xfe\xff\x00<")
+
+
+def read(given: object) -> Vocabulary:
+    """The terms of one file, or of several."""
+    listed = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(each, str | os.PathLike) for each in listed):
+        raise InputError("`vocabulary` is the path of a file, or a list of paths.")
+    paths = [Path(each).expanduser() for each in listed]
+    cached = folder() / "vocabularies" / _digest(paths)
+    with suppress(OSError):
+        data = cached.read_bytes()
+        if data[:16] == xxh3_128_digest(data[16:]):
+            cached.touch()
+            return cast(Vocabulary, unpack(data[16:]))
+    vocabulary = compiled(_entries(paths))
+    with suppress(OSError, PurportError):  # A cache that cannot be written only costs time.
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with files.replacing(cached) as draft:
+            draft.write_bytes(xxh3_128_digest(data := pack(vocabulary)) + data)
+        for old in sorted(cached.parent.iterdir(), key=os.path.getmtime)[:-CACHED]:
+            old.unlink()
+    return vocabulary
+
+
+def _digest(paths: list[Path]) -> str:
+    digest = xxh3_128(VERSION)
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                limits.check_file_size(size := path.stat().st_size)
+                digest.update(f"{path.suffixes} {size}".encode())
+                while block := file.read(limits.MB):
+                    digest.update(block)
+        except (OSError, LimitError) as error:
+            raise _unreadable(path, getattr(error, "strerror", error)) from error
+    return digest.hexdigest()
+
+
+def _entries(paths: list[Path]) -> Iterator[Entry]:
+    total = 0
+    for path in paths:
+        before = total
+        try:
+            for total, entry in enumerate(_of_file(path), before + 1):
+                if total > MOST_TERMS:
+                    raise LimitError(
+                        f"A vocabulary has at most {MOST_TERMS:,} terms, and {path} goes past "
+                        "that. Give the branch of it that you need."
+                    )
+                yield entry
+        except PurportError:
+            raise
+        except ValueError as error:
+            raise _unreadable(path, error) from error
+        if total == before:
+            raise _unreadable(path, "it holds no term, SKOS concept or OWL class")
+
+
+def _of_file(path: Path) -> Iterable[Entry]:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix != ".obo" and suffix not in _RDF:
+        return table.entries(path)
+    with formats.naming(path):
+        data = content.load(path)
+    if suffix == ".obo":
+        return obo.entries(StringIO(content.text_of(data), newline=None))
+    from purport.vocabulary import rdf
+
+    if _NOT_RDF.search(data, 0, 4096):
+        raise ValueError("it is OWL in a syntax other than RDF. Save it as RDF/XML or Turtle")
+    return rdf.entries(BytesIO(data), "xml" if _XML.match(data) else "turtle")
+
+
+def _unreadable(path: Path, cause: object) -> InputError:
+    return InputError(f"Cannot read the vocabulary {path}: {str(cause).rstrip('.')}.")

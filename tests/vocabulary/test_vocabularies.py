@@ -1,0 +1,234 @@
+"""Vocabulary files, and what they serve."""
+
+import gzip
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
+
+import purport
+from purport.errors import InputError, LimitError
+from purport.text import tokenize
+from purport.vocabulary import Trie, reading
+from purport.vocabulary.reading import read
+
+TABLE = """Terms;Synonyms;Parent
+heart attack;"MI; Herzinfarkt";"heart disease;emergency"
+heart disease;;disease
+disease;;heart disease
+"""
+OBO = r"""format-version: 1.2
+import: missing.obo
+
+[Term]
+id: X:1
+name: heart attack ! a comment
+synonym: "MI" EXACT []
+synonym: "Herzinfarkt" EXACT [X:9] {source="a"}
+synonym: "chest \"pain\"" RELATED []
+is_a: X:2 {source="b"} ! heart disease
+relationship: part_of X:4
+is_a: ELSEWHERE:1
+
+[Term]
+id: X:2
+name: heart disease
+is_a: X:3
+
+[Term]
+id: X:3
+name: disease
+is_a: X:2
+
+[Term]
+id: X:4
+name: emergency
+
+[Term]
+id: X:5
+name: dropsy
+is_obsolete: true
+
+[Typedef]
+id: part_of
+name: part of
+"""
+SKOS = """@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .
+:scheme a s:ConceptScheme ; s:prefLabel "The scheme" .
+:1 a s:Concept ; s:prefLabel "Herzinfarkt"@de, "heart attack"@en ; s:altLabel "MI" ; s:broader :2 .
+:2 a s:Concept ; s:prefLabel "heart disease" ; s:broader :3 .
+:3 a s:Concept ; s:prefLabel "disease" ; s:broader :2 .
+:4 a s:Concept ; s:prefLabel "emergency" ; s:narrower :1 .
+:5 a s:Concept ; s:prefLabel "dropsy" ; <http://www.w3.org/2002/07/owl#deprecated> true .
+"""
+OWL = """<?xml version="1.0"?>
+<!DOCTYPE r:RDF [<!ENTITY x "urn:x#"> <!ENTITY outside SYSTEM "outside.txt">]>
+<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://www.w3.org/2002/07/owl#"
+  xmlns:s="http://www.w3.org/2000/01/rdf-schema#"
+  xmlns:o="http://www.geneontology.org/formats/oboInOwl#">
+<Ontology r:about="urn:x"><imports r:resource="missing.owl"/></Ontology>
+<Class r:about="&x;1"><s:label xml:lang="de">Herzinfarkt</s:label>
+  <s:label>heart attack&outside;</s:label><o:hasExactSynonym>MI</o:hasExactSynonym>
+  <s:subClassOf r:resource="&x;heart_disease"/>
+  <s:subClassOf><Restriction><onProperty r:resource="http://purl.obolibrary.org/obo/BFO_0000050"/>
+    <someValuesFrom r:resource="&x;emergency"/></Restriction></s:subClassOf></Class>
+<Class r:about="&x;heart_disease"><s:subClassOf r:resource="&x;disease"/></Class>
+<Class r:about="&x;disease"><s:subClassOf r:resource="&x;heart_disease"/>
+  <s:subClassOf r:resource="http://www.w3.org/2002/07/owl#Thing"/></Class>
+<Class r:about="&x;dropsy"><deprecated>true</deprecated></Class>
+</r:RDF>
+"""
+FILES = {"v.csv": TABLE, "v.obo": OBO, "v.ttl": SKOS, "v.owl": OWL}
+
+
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("name", FILES)
+def test_every_format_gives_the_same_terms(name, packed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "outside.txt").write_text("never read")
+    path, data = tmp_path / (name + ".gz" * packed), FILES[name].replace("\n", "\r\n").encode()
+    path.write_bytes(gzip.compress(data) if packed else data)
+    terms = read(path)
+    found = {
+        terms.name(at): (set(terms.wordings(at)[1:]), set(map(terms.name, terms.parents(at))))
+        for at in range(len(terms))
+    }
+    assert found == {
+        "heart attack": ({"MI", "Herzinfarkt"}, {"heart disease", "emergency"}),
+        "heart disease": (set(), {"disease"}),
+        "disease": (set(), {"heart disease"}),
+        "emergency": (set(), set()),
+    }
+    assert len(terms.ancestors(terms.terms_of(["Heart attacks"]))[1]) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("v.obo", OBO.replace("id: X:2", "X 2"), "line 15 is not"),
+        ("v.obo", OBO.replace("id: X:2\n", ""), "line 14 starts a term that has no id"),
+        ("v.ttl", SKOS.replace('"disease" ;', '"disease" ]'), "line 5"),
+        ("v.ttl", SKOS[:-30], "cut short|line 7"),
+        ("v.owl", OWL.replace("</Ontology>", ""), "line 7|line 17"),
+        ("v.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>', "RDF/XML or Turtle"),
+        ("v.csv", "term,parent\ncat,pet\n,pet\n", "row 2 under the header"),
+        ("v.csv", "word,parent\ncat,pet\n", "no column named term"),
+        ("v.obo", "format-version: 1.2\n", "holds no term"),
+    ],
+)
+def test_a_broken_file_is_refused_with_the_place(name, content, message, tmp_path):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=f"{name}.*({message})"):
+        read(tmp_path / name)
+
+
+def test_too_many_terms_are_refused(glossary, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_TERMS", 5)
+    with pytest.raises(LimitError, match="at most 5 terms"):
+        read(glossary)
+
+
+def test_it_is_compiled_once_and_a_damaged_cache_is_passed_over(glossary, tmp_path, monkeypatch):
+    first = read(glossary)
+    (cached,) = (tmp_path / "cache" / "vocabularies").iterdir()
+    cached.write_bytes(cached.read_bytes()[:-9])
+    assert read(glossary) == first
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "compiled", None)
+        assert read(glossary).wordings(0) == ["Zorblax", "ZB-9", "the big zed"]
+    glossary.write_text("term\nother\n")
+    assert read(glossary).wordings(0) == ["other"]
+
+
+def test_a_table_extends_another_file(tmp_path):
+    (tmp_path / "a.obo").write_text(OBO)
+    (tmp_path / "b.csv").write_text("term,parent\nSTEMI,mi\nALL,\nVPN,\nhepatitis A,\n")
+    terms = read([tmp_path / "a.obo", tmp_path / "b.csv"])
+    text = "A stemi, and all of the vpns. ALL is not hepatitis, but Hepatitis-A is. Do re mi."
+    found = terms.phrases.find(tokenize([text])).value
+    assert list(map(terms.name, found)) == ["STEMI", "VPN", "ALL", "hepatitis A"]
+    assert list(map(terms.name, terms.parents(found[0]))) == ["heart attack"]
+
+
+WORDS = st.lists(st.sampled_from(["red", "fox", "den"]), min_size=1, max_size=4).map(tuple)
+
+
+@given(st.lists(WORDS, unique=True), st.lists(WORDS.map(lambda own: own * 2)))
+def test_matching_agrees_with_a_plain_scan(phrases, texts):
+    expected = []
+    for document, text in enumerate(texts):
+        start = end = 0
+        for start in range(len(text)):
+            own = [each for each in phrases if text[start : start + len(each)] == each]
+            if own and start >= end:
+                expected.append((document, phrases.index(longest := max(own, key=len))))
+                end = start + len(longest)
+    found = Trie.of(list(map(" ".join, phrases))).find(tokenize(list(map(" ".join, texts))))
+    assert list(zip(found.document, found.value, strict=True)) == expected
+
+
+@pytest.fixture
+def saved(products, glossary, tmp_path):
+    purport.cluster(products[0], 2, vocabulary=glossary).save(tmp_path / "x.purport")
+    glossary.unlink()
+    with purport.open(tmp_path / "x.purport") as collection:
+        yield collection
+
+
+def test_clusters_follow_the_parents_and_take_their_names(saved, products):
+    texts, kinds = products
+    assert adjusted_rand_score(kinds, purport.cluster(texts, 2).labels) < 0.5
+    assert [saved.cluster(label).name for label in saved.labels.tolist()] == kinds
+    assert (
+        saved.assign(["My ZB-9 hums", "My Drovani hums"]).tolist() == saved.labels[[0, -1]].tolist()
+    )
+    before = saved.points().vectors
+    saved.refresh()
+    np.testing.assert_array_equal(saved.points().vectors, before)
+
+
+def test_a_search_finds_synonyms_and_kinds(saved):
+    saved.add(["The big zed is humming"])
+    hits = saved.search("routers", 19)
+    marked = {hit.passage[start:end] for hit in hits for start, end in hit.marks}
+    assert marked == {"Zorblax", "Quillon", "Vexmar", "The big zed"}
+    assert all(hit.matched for hit in hits)
+    assert all("Vexmar" in hit.passage for hit in saved.search("vxm", 6))
+
+
+def test_explanations_and_statements_go_by_it(saved):
+    explained = saved.explain(0)
+    assert explained.links[0] == "Zorblax is a kind of router"
+    assert explained.score == pytest.approx(saved.scores[0], abs=0.01)
+    assert saved.explain(0, 7).links[0] == "Zorblax and Quillon are kinds of router"
+    found = saved.statements(did="replace", what="printer")
+    assert sorted(id for each in found for id in each.ids) == [20, 26, 32]
+
+
+@pytest.mark.parametrize("method", ["synonyms", "hypernyms", "merged-synonyms"])
+def test_the_published_methods_use_it(method, glossary):
+    texts = ["Zorblax", "ZB-9", "Plimsy", "Drovani", "Kestrix"]
+    options = {"method": method, "algorithm": "ward", "vocabulary": glossary}
+    labels = purport.cluster(texts, 2 if method == "hypernyms" else 4, **options).labels
+    assert labels[0] == labels[1] != labels[2]
+    assert method != "hypernyms" or len(set(labels[2:])) == 1
+    with pytest.raises(InputError, match="no use for a vocabulary"):
+        purport.cluster(texts, method="tfidf", vocabulary=glossary)
+
+
+def test_the_commands_take_it(run, products, glossary, tmp_path):
+    table = purport.files.Table({"text": products[0], "kind": products[1]})
+    purport.files.write(table, tmp_path / "t.csv")
+    given = ["t.csv", "--vocabulary", glossary, "--json"]
+    clusters = json.loads(run("cluster", *given, "-k", 2).stdout)["clusters"]
+    assert {each["name"] for each in clusters} == {"router", "printer"}
+    listed = {
+        each["concept"]: each for each in json.loads(run("concepts", *given).stdout)["concepts"]
+    }
+    assert (listed["Vexmar"]["synonyms"], listed["Vexmar"]["hypernyms"]) == (["VXM"], ["router"])
+    options = ["--label", "kind", "--method", "meaning", "--algorithm", "graph", "--repeats", 2]
+    baseline, meaning = json.loads(run("compare", *given, *options).stdout)["results"]
+    assert meaning["f_measure"]["mean"] > 0.95 > baseline["f_measure"]["mean"]
