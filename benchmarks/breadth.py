@@ -25,6 +25,7 @@ from benchmarks.serving import call, connect, serving, upload
 REPEATS = 5
 WHOLE_UP_TO = 2000
 NAMES = ["aerodynamics", "medicine", "computing", "everyday life"]
+FINDINGS = ["--date", "day", "--by", "source"]
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,16 @@ def commands():
         saved("search --group", "search", "--group", "--", Corpus.query),
         saved("similar", "similar", 1),
         saved("explain", "explain", 1),
+        saved("statements, the first time", "statements"),
+        saved("statements", "statements"),
+        saved("statements --did", "statements", "--did", "show"),
+        saved("trends", "trends", "--date", "day"),
+        saved("trends --of tone", "trends", "--date", "day", "--of", "tone"),
+        saved("breakdown", "breakdown", "--by", "source"),
+        saved("duplicates", "duplicates"),
+        saved("export --codebook", "export", "--codebook", file("codes.csv")),
         saved("export -o CSV", "export", "-o", file("out.csv")),
-        saved("export --report", "export", "--report", file("html")),
+        saved("export --report", "export", "--report", file("html"), *FINDINGS),
         saved(f"assign {BATCH}", "assign", file("new.csv")),
         saved("edit rename", "edit", "rename", 0, "renamed"),
         saved("edit split", "edit", "split", 0, "-k", 2),
@@ -82,6 +91,11 @@ def commands():
         saved("edit refresh", "edit", "refresh"),
         whole("classify --labels", "--labels", ",".join(NAMES)),
         job(f"classify --train {BATCH}", trained),
+        job(
+            "classify --codebook",
+            lambda c: ["classify", c.file("csv"), "--codebook", c.file("codes.csv")],
+        ),
+        whole("cluster --unit sentence", "--unit", "sentence"),
         whole("concepts"),
         whole("compare", "--label", "source", "--method", "meaning"),
         job("roles, one document", lambda c: ["roles", "--", c.texts[0]]),
@@ -117,9 +131,16 @@ def calls(opened):
         read("matches, 10", lambda x, c, run: x.matches(c.new[run], 10)),
         read("explain", lambda x, c, run: x.explain(str(run))),
         read("marks", lambda x, c, run: x.marks(str(run))),
+        change("statements, the first time", lambda x, c: x.statements()),
+        read("statements", lambda x, c, run: x.statements(run % 2)),
+        read("statements, did", lambda x, c, run: x.statements(did="show")),
+        change("trends", lambda x, c: x.trends("day")),
+        change("trends of statements", lambda x, c: x.trends("day", of="statements")),
+        change("differences", lambda x, c: x.differences("source")),
+        change("duplicates", lambda x, c: x.duplicates()),
         change(f"assign {BATCH}", lambda x, c: x.assign(c.new)),
         change("to_frame", lambda x, c: x.to_frame()),
-        change("report", lambda x, c: x.report(c.file("html"))),
+        change("report", lambda x, c: x.report(c.file("html"), date="day", by="source")),
         change("save", lambda x, c: x.save(c.file("copy"))),
         change("rename", lambda x, c: x.rename(0, "renamed")),
         change("split", lambda x, c: x.split(0, 2)),
@@ -140,6 +161,7 @@ def calls(opened):
         whole(
             "compare", lambda c: purport.compare(c.texts, c.classes, method="meaning"), "compare"
         ),
+        whole("tone", lambda c: purport.tone(c.texts)),
         whole("label_roles", lambda c: purport.label_roles("\n\n".join(c.texts))),
         whole("ConceptVectorizer", lambda c: purport.ConceptVectorizer().fit_transform(c.texts)),
         whole("ConceptClusterer", lambda c: purport.ConceptClusterer().fit(c.texts), "cluster"),

@@ -6,6 +6,7 @@ abstracts of Cranfield, Medlars or CACM. All are distinct, and a document's clas
 
 import random
 from dataclasses import dataclass
+from datetime import date, timedelta
 from pathlib import Path
 
 from benchmarks.public import rows
@@ -68,11 +69,15 @@ def long_documents(data, count):
 
 
 def corpus_of(name, documents, size, folder):
-    """Also writes the corpus and its new batch as CSV files. Ids count from 0."""
+    """Also writes the corpus and its new batch as CSV files. Ids count from 0.
+
+    The days run round and round one year, and so have nothing to do with the texts.
+    """
     texts, classes = map(list, zip(*documents[: BATCH + size], strict=True))
     corpus = Corpus(name, texts[BATCH:], classes[BATCH:], texts[:BATCH], classes[:BATCH], folder)
     for suffix, first, part in (("csv", 0, slice(BATCH, None)), ("new.csv", size, slice(BATCH))):
         ids = [str(first + at) for at in range(len(texts[part]))]
         columns = {"id": ids, "text": texts[part], "source": classes[part]}
+        columns["day"] = [str(date(2025, 1, 1) + timedelta(int(id) * 17 % 365)) for id in ids]
         files.write(files.Table(columns), corpus.file(suffix))
     return corpus
