@@ -18,4 +18,9 @@ def count_of(k: int | None, detail: object) -> Count:
         raise unknown("level of detail", detail, DETAILS)
     if k is not None:
         raise InputError("k and detail both set the number of clusters. Give only one of them.")
-    return detail
+    return None if detail == "normal" else detail
+
+
+def detail_of(count: Count) -> Detail | None:
+    """The level that this count stands for, or None for a number."""
+    return None if isinstance(count, int) else count or "normal"

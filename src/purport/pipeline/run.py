@@ -17,6 +17,7 @@ from purport._runtime.work import JOB, Work
 from purport._runtime.workers import working
 from purport.clustering import algorithms, sampled
 from purport.clustering.centres import scores_of
+from purport.clustering.detail import Count, Detail, count_of, detail_of
 from purport.concepts.distinct import Distinct, distinct
 from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import InputError, LimitError, check_k, check_whole
@@ -52,6 +53,8 @@ class Grouping:
     """The last cluster, if it holds the non-answers. It is left out of k."""
     given: frozenset[int] = frozenset()
     """The clusters whose names are the user's own."""
+    detail: Detail | None = None
+    """The level of the clusters, unless k or a threshold set their number."""
 
     @property
     def embedder(self) -> Embedder:
@@ -70,6 +73,7 @@ def group(
     workers: int | None = None,
     scheduler: Any = None,
     *,
+    detail: str | None = None,
     embeddings: Any = None,
     model: Any = None,
     values: Ints | None = None,
@@ -83,15 +87,17 @@ def group(
     answers = ~are_non_answers(corpus.texts)
     _check(corpus, int(np.count_nonzero(answers)), k, settings)
     k = None if k is None else int(k)
+    count = count_of(k, detail)
+    algorithms.check(settings, count, len(corpus.texts))
     given = Given(values=None if values is None else across.by_text(corpus.row, values))
     if embeddings is not None:
         given = given._replace(supplied=from_matrix(embeddings, corpus.row))
     elif model is not None:
         given = given._replace(supplied=from_encoder(model, corpus.texts, None, progress))
-    with _embedded(corpus, k, settings, progress, workers, scheduler, given) as (batches, work):
+    with _embedded(corpus, count, settings, progress, workers, scheduler, given) as (batches, work):
         labels, names, seeds = np.full(len(answers), -1), [], {}
         if answers.any():
-            found = _cluster(batches, corpus, answers, k, work)
+            found = _cluster(batches, corpus, answers, count, work)
             seed = np.full(len(found), -1)
             if settings.seeds:
                 from purport.pipeline.seeds import seed_vectors, seeded
@@ -113,7 +119,8 @@ def group(
         labels[~answers] = len(names)
         names += [] if no_answer is None else [Description(NO_ANSWER, ())]
         scores = scores_of(batches.vectors, labels) * answers
-        return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds))
+        level = None if algorithms.named(settings.algorithm).takes_threshold else detail_of(count)
+        return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds), level)
 
 
 def embed(
@@ -124,14 +131,15 @@ def embed(
         return batches
 
 
-def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: int | None, work: Work) -> Ints:
+def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: Count, work: Work) -> Ints:
     """The labels of the chosen texts."""
     settings, rows = batches.embedder.settings, slice(None) if chosen.all() else chosen
     if _samples(settings) and batches.slices[1:]:
         # These vectors lie on disk, and among so many the others decide nothing.
-        return sampled.cluster(batches.vectors, k, settings.seed, work)[rows]
+        copies = np.where(chosen, corpus.copies, 1)
+        return sampled.cluster(batches.vectors, k, settings.seed, work, copies)[rows]
     if _samples(settings):
-        return sampled.cluster(batches.vectors[rows], k, settings.seed, work)
+        return sampled.cluster(batches.vectors[rows], k, settings.seed, work, corpus.copies[rows])
     work.progress(sampled.CLUSTERING, 0, 1)
     embedding = batches.first
     if not chosen.all():
@@ -150,7 +158,7 @@ def _samples(settings: Settings) -> bool:
 @contextmanager
 def _embedded(
     corpus: Distinct,
-    k: int | None,
+    k: Count,
     settings: Settings,
     progress: Progress,
     workers: int | None,
@@ -200,7 +208,6 @@ def _check(corpus: Distinct, answers: int, k: int | None, settings: Settings) ->
             "Give at least one with text."
         )
     check_k(k)
-    algorithms.check(settings, k, len(corpus.texts))
     if settings.seeds and not algorithms.named(settings.algorithm).allows_sampling:
         raise InputError(
             f"The {settings.algorithm} algorithm runs as it was published, which is without seeds. "
