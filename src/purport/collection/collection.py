@@ -199,6 +199,13 @@ class Collection:
             return contents.settings
 
     @property
+    def detail(self) -> str | None:
+        """The level that the clusters were last drawn at, or None if k or a threshold set it."""
+        with self._reading() as db:
+            detail: str | None = db.get("detail")
+            return detail
+
+    @property
     def unmet_seeds(self) -> list[str]:
         """The seeds that are no cluster's name. At first, those that the texts do not bear out."""
         names = {each.name for each in self.clusters}
@@ -456,7 +463,12 @@ class Collection:
             return [id for _, id in documents.ids_of(db, numbers)]
 
     def recluster(
-        self, k: int | None = None, *, force: bool = False, progress: Progress = silent
+        self,
+        k: int | None = None,
+        *,
+        detail: str | None = None,
+        force: bool = False,
+        progress: Progress = silent,
     ) -> list[int]:
         """Cluster all the documents again, keeping your moves, merges and names.
 
@@ -464,6 +476,8 @@ class Collection:
         ----------
         k : int, optional
             The number of clusters. By default it is chosen.
+        detail : {"broad", "normal", "fine"}, optional
+            In place of `k`: a few wide subjects, the level that fits best, or many narrow ones.
         force : bool
             Go ahead even if a name, move or merge cannot be kept.
         progress : callable, optional
@@ -478,7 +492,7 @@ class Collection:
         LossError
             Without `force`, if something cannot be kept. Its `losses` say what.
         """
-        return parts.split.recluster(self._store(), k, force, progress)
+        return parts.split.recluster(self._store(), k, force, progress, detail)
 
     def undo(self, number: int | None = None) -> Edit:
         """Take back the last edit in `history`.
