@@ -30,6 +30,10 @@ class Json(JSONResponse):
         return json.dumps(content, default=vars, separators=(",", ":"), allow_nan=False).encode()
 
 
+class PendingError(Exception):
+    """The answer is not ready. The one argument is the job that is working it out."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """An error. The message names the cause and the fix."""
@@ -53,6 +57,8 @@ def status_of(error: PurportError) -> int:
 
 async def explain(request: Request, error: Exception) -> Json:
     path = request.scope["path"]
+    if isinstance(error, PendingError):
+        return Json(error.args[0], 202)
     if isinstance(error, PurportError):
         return refusal(path, status_of(error), wording.of_error(error))
     if isinstance(error, HTTPException):
@@ -73,6 +79,7 @@ async def explain(request: Request, error: Exception) -> Json:
 
 
 EXPLAINED = (
+    PendingError,
     PurportError,
     HTTPException,
     RequestValidationError,

@@ -18,7 +18,18 @@ from purport.settings import DEFAULT_ENCODER
 from purport.web import answers, limits, scratch
 from purport.web.guard import Guard, checked_origin
 from purport.web.registry import Registry
-from purport.web.routes import browsing, carrot2, editing, importing, overview
+from purport.web.routes import (
+    browsing,
+    carrot2,
+    coding,
+    downloads,
+    editing,
+    importing,
+    overview,
+    search,
+    statements,
+    trends,
+)
 from purport.web.state import State
 
 _STATIC = Path(__file__).with_name("static")
@@ -90,7 +101,8 @@ def create_app(
             allow_headers=["*"],
             expose_headers=["Content-Disposition", "Retry-After"],
         )
-    for part in (overview, importing, browsing, editing, carrot2):
+    reading = (browsing, search, statements, trends)
+    for part in (overview, importing, *reading, editing, coding, downloads, carrot2):
         app.include_router(part.router)
     app.add_route("/", lambda request: FileResponse(_STATIC / "index.html"))
     app.add_route("/docs", lambda request: FileResponse(_STATIC / "docs.html"))

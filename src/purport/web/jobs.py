@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,6 +12,10 @@ from fastapi import HTTPException
 from purport.errors import LossError, PurportError
 from purport.web import limits, wording
 from purport.web.answers import UNEXPECTED
+
+Kind = Literal["cluster", "add", "recluster", "classify", "label", "duplicates"]
+# These change nothing, and only work out what a reader has asked for. They have their own queue.
+BACKGROUND = ("label", "duplicates")
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Job:
     The app tells of a failure or of skipped files until the job is `dismissed`.
     """
 
-    kind: Literal["cluster", "add", "recluster"]
+    kind: Kind
     title: str
     collection: str | None = None
     upload: str | None = None
@@ -53,7 +57,8 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
-        self._running = asyncio.Lock()
+        self._shared: dict[Hashable, Job] = {}
+        self._running = {background: asyncio.Lock() for background in (False, True)}
 
     def all(self) -> list[Job]:
         return list(self._jobs.values())
@@ -65,7 +70,8 @@ class Jobs:
 
     def start(self, job: Job, work: Work, after: Callable[[], None] = lambda: None) -> Job:
         """Queue a job. `after` is called however it ends."""
-        if len(self._tasks) >= limits.JOBS:
+        queues = [self._jobs[id].kind in BACKGROUND for id in self._tasks]
+        if queues.count(job.kind in BACKGROUND) >= limits.JOBS:
             raise HTTPException(
                 429, f"{limits.JOBS} jobs are waiting, which is the limit. Wait, or cancel one."
             )
@@ -84,6 +90,16 @@ class Jobs:
         self._tasks[job.id].add_done_callback(ended)
         return job
 
+    def share(self, key: Hashable, job: Job, work: Work) -> Job:
+        """Start a job, unless one with this key has yet to end. Then give that one."""
+
+        def forget() -> None:
+            del self._shared[key]
+
+        if key not in self._shared:
+            self._shared[key] = self.start(job, work, forget)
+        return self._shared[key]
+
     async def cancel(self, job: Job) -> None:
         if task := self._tasks.get(job.id):
             if not task.cancelling():
@@ -95,7 +111,7 @@ class Jobs:
             await self.cancel(job)
 
     async def _run(self, job: Job, work: Work) -> None:
-        async with self._running:
+        async with self._running[job.kind in BACKGROUND]:
             job.state = "running"
             try:
                 vars(job).update(await work(), state="done")

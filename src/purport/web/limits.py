@@ -12,6 +12,7 @@ UPLOAD_FILES = 20_000
 UPLOADS = 64
 UPLOAD_SECONDS = 3600
 # One job runs at a time, since each uses every core. This counts it and those that wait.
+# Labelling has a queue of its own, of the same length.
 JOBS = 8
 FINISHED_JOBS = 100
 # Previews, downloads and splits each hold much in memory, so they take turns. So do groupings.
@@ -19,6 +20,8 @@ AT_ONCE = 2
 WAITING = 64
 PAGE_DOCUMENTS = 200
 SEARCH_HITS = 200
+QUOTES = 50
+VALUES = 10_000
 QUERY_CHARACTERS = 2000
 # A document's roles are found while the reader waits. This is about 35,000 words.
 MARKED_CHARACTERS = 200_000

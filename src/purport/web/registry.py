@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import regex
 import xxhash
@@ -18,7 +19,6 @@ import purport
 from purport.collection import Collection
 from purport.errors import CollectionError
 from purport.report import chart_data
-from purport.web.answers import Json
 from purport.web.scratch import Scratch
 
 SUFFIX = ".purport"
@@ -38,24 +38,31 @@ class Opened:
     collection: Collection
     inode: int
     _revision: str = ""
-    _map: tuple[bytes, bytes] = (b"", b"")
+    _places: bytes = b""
+    _map: dict[str, list] = field(default_factory=dict)
     _mapping: threading.Lock = field(default_factory=threading.Lock)
+    _results: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    def map_json(self) -> bytes:
+    def map(self) -> dict[str, list]:
         """The map, which is laid out again only when documents have changed places."""
         with self._mapping:
             with self.collection.unchanged():
                 if (revision := self.collection.revision) == self._revision:
-                    return self._map[1]
+                    return self._map
                 places = self.collection.labels.tobytes() + self.collection.scores.tobytes()
                 mark = xxhash.xxh3_128_digest(places + repr(self.collection.ids).encode())
-                moved = mark != self._map[0]
+                moved = mark != self._places
                 points = self.collection.points(chart_data.MOST_POINTS) if moved else None
             if points is not None:
-                drawn = vars(chart_data.map_of(points)) | {"ids": list(map(str, points.ids))}
-                self._map = (mark, bytes(Json(drawn).body))
-            self._revision = revision
-            return self._map[1]
+                self._map = vars(chart_data.map_of(points)) | {"ids": list(map(str, points.ids))}
+            self._revision, self._places = revision, mark
+            return self._map
+
+    def results(self) -> dict[str, Any]:
+        """What jobs have worked out for the collection as it is now."""
+        revision = self.collection.revision
+        self._results = {revision: (found := self._results.get(revision, {}))}
+        return found
 
 
 class Registry:

@@ -6,16 +6,20 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import purport
 from purport import files
 from purport._runtime.progress import Progress
+from purport.collection.browse import headline
 from purport.errors import InputError, counted
-from purport.report import chart_data
+from purport.report.chart_data import excerpt
 from purport.web import wording
 
 PREVIEW_ROWS = 6
 PREVIEW_CHARACTERS = 200
 LISTED_SKIPPED = 50
+EXAMPLES = 5
 
 
 def preview(progress: Progress, folder: str, reading: dict, path: str | None) -> dict[str, Any]:
@@ -60,7 +64,7 @@ def cluster(
     collection = purport.cluster(source, **options, progress=progress)
     progress("Saving", 0, 1)
     collection.save(draft)
-    return _result(source, f"{chart_data.summary(collection)}.")
+    return _result(source, f"{headline(collection)}.")
 
 
 def add(progress: Progress, folder: str, reading: dict, options: dict, path: str) -> dict[str, Any]:
@@ -83,6 +87,84 @@ def recluster(progress: Progress, options: dict, path: str) -> dict[str, Any]:
     with _open(path) as collection:
         collection.recluster(**options, progress=progress)
         return {"message": f"{collection.history[-1].summary}."}
+
+
+def classify(
+    progress: Progress, folder: str, reading: dict, options: dict, codebook: str
+) -> dict[str, Any]:
+    from purport.classification import Codebook, predict
+    from purport.pipeline.suggestions import suggest_codes
+
+    with _inside(codebook):
+        book = Codebook.read(_only_file("A code book"))
+    source = _read(progress, folder, reading, None)
+    found = predict(source.texts, book.labels, book.examples, **options, progress=progress)
+    suggested = suggest_codes(found.unmatched, encoder=options["encoder"], progress=progress)
+    examples: dict[object, list[str]] = {}
+    for row in np.argsort(-found.scores, kind="stable").tolist():
+        label = found.labels[row]
+        for code in label if isinstance(label, list) else [label]:
+            own = examples.setdefault(code, [])
+            if len(own) < EXAMPLES and (text := excerpt(source.texts[row] or "")) not in own:
+                own.append(text)
+    coded = sum(label is not None for label in found.labels)
+    return {
+        **_result(source, f"Coded {counted(coded, 'document')}."),
+        "coded": {
+            "documents": len(found.labels),
+            "coded": coded,
+            "multi": options["multi"],
+            "codes": [
+                {"name": str(code), "size": size, "examples": examples.get(code, [])}
+                for code, size in found.counts().items()
+            ],
+            "suggestions": [
+                {"name": s.name, "size": s.size, "examples": list(map(excerpt, s.examples))}
+                for s in suggested
+            ],
+            "columns": found.columns(wide=True),
+            "narrow": list(found.columns(wide=False)),
+        },
+    }
+
+
+def coded_table(
+    progress: Progress, folder: str, reading: dict, columns: dict, format: str
+) -> bytes:
+    source = _read(progress, folder, reading, None)
+    return files.to_bytes(source.table.with_results(columns), format)
+
+
+def label(progress: Progress, path: str, method: str, arguments: dict) -> None:
+    """Call a method for what it leaves in the file: the roles or the tones of texts."""
+    with purport.open(path) as collection:
+        getattr(collection, method)(**arguments, progress=progress)
+
+
+def duplicates(progress: Progress, path: str) -> list:
+    with purport.open(path) as collection:
+        return collection.duplicates(progress=progress)
+
+
+def subset(progress: Progress, path: str, within: list, copy: str) -> None:
+    """Write a copy of a collection that holds only these documents."""
+    if not within:
+        raise InputError("No document passes the filter. Widen it.")
+    with purport.open(path) as collection:
+        collection.save(copy)
+    with purport.open(copy) as collection:
+        collection.remove(set(collection.ids) - set(within))
+
+
+def report(progress: Progress, path: str, within: list | None, folder: str, options: dict) -> bytes:
+    from purport.report import html
+
+    if within is not None:
+        copy = str(Path(folder, f"{Path(path).stem} (filtered).purport"))
+        subset(progress, path, within, copy)
+        path = copy
+    with purport.open(path) as collection:
+        return html(collection, **{k: v for k, v in options.items() if v is not None}).encode()
 
 
 def _result(source: files.Source, *sentences: str) -> dict[str, Any]:
@@ -120,6 +202,12 @@ def _inside(folder: str) -> Iterator[None]:
             yield
     except FileNotFoundError as error:
         raise InputError("The upload was deleted while it was read. Send it again.") from error
+
+
+def _only_file(what: str) -> Path:
+    if not (found := _inputs()[0]).is_file():
+        raise InputError(f"{what} is one file. Send it on its own.")
+    return found
 
 
 def _inputs() -> list[Path]:

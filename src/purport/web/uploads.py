@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from fastapi import HTTPException
 
@@ -27,6 +28,8 @@ class Upload:
     size: int = 0
     used: float = field(default_factory=time.monotonic)
     in_job: bool = False
+    coded: dict[str, Any] | None = None
+    """What coding it by a code book last gave."""
 
     @property
     def folder(self) -> Path:
@@ -47,7 +50,7 @@ class Upload:
     async def receive(self, name: str, chunks: AsyncIterator[bytes], announced: int) -> None:
         """Keep one file, whole or not at all."""
         self.check_free()
-        path = self._place(name)
+        path, self.coded = self._place(name), None
         if self.size + announced > limits.UPLOAD_BYTES:
             raise too_large(limits.UPLOAD_BYTES)
         written = 0

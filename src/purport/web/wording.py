@@ -7,8 +7,11 @@ from purport.errors import PurportError
 # In place of the library's advice, by the option that it is about.
 _ADVICE = {
     "cluster": "Reload the page, and choose one of the clusters that it lists.",
+    "date": "Choose the column that holds the dates.",
+    "day_first": "Say whether the day or the month comes first.",
     "force": "To accept that, force it.",
     "number": "Another tab may have changed the collection.",
+    "per": "Choose a longer period.",
     "repeats": "Choose whether to keep or skip such repeats.",
     "replace": "Tick “Replace documents” to update them, or give the new ones other ids.",
     "text": "Tick the column that holds the text.",

@@ -1,30 +1,24 @@
-"""Read a collection: its map, clusters and documents, and search."""
+"""Read a collection: its map, clusters and documents."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import Field
 
-import purport
 from purport import collection as library
-from purport.collection import Collection, Explanation, Marks
+from purport.collection import Collection, Explanation, Marks, Membership
 from purport.errors import LimitError
 from purport.files import cell_text
 from purport.report import chart_data
-from purport.search import Group
 from purport.web import limits
-from purport.web.routes.shapes import Body
-from purport.web.state import Open, Server
+from purport.web.answers import Json
+from purport.web.routes.shapes import Body, Chosen, Id, Start, Within
+from purport.web.state import Open
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Browsing"])
-
-Within = Annotated[int | None, Query(description="A cluster or theme. All documents if left out.")]
-# An id may be any string, a path or ".." included, so it is never part of an address's path.
-Id = Annotated[str, Query(description="The document's id.")]
-Hits = Annotated[int, Query(ge=1, le=limits.SEARCH_HITS)]
 
 
 @dataclass(frozen=True)
@@ -43,11 +37,24 @@ class ClusterDetail(chart_data.TreeNode):
 
 @dataclass(frozen=True)
 class Excerpt:
+    """The start of a document, or of its passage from `start` to `end`."""
+
     id: str
     excerpt: str
     cluster: int | None
     score: float | None
     moved: bool
+    start: int | None = None
+    end: int | None = None
+
+    @classmethod
+    def of(cls, found: library.Document, passage: Membership | None = None) -> "Excerpt":
+        id, text = str(found.id), found.text or ""
+        if passage is None:
+            return cls(id, chart_data.excerpt(text), found.cluster, found.score, found.moved)
+        excerpt = chart_data.excerpt(text[passage.start : passage.end])
+        moved = found.moved and passage.cluster == found.cluster
+        return cls(id, excerpt, moved=moved, **vars(passage))
 
 
 @dataclass(frozen=True)
@@ -66,25 +73,7 @@ class DocumentDetail:
     score: float | None
     columns: dict[str, str]
     moved: bool
-
-
-@dataclass(frozen=True)
-class SearchHit:
-    """`marks` gives each matching concept's start and end, in code points of `passage`."""
-
-    id: str
-    score: float
-    passage: str
-    marks: tuple[tuple[int, int], ...]
-    cluster: int
-
-
-@dataclass(frozen=True)
-class SearchResults:
-    """A group's `members` are positions in `hits`."""
-
-    hits: list[SearchHit]
-    groups: list[Group] | None
+    memberships: list[Membership]
 
 
 class Selection(Body):
@@ -101,9 +90,14 @@ class MoveCount:
 
 
 @router.get("/map", response_model=DocumentMap)
-def get_map(opened: Open) -> Response:
+def get_map(opened: Open, chosen: Chosen) -> Response:
     """A place for each document, or for a fixed sample of 100,000."""
-    return Response(opened.map_json(), media_type="application/json")
+    drawn = opened.map()
+    if chosen is not None:
+        allowed = set(map(str, chosen))
+        kept = [id in allowed for id in drawn["ids"]]
+        drawn = {name: list(compress(values, kept)) for name, values in drawn.items()}
+    return Json(drawn)
 
 
 @router.get("/clusters/{cluster}")
@@ -115,36 +109,56 @@ def get_cluster(opened: Open, cluster: int) -> ClusterDetail:
 
 
 @router.get("/breakdown")
-def get_breakdown(opened: Open, column: str, cluster: Within = None) -> chart_data.Breakdown:
-    """The documents by their value in a column."""
-    return chart_data.breakdown(opened.collection, column, cluster)
+def get_breakdown(
+    opened: Open,
+    column: str,
+    cluster: Within = None,
+    n: Annotated[int, Query(ge=1, le=limits.VALUES)] = chart_data.MOST_VALUES,
+) -> chart_data.Breakdown:
+    """The documents by their value in a column: the `n` commonest, and a sum of the rest."""
+    return chart_data.breakdown(opened.collection, column, cluster, n)
 
 
 @router.get("/documents")
 def list_documents(
     opened: Open,
+    chosen: Chosen,
     cluster: Within = None,
-    start: Annotated[int, Query(ge=0)] = 0,
+    start: Start = 0,
     n: Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)] = 20,
 ) -> DocumentPage:
-    """A cluster's documents, the typical ones first, or else all of them in order."""
+    """A cluster's documents, the typical ones first, or else all of them in order.
+
+    Where passages are the unit, each excerpt is of the one that fits the cluster best.
+    """
     with opened.collection.unchanged() as collection:
-        total = len(collection) if cluster is None else collection.cluster(cluster).size
-        return DocumentPage(total, list(map(_excerpt, collection.documents(cluster, start, n))))
+        found = collection.documents(cluster, start, n, within=chosen)
+        if cluster is None:
+            total = len(collection if chosen is None else chosen)
+            return DocumentPage(total, list(map(Excerpt.of, found)))
+        total = (
+            collection.cluster(cluster).size
+            if chosen is None
+            else collection.sizes(chosen)[cluster]
+        )
+        return DocumentPage(total, [Excerpt.of(d, _passage(collection, d, cluster)) for d in found])
 
 
 @router.get("/document")
 def get_document(opened: Open, id: Id) -> DocumentDetail:
     with opened.collection.unchanged() as collection:
         found, texts = collection.document(id), collection.text_columns
+        passages = collection.memberships(id)
     cells = {name: cell_text(value) for name, value in found.columns.items() if name not in texts}
-    return DocumentDetail(str(found.id), found.text, found.cluster, found.score, cells, found.moved)
+    return DocumentDetail(
+        str(found.id), found.text, found.cluster, found.score, cells, found.moved, passages
+    )
 
 
 @router.get("/document/excerpt")
 def get_excerpt(opened: Open, id: Id) -> Excerpt:
     """The start of a document."""
-    return _excerpt(opened.collection.document(id))
+    return Excerpt.of(opened.collection.document(id))
 
 
 @router.get("/document/marks")
@@ -155,17 +169,13 @@ def get_marks(opened: Open, id: Id) -> Marks:
 
 
 @router.get("/document/explanation")
-def get_explanation(opened: Open, id: Id, other: str | None = None) -> Explanation:
-    """Why it is in its cluster, or with `other`, what the two documents share."""
+def get_explanation(
+    opened: Open, id: Id, other: str | None = None, at: int | None = None
+) -> Explanation:
+    """Why it, or its passage `at` an offset, is in its cluster; or what it shares with `other`."""
     for each in filter(None, (id, other)):
         _check_length(opened.collection, each)
-    return opened.collection.explain(id, other)
-
-
-@router.get("/document/similar")
-def get_similar(opened: Open, id: Id, n: Hits = 10) -> list[SearchHit]:
-    """The documents most like it."""
-    return _hits(opened.collection.similar(id, n))
+    return opened.collection.explain(id, other, at=at)
 
 
 @router.post("/move/preview")
@@ -179,37 +189,12 @@ def preview_move(opened: Open, body: Selection) -> MoveCount:
     return MoveCount(count, count - len(chosen))
 
 
-@router.get("/search")
-async def search(
-    opened: Open,
-    server: Server,
-    q: Annotated[str, Query(max_length=limits.QUERY_CHARACTERS, description="Any words.")],
-    n: Hits = 10,
-    cluster: Within = None,
-    group: Annotated[bool, Query(description="Also put the hits into named groups.")] = False,
-) -> SearchResults:
-    """Find documents by their words and their meaning."""
-    hits = _hits(await run_in_threadpool(opened.collection.search, q, n, cluster))
-    if not group:
-        return SearchResults(hits, None)
-    async with server.grouping.take():
-        return SearchResults(hits, await run_in_threadpool(_groups, opened.collection, hits, q))
-
-
-def _groups(collection: Collection, hits: list[SearchHit], query: str) -> list[Group]:
-    settings, passages = collection.settings, [hit.passage for hit in hits]
-    return purport.group_results(
-        passages, query, encoder=settings.encoder, stop_words=settings.stop_words
-    )
-
-
-def _hits(found: list[library.Hit]) -> list[SearchHit]:
-    return [SearchHit(str(hit.id), hit.score, hit.passage, hit.marks, hit.cluster) for hit in found]
-
-
-def _excerpt(found: library.Document) -> Excerpt:
-    excerpt = chart_data.excerpt(found.text or "")
-    return Excerpt(str(found.id), excerpt, found.cluster, found.score, found.moved)
+def _passage(collection: Collection, found: library.Document, cluster: int) -> Membership | None:
+    if collection.unit == "document":
+        return None
+    leaves = {each.id for each in collection.clusters if cluster in (each.id, each.parent)}
+    own = (each for each in collection.memberships(found.id) if each.cluster in leaves)
+    return max(own, key=lambda each: each.score)
 
 
 def _check_length(collection: Collection, id: str) -> None:

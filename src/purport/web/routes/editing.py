@@ -34,9 +34,19 @@ class Split(Body):
     k: Count = None
 
 
-class Move(Body):
+class Members(Body):
     ids: list[str | int]
+    at: list[int] | None = Field(
+        None, description="For each id, an offset in the one passage to take. Else all are taken."
+    )
+
+
+class Move(Members):
     cluster: int
+
+
+class NewCluster(Members):
+    name: str
 
 
 class Step(Body):
@@ -79,9 +89,16 @@ def split(opened: Open, body: Split, request: Request) -> Edited:
 def move(opened: Open, body: Move, request: Request) -> Edited:
     """Move documents, each with any copies of its text."""
     with _cancellable(opened, request) as collection:
-        if not collection.move(body.ids, body.cluster):
+        if not collection.move(body.ids, body.cluster, at=body.at):
             return Edited("Nothing needed moving", [])
         return _edited(collection, [body.cluster])
+
+
+@router.post("/clusters")
+def new_cluster(opened: Open, body: NewCluster, request: Request) -> Edited:
+    """Start a cluster with these documents. Later documents like them will join it."""
+    with _cancellable(opened, request) as collection:
+        return _edited(collection, [collection.new_cluster(body.name, body.ids, at=body.at)])
 
 
 @router.post("/undo")

@@ -13,6 +13,7 @@ from pydantic import Field
 
 import purport
 from purport.collection import Overlap
+from purport.collection.units import UNITS
 from purport.settings import Settings
 from purport.web import processes
 from purport.web.jobs import Job
@@ -46,6 +47,7 @@ class NewCollection(ReadOptions):
     upload: str
     name: str = Field("", description="The file's name if left out.")
     k: Count = None
+    unit: str = Field("document", description=f"What is clustered: {', '.join(UNITS)}.")
     method: str = Settings.method
     algorithm: str = Settings.algorithm
     seed: int = Settings.seed
@@ -154,7 +156,7 @@ async def cluster_upload(body: NewCollection, server: Server) -> Job:
             job.collection = server.registry.keep(draft, title)
         return result
 
-    return _start_on_upload(server, job, body, work)
+    return start_on_upload(server, job, body, work)
 
 
 @router.post("/collections/{name}/documents", status_code=202)
@@ -162,7 +164,7 @@ async def add_upload(to: Open, body: NewDocuments, server: Server) -> Job:
     """Add an upload's documents. Those of a new theme become a new cluster."""
     job = Job("add", server.uploads.get(body.upload).title(), to.name, body.upload)
     options = {"options": body.model_dump(include={"replace", "repeats"})}
-    return _start_on_upload(server, job, body, lambda given: _change(server, job, given | options))
+    return start_on_upload(server, job, body, lambda given: _change(server, job, given | options))
 
 
 @router.post("/collections/{name}/recluster", status_code=202)
@@ -199,7 +201,7 @@ async def dismiss_job(id: str, server: Server) -> None:
     server.jobs.get(id).dismissed = True
 
 
-def _start_on_upload(
+def start_on_upload(
     server: State, job: Job, body: ReadOptions, work: Callable[[dict[str, Any]], Awaitable[dict]]
 ) -> Job:
     upload = server.uploads.get(job.upload or "")
@@ -207,7 +209,7 @@ def _start_on_upload(
 
     def after() -> None:
         server.uploads.get(upload.id).in_job = False
-        if job.state == "done":
+        if job.state == "done" and job.kind != "classify":  # whose table is still to be fetched
             server.uploads.discard(upload)
 
     given = {"folder": upload.folder, "reading": body.reading()}

@@ -1,27 +1,24 @@
-"""The server, its collections, and downloads of them."""
+"""The server and its collections."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
-from urllib.parse import quote
 
-from fastapi import APIRouter, Query
-from fastapi.responses import FileResponse, Response
-from starlette.background import BackgroundTask
+from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
 
 import purport
-from purport import files, report
+from purport import files
 from purport.clustering.algorithms import ALGORITHMS
 from purport.collection import Edit, peek
 from purport.errors import CollectionError
 from purport.report import chart_data
 from purport.vectors.methods import METHODS
 from purport.web import limits
-from purport.web.scratch import Scratch
-from purport.web.state import HEAVY, LOCKED, Name, Open, Server
+from purport.web.jobs import BACKGROUND
+from purport.web.routes.shapes import Chosen
+from purport.web.state import LOCKED, Name, Open, Server
 
 router = APIRouter(prefix="/api", tags=["Collections"])
-_BYTES = "application/octet-stream"
 # The edits that an overview lists.
 LATEST_EDITS = 20
 
@@ -57,11 +54,14 @@ class Overview(chart_data.Tree):
     """`revision` differs after every change.
 
     `history` ends with the edit that undo takes back, and `undone` with the one that redo repeats.
+    Where the `unit` is not "document", a document counts in the cluster of each of its passages.
+    With a filter, the sizes and `with_text` are of the documents that pass it.
     """
 
     name: str
     file: str
     revision: str
+    unit: str
     columns: list[str]
     text_columns: list[str]
     history: list[Edit]
@@ -90,14 +90,18 @@ def list_collections(server: Server) -> list[CollectionEntry]:
 
 
 @router.get("/collections/{name}")
-def overview(opened: Open) -> Overview:
+def overview(opened: Open, chosen: Chosen) -> Overview:
     """The clusters and their themes, each the largest first."""
     with opened.collection.unchanged() as collection:
+        tree = chart_data.tree(collection)
         return Overview(
-            **vars(chart_data.tree(collection)),
+            **vars(
+                tree if chosen is None else _resized(tree, collection.sizes(chosen), len(chosen))
+            ),
             name=opened.name,
             file=str(opened.path),
             revision=collection.revision,
+            unit=collection.unit,
             columns=collection.columns,
             text_columns=collection.text_columns,
             history=collection.history[-LATEST_EDITS:],
@@ -106,36 +110,20 @@ def overview(opened: Open) -> Overview:
 
 
 @router.delete("/collections/{name}", dependencies=[LOCKED])
-def delete_collection(name: Name, server: Server) -> None:
+async def delete_collection(name: Name, server: Server) -> None:
     """Delete its file, even a damaged one. This cannot be undone."""
-    server.registry.delete(name)
+    for job in server.jobs.all():
+        if job.collection == name and job.kind in BACKGROUND:
+            await server.jobs.cancel(job)
+    await run_in_threadpool(server.registry.delete, name)
 
 
-@router.get("/collections/{name}/table", response_class=Response, dependencies=HEAVY)
-def download_table(
-    opened: Open, format: Annotated[str, Query(description=", ".join(files.OUTPUT_FORMATS))] = "csv"
-) -> Response:
-    """Every row as it came, with `cluster`, `cluster_name` and `score`."""
-    with opened.collection.unchanged() as collection:
-        table = collection.to_table()
-    return _download(files.to_bytes(table, format), f"{opened.name}-clusters.{format}", _BYTES)
-
-
-@router.get("/collections/{name}/report", response_class=Response, dependencies=HEAVY)
-def download_report(opened: Open) -> Response:
-    """One HTML file that opens offline."""
-    return _download(report.html(opened.collection).encode(), f"{opened.name}.html", "text/html")
-
-
-@router.get("/collections/{name}/file", response_class=Response, dependencies=HEAVY)
-def download_collection(opened: Open) -> Response:
-    """A copy of the collection, for the command line and Python."""
-    # Its own finalizer removes the folder if the answer is never sent in full.
-    scratch = Scratch()
-    copy = scratch.path / "copy.purport"
-    opened.collection.save(copy)
-    after = BackgroundTask(scratch.remove)
-    return FileResponse(copy, 200, _attachment(f"{opened.name}.purport"), _BYTES, after)
+def _resized(tree: chart_data.Tree, sizes: dict[int, int], with_text: int) -> chart_data.Tree:
+    clusters, themes = (
+        sorted((replace(n, size=sizes[n.id]) for n in nodes), key=lambda each: -each.size)
+        for nodes in (tree.clusters, tree.themes)
+    )
+    return replace(tree, with_text=with_text, clusters=clusters, themes=themes)
 
 
 def _listed(name: str, path: Path) -> CollectionEntry:
@@ -147,11 +135,3 @@ def _listed(name: str, path: Path) -> CollectionEntry:
         return CollectionEntry(name, 0, problem=error.problem)
     except OSError as error:
         return CollectionEntry(name, 0, problem=f"It cannot be read: {error.strerror}.")
-
-
-def _download(data: bytes, name: str, media_type: str) -> Response:
-    return Response(data, 200, _attachment(name), media_type)
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, errors='replace')}"}

@@ -1,11 +1,23 @@
-"""What the bodies of several routes have in common."""
+"""What the parameters and bodies of several routes have in common."""
 
 from typing import Annotated
 
+from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
+
+from purport import collection as library
+from purport.web.state import Open
 
 Count = Annotated[
     int | None, Field(ge=1, strict=True, description="How many clusters. Chosen if left out.")
+]
+Within = Annotated[int | None, Query(description="A cluster or theme. All documents if left out.")]
+# An id may be any string, a path or ".." included, so it is never part of an address's path.
+Id = Annotated[str, Query(description="The document's id.")]
+Start = Annotated[int, Query(ge=0, description="How many to pass over.")]
+DateColumn = Annotated[str | None, Query(description="The column of dates.")]
+DayFirst = Annotated[
+    bool | None, Query(description="Whether 03/04/2025 is 3 April, if the column does not show it.")
 ]
 
 
@@ -13,3 +25,29 @@ class Body(BaseModel):
     """A misspelt field is an error, not a default."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class Filter(Body):
+    """The arguments of `Collection.select`."""
+
+    where: dict[str, list[str] | str] = {}
+    date: str | None = None
+    since: str | None = None
+    until: str | None = None
+    day_first: bool | None = None
+
+
+def _chosen(
+    opened: Open,
+    filter: Annotated[
+        str | None,
+        Query(description='JSON, such as `{"where": {"product": ["app"]}, "since": "2025-Q2"}`.'),
+    ] = None,
+) -> list[library.Id] | None:
+    if filter is None:
+        return None
+    return opened.collection.select(**Filter.model_validate_json(filter).model_dump())
+
+
+Chosen = Annotated[list[library.Id] | None, Depends(_chosen)]
+"""The ids that pass the request's filter, or None if it has none."""
