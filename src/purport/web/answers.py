@@ -36,19 +36,21 @@ class PendingError(Exception):
 
 @dataclass(frozen=True)
 class Problem:
-    """An error. The message names the cause and the fix."""
+    """An error. The message names the cause and the fix, and `option` any field at fault."""
 
     type: str
     message: str
+    option: str | None = None
 
 
-def refusal(path: str, status: int, message: str) -> Json:
+def refusal(path: str, status: int, message: str, option: str | None = None) -> Json:
     """The error for a request to `path`. Carrot2's clients know only the types of its enum."""
     if path.startswith("/service/"):
-        kind = "BAD_REQUEST" if status < 500 else "UNHANDLED_ERROR"
+        kind, option = "BAD_REQUEST" if status < 500 else "UNHANDLED_ERROR", None
     else:
         kind = _TYPES.get(status) or HTTPStatus(status).name
-    return Json(Problem(kind, message), status, _HEADERS.get(status))
+    fields = {"type": kind, "message": message} | ({"option": option} if option else {})
+    return Json(fields, status, _HEADERS.get(status))
 
 
 def status_of(error: PurportError) -> int:
@@ -60,7 +62,7 @@ async def explain(request: Request, error: Exception) -> Json:
     if isinstance(error, PendingError):
         return Json(error.args[0], 202)
     if isinstance(error, PurportError):
-        return refusal(path, status_of(error), wording.of_error(error))
+        return refusal(path, status_of(error), wording.of_error(error), error.option)
     if isinstance(error, HTTPException):
         # The router's own refusals are only the name of their status.
         bare = error.detail == HTTPStatus(error.status_code).phrase

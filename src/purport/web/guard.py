@@ -19,7 +19,7 @@ _POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "object-src 'none'; "
 )
-_APP_POLICY = _POLICY + "require-trusted-types-for 'script'"
+_APP_POLICY = _POLICY + "img-src 'self' data:; require-trusted-types-for 'script'"
 # Swagger UI renders Markdown, and has its icons inline. It runs no inline script either.
 _DOCS_POLICY = _POLICY + "img-src 'self' data:; style-src 'self' 'unsafe-inline'"
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(?:\[[0-9a-f:]+\]|[a-z0-9._-]+)(?::\d+)?")

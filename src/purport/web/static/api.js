@@ -1,9 +1,9 @@
 // Requests to the server, and the addresses of the app's own pages.
 
 export class Refusal extends Error {
-  constructor(status, message) {
+  constructor(status, message, option) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, option });
   }
 }
 
@@ -34,7 +34,7 @@ export async function request(method, path, body, signal) {
   });
   if (answer.ok) return answer;
   const problem = await answer.json().catch(() => ({ message: answer.statusText }));
-  throw new Refusal(answer.status, problem.message);
+  throw new Refusal(answer.status, problem.message, problem.option);
 }
 
 const parsed = async (answer) => (await answer).json();
@@ -46,20 +46,49 @@ export const inside = (name, path = "") => `collections/${encodeURIComponent(nam
 let known;
 export const about = async () => (known ??= await get("server"));
 
-export async function download(path, name) {
-  const href = URL.createObjectURL(await (await request("GET", path)).blob());
+let columns = {};
+/** A collection's columns of `dates` and of `groups`. */
+export async function columnsOf({ name, revision }) {
+  const key = `${revision} ${name}`;
+  if (columns.key !== key) columns = { key, ...(await get(inside(name, "/columns"))) };
+  return columns;
+}
+
+/** What the user said of this collection's dates, where they could be read either way. */
+export const dayFirst = {
+  get: () => JSON.parse(localStorage.getItem(`day first ${here().name}`)),
+  set: (value) => localStorage.setItem(`day first ${here().name}`, value),
+};
+
+export async function download(path, name, signal) {
+  const href = URL.createObjectURL(await (await request("GET", path, null, signal)).blob());
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The parts of this page's address. `name` is that of its collection, if it has one. */
+export function here() {
+  const [path, search] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/s);
+  const parts = path.split("/").map(decodeURIComponent);
+  const values = Object.fromEntries(new URLSearchParams(search));
+  return { path, parts, values, name: parts[0] === "c" ? parts[1] : null };
 }
 
 export const page = {
   home: () => "#/",
   upload: (id, to) => `#/upload/${id}${query({ to })}`,
+  codes: (id) => `#/codes/${id}`,
   job: (id) => `#/job/${id}`,
-  collection: (name) => `#/c/${encodeURIComponent(name)}`,
-  cluster: (name, id, values) => `${page.collection(name)}/cluster/${id}${query(values)}`,
-  document: (name, id) => `${page.collection(name)}/document${query({ id })}`,
-  search: (name, values) => `${page.collection(name)}/search${query(values)}`,
+  same: (values) => `#/${here().path}${query({ ...here().values, ...values })}`,
+  /** One page of a collection leads to another with its filter. */
+  inside(name, path, values) {
+    const { filter } = here().name === name && here().values;
+    return `#/c/${encodeURIComponent(name)}${path && `/${path}`}${query({ filter, ...values })}`;
+  },
+  collection: (name) => page.inside(name, ""),
+  cluster: (name, id, values) => page.inside(name, `cluster/${id}`, values),
+  document: (name, id, place) => page.inside(name, "document", { id, ...place }),
+  search: (name, values) => page.inside(name, "search", values),
 };
 
 /** Show the page afresh, or `fallback` if what it showed is no longer there. */

@@ -1,32 +1,40 @@
 // Show the page that the address names. All of a page's state is in its address, so Back works.
 import { fill, h } from "../shared/dom.js";
-import { about, get, go, inside, page, refresh, token } from "./api.js";
-import { showBar } from "./bar.js";
-import { button, field, heading } from "./controls.js";
+import { about, dayFirst, get, go, here, inside, page, refresh, token } from "./api.js";
+import { showBar, tabs } from "./bar.js";
+import { button, field, heading, trouble } from "./controls.js";
+import { arrive, leave } from "./memory.js";
 import { acceptDrops } from "./sending.js";
 import { clusterView } from "./views/cluster.js";
+import { codesView } from "./views/codes.js";
 import { documentView } from "./views/document.js";
+import { duplicatesView } from "./views/duplicates.js";
 import { homeView } from "./views/home.js";
 import { jobNotices, jobView } from "./views/job.js";
 import { overviewView } from "./views/overview.js";
 import { searchView } from "./views/search.js";
+import { statementsView } from "./views/statements.js";
+import { groupsView, trendsView } from "./views/trends.js";
 import { uploadView } from "./views/upload.js";
 
-const VIEWS = { "": homeView, upload: uploadView, job: jobView };
+const VIEWS = { "": homeView, upload: uploadView, job: jobView, codes: codesView };
 const COLLECTION_VIEWS = {
   "": overviewView,
   cluster: clusterView,
   document: documentView,
   search: searchView,
+  statements: statementsView,
+  trends: trendsView,
+  groups: groupsView,
+  duplicates: duplicatesView,
 };
 const SLOW_MILLISECONDS = 2000;
 const main = document.getElementById("view");
 let [latest, shown] = [0, null];
 
 async function build(state) {
-  const [path, search] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/s);
-  const [first, ...rest] = path.split("/").map(decodeURIComponent);
-  state.values = Object.fromEntries(new URLSearchParams(search));
+  const [first, ...rest] = here().parts;
+  state.values = here().values;
   const view = first === "c" ? COLLECTION_VIEWS[rest[1] ?? ""] : VIEWS[first];
   // Ids go into requests' paths, where a crafted link's ".." would turn Cancel on something else.
   const crafted = first === "c" ? /^\.*$/.test(rest[0] ?? "") : first && !/^\w+$/.test(rest[0]);
@@ -42,8 +50,18 @@ async function build(state) {
     return [jobNotices(jobs, () => !first), content];
   }
   state.collection = await open(rest[0], state.turn);
+  await narrow(state.collection, state.values.filter);
   const content = await view(state.collection, state.values, rest[2]);
-  return [jobNotices(jobs, (job) => job.collection === rest[0]), content];
+  const notices = jobNotices(jobs, (job) => job.collection === rest[0]);
+  return content && [tabs(state.collection, rest[1] ?? ""), notices, content];
+}
+
+/** Give a collection its `filter`, for requests, and its clusters as `shown` through that. */
+async function narrow(collection, written) {
+  collection.shown = collection;
+  if (!written) return;
+  const filter = JSON.stringify({ day_first: dayFirst.get(), ...JSON.parse(written) });
+  Object.assign(collection, { shown: await get(inside(collection.name), { filter }), filter });
 }
 
 /** A collection's overview. If the first sight of it takes long, say why. */
@@ -59,6 +77,7 @@ function open(name, turn) {
 
 function failure(error, collection) {
   if (error.status === 401) return tokenForm();
+  if (error.option === "day_first") return h("div.card.empty", heading("Which way round are the dates?"), trouble(error));
   const title =
     { 0: "No connection", 400: "Not found", 404: "Not found" }[error.status] ??
     "This page cannot be shown";
@@ -69,7 +88,7 @@ function failure(error, collection) {
       "div.actions",
       h(
         "a.button.primary",
-        { href: collection ? page.collection(collection.name) : page.home() },
+        { href: collection ? page.inside(collection.name, "", { filter: null }) : page.home() },
         collection ? "Go to the overview" : "Go to the start",
       ),
       button("Try again", null, () => refresh()),
@@ -98,6 +117,7 @@ function tokenForm() {
 async function show(fallback) {
   const turn = ++latest;
   const state = { turn };
+  if (!main.ariaBusy) leave();
   main.ariaBusy = "true";
   const view = await build(state).catch((error) => {
     const gone = fallback && state.collection && [400, 404].includes(error.status);
@@ -105,17 +125,14 @@ async function show(fallback) {
   });
   if (turn !== latest || !view) return;
   shown = state.collection?.name;
-  await showBar(state.collection, state.values?.q);
-  const top = history.state?.top ?? 0;
+  showBar(state.collection, state.values?.q);
   fill(main, view).ariaBusy = null;
   const title = main.querySelector("h1");
   document.title = [...new Set([title?.textContent, shown, "Purport"])].filter(Boolean).join(" · ");
   title?.focus({ preventScroll: true });
-  scrollTo(0, top);
+  arrive();
 }
 
-history.scrollRestoration = "manual";
-addEventListener("scrollend", () => main.ariaBusy || history.replaceState({ top: scrollY }, ""));
 addEventListener("hashchange", () => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   show();

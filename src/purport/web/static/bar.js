@@ -1,18 +1,11 @@
 // The bar at the top of every page.
 import { fill, h } from "../shared/dom.js";
-import { about, download, go, inside, page } from "./api.js";
-import { busy, button, complain, icon, singleClick } from "./controls.js";
+import { go, page } from "./api.js";
+import { button, icon, item, menu, otherColumns, singleClick } from "./controls.js";
+import { downloads } from "./downloads.js";
 import { step } from "./edits.js";
+import { filterButton, filterLine } from "./filter.js";
 import { choose } from "./sending.js";
-
-const TABLES = {
-  xlsx: "Excel",
-  csv: "CSV",
-  tsv: "TSV",
-  json: "JSON",
-  jsonl: "JSON Lines",
-  parquet: "Parquet",
-};
 
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 
@@ -33,57 +26,13 @@ const brand = (href) =>
 const themeButton = () =>
   button("Light or dark", "theme", switchTheme, { class: "quiet symbol", title: "Light or dark" });
 
-function menu(label, symbol, ...items) {
-  const list = h(
-    "div.menu",
-    { popover: true, onclick: (event) => event.target.closest("button") && list.hidePopover() },
-    items,
-  );
-  const opener = h(
-    "button",
-    { type: "button", "aria-label": label },
-    icon(symbol),
-    h("span", label),
-  );
-  opener.popoverTargetElement = list;
-  list.addEventListener("beforetoggle", () => {
-    const { bottom, right } = opener.getBoundingClientRect();
-    Object.assign(list.style, {
-      top: `${bottom + 6}px`,
-      right: `${document.documentElement.clientWidth - right}px`,
-    });
-  });
-  return [opener, list];
-}
-
-const item = (label, hint, onclick) =>
-  h("button.quiet", { type: "button", onclick }, label, hint && h("span.hint", hint));
-
-function downloads(name, formats) {
-  const saving = (path, file) => () =>
-    busy(parts[0], () => download(inside(name, path), file)).catch(complain);
-  const parts = menu(
-    "Download",
-    "download",
-    item("Report", "One page to send on", saving("/report", `${name}.html`)),
-    item("Collection", "For the commands and Python", saving("/file", `${name}.purport`)),
-    h("h3", "Every row, with its cluster"),
-    Object.keys(TABLES)
-      .filter((format) => formats.includes(format))
-      .map((format) =>
-        item(TABLES[format], null, saving(`/table?format=${format}`, `${name}-clusters.${format}`)),
-      ),
-  );
-  return parts;
-}
-
 function searchBox(name, q) {
   const input = h("input", {
     type: "search",
     name: "q",
     value: q,
     maxlength: 2000,
-    placeholder: "Search by words or meaning",
+    placeholder: "Search, or ask who:bank did:close",
     "aria-label": "Search",
     autocomplete: "off",
   });
@@ -109,7 +58,28 @@ function stepButton(collection, label, edit) {
   });
 }
 
-export async function showBar(collection, q) {
+const TABS = [
+  ["", "Overview"],
+  ["findings", "Findings"],
+  ["statements", "Who did what"],
+  ["trends", "Over time"],
+  ["groups", "By group"],
+  ["duplicates", "Duplicates"],
+];
+const BY_COLUMN = ["trends", "groups"];
+
+/** The links to a collection's views, and its filter. */
+export function tabs(collection, current) {
+  const tab = ([path, label]) =>
+    h("a", { href: page.inside(collection.name, path), "aria-current": path === current && "page" }, label);
+  const offered = TABS.filter(([path]) => otherColumns(collection).length || !BY_COLUMN.includes(path));
+  return [
+    h("div.tabs", h("nav", { "aria-label": "Views" }, offered.map(tab)), filterButton(collection)),
+    filterLine(collection, ![...BY_COLUMN, "findings"].includes(current)),
+  ];
+}
+
+export function showBar(collection, q) {
   const bar = document.getElementById("bar");
   if (!collection)
     return fill(
@@ -118,7 +88,6 @@ export async function showBar(collection, q) {
       h("div.actions", h("a.button.quiet", { href: "docs" }, "API"), themeButton()),
     );
   const { name, history, undone } = collection;
-  const { formats } = await about();
   return fill(
     bar,
     brand(page.home()),
@@ -133,8 +102,9 @@ export async function showBar(collection, q) {
         "add",
         item("Files", "Such as next month's rows", () => choose(name)),
         item("A folder", null, () => choose(name, true)),
+        item("Files to code", "By a code book. Nothing is added here", () => choose(null, false, { task: "code" })),
       ),
-      downloads(name, formats),
+      downloads(collection),
       themeButton(),
     ),
   );

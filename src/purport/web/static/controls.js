@@ -1,6 +1,7 @@
 // Buttons, fields, dialogs, messages and lists that several pages use.
-import { dot, fill, h, number } from "../shared/dom.js";
-import { page, refresh } from "./api.js";
+import { colour, dot, fill, h, number } from "../shared/dom.js";
+import { stepped } from "../shared/lists.js";
+import { dayFirst, go, page, refresh } from "./api.js";
 
 const ICONS = {
   search: "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l5 5",
@@ -16,19 +17,12 @@ const ICONS = {
   move: "M4 12h16M14 6l6 6-6 6",
   theme: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 3v18M12 8l6-2M12 13l8-3M12 18l8-3",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  filter: "M4 5h16l-6 8v6l-4-2v-4z",
   close: "M6 6l12 12M18 6L6 18",
 };
 
-export function icon(name) {
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", ICONS[name]);
-  svg.append(path);
-  return svg;
-}
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
 
 /** A button that shows it is busy while its action runs, and reports a failure. */
 export function button(label, symbol, action, attributes = {}) {
@@ -71,6 +65,68 @@ export function select(choices, chosen, attributes = {}) {
   );
 }
 
+/** Boxes for items with a `value`, `name` and `size`. The set `chosen` follows them. */
+export function choices(items, chosen, type = "checkbox") {
+  function line({ value, name, size, id }) {
+    function onchange({ target }) {
+      if (type === "radio") chosen.clear();
+      chosen[target.checked ? "add" : "delete"](value);
+    }
+    const label = [id != null && dot(id), h("span", { dir: "auto" }, name), h("span.hint", number(size))];
+    return h("li", tick(label, { type, name: "choice", checked: chosen.has(value), onchange }));
+  }
+  return stepped(h("ul.choices"), items, line);
+}
+
+export const pageNumber = (values) => Math.max(parseInt(values.page) || 1, 1);
+
+export function pager(current, pages) {
+  const turn = (label, to) =>
+    button(label, null, () => go(page.same({ page: to })), { disabled: to < 1 || to > pages });
+  return pages > 1 && h(
+    "nav.pager",
+    { "aria-label": "Pages" },
+    turn("Previous", current - 1),
+    h("span.hint", `Page ${number(current)} of ${number(pages)}`),
+    turn("Next", current + 1),
+  );
+}
+
+/** The line that opens a statement or a code. Its bar is a `share` of the longest. */
+export const sizedLine = (label, share, figures, { cluster, below } = {}) =>
+  h(
+    "summary",
+    h("span.said", label),
+    h("span.size", { "--colour": colour(cluster), "--width": `${100 * share}%` }, figures),
+    below,
+  );
+
+export function menu(label, symbol, ...items) {
+  const list = h(
+    "div.menu",
+    { popover: true, onclick: (event) => event.target.closest("button") && list.hidePopover() },
+    items,
+  );
+  const opener = h(
+    "button",
+    { type: "button", "aria-label": label },
+    icon(symbol),
+    h("span", label),
+  );
+  opener.popoverTargetElement = list;
+  list.addEventListener("beforetoggle", () => {
+    const { bottom, right } = opener.getBoundingClientRect();
+    Object.assign(list.style, {
+      top: `${bottom + 6}px`,
+      right: `${document.documentElement.clientWidth - right}px`,
+    });
+  });
+  return [opener, list];
+}
+
+export const item = (label, hint, onclick) =>
+  h("button.quiet", { type: "button", onclick }, label, hint && h("span.hint", hint));
+
 export const card = (title, ...children) => h("section.card", h("h2", title), ...children);
 export const problem = (message) => h("p.problem", { role: "alert" }, message);
 
@@ -85,11 +141,25 @@ export const leftOut = ({ skipped, reasons }) =>
 /** A placeholder that is replaced by what a promise gives, or by why it failed. */
 export function later(promise) {
   const place = h("div.loading", { role: "status", "aria-label": "Loading" });
-  promise.then(
-    (node) => place.replaceWith(node),
-    (error) => place.replaceWith(problem(error.message)),
-  );
+  promise.catch(trouble).then((node) => arrived(place, node));
   return place;
+}
+
+export function arrived(place, node) {
+  place.replaceWith(node ?? "");
+  dispatchEvent(new Event("loaded"));
+}
+
+/** An error, with the choice that settles it if it is about the order of day and month. */
+export function trouble({ message, option }) {
+  if (option !== "day_first") return problem(message);
+  const order = (label, value) =>
+    button(label, null, () => {
+      dayFirst.set(value);
+      document.querySelector("dialog")?.close();
+      refresh();
+    });
+  return h("div.notice.stack", h("p", message), h("div.actions", order("Day first", true), order("Month first", false)));
 }
 
 let fading;
@@ -117,7 +187,7 @@ export const complain = (error) => toast(error.message, null, "problem");
  * it only tells. Closing it aborts the signal, and the server then drops the change.
  */
 export function ask(title, body, confirm, submit, kind = "primary") {
-  const trouble = h("div");
+  const failure = h("div");
   const stop = new AbortController();
   const send = h(`button.${kind}`, confirm);
   async function onsubmit(event) {
@@ -128,7 +198,7 @@ export function ask(title, body, confirm, submit, kind = "primary") {
         dialog.close();
       });
     } catch (error) {
-      if (dialog.open) fill(trouble, problem(error.message));
+      if (dialog.open) fill(failure, trouble(error));
       else if (!stop.signal.aborted) complain(error);
       else refresh(); // which shows the truth if the change ended in that very moment
     }
@@ -141,7 +211,7 @@ export function ask(title, body, confirm, submit, kind = "primary") {
       { onsubmit },
       h("h2", { id: "asking" }, title),
       body,
-      trouble,
+      failure,
       h("div.actions", submit && button("Cancel", null, () => dialog.close()), send),
     ),
   );
@@ -152,6 +222,9 @@ export function ask(title, body, confirm, submit, kind = "primary") {
 
 export const nodeOf = (collection, id) =>
   [...collection.clusters, ...collection.themes].find((each) => each.id === id);
+
+export const otherColumns = ({ columns, text_columns }) =>
+  columns.filter((name) => !text_columns.includes(name));
 
 export function clusterLink(collection, id) {
   const name = nodeOf(collection, id)?.name;
@@ -186,32 +259,19 @@ export const heading = (title, lead, ...actions) =>
     actions.length > 0 && h("div.actions", actions),
   );
 
-/** Text with its spans marked. The server counts code points, as `Array.from` does. */
-export function marked(letters, spans, start = 0, end = letters.length) {
+/** From `start` to `end`: what `within` makes of each sorted span, and `between` of the rest. */
+export function divided(spans, start, end, within, between) {
   const parts = [];
-  let at = start;
-  for (const [from, to] of spans) {
-    if (to <= at || from >= end) continue;
-    parts.push(
-      letters.slice(at, Math.max(from, at)).join(""),
-      h("mark", letters.slice(Math.max(from, at), Math.min(to, end)).join("")),
-    );
-    at = Math.min(to, end);
-  }
-  return [...parts, letters.slice(at, end).join("")];
+  spans.forEach(([from, to], at) => {
+    if (to <= start || from >= end || start >= end) return;
+    const first = Math.max(from, start);
+    parts.push(between(start, first), within(first, (start = Math.min(to, end)), at));
+  });
+  return [...parts, between(start, end)];
 }
 
-export function hitRow(collection, hit, ...more) {
-  return h(
-    "li.row",
-    h(
-      "div",
-      h(
-        "a.text",
-        { href: page.document(collection.name, hit.id), dir: "auto" },
-        marked(Array.from(hit.passage), hit.marks),
-      ),
-      h("p.facts", clusterLink(collection, hit.cluster), h("span", `Id ${hit.id}`), more),
-    ),
-  );
+/** Text with its spans marked. The server counts code points, as `Array.from` does. */
+export function marked(letters, spans, start = 0, end = letters.length) {
+  const piece = (from, to) => letters.slice(from, to).join("");
+  return divided(spans, start, end, (from, to) => h("mark", piece(from, to)), piece);
 }

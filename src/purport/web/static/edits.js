@@ -1,13 +1,15 @@
 // The dialogs that change a collection.
-import { counted, dot, fill, h, number } from "../shared/dom.js";
+import { counted, fill, h, number } from "../shared/dom.js";
+import { listing } from "../shared/lists.js";
 import { go, inside, page, post, refresh } from "./api.js";
-import { ask, button, complain, field, select, singleClick, tick, toast } from "./controls.js";
+import { ask, button, choices, complain, field, singleClick, toast } from "./controls.js";
 
 async function edit(collection, kind, body, signal) {
   const done = await post(inside(collection.name, `/${kind}`), body, signal);
   const [label, reverse] = kind === "undo" ? ["Redo this", "redo"] : ["Undo this", "undo"];
   const action = singleClick(() => step(collection, reverse, done.number));
   toast(`${done.summary}.`, done.number != null && button(label, null, action));
+  return done;
 }
 
 /** Undo or redo one edit. The server refuses if another has come first. */
@@ -15,45 +17,31 @@ export const step = (collection, kind, number) =>
   edit(collection, kind, { number }).finally(() => refresh(page.collection(collection.name)));
 
 export function rename(collection, { id, name }) {
-  const input = h("input", {
-    name: "name",
-    value: name,
-    required: true,
-    maxlength: 200,
-    autocomplete: "off",
-  });
+  const input = nameInput({ value: name, required: true });
   ask("Rename", field("Name", input), "Rename", async (form, signal) => {
     await edit(collection, "rename", { cluster: id, name: form.get("name") }, signal);
     refresh();
   });
 }
 
+/** Clusters to choose from, but for one. A long list can be filtered and sorted. */
+function clusterChoices(collection, legend, but, chosen, type) {
+  const all = collection.clusters.filter(({ id }) => id !== but?.id).map((each) => ({ ...each, value: each.id }));
+  return h("fieldset", h("legend", legend), listing(all, (shown) => choices(shown, chosen, type)));
+}
+
+const nameInput = (attributes) => h("input", { name: "name", maxlength: 200, autocomplete: "off", ...attributes });
+
 /** With `into`, the chosen clusters join that one. */
 export function merge(collection, into) {
-  const choices = collection.clusters
-    .filter(({ id }) => id !== into?.id)
-    .map(({ id, name, size }) =>
-      tick([dot(id), h("span", { dir: "auto" }, name), h("span.hint", number(size))], {
-        name: "cluster",
-        value: id,
-      }),
-    );
-  const body = [
-    h(
-      "fieldset",
-      h("legend", into ? `Clusters to join “${into.name}”` : "Two or more clusters"),
-      h("div.choices", choices),
-    ),
-    field(
-      "New name",
-      h("input", { name: "name", maxlength: 200, placeholder: "Automatic", autocomplete: "off" }),
-    ),
-  ];
+  const chosen = new Set(into && [into.id]);
+  const legend = into ? `Clusters to join “${into.name}”` : "Two or more clusters";
+  const body = [clusterChoices(collection, legend, into, chosen), field("New name", nameInput({ placeholder: "Automatic" }))];
   ask("Merge clusters", body, "Merge", async (form, signal) => {
-    const clusters = [...(into ? [into.id] : []), ...form.getAll("cluster").map(Number)];
-    if (clusters.length < 2)
+    if (chosen.size < 2)
       throw new Error(into ? "Tick at least one cluster." : "Tick at least two clusters.");
-    await edit(collection, "merge", { clusters, name: form.get("name").trim() || null }, signal);
+    const name = form.get("name").trim() || null;
+    await edit(collection, "merge", { clusters: [...chosen], name }, signal);
     refresh(page.collection(collection.name));
   });
 }
@@ -74,32 +62,52 @@ export function split(collection, { id, name, size }) {
   });
 }
 
-/** Move documents out of the cluster or theme `from`. Copies of a text always move together. */
-export async function move(collection, ids, from) {
-  const count = (cluster) => post(inside(collection.name, "/move/preview"), { ids, cluster });
-  const choices = collection.clusters
-    .filter(({ id }) => id !== from.id)
-    .map(({ id, name }) => [id, name]);
-  const [title, notes] = [h("span"), h("div.stack")];
-  function show({ documents, copies }) {
-    fill(title, `Move ${counted(documents, "document")}`);
-    const same = `That includes ${counted(copies, "more document")} with the same text, since identical texts share a cluster.`;
-    const emptied = documents === from.size && !collection.themes.includes(from);
-    fill(
-      notes,
-      copies > 0 && h("p.notice", same),
-      emptied && h("p.notice", `“${from.name}” will be left with no documents.`),
-    );
+/** What a request says of `members`, which each have an `id`, and if passages a `start`. */
+const taken = (members) => ({
+  ids: members.map(({ id }) => id),
+  at: members[0].start == null ? null : members.map(({ start }) => start),
+});
+
+/** How many would move to a cluster, in words, and what the user should know of that. */
+async function extent(collection, members, from, cluster) {
+  const { ids, at } = taken(members);
+  if (collection.unit !== "document") return [counted(ids.length, at ? "passage" : "document")];
+  const { documents, copies } = await post(inside(collection.name, "/move/preview"), { ids, cluster });
+  const same = `That includes ${counted(copies, "more document")} with the same text, since identical texts share a cluster.`;
+  const emptied = documents === from?.size && !collection.themes.includes(from);
+  return [
+    counted(documents, "document"),
+    copies > 0 && h("p.notice", same),
+    emptied && h("p.notice", `“${from.name}” will be left with no documents.`),
+  ];
+}
+
+/** Move documents or passages, perhaps out of the cluster or theme `from`. */
+export async function move(collection, members, from) {
+  const [title, notes, chosen] = [h("span"), h("div.stack"), new Set()];
+  async function show() {
+    const [count, ...notices] = await extent(collection, members, from, ...chosen);
+    fill(title, `Move ${count}`);
+    fill(notes, notices);
   }
-  // A theme's documents may be in the destination already.
-  const onchange = ({ target }) => target.value && count(Number(target.value)).then(show, complain);
-  const attributes = { name: "cluster", required: true, onchange };
-  const to = select([["", "Choose a cluster"], ...choices], "", attributes);
-  show(await count());
-  ask(title, [notes, field("To the cluster", to)], "Move", async (form, signal) => {
-    const cluster = Number(form.get("cluster"));
-    await edit(collection, "move", { ids, cluster }, signal);
+  const to = clusterChoices(collection, "To the cluster", from, chosen, "radio");
+  // Some may be in the destination already.
+  to.addEventListener("change", () => show().catch(complain));
+  await show();
+  ask(title, [notes, to], "Move", async (form, signal) => {
+    const [cluster] = chosen;
+    if (!chosen.size) throw new Error("Choose a cluster.");
+    await edit(collection, "move", { ...taken(members), cluster }, signal);
     refresh(page.cluster(collection.name, cluster));
+  });
+}
+
+export async function newCluster(collection, members) {
+  const [count, ...notices] = await extent(collection, members);
+  const name = field("Name", nameInput({ required: true }), "Documents that you add later join it if they are like these.");
+  ask(`Start a cluster with ${count}`, [notices, name], "Start the cluster", async (form, signal) => {
+    const done = await edit(collection, "clusters", { ...taken(members), name: form.get("name") }, signal);
+    go(page.cluster(collection.name, done.clusters[0]));
   });
 }
 

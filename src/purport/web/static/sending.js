@@ -7,11 +7,12 @@ const AT_ONCE = 4;
 const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
 
 /** Open the system's chooser. `to` names the collection that the files are to be added to. */
-export function choose(to, folder = false) {
+export function choose(to, folder = false, choices = {}) {
   const onchange = () =>
     send(
       [...input.files].map((file) => [file.webkitRelativePath || file.name, file]),
       to,
+      choices,
     ).catch(complain);
   const input = h("input", { type: "file", multiple: true, webkitdirectory: folder, onchange });
   input.click();
@@ -55,8 +56,16 @@ async function walk(entry) {
   return found.flat();
 }
 
-/** Send pairs of a path and a file, and then show their preview with any `choices` made. */
+/** Send files, and then show their preview with any `choices` made. */
 export async function send(pairs, to, choices = {}) {
+  const id = await upload(pairs);
+  if (!id) return;
+  sessionStorage.setItem(id, JSON.stringify(choices));
+  go(page.upload(id, to));
+}
+
+/** Send pairs of a path and a file. Gives the upload's id, unless the user cancels. */
+export async function upload(pairs) {
   const files = pairs.filter(([path]) => !isHidden(path));
   const total = files.reduce((sum, [, file]) => sum + file.size, 0);
   const { upload_bytes, upload_files } = await about();
@@ -91,8 +100,7 @@ export async function send(pairs, to, choices = {}) {
   }
   try {
     await Promise.all(Array.from({ length: AT_ONCE }, sender));
-    sessionStorage.setItem(id, JSON.stringify(choices));
-    go(page.upload(id, to));
+    return id;
   } catch (error) {
     remove(`uploads/${id}`).catch(() => {});
     if (!stop.signal.aborted) throw error;

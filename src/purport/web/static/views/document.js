@@ -1,27 +1,17 @@
 // One document: its text with roles and concepts marked, why it is here, and the ones like it.
-import { counted, h } from "../../shared/dom.js";
+import { colour, counted, fill, h } from "../../shared/dom.js";
 import { get, inside } from "../api.js";
-import {
-  ask,
-  button,
-  card,
-  clusterLink,
-  heading,
-  hitRow,
-  later,
-  nodeOf,
-  trail,
-} from "../controls.js";
-import { move } from "../edits.js";
-import { markedText, plainRole } from "./marks.js";
+import { ask, button, card, clusterLink, heading, later, nodeOf, trail } from "../controls.js";
+import { move, newCluster } from "../edits.js";
+import { documentRow, hitRow } from "../rows.js";
+import { markedText, placesIn, plainRole, unmarked } from "./marks.js";
 
 const SIMILAR = 6;
-// The start of a text that is too long to mark comes in steps of this many characters.
-const STEP = 100_000;
 
-export async function documentView(collection, { id }) {
+export async function documentView(collection, values) {
+  const { id } = values;
   const about = (part, more) => get(inside(collection.name, `/document${part}`), { id, ...more });
-  const { text, cluster, columns, moved } = await about("");
+  const { text, cluster, columns, memberships } = await about("");
   const node = nodeOf(collection, cluster);
   const cells = Object.entries(columns).filter(([, value]) => value);
   const details =
@@ -41,71 +31,86 @@ export async function documentView(collection, { id }) {
       details,
     );
 
+  const places = placesIn(text, values);
+  const passages = collection.unit === "document" ? null : memberships;
   const explanation = about("/explanation");
   const reasons = explanation.then(
     ({ concepts }) => concepts,
     () => [],
   );
-  const marks = Promise.all([about("/marks"), reasons]).then(
-    (found) => markedText(...found),
-    (error) => plain(text, error),
-  );
-  const compare = (other) =>
+  const link = (label, action) => button(label, null, action, { class: "link" });
+  const frame = ({ cluster, start }, words) =>
     h(
-      "button.link",
-      { type: "button", onclick: () => shared(id, other, about("/explanation", { other })) },
-      "What they share",
+      "div.passage",
+      { "--colour": colour(cluster) },
+      h("p", words),
+      h(
+        "p.facts",
+        clusterLink(collection, cluster),
+        link("Why", () => {
+          const found = about("/explanation", { at: start });
+          ask("Why this passage is here", later(found.then((each) => why(collection, each))), "Close");
+        }),
+        link("Move passage", () => move(collection, [{ id, start }], nodeOf(collection, cluster))),
+      ),
     );
-  const similar = (hits) =>
-    hits.length
-      ? h(
-          "ul.rows",
-          hits.map((hit) => hitRow(collection, hit, compare(hit.id))),
-        )
-      : h("p.hint", "There are no others.");
+  const marks = Promise.all([about("/marks"), reasons]).then(
+    ([found, reasons]) => markedText(found, { reasons, places, passages, frame }),
+    (error) => h("div.stack", h("p.notice", error.message), markedText(unmarked(text), { places, passages, frame })),
+  );
+  if (!history.state)
+    marks.then((shown) => setTimeout(() => shown.querySelector("[data-main]")?.scrollIntoView({ block: "center" })));
   return h(
     "div.stack",
     trail(collection, nodeOf(collection, node.parent), node),
     heading(
       `Document ${id}`,
-      clusterLink(collection, cluster),
-      button("Move", "move", () => move(collection, [id], node), {
-        disabled: collection.clusters.length < 2,
-      }),
+      h("span.tags", [...new Set(memberships.map((each) => each.cluster))].map((each) => clusterLink(collection, each))),
+      button(passages ? "Move all" : "Move", "move", () => move(collection, [{ id }], passages ? null : node)),
+      !passages && button("New cluster", "add", () => newCluster(collection, [{ id }])),
     ),
     h(
       "div.columns",
+      h("div.stack", h("section.card", later(marks)), others(collection, id, about)),
       h(
         "div.stack",
-        h("section.card", later(marks)),
-        card("Documents like this one", later(about("/similar", { n: SIMILAR }).then(similar))),
-      ),
-      h(
-        "div.stack",
-        card(
-          "Why it is here",
-          moved
-            ? h("p", "You moved it here.")
-            : later(explanation.then((found) => why(collection, found))),
-        ),
+        !passages && card("Why it is here", later(explanation.then((found) => why(collection, found)))),
         details,
       ),
     ),
   );
 }
 
-function plain(text, error) {
-  const body = h("p.prose", { dir: "auto" });
-  const more = button("Show more", null, extend);
-  function extend() {
-    body.append(text.slice(body.childNodes.length * STEP, (body.childNodes.length + 1) * STEP));
-    more.hidden = body.childNodes.length * STEP >= text.length;
+/** The documents like this one, or any that the user looks up, to compare it with. */
+function others(collection, id, about) {
+  const compare = (other) =>
+    button("What they share", null, () => shared(id, other, about("/explanation", { other })), { class: "link" });
+  function rows({ hits, document: named }) {
+    const found = hits.filter((hit) => ![id, named?.id].includes(hit.id) && (hit.matched || !named));
+    if (!found.length && !named) return h("p.hint", "There are no others.");
+    return h(
+      "ul.rows",
+      named && documentRow(collection, named.id, named.excerpt, { facts: compare(named.id) }),
+      found.map((hit) => hitRow(collection, hit, compare(hit.id))),
+    );
   }
-  extend();
-  return h("div.stack", h("p.notice", error.message), body, more);
+  const [title, place] = [h("h2"), h("div")];
+  const label = "Compare with another";
+  const input = h("input", { type: "search", "aria-label": label, placeholder: `${label}: its id or words` });
+  function show(event) {
+    event?.preventDefault();
+    const q = input.value.trim();
+    const found = q
+      ? get(inside(collection.name, "/search"), { q, n: SIMILAR, copies: false })
+      : about("/similar", { n: SIMILAR }).then((hits) => ({ hits }));
+    fill(title, q ? `Documents for “${q}”` : "Documents like this one");
+    return fill(place, later(found.then(rows)));
+  }
+  return h("section.card", h("div.heading", title, h("form.other", { onsubmit: show }, input)), show());
 }
 
 function why(collection, found) {
+  if (found.moved) return h("p", "You moved it here.");
   const [near, voters] = found.neighbours ?? [];
   const rival = found.runner_up;
   return h(

@@ -3,43 +3,24 @@ import { fill, h } from "../../shared/dom.js";
 import { get, go, page, post, refresh, remove } from "../api.js";
 import { button, heading, leftOut, problem, toast } from "../controls.js";
 import { startRecluster } from "../edits.js";
+import { isActive, meter, pause } from "../progress.js";
 
-const POLL_MILLISECONDS = 400;
-const DOING = { cluster: "Finding themes in", add: "Adding", recluster: "Regrouping" };
-const isActive = (job) => job.state === "queued" || job.state === "running";
+const DOING = { cluster: "Finding themes in", add: "Adding", recluster: "Regrouping", classify: "Coding" };
 const titleOf = (job) => `${DOING[job.kind]} “${job.title}”`;
+const resultOf = (job) => job.collection ? page.collection(job.collection) : page.codes(job.upload);
 const dismiss = (job) => post(`jobs/${job.id}/dismiss`);
 
 /** Call `step` now and then, for as long as it says to and the node is on the page. */
 async function poll(node, step) {
-  do await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  do await pause();
   while (node.isConnected && (await step().catch(() => refresh())));
-}
-
-function meter() {
-  const [bar, stage] = [
-    h("progress", { "aria-label": "Progress" }),
-    h("p.hint", { role: "status" }),
-  ];
-  const node = h("div.meter", bar, stage);
-  node.show = (job) => {
-    const counted = job.total > 1 && job.done > 0;
-    if (counted) bar.value = job.done / job.total;
-    else bar.removeAttribute("value");
-    stage.textContent =
-      job.state === "queued"
-        ? "Waiting for another job to end"
-        : `${job.stage}${counted ? `: ${Math.floor(100 * bar.value)}%` : "…"}`;
-    return node;
-  };
-  return node;
 }
 
 export async function jobView(id) {
   const job = await get(`jobs/${id}`);
   if (job.state === "done") {
-    if (job.kind !== "cluster" && !job.skipped) toast(job.message);
-    return go(page.collection(job.collection), true);
+    if (["add", "recluster"].includes(job.kind) && !job.skipped) toast(job.message);
+    return go(resultOf(job), true);
   }
   const back = job.collection ? page.collection(job.collection) : page.home();
   if (!isActive(job)) {
@@ -101,7 +82,7 @@ function lossView({ collection, k, losses }, back) {
 /** How a job failed, or which files it left out. It stays, on every page, until it is dismissed. */
 function outcome(job) {
   const failed = job.state === "failed";
-  const href = failed ? page.job(job.id) : page.collection(job.collection);
+  const href = failed ? page.job(job.id) : resultOf(job);
   const node = h(
     `div.outcome.${failed ? "problem" : "notice"}`,
     { role: "alert" },
@@ -125,13 +106,15 @@ function outcome(job) {
 export function jobNotices(first, concerns) {
   const node = h("div.jobs");
   const [meters, told] = [new Map(), new Set()];
-  function show(jobs) {
+  function show(all) {
+    // The others work out part of a page, and show their progress there.
+    const jobs = all.filter((job) => job.kind in DOING);
     for (const job of jobs) {
       const { id } = job;
       const notable = !job.dismissed && (job.state === "failed" || job.skipped > 0);
       if (meters.has(id) && !isActive(job)) {
         if (!node.isConnected) return false;
-        if (!notable) toast(job.message);
+        if (!notable) toast(job.message, job.kind === "classify" && job.state === "done" && button("See the codes", null, () => go(resultOf(job))));
         refresh(job.collection && page.collection(job.collection));
         return false;
       }

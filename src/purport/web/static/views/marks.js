@@ -1,10 +1,11 @@
 // A document's text with its concepts and roles marked.
 import { fill, h } from "../../shared/dom.js";
-import { button, marked, tick } from "../controls.js";
+import { button, divided, marked, tick } from "../controls.js";
 
 // Sentences come in steps of this many, and the weightier half of the concepts is marked, up to this many.
 const STEP = 60;
 const CONCEPTS = 30;
+const PIECE = 2000;
 // PropBank's roles in plain words. The numbered ones past ARG1 mean what their verb needs.
 const ROLES = {
   V: "action",
@@ -36,20 +37,59 @@ const core = (role) => role.replace(/^[RC]-/, "").replace("ARGM-", "");
 export const plainRole = (phrase) =>
   phrase.replace(/^\S*ARG\S+/, (role) => `the “${ROLES[core(role)] ?? role}”`);
 
-/** The `reasons` for its cluster are marked, whatever their weight. */
-export function markedText({ text, sentences, concepts }, reasons) {
+/** Where a page's address asks for marks: at one place, or on some words. The main one is first. */
+export function placesIn(text, { at, words, near = "" }) {
+  if (/^\d+-\d+$/.test(at)) return [at.split("-").map(Number)];
+  if (!words) return [];
+  const loosely = (phrase) => phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  // Scripts that put no spaces between words have no edges to look for.
+  const letter = "[\\p{LC}\\p{N}]";
+  const any = words.split("|").filter(Boolean).sort((a, b) => b.length - a.length).map(loosely);
+  const pattern = new RegExp(`(?<!${letter})(?:${any.join("|")})(?!${letter})`, "giu");
+  const main = text.search(new RegExp(loosely(near), "iu"));
+  const places = [];
+  let [index, point] = [0, 0];
+  for (const found of text.matchAll(pattern)) {
+    point += Array.from(text.slice(index, (index = found.index))).length;
+    places[index === main ? "unshift" : "push"]([point, point + Array.from(found[0]).length]);
+  }
+  return places;
+}
+
+/** A text that has not been analysed, in pieces that pass for its sentences. */
+export function unmarked(text) {
+  const { length } = Array.from(text);
+  const piece = (_, at) => ({ start: at * PIECE, end: Math.min((at + 1) * PIECE, length), frames: [] });
+  return { text, concepts: [], sentences: Array.from({ length: Math.ceil(length / PIECE) }, piece) };
+}
+
+/**
+ * The `reasons` for its cluster are marked, whatever their weight. `places` are what the reader came
+ * to see. With `passages`, each is a block of its own, which `frame(passage, text)` makes.
+ */
+export function markedText({ text, sentences, concepts }, { reasons, places, passages, frame }) {
   const weighty = Math.min(Math.ceil(concepts.length / 2), CONCEPTS);
   const letters = Array.from(text);
-  const spans = concepts
-    .filter(({ concept }, at) => at < weighty || reasons.some((each) => each.concept === concept))
-    .flatMap((each) => each.spans)
-    .sort((a, b) => a[0] - b[0] || b[1] - a[1]);
-  const piece = (start, end) => marked(letters, spans, start, end);
+  const inOrder = (spans) => spans.toSorted((a, b) => a[0] - b[0] || b[1] - a[1]);
+  const spans = inOrder(
+    concepts
+      .filter(({ concept }, at) => at < weighty || reasons.some((each) => each.concept === concept))
+      .flatMap((each) => each.spans),
+  );
+  const found = inOrder(places);
+  const [main] = places;
+  const withConcepts = (start, end) => marked(letters, spans, start, end);
+  const withPlace = (start, end) =>
+    h("mark.found", { "data-main": start < main[1] && end > main[0] }, withConcepts(start, end));
+  const piece = (start, end) => divided(found, start, end, withPlace, withConcepts);
   const withRoles = sentences.some((sentence) => sentence.frames.length);
 
   /** A sentence shows one verb's roles at a time. Its other verbs are buttons that show theirs. */
-  function sentenceNode({ start, end, frames }) {
+  function sentenceNode(start, end, all) {
     const node = h("span");
+    const frames = all
+      .map((frame) => frame.filter((span) => span.start >= start && span.end <= end))
+      .filter((frame) => frame.some((span) => span.role === "V"));
     const verbs = frames.map((frame) => frame.find((span) => span.role === "V"));
     function withVerbs(from, to, current) {
       const parts = [];
@@ -92,22 +132,38 @@ export function markedText({ text, sentences, concepts }, reasons) {
     );
   }
 
-  const body = h("p.prose.concepts", { dir: "auto" });
+  /** The text between two places. A passage may hold part of a sentence. */
+  function range(start, end) {
+    const own = sentences.filter((each) => each.end > start && each.start < end);
+    const bounds = own.map((each) => [each.start, each.end]);
+    return divided(bounds, start, end, (from, to, at) => sentenceNode(from, to, own[at].frames), piece);
+  }
+
+  const body = h("div.prose");
   const more = button("Show more", null, extend);
+  const parts = passages ?? sentences;
   let [done, upTo] = [0, 0];
   function extend() {
-    for (const sentence of sentences.slice(done, (done += STEP))) {
-      body.append(letters.slice(upTo, sentence.start).join(""), sentenceNode(sentence));
-      upTo = sentence.end;
+    const next = parts.slice(done, (done += STEP));
+    more.hidden = done >= parts.length;
+    const end = more.hidden ? letters.length : next.at(-1).end;
+    if (!passages) body.append(h("span", range(upTo, end)));
+    else {
+      const between = (from, to) => letters.slice(from, to).join("").trim() && h("p.hint", letters.slice(from, to).join("").trim());
+      const block = (from, to, at) => frame(next[at], range(from, to));
+      body.append(h("div", divided(next.map((each) => [each.start, each.end]), upTo, end, block, between)));
     }
-    more.hidden = done >= sentences.length;
-    if (more.hidden) body.append(letters.slice(upTo).join(""));
+    upTo = end;
   }
-  extend();
-  body.classList.toggle("roles", withRoles);
+  do extend();
+  while (!more.hidden && upTo < main?.[1]);
 
-  const toggle = (label, name) =>
-    tick(label, { checked: true, onchange: () => body.classList.toggle(name) });
+  // What the reader came to see stands out alone, until they ask for the rest.
+  const plain = places.length > 0 || !!passages;
+  const toggle = (label, name) => {
+    body.classList.toggle(name, !plain);
+    return tick(label, { checked: !plain, onchange: () => body.classList.toggle(name) });
+  };
   const several = sentences.some((sentence) => sentence.frames.length > 1);
   return h(
     "div",
@@ -116,7 +172,7 @@ export function markedText({ text, sentences, concepts }, reasons) {
       h("h2", "Text"),
       h(
         "div.actions",
-        toggle(h("mark", "Concepts"), "concepts"),
+        concepts.length > 0 && toggle(h("mark", "Concepts"), "concepts"),
         withRoles && toggle("Roles", "roles"),
       ),
     ),
@@ -124,7 +180,7 @@ export function markedText({ text, sentences, concepts }, reasons) {
     more,
     withRoles &&
       h(
-        "p.hint",
+        "p.hint.about-roles",
         "Roles show who does what to what.",
         several && " Choose a verb with a dotted line to see its own.",
       ),

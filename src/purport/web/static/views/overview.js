@@ -5,16 +5,18 @@ import { documentMap, linkToMap } from "../../shared/map.js";
 import { get, go, inside, page } from "../api.js";
 import { button, card, heading, later } from "../controls.js";
 import { merge, recluster } from "../edits.js";
+import { stateOf } from "../memory.js";
 
 let kept = {};
 
-/** The map of a collection. Its points are fetched once for each state of the collection. */
+/** The map of a collection. Its points are fetched once for each state of it and of the filter. */
 export async function mapOf(collection, lit) {
-  const { name, revision } = collection;
-  if (kept.name !== name || kept.revision !== revision)
-    kept = { name, revision, points: await get(inside(name, "/map")) };
+  const { name, revision, filter } = collection;
+  const [key, state] = [JSON.stringify([name, revision, filter]), stateOf("map")];
+  if (kept.key !== key) kept = { key, points: await get(inside(name, "/map"), { filter }) };
   const { points } = kept;
-  return documentMap(points, collection, {
+  return documentMap(points, collection.shown, {
+    state,
     lit,
     link: (id) => page.cluster(name, id),
     open: (at) => go(page.document(name, points.ids[at])),
@@ -24,15 +26,17 @@ export async function mapOf(collection, lit) {
 }
 
 export function overviewView(collection) {
-  const { name, documents, with_text, clusters, themes } = collection;
+  const { name, documents, with_text, clusters, themes, shown } = collection;
   const link = (id) => page.cluster(name, id);
-  const sizes = sizeChart(collection, link);
+  const sizes = sizeChart(shown, link, { state: stateOf("sizes") });
   const map = mapOf(collection).then((node) => (linkToMap(sizes, node), node));
   const blank = documents - with_text;
   const lead = [
     `${counted(with_text, "document")} in ${counted(clusters.length, "cluster")}`,
     themes.length > 0 && ` under ${counted(themes.length, "theme")}`,
     blank > 0 && `, and ${counted(blank, "row")} with no text`,
+    collection.unit !== "document" &&
+      `. Each ${collection.unit} has a cluster of its own, so shares can add up to more than 100%.`,
   ];
   const titled = (title, hint) => [title, h("span.hint", hint)];
   return h(
@@ -53,7 +57,7 @@ export function overviewView(collection) {
       card(titled("Cluster sizes", "Choose one to read it"), sizes),
       card(titled("Map", "Each dot is a document. Scroll to zoom, drag to move"), later(map)),
     ),
-    card("Tree", treeChart(collection, link)),
+    card("Tree", treeChart(shown, link, { state: stateOf("tree") })),
     h("p.hint.foot", "Every change is saved at once, in ", h("code", collection.file)),
   );
 }

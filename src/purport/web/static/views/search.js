@@ -1,30 +1,36 @@
 // Search results, in named groups.
 import { counted, h, number } from "../../shared/dom.js";
-import { get, inside, page } from "../api.js";
-import { card, clusterLink, heading, hitRow, later, trail } from "../controls.js";
+import { get, go, inside, page } from "../api.js";
+import { card, clusterLink, heading, later } from "../controls.js";
+import { documentRow, hitRow, tickedCard } from "../rows.js";
+import { rolesIn } from "./statements.js";
 
 const HITS = 50;
+// When nothing matches, a few of the nearest are enough.
+const NEAREST = 5;
 
 export async function searchView(collection, values) {
   const { q = "", cluster, group } = values;
-  const find = (more) => get(inside(collection.name, "/search"), { q, cluster, n: HITS, ...more });
-  const address = (more) => page.search(collection.name, { ...values, ...more });
+  const { name, filter } = collection;
+  if (rolesIn(q)) return go(page.inside(name, "statements", { ...rolesIn(q), cluster }), true);
+  const find = (more) => get(inside(name, "/search"), { q, cluster, filter, n: HITS, copies: false, ...more });
   // The hits come at once, and their groups when they are ready. An open group needs both.
   const first = q.trim() ? await find({ group: group !== undefined }) : { hits: [] };
+  const { correction, document: named } = first;
   const where = cluster && [
     " in ",
     clusterLink(collection, Number(cluster)),
     " · ",
-    h("a", { href: address({ cluster: null, group: null }) }, "Search everywhere"),
+    h("a", { href: page.same({ cluster: null, group: null }) }, "Search everywhere"),
   ];
-  if (!first.hits.length) {
+  const byId = named && card("The document with this id", h("ul.rows", documentRow(collection, named.id, named.excerpt || "(no text)", { facts: clusterLink(collection, named.cluster) })));
+  const rows = (hits) => h("ol.rows", hits.map((hit) => hitRow(collection, hit)));
+  if (!first.hits.some((hit) => hit.matched)) {
+    const none = ["No document has these words or words like them", where];
     return h(
-      "div.card.empty",
-      heading(`Nothing found for “${q}”`, [
-        "No document matches",
-        where,
-        ". Try other words, or describe what you want in a sentence.",
-      ]),
+      "div.stack",
+      named ? heading(`“${q}”`) : heading(`Nothing matches “${q}”`, none),
+      byId || (first.hits.length > 0 && card("The nearest in meaning", rows(first.hits.slice(0, NEAREST)))),
     );
   }
   const open = first.groups?.[group];
@@ -37,7 +43,7 @@ export async function searchView(collection, values) {
         h(
           "a",
           {
-            href: address({ group: at }),
+            href: page.same({ group: at }),
             "aria-current": (open ? Number(group) : null) === at && "true",
           },
           h("span", { dir: "auto" }, name),
@@ -51,28 +57,25 @@ export async function searchView(collection, values) {
     );
   }
 
+  const title = open?.name ?? "All results";
+  const row = (hit) => hitRow(collection, hit, !hit.matched && h("span", "Only near in meaning"));
   return h(
     "div.stack",
-    trail(collection),
-    heading(`“${q}”`, [
-      first.hits.length === HITS
-        ? `The ${HITS} best results`
-        : counted(first.hits.length, "result"),
+    heading(`“${correction ?? q}”`, [
+      correction && `No document has “${q}”, so its spelling was corrected. `,
+      first.hits.length === HITS ? `The ${HITS} best results` : counted(first.hits.length, "result"),
       where,
+      " · ",
+      h("a", { href: page.inside(name, "statements", { cluster }) }, "Ask who did what"),
     ]),
+    byId,
     h(
       "div.columns.results",
-      card(
-        "Groups",
-        first.groups ? groupList(first) : later(find({ group: true }).then(groupList)),
-      ),
-      card(
-        open?.name ?? "All results",
-        h(
-          "ol.rows",
-          hits.map((hit) => hitRow(collection, hit)),
-        ),
-      ),
+      card("Groups", first.groups ? groupList(first) : later(find({ group: true }).then(groupList))),
+      // A hit does not tell which of its document's passages a move should take.
+      collection.unit === "document"
+        ? tickedCard(collection, { list: ["search", q], title, members: hits, row })
+        : card(title, h("ol.rows", hits.map(row))),
     ),
   );
 }

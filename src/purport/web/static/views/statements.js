@@ -1,0 +1,102 @@
+// What the documents say: a list of statements that open to their quotes, and who did what.
+import { counted, h, number } from "../../shared/dom.js";
+import { stepped } from "../../shared/lists.js";
+import { go, inside, page } from "../api.js";
+import { button, clusterLink, field, heading, select, sizedLine } from "../controls.js";
+import { stateOf } from "../memory.js";
+import { awaited } from "../progress.js";
+import { documentRow } from "../rows.js";
+
+const [MOST, QUOTES] = [200, 10];
+const ROLE = /\b(who|did|what):\s*(?:"([^"]*)"|(\S+))/gi;
+
+/** The roles that a query such as `who:bank did:close denied` asks for, if it does. */
+export function rolesIn(q) {
+  const roles = [...q.matchAll(ROLE)].map(([, role, a, b]) => [role.toLowerCase(), a ?? b]);
+  const [stance] = q.replace(ROLE, "").toLowerCase().match(/\b(denied|affirmed)\b/) ?? [];
+  return roles.length > 0 && { ...Object.fromEntries(roles), denied: stance && stance === "denied" };
+}
+
+export const tone = (word) => word !== "neutral" && h(`span.badge.${word}`, word);
+
+/** The statements that `asked` (a cluster, or roles) selects. `none` is said if there are none. */
+export function statementList(collection, asked, { first, none, lead }) {
+  const [path, state] = [inside(collection.name, "/statements"), stateOf("statements")];
+  const values = { ...asked, filter: collection.filter };
+
+  function quotes({ text, cluster, size }, start = 0) {
+    const row = ({ id, start, end, before, text, after }) =>
+      documentRow(collection, id, [before, h("mark", text), after], {
+        place: { at: `${start}-${end}` },
+        whole: true,
+      });
+    const next = start + QUOTES;
+    const more = button(`Show ${Math.min(size - next, QUOTES)} more`, null, () => {
+      more.replaceWith(quotes({ text, cluster, size }, next));
+    }, { class: "small" });
+    return awaited(path, { ...values, cluster, text, start, quotes: QUOTES }, ({ statements }) =>
+      h("div", h("ol.rows", statements[0]?.quotes.map(row)), next < size && more),
+    );
+  }
+
+  function line(statement, most) {
+    const { text, size, cluster } = statement;
+    const key = `${cluster} ${text}`;
+    function ontoggle() {
+      state[key] = node.open;
+      if (node.open && node.children.length === 1) node.append(quotes(statement));
+    }
+    const label = [h("strong", { dir: "auto" }, text), tone(statement.tone), Number(asked.cluster) !== cluster && clusterLink(collection, cluster)];
+    const below = h("q", { dir: "auto" }, statement.quotes[0].text);
+    const node = h("details.statement", { ontoggle, open: !!state[key] }, sizedLine(label, size / most, h("span", number(size)), { cluster, below }));
+    if (node.open) ontoggle();
+    return h("li", node);
+  }
+
+  return awaited(path, { ...values, n: MOST }, (found) => {
+    const { statements, total } = found;
+    if (!total) return h("p.hint", none);
+    const draw = (each) => line(each, statements[0].size);
+    return h(
+      "div",
+      lead && h("p.hint", lead(found), total > MOST && ` These are the ${MOST} largest.`),
+      stepped(h("ol.statements"), statements, draw, { state, first }),
+    );
+  });
+}
+
+export function statementsView(collection, { who, did, what, denied, cluster }) {
+  const role = (label, name, value, placeholder) =>
+    field(label, h("input", { name, value, placeholder, maxlength: 200, autocomplete: "off" }));
+  function onsubmit(event) {
+    event.preventDefault();
+    const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
+    go(page.inside(collection.name, "statements", { ...Object.fromEntries(given), cluster }));
+  }
+  const stances = [["", "Either"], ["false", "Affirmed"], ["true", "Denied"]];
+  return h(
+    "div.stack",
+    heading("Who did what", [
+      "What the documents say, however each words it",
+      cluster && [", in ", clusterLink(collection, Number(cluster))],
+    ]),
+    h(
+      "form.card.roles-form",
+      { onsubmit },
+      role("Who", "who", who, "bank"),
+      role("Did", "did", did, "close"),
+      role("What", "what", what, "account"),
+      field("Said to be so?", select(stances, denied, { name: "denied" })),
+      h("button.primary", "Find"),
+      h("p.hint", "Fill in any of them. A word finds its synonyms and kinds too: “vehicle” finds “car”."),
+    ),
+    h(
+      "section.card",
+      statementList(collection, { who, did, what, denied, cluster }, {
+        first: 30,
+        none: "No document says that. Try filling in fewer of the boxes.",
+        lead: ({ total, documents }) => `${counted(total, "statement")}, in ${counted(documents, "document")}. Choose one to read its quotes.`,
+      }),
+    ),
+  );
+}
