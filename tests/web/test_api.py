@@ -264,7 +264,8 @@ def test_bad_requests_are_explained(client):
         ("POST", "/documents", {"upload": "nope"}, 404, "Send the files again"),
     ]:
         answer = client.request(method, TICKETS + path, json=body)
-        assert (answer.status_code, set(answer.json())) == (status, {"type", "message"}), path
+        assert answer.status_code == status, path
+        assert set(answer.json()) - {"option"} == {"type", "message"}, path
         assert words in answer.json()["message"]
         assert not re.search("--|`show`|`purport", answer.json()["message"])
 

@@ -58,9 +58,16 @@ def preview(progress: Progress, folder: str, reading: dict, path: str | None) ->
 
 
 def cluster(
-    progress: Progress, folder: str, reading: dict, options: dict, draft: str
+    progress: Progress,
+    folder: str,
+    reading: dict,
+    options: dict,
+    draft: str,
+    vocabulary: str | None,
 ) -> dict[str, Any]:
     source = _read(progress, folder, reading, None)
+    if vocabulary is not None:
+        options["vocabulary"] = sorted(p for p in Path(vocabulary).rglob("*") if p.is_file())
     collection = purport.cluster(source, **options, progress=progress)
     progress("Saving", 0, 1)
     collection.save(draft)

@@ -52,6 +52,10 @@ class NewCollection(ReadOptions):
     algorithm: str = Settings.algorithm
     seed: int = Settings.seed
     stop_words: list[str] = Field([], description="More words to ignore.")
+    language: str = Field("auto", description="A code such as `de`, or several: `de,en`.")
+    seeds: list[str] = Field([], description="Subjects that you expect.")
+    across: str | None = Field(None, description="A column that should not decide the clusters.")
+    vocabulary: str | None = Field(None, description="Another upload, which holds vocabularies.")
 
 
 class NewDocuments(ReadOptions):
@@ -146,12 +150,19 @@ async def preview_upload(
 async def cluster_upload(body: NewCollection, server: Server) -> Job:
     """Cluster an upload. When the job is done, it names the new collection."""
     title = body.name.strip()[:200] or server.uploads.get(body.upload).title()
-    options = body.model_dump(exclude={"upload", "name", *ReadOptions.model_fields})
+    options = body.model_dump(
+        exclude={"upload", "name", "vocabulary", *ReadOptions.model_fields}, exclude_defaults=True
+    )
+    vocabulary = None if body.vocabulary is None else server.uploads.get(body.vocabulary).folder
     job = Job("cluster", title, upload=body.upload)
 
     async def work(given: dict[str, Any]) -> dict[str, Any]:
         with server.registry.draft() as draft:
-            given |= {"options": options | {"encoder": server.encoder}, "draft": draft}
+            given |= {
+                "options": options | {"encoder": server.encoder},
+                "draft": draft,
+                "vocabulary": vocabulary,
+            }
             result = await processes.run("cluster", given, job.progress)
             job.collection = server.registry.keep(draft, title)
         return result

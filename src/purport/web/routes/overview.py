@@ -11,6 +11,8 @@ from purport import files
 from purport.clustering.algorithms import ALGORITHMS
 from purport.collection import Edit, peek
 from purport.errors import CollectionError
+from purport.language import NAMES
+from purport.language.notes import language_note
 from purport.report import chart_data
 from purport.vectors.methods import METHODS
 from purport.web import limits
@@ -33,6 +35,7 @@ class ServerInfo:
     methods: list[str]
     algorithms: list[str]
     formats: list[str]
+    languages: dict[str, str]
     upload_bytes: int
     upload_files: int
 
@@ -56,12 +59,14 @@ class Overview(chart_data.Tree):
     `history` ends with the edit that undo takes back, and `undone` with the one that redo repeats.
     Where the `unit` is not "document", a document counts in the cluster of each of its passages.
     With a filter, the sizes and `with_text` are of the documents that pass it.
+    `note` says how a collection that is not in English was read.
     """
 
     name: str
     file: str
     revision: str
     unit: str
+    note: str | None
     columns: list[str]
     text_columns: list[str]
     history: list[Edit]
@@ -77,6 +82,7 @@ def about(server: Server) -> ServerInfo:
         methods=list(METHODS),
         algorithms=list(ALGORITHMS),
         formats=list(files.OUTPUT_FORMATS),
+        languages=dict(NAMES),
         upload_bytes=limits.UPLOAD_BYTES,
         upload_files=limits.UPLOAD_FILES,
     )
@@ -102,6 +108,7 @@ def overview(opened: Open, chosen: Chosen) -> Overview:
             file=str(opened.path),
             revision=collection.revision,
             unit=collection.unit,
+            note=language_note(collection.settings),
             columns=collection.columns,
             text_columns=collection.text_columns,
             history=collection.history[-LATEST_EDITS:],

@@ -94,5 +94,9 @@ def get_similar(opened: Open, id: Id, n: Hits = 10) -> list[SearchHit]:
 def _groups(collection: Collection, hits: list[SearchHit], query: str) -> list[Group]:
     settings, passages = collection.settings, [hit.passage for hit in hits]
     return purport.group_results(
-        passages, query, encoder=settings.encoder, stop_words=settings.stop_words
+        passages,
+        query,
+        encoder=settings.encoder,
+        stop_words=settings.stop_words,
+        language=settings.language,
     )

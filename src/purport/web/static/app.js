@@ -77,7 +77,8 @@ function open(name, turn) {
 
 function failure(error, collection) {
   if (error.status === 401) return tokenForm();
-  if (error.option === "day_first") return h("div.card.empty", heading("Which way round are the dates?"), trouble(error));
+  if (error.option === "day_first")
+    return h("div.card.empty", heading("Which way round are the dates?"), trouble(error));
   const title =
     { 0: "No connection", 400: "Not found", 404: "Not found" }[error.status] ??
     "This page cannot be shown";

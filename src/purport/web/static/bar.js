@@ -71,8 +71,14 @@ const BY_COLUMN = ["trends", "groups"];
 /** The links to a collection's views, and its filter. */
 export function tabs(collection, current) {
   const tab = ([path, label]) =>
-    h("a", { href: page.inside(collection.name, path), "aria-current": path === current && "page" }, label);
-  const offered = TABS.filter(([path]) => otherColumns(collection).length || !BY_COLUMN.includes(path));
+    h(
+      "a",
+      { href: page.inside(collection.name, path), "aria-current": path === current && "page" },
+      label,
+    );
+  const offered = TABS.filter(
+    ([path]) => otherColumns(collection).length || !BY_COLUMN.includes(path),
+  );
   return [
     h("div.tabs", h("nav", { "aria-label": "Views" }, offered.map(tab)), filterButton(collection)),
     filterLine(collection, ![...BY_COLUMN, "findings"].includes(current)),
@@ -102,7 +108,9 @@ export function showBar(collection, q) {
         "add",
         item("Files", "Such as next month's rows", () => choose(name)),
         item("A folder", null, () => choose(name, true)),
-        item("Files to code", "By a code book. Nothing is added here", () => choose(null, false, { task: "code" })),
+        item("Files to code", "By a code book. Nothing is added here", () =>
+          choose(null, false, { task: "code" }),
+        ),
       ),
       downloads(collection),
       themeButton(),

@@ -72,7 +72,11 @@ export function choices(items, chosen, type = "checkbox") {
       if (type === "radio") chosen.clear();
       chosen[target.checked ? "add" : "delete"](value);
     }
-    const label = [id != null && dot(id), h("span", { dir: "auto" }, name), h("span.hint", number(size))];
+    const label = [
+      id != null && dot(id),
+      h("span", { dir: "auto" }, name),
+      h("span.hint", number(size)),
+    ];
     return h("li", tick(label, { type, name: "choice", checked: chosen.has(value), onchange }));
   }
   return stepped(h("ul.choices"), items, line);
@@ -83,12 +87,15 @@ export const pageNumber = (values) => Math.max(parseInt(values.page) || 1, 1);
 export function pager(current, pages) {
   const turn = (label, to) =>
     button(label, null, () => go(page.same({ page: to })), { disabled: to < 1 || to > pages });
-  return pages > 1 && h(
-    "nav.pager",
-    { "aria-label": "Pages" },
-    turn("Previous", current - 1),
-    h("span.hint", `Page ${number(current)} of ${number(pages)}`),
-    turn("Next", current + 1),
+  return (
+    pages > 1 &&
+    h(
+      "nav.pager",
+      { "aria-label": "Pages" },
+      turn("Previous", current - 1),
+      h("span.hint", `Page ${number(current)} of ${number(pages)}`),
+      turn("Next", current + 1),
+    )
   );
 }
 
@@ -159,7 +166,11 @@ export function trouble({ message, option }) {
       document.querySelector("dialog")?.close();
       refresh();
     });
-  return h("div.notice.stack", h("p", message), h("div.actions", order("Day first", true), order("Month first", false)));
+  return h(
+    "div.notice.stack",
+    h("p", message),
+    h("div.actions", order("Day first", true), order("Month first", false)),
+  );
 }
 
 let fading;

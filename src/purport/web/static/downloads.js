@@ -56,7 +56,11 @@ export function downloads(collection) {
   const parts = menu(
     "Download",
     "download",
-    item("Report", "One page to send on", slowly(() => askForReport(collection))),
+    item(
+      "Report",
+      "One page to send on",
+      slowly(() => askForReport(collection)),
+    ),
     item("Table", "Every row, with its cluster", () =>
       askForTable("Download the table", inside(name, "/table"), `${name}-clusters`, {
         wide: "cluster",
@@ -66,7 +70,10 @@ export function downloads(collection) {
     ),
     item("Code book", "To edit, and code later files by", () =>
       askForTable("Download the code book", inside(name, "/codebook"), `${name}-codes`, {
-        note: h("p", "Each cluster is a code, with examples. Edit it as you like. Then choose Add, “Files to code”, and give it with your next file."),
+        note: h(
+          "p",
+          "Each cluster is a code, with examples. Edit it as you like. Then choose Add, “Files to code”, and give it with your next file.",
+        ),
       }),
     ),
     item(

@@ -26,17 +26,27 @@ export function rename(collection, { id, name }) {
 
 /** Clusters to choose from, but for one. A long list can be filtered and sorted. */
 function clusterChoices(collection, legend, but, chosen, type) {
-  const all = collection.clusters.filter(({ id }) => id !== but?.id).map((each) => ({ ...each, value: each.id }));
-  return h("fieldset", h("legend", legend), listing(all, (shown) => choices(shown, chosen, type)));
+  const all = collection.clusters
+    .filter(({ id }) => id !== but?.id)
+    .map((each) => ({ ...each, value: each.id }));
+  return h(
+    "fieldset",
+    h("legend", legend),
+    listing(all, (shown) => choices(shown, chosen, type)),
+  );
 }
 
-const nameInput = (attributes) => h("input", { name: "name", maxlength: 200, autocomplete: "off", ...attributes });
+const nameInput = (attributes) =>
+  h("input", { name: "name", maxlength: 200, autocomplete: "off", ...attributes });
 
 /** With `into`, the chosen clusters join that one. */
 export function merge(collection, into) {
   const chosen = new Set(into && [into.id]);
   const legend = into ? `Clusters to join “${into.name}”` : "Two or more clusters";
-  const body = [clusterChoices(collection, legend, into, chosen), field("New name", nameInput({ placeholder: "Automatic" }))];
+  const body = [
+    clusterChoices(collection, legend, into, chosen),
+    field("New name", nameInput({ placeholder: "Automatic" })),
+  ];
   ask("Merge clusters", body, "Merge", async (form, signal) => {
     if (chosen.size < 2)
       throw new Error(into ? "Tick at least one cluster." : "Tick at least two clusters.");
@@ -72,7 +82,10 @@ const taken = (members) => ({
 async function extent(collection, members, from, cluster) {
   const { ids, at } = taken(members);
   if (collection.unit !== "document") return [counted(ids.length, at ? "passage" : "document")];
-  const { documents, copies } = await post(inside(collection.name, "/move/preview"), { ids, cluster });
+  const { documents, copies } = await post(inside(collection.name, "/move/preview"), {
+    ids,
+    cluster,
+  });
   const same = `That includes ${counted(copies, "more document")} with the same text, since identical texts share a cluster.`;
   const emptied = documents === from?.size && !collection.themes.includes(from);
   return [
@@ -104,11 +117,25 @@ export async function move(collection, members, from) {
 
 export async function newCluster(collection, members) {
   const [count, ...notices] = await extent(collection, members);
-  const name = field("Name", nameInput({ required: true }), "Documents that you add later join it if they are like these.");
-  ask(`Start a cluster with ${count}`, [notices, name], "Start the cluster", async (form, signal) => {
-    const done = await edit(collection, "clusters", { ...taken(members), name: form.get("name") }, signal);
-    go(page.cluster(collection.name, done.clusters[0]));
-  });
+  const name = field(
+    "Name",
+    nameInput({ required: true }),
+    "Documents that you add later join it if they are like these.",
+  );
+  ask(
+    `Start a cluster with ${count}`,
+    [notices, name],
+    "Start the cluster",
+    async (form, signal) => {
+      const done = await edit(
+        collection,
+        "clusters",
+        { ...taken(members), name: form.get("name") },
+        signal,
+      );
+      go(page.cluster(collection.name, done.clusters[0]));
+    },
+  );
 }
 
 export async function startRecluster(name, options) {

@@ -44,7 +44,8 @@ async function choose(collection) {
     return listing(all, (shown) => choices(shown, where.get(column)));
   }
 
-  const day = (label, name) => field(label, h("input", { type: "date", name, value: filter[name] }));
+  const day = (label, name) =>
+    field(label, h("input", { type: "date", name, value: filter[name] }));
   const onchange = ({ target }) => show(target.value);
   const body = [
     dates.length > 1 && field("Date", select(dates, filter.date, { name: "date" })),
@@ -81,9 +82,15 @@ export function filterLine(collection, applies) {
   return h(
     "div.filters",
     Object.entries(where).map(([column, values]) =>
-      term(`${column}: ${[values].flat().map((value) => value || EMPTY).join(", ")}`, {
-        where: { ...where, [column]: [] },
-      }),
+      term(
+        `${column}: ${[values]
+          .flat()
+          .map((value) => value || EMPTY)
+          .join(", ")}`,
+        {
+          where: { ...where, [column]: [] },
+        },
+      ),
     ),
     span && term(`${date}: ${span}`, { since: null, until: null }),
     h("span.hint", applies ? count : "This page compares all the documents, whatever the filter."),

@@ -3,7 +3,19 @@ import { breakdownChart, conceptChart, sizeChart } from "../../shared/charts.js"
 import { counted, dot, fill, h, percent } from "../../shared/dom.js";
 import { direction, timeChart } from "../../shared/time.js";
 import { columnsOf, dayFirst, get, inside, page } from "../api.js";
-import { button, card, clusterLink, heading, later, nodeOf, otherColumns, pageNumber, pager, select, trail } from "../controls.js";
+import {
+  button,
+  card,
+  clusterLink,
+  heading,
+  later,
+  nodeOf,
+  otherColumns,
+  pageNumber,
+  pager,
+  select,
+  trail,
+} from "../controls.js";
 import { merge, rename, split } from "../edits.js";
 import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
@@ -26,11 +38,20 @@ export async function clusterView(collection, values, given) {
   const current = Math.min(pageNumber(values), pages);
   const [detail, listed] = await Promise.all([
     get(inside(name, `/clusters/${node.id}`)),
-    get(inside(name, "/documents"), { cluster: node.id, filter, start: (current - 1) * PAGE, n: PAGE }),
+    get(inside(name, "/documents"), {
+      cluster: node.id,
+      filter,
+      start: (current - 1) * PAGE,
+      n: PAGE,
+    }),
   ]);
   const parts = shown.clusters.filter((each) => each.parent === node.id);
   const isTheme = collection.themes.includes(node);
-  const whole = filter ? "those that pass the filter" : collection.with_text < collection.documents ? "all with text" : "all";
+  const whole = filter
+    ? "those that pass the filter"
+    : collection.with_text < collection.documents
+      ? "all with text"
+      : "all";
   const unfiltered = filter && h("span.hint", "Without the filter");
   const row = ({ id, excerpt, score, cluster, moved, start, end }) =>
     documentRow(collection, id, excerpt, {
@@ -39,7 +60,11 @@ export async function clusterView(collection, values, given) {
         cluster !== node.id && clusterLink(collection, cluster),
         moved
           ? h("span", "Moved here by you")
-          : h("span", { title: "How well it fits its cluster, from 0 to 1" }, `Fit ${score.toFixed(2)}`),
+          : h(
+              "span",
+              { title: "How well it fits its cluster, from 0 to 1" },
+              `Fit ${score.toFixed(2)}`,
+            ),
       ],
     });
   const title = [
@@ -53,31 +78,57 @@ export async function clusterView(collection, values, given) {
       [!isTheme && dot(node.id), node.name],
       `${counted(size, "document")}, ${percent(size, shown.with_text)} of ${whole}`,
       button("Rename", "rename", () => rename(collection, node)),
-      !isTheme && button("Merge", "merge", () => merge(collection, node), { disabled: collection.clusters.length < 2 }),
-      !isTheme && button("Split", "split", () => split(collection, node), { disabled: node.size < 2 }),
+      !isTheme &&
+        button("Merge", "merge", () => merge(collection, node), {
+          disabled: collection.clusters.length < 2,
+        }),
+      !isTheme &&
+        button("Split", "split", () => split(collection, node), { disabled: node.size < 2 }),
     ),
     h(
       "div.columns",
       h(
         "div.stack",
-        current === 1 && card(
-          ["What they say", h("span.hint", "Choose one to read its quotes")],
-          statementList(collection, { cluster: node.id }, { first: STATEMENTS, none: "No two of these documents say the same thing." }),
-        ),
+        current === 1 &&
+          card(
+            ["What they say", h("span.hint", "Choose one to read its quotes")],
+            statementList(
+              collection,
+              { cluster: node.id },
+              { first: STATEMENTS, none: "No two of these documents say the same thing." },
+            ),
+          ),
         tickedCard(
           collection,
           { list: node.id, from: node, title, members: listed.documents, row },
-          !size && h("p.hint", filter ? "None passes the filter." : "All have been moved or removed."),
+          !size &&
+            h("p.hint", filter ? "None passes the filter." : "All have been moved or removed."),
           pager(current, pages),
         ),
       ),
       h(
         "div.stack",
-        isTheme && card("Clusters", sizeChart({ with_text: size, clusters: parts }, (id) => page.cluster(name, id))),
+        isTheme &&
+          card(
+            "Clusters",
+            sizeChart({ with_text: size, clusters: parts }, (id) => page.cluster(name, id)),
+          ),
         later(overTime(collection, node, unfiltered)),
-        card(["Concepts", unfiltered], conceptChart(detail.frequencies, node, (q) => page.search(name, { q, cluster: node.id }))),
+        card(
+          ["Concepts", unfiltered],
+          conceptChart(detail.frequencies, node, (q) => page.search(name, { q, cluster: node.id })),
+        ),
         later(breakdown(collection, node)),
-        h("section.card.small", h("h2", "On the map"), later(mapOf(collection, (isTheme ? parts : [node]).map((each) => each.id)))),
+        h(
+          "section.card.small",
+          h("h2", "On the map"),
+          later(
+            mapOf(
+              collection,
+              (isTheme ? parts : [node]).map((each) => each.id),
+            ),
+          ),
+        ),
       ),
     ),
   );

@@ -14,12 +14,21 @@ export async function codesView(id) {
       "li",
       h(
         "details.statement",
-        sizedLine(h("strong", { dir: "auto" }, name), size / most, [h("span", number(size)), h("span.share", percent(size, coded))]),
-        h("ul.rows", examples.map((text) => h("li.row", h("span.text", { dir: "auto" }, text)))),
+        sizedLine(h("strong", { dir: "auto" }, name), size / most, [
+          h("span", number(size)),
+          h("span.share", percent(size, coded)),
+        ]),
+        h(
+          "ul.rows",
+          examples.map((text) => h("li.row", h("span.text", { dir: "auto" }, text))),
+        ),
         !size && h("p.hint", "No document has this code."),
       ),
     );
-  const save = () => askForTable("Download the coded table", `${path}/codes/table`, `${title}-coded`, { wide: "code" });
+  const save = () =>
+    askForTable("Download the coded table", `${path}/codes/table`, `${title}-coded`, {
+      wide: "code",
+    });
   return h(
     "div.stack",
     heading(
@@ -35,10 +44,18 @@ export async function codesView(id) {
     h("p.notice", "This result is not saved. Download it within the hour."),
     h(
       "div.columns",
-      card(["Documents by code", h("span.hint", "Choose one to see examples")], h("ol.statements", codes.map(line))),
+      card(
+        ["Documents by code", h("span.hint", "Choose one to see examples")],
+        h("ol.statements", codes.map(line)),
+      ),
       card(
         "Suggested new codes",
-        h("p.hint", suggestions.length ? "Subjects among the texts that fit no code. To use one, add it to your code book." : "There are none: the texts that fit no code are too few."),
+        h(
+          "p.hint",
+          suggestions.length
+            ? "Subjects among the texts that fit no code. To use one, add it to your code book."
+            : "There are none: the texts that fit no code are too few.",
+        ),
         h("ol.statements", suggestions.map(line)),
       ),
     ),

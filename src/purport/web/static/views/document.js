@@ -49,24 +49,42 @@ export async function documentView(collection, values) {
         clusterLink(collection, cluster),
         link("Why", () => {
           const found = about("/explanation", { at: start });
-          ask("Why this passage is here", later(found.then((each) => why(collection, each))), "Close");
+          ask(
+            "Why this passage is here",
+            later(found.then((each) => why(collection, each))),
+            "Close",
+          );
         }),
         link("Move passage", () => move(collection, [{ id, start }], nodeOf(collection, cluster))),
       ),
     );
   const marks = Promise.all([about("/marks"), reasons]).then(
     ([found, reasons]) => markedText(found, { reasons, places, passages, frame }),
-    (error) => h("div.stack", h("p.notice", error.message), markedText(unmarked(text), { places, passages, frame })),
+    (error) =>
+      h(
+        "div.stack",
+        h("p.notice", error.message),
+        markedText(unmarked(text), { places, passages, frame }),
+      ),
   );
   if (!history.state)
-    marks.then((shown) => setTimeout(() => shown.querySelector("[data-main]")?.scrollIntoView({ block: "center" })));
+    marks.then((shown) =>
+      setTimeout(() => shown.querySelector("[data-main]")?.scrollIntoView({ block: "center" })),
+    );
   return h(
     "div.stack",
     trail(collection, nodeOf(collection, node.parent), node),
     heading(
       `Document ${id}`,
-      h("span.tags", [...new Set(memberships.map((each) => each.cluster))].map((each) => clusterLink(collection, each))),
-      button(passages ? "Move all" : "Move", "move", () => move(collection, [{ id }], passages ? null : node)),
+      h(
+        "span.tags",
+        [...new Set(memberships.map((each) => each.cluster))].map((each) =>
+          clusterLink(collection, each),
+        ),
+      ),
+      button(passages ? "Move all" : "Move", "move", () =>
+        move(collection, [{ id }], passages ? null : node),
+      ),
       !passages && button("New cluster", "add", () => newCluster(collection, [{ id }])),
     ),
     h(
@@ -74,7 +92,8 @@ export async function documentView(collection, values) {
       h("div.stack", h("section.card", later(marks)), others(collection, id, about)),
       h(
         "div.stack",
-        !passages && card("Why it is here", later(explanation.then((found) => why(collection, found)))),
+        !passages &&
+          card("Why it is here", later(explanation.then((found) => why(collection, found)))),
         details,
       ),
     ),
@@ -84,9 +103,13 @@ export async function documentView(collection, values) {
 /** The documents like this one, or any that the user looks up, to compare it with. */
 function others(collection, id, about) {
   const compare = (other) =>
-    button("What they share", null, () => shared(id, other, about("/explanation", { other })), { class: "link" });
+    button("What they share", null, () => shared(id, other, about("/explanation", { other })), {
+      class: "link",
+    });
   function rows({ hits, document: named }) {
-    const found = hits.filter((hit) => ![id, named?.id].includes(hit.id) && (hit.matched || !named));
+    const found = hits.filter(
+      (hit) => ![id, named?.id].includes(hit.id) && (hit.matched || !named),
+    );
     if (!found.length && !named) return h("p.hint", "There are no others.");
     return h(
       "ul.rows",
@@ -96,7 +119,11 @@ function others(collection, id, about) {
   }
   const [title, place] = [h("h2"), h("div")];
   const label = "Compare with another";
-  const input = h("input", { type: "search", "aria-label": label, placeholder: `${label}: its id or words` });
+  const input = h("input", {
+    type: "search",
+    "aria-label": label,
+    placeholder: `${label}: its id or words`,
+  });
   function show(event) {
     event?.preventDefault();
     const q = input.value.trim();
@@ -106,7 +133,11 @@ function others(collection, id, about) {
     fill(title, q ? `Documents for “${q}”` : "Documents like this one");
     return fill(place, later(found.then(rows)));
   }
-  return h("section.card", h("div.heading", title, h("form.other", { onsubmit: show }, input)), show());
+  return h(
+    "section.card",
+    h("div.heading", title, h("form.other", { onsubmit: show }, input)),
+    show(),
+  );
 }
 
 function why(collection, found) {

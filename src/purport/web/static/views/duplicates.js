@@ -14,14 +14,36 @@ export function duplicatesView(collection, values) {
   const group = ({ ids, wordings }) =>
     h(
       "section.card",
-      h("div.heading", h("h2", counted(ids.length, "document"), h("span.hint", wordings.length > 1 ? "Nearly the same" : "The same text")), clusterLink(collection, wordings[0].cluster)),
-      h("ul.rows", wordings.map(({ id, excerpt }) => documentRow(collection, id, excerpt))),
-      ids.length > wordings.length && h("p.facts.ids", "All:", ids.slice(0, IDS).map(link), ids.length > IDS && `and ${number(ids.length - IDS)} more`),
+      h(
+        "div.heading",
+        h(
+          "h2",
+          counted(ids.length, "document"),
+          h("span.hint", wordings.length > 1 ? "Nearly the same" : "The same text"),
+        ),
+        clusterLink(collection, wordings[0].cluster),
+      ),
+      h(
+        "ul.rows",
+        wordings.map(({ id, excerpt }) => documentRow(collection, id, excerpt)),
+      ),
+      ids.length > wordings.length &&
+        h(
+          "p.facts.ids",
+          "All:",
+          ids.slice(0, IDS).map(link),
+          ids.length > IDS && `and ${number(ids.length - IDS)} more`,
+        ),
     );
   const draw = ({ total, documents, groups }) =>
     h(
       "div.stack",
-      h("p.notice", total ? `${counted(documents, "document")} in ${counted(total, "group")}. Without the repeats there would be ${number(documents - total)} fewer.` : "No two documents are duplicates."),
+      h(
+        "p.notice",
+        total
+          ? `${counted(documents, "document")} in ${counted(total, "group")}. Without the repeats there would be ${number(documents - total)} fewer.`
+          : "No two documents are duplicates.",
+      ),
       groups.map(group),
       pager(current, Math.ceil(total / PAGE)),
     );

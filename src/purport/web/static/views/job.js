@@ -5,9 +5,15 @@ import { button, heading, leftOut, problem, toast } from "../controls.js";
 import { startRecluster } from "../edits.js";
 import { isActive, meter, pause } from "../progress.js";
 
-const DOING = { cluster: "Finding themes in", add: "Adding", recluster: "Regrouping", classify: "Coding" };
+const DOING = {
+  cluster: "Finding themes in",
+  add: "Adding",
+  recluster: "Regrouping",
+  classify: "Coding",
+};
 const titleOf = (job) => `${DOING[job.kind]} “${job.title}”`;
-const resultOf = (job) => job.collection ? page.collection(job.collection) : page.codes(job.upload);
+const resultOf = (job) =>
+  job.collection ? page.collection(job.collection) : page.codes(job.upload);
 const dismiss = (job) => post(`jobs/${job.id}/dismiss`);
 
 /** Call `step` now and then, for as long as it says to and the node is on the page. */
@@ -114,7 +120,13 @@ export function jobNotices(first, concerns) {
       const notable = !job.dismissed && (job.state === "failed" || job.skipped > 0);
       if (meters.has(id) && !isActive(job)) {
         if (!node.isConnected) return false;
-        if (!notable) toast(job.message, job.kind === "classify" && job.state === "done" && button("See the codes", null, () => go(resultOf(job))));
+        if (!notable)
+          toast(
+            job.message,
+            job.kind === "classify" &&
+              job.state === "done" &&
+              button("See the codes", null, () => go(resultOf(job))),
+          );
         refresh(job.collection && page.collection(job.collection));
         return false;
       }

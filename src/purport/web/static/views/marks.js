@@ -41,10 +41,15 @@ export const plainRole = (phrase) =>
 export function placesIn(text, { at, words, near = "" }) {
   if (/^\d+-\d+$/.test(at)) return [at.split("-").map(Number)];
   if (!words) return [];
-  const loosely = (phrase) => phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const loosely = (phrase) =>
+    phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
   // Scripts that put no spaces between words have no edges to look for.
   const letter = "[\\p{LC}\\p{N}]";
-  const any = words.split("|").filter(Boolean).sort((a, b) => b.length - a.length).map(loosely);
+  const any = words
+    .split("|")
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map(loosely);
   const pattern = new RegExp(`(?<!${letter})(?:${any.join("|")})(?!${letter})`, "giu");
   const main = text.search(new RegExp(loosely(near), "iu"));
   const places = [];
@@ -59,8 +64,16 @@ export function placesIn(text, { at, words, near = "" }) {
 /** A text that has not been analysed, in pieces that pass for its sentences. */
 export function unmarked(text) {
   const { length } = Array.from(text);
-  const piece = (_, at) => ({ start: at * PIECE, end: Math.min((at + 1) * PIECE, length), frames: [] });
-  return { text, concepts: [], sentences: Array.from({ length: Math.ceil(length / PIECE) }, piece) };
+  const piece = (_, at) => ({
+    start: at * PIECE,
+    end: Math.min((at + 1) * PIECE, length),
+    frames: [],
+  });
+  return {
+    text,
+    concepts: [],
+    sentences: Array.from({ length: Math.ceil(length / PIECE) }, piece),
+  };
 }
 
 /**
@@ -136,7 +149,13 @@ export function markedText({ text, sentences, concepts }, { reasons, places, pas
   function range(start, end) {
     const own = sentences.filter((each) => each.end > start && each.start < end);
     const bounds = own.map((each) => [each.start, each.end]);
-    return divided(bounds, start, end, (from, to, at) => sentenceNode(from, to, own[at].frames), piece);
+    return divided(
+      bounds,
+      start,
+      end,
+      (from, to, at) => sentenceNode(from, to, own[at].frames),
+      piece,
+    );
   }
 
   const body = h("div.prose");
@@ -149,9 +168,22 @@ export function markedText({ text, sentences, concepts }, { reasons, places, pas
     const end = more.hidden ? letters.length : next.at(-1).end;
     if (!passages) body.append(h("span", range(upTo, end)));
     else {
-      const between = (from, to) => letters.slice(from, to).join("").trim() && h("p.hint", letters.slice(from, to).join("").trim());
+      const between = (from, to) =>
+        letters.slice(from, to).join("").trim() &&
+        h("p.hint", letters.slice(from, to).join("").trim());
       const block = (from, to, at) => frame(next[at], range(from, to));
-      body.append(h("div", divided(next.map((each) => [each.start, each.end]), upTo, end, block, between)));
+      body.append(
+        h(
+          "div",
+          divided(
+            next.map((each) => [each.start, each.end]),
+            upTo,
+            end,
+            block,
+            between,
+          ),
+        ),
+      );
     }
     upTo = end;
   }

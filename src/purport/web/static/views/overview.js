@@ -52,6 +52,7 @@ export function overviewView(collection) {
       }),
       button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 }),
     ),
+    collection.note && h("p.notice", collection.note),
     h(
       "div.overview",
       card(titled("Cluster sizes", "Choose one to read it"), sizes),

@@ -13,7 +13,8 @@ export async function searchView(collection, values) {
   const { q = "", cluster, group } = values;
   const { name, filter } = collection;
   if (rolesIn(q)) return go(page.inside(name, "statements", { ...rolesIn(q), cluster }), true);
-  const find = (more) => get(inside(name, "/search"), { q, cluster, filter, n: HITS, copies: false, ...more });
+  const find = (more) =>
+    get(inside(name, "/search"), { q, cluster, filter, n: HITS, copies: false, ...more });
   // The hits come at once, and their groups when they are ready. An open group needs both.
   const first = q.trim() ? await find({ group: group !== undefined }) : { hits: [] };
   const { correction, document: named } = first;
@@ -23,14 +24,30 @@ export async function searchView(collection, values) {
     " · ",
     h("a", { href: page.same({ cluster: null, group: null }) }, "Search everywhere"),
   ];
-  const byId = named && card("The document with this id", h("ul.rows", documentRow(collection, named.id, named.excerpt || "(no text)", { facts: clusterLink(collection, named.cluster) })));
-  const rows = (hits) => h("ol.rows", hits.map((hit) => hitRow(collection, hit)));
+  const byId =
+    named &&
+    card(
+      "The document with this id",
+      h(
+        "ul.rows",
+        documentRow(collection, named.id, named.excerpt || "(no text)", {
+          facts: clusterLink(collection, named.cluster),
+        }),
+      ),
+    );
+  const rows = (hits) =>
+    h(
+      "ol.rows",
+      hits.map((hit) => hitRow(collection, hit)),
+    );
   if (!first.hits.some((hit) => hit.matched)) {
     const none = ["No document has these words or words like them", where];
     return h(
       "div.stack",
       named ? heading(`“${q}”`) : heading(`Nothing matches “${q}”`, none),
-      byId || (first.hits.length > 0 && card("The nearest in meaning", rows(first.hits.slice(0, NEAREST)))),
+      byId ||
+        (first.hits.length > 0 &&
+          card("The nearest in meaning", rows(first.hits.slice(0, NEAREST)))),
     );
   }
   const open = first.groups?.[group];
@@ -63,7 +80,9 @@ export async function searchView(collection, values) {
     "div.stack",
     heading(`“${correction ?? q}”`, [
       correction && `No document has “${q}”, so its spelling was corrected. `,
-      first.hits.length === HITS ? `The ${HITS} best results` : counted(first.hits.length, "result"),
+      first.hits.length === HITS
+        ? `The ${HITS} best results`
+        : counted(first.hits.length, "result"),
       where,
       " · ",
       h("a", { href: page.inside(name, "statements", { cluster }) }, "Ask who did what"),
@@ -71,7 +90,10 @@ export async function searchView(collection, values) {
     byId,
     h(
       "div.columns.results",
-      card("Groups", first.groups ? groupList(first) : later(find({ group: true }).then(groupList))),
+      card(
+        "Groups",
+        first.groups ? groupList(first) : later(find({ group: true }).then(groupList)),
+      ),
       // A hit does not tell which of its document's passages a move should take.
       collection.unit === "document"
         ? tickedCard(collection, { list: ["search", q], title, members: hits, row })

@@ -13,8 +13,14 @@ const ROLE = /\b(who|did|what):\s*(?:"([^"]*)"|(\S+))/gi;
 /** The roles that a query such as `who:bank did:close denied` asks for, if it does. */
 export function rolesIn(q) {
   const roles = [...q.matchAll(ROLE)].map(([, role, a, b]) => [role.toLowerCase(), a ?? b]);
-  const [stance] = q.replace(ROLE, "").toLowerCase().match(/\b(denied|affirmed)\b/) ?? [];
-  return roles.length > 0 && { ...Object.fromEntries(roles), denied: stance && stance === "denied" };
+  const [stance] =
+    q
+      .replace(ROLE, "")
+      .toLowerCase()
+      .match(/\b(denied|affirmed)\b/) ?? [];
+  return (
+    roles.length > 0 && { ...Object.fromEntries(roles), denied: stance && stance === "denied" }
+  );
 }
 
 export const tone = (word) => word !== "neutral" && h(`span.badge.${word}`, word);
@@ -31,9 +37,14 @@ export function statementList(collection, asked, { first, none, lead }) {
         whole: true,
       });
     const next = start + QUOTES;
-    const more = button(`Show ${Math.min(size - next, QUOTES)} more`, null, () => {
-      more.replaceWith(quotes({ text, cluster, size }, next));
-    }, { class: "small" });
+    const more = button(
+      `Show ${Math.min(size - next, QUOTES)} more`,
+      null,
+      () => {
+        more.replaceWith(quotes({ text, cluster, size }, next));
+      },
+      { class: "small" },
+    );
     return awaited(path, { ...values, cluster, text, start, quotes: QUOTES }, ({ statements }) =>
       h("div", h("ol.rows", statements[0]?.quotes.map(row)), next < size && more),
     );
@@ -46,9 +57,17 @@ export function statementList(collection, asked, { first, none, lead }) {
       state[key] = node.open;
       if (node.open && node.children.length === 1) node.append(quotes(statement));
     }
-    const label = [h("strong", { dir: "auto" }, text), tone(statement.tone), Number(asked.cluster) !== cluster && clusterLink(collection, cluster)];
+    const label = [
+      h("strong", { dir: "auto" }, text),
+      tone(statement.tone),
+      Number(asked.cluster) !== cluster && clusterLink(collection, cluster),
+    ];
     const below = h("q", { dir: "auto" }, statement.quotes[0].text);
-    const node = h("details.statement", { ontoggle, open: !!state[key] }, sizedLine(label, size / most, h("span", number(size)), { cluster, below }));
+    const node = h(
+      "details.statement",
+      { ontoggle, open: !!state[key] },
+      sizedLine(label, size / most, h("span", number(size)), { cluster, below }),
+    );
     if (node.open) ontoggle();
     return h("li", node);
   }
@@ -73,7 +92,11 @@ export function statementsView(collection, { who, did, what, denied, cluster }) 
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
     go(page.inside(collection.name, "statements", { ...Object.fromEntries(given), cluster }));
   }
-  const stances = [["", "Either"], ["false", "Affirmed"], ["true", "Denied"]];
+  const stances = [
+    ["", "Either"],
+    ["false", "Affirmed"],
+    ["true", "Denied"],
+  ];
   return h(
     "div.stack",
     heading("Who did what", [
@@ -88,15 +111,23 @@ export function statementsView(collection, { who, did, what, denied, cluster }) 
       role("What", "what", what, "account"),
       field("Said to be so?", select(stances, denied, { name: "denied" })),
       h("button.primary", "Find"),
-      h("p.hint", "Fill in any of them. A word finds its synonyms and kinds too: “vehicle” finds “car”."),
+      h(
+        "p.hint",
+        "Fill in any of them. A word finds its synonyms and kinds too: “vehicle” finds “car”.",
+      ),
     ),
     h(
       "section.card",
-      statementList(collection, { who, did, what, denied, cluster }, {
-        first: 30,
-        none: "No document says that. Try filling in fewer of the boxes.",
-        lead: ({ total, documents }) => `${counted(total, "statement")}, in ${counted(documents, "document")}. Choose one to read its quotes.`,
-      }),
+      statementList(
+        collection,
+        { who, did, what, denied, cluster },
+        {
+          first: 30,
+          none: "No document says that. Try filling in fewer of the boxes.",
+          lead: ({ total, documents }) =>
+            `${counted(total, "statement")}, in ${counted(documents, "document")}. Choose one to read its quotes.`,
+        },
+      ),
     ),
   );
 }

@@ -10,8 +10,19 @@ import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 
-const KINDS = [["clusters", "Clusters"], ["statements", "Statements"], ["tone", "Tone"]];
-const PERIODS = [["", "Automatic"], ["day", "Day"], ["week", "Week"], ["month", "Month"], ["quarter", "Quarter"], ["year", "Year"]];
+const KINDS = [
+  ["clusters", "Clusters"],
+  ["statements", "Statements"],
+  ["tone", "Tone"],
+];
+const PERIODS = [
+  ["", "Automatic"],
+  ["day", "Day"],
+  ["week", "Week"],
+  ["month", "Month"],
+  ["quarter", "Quarter"],
+  ["year", "Year"],
+];
 const [SENTENCES, CHARTS] = [5, 24];
 
 /** A choice that is kept in the address. */
@@ -25,7 +36,8 @@ const linkTo = (collection, { cluster }, values) =>
 
 /** What passed the test of chance, as sentences that lead to their documents. */
 function sentences(title, found, link, none) {
-  const line = (each) => h("li", h(link(each) ? "a" : "span", { href: link(each), dir: "auto" }, each.summary));
+  const line = (each) =>
+    h("li", h(link(each) ? "a" : "span", { href: link(each), dir: "auto" }, each.summary));
   const options = { first: SENTENCES, state: stateOf("sentences") };
   return h(
     "section.card",
@@ -35,19 +47,41 @@ function sentences(title, found, link, none) {
 }
 
 const chartCard = (title, chart) =>
-  h("section.card", h("div.heading", h("h2", title), saveButtons(title, () => chart)), chart);
+  h(
+    "section.card",
+    h(
+      "div.heading",
+      h("h2", title),
+      saveButtons(title, () => chart),
+    ),
+    chart,
+  );
 
 export async function trendsView(collection, values) {
   const { dates } = await columnsOf(collection);
   const { date = dates[0], per, of } = values;
   if (!date)
-    return h("div.card.empty", heading("There are no dates here", "With a column of dates in your file, this page shows what is rising and falling."));
+    return h(
+      "div.card.empty",
+      heading(
+        "There are no dates here",
+        "With a column of dates in your file, this page shows what is rising and falling.",
+      ),
+    );
   const link = (series) => linkTo(collection, series);
   const draw = (found) =>
     h(
       "div.stack",
-      sentences("What changed", found.series.filter((each) => each.direction), link, "No share has risen or fallen by more than chance explains."),
-      chartCard(`Each ${found.per}, by ${found.column}`, timeCharts(found, { link, state: stateOf("chart"), first: CHARTS })),
+      sentences(
+        "What changed",
+        found.series.filter((each) => each.direction),
+        link,
+        "No share has risen or fallen by more than chance explains.",
+      ),
+      chartCard(
+        `Each ${found.per}, by ${found.column}`,
+        timeCharts(found, { link, state: stateOf("chart"), first: CHARTS }),
+      ),
     );
   return h(
     "div.stack",
@@ -67,9 +101,19 @@ export async function groupsView(collection, values) {
   const { by: column = groups[0] ?? dates[0], of } = values;
   const asked = { column, of, day_first: dayFirst.get() };
   const cellLink = (row, value) => linkTo(collection, row, { filter: narrowed(column, value) });
-  const options = { link: (row) => linkTo(collection, row), cellLink, state: stateOf("chart"), first: 2 * CHARTS };
+  const options = {
+    link: (row) => linkTo(collection, row),
+    cellLink,
+    state: stateOf("chart"),
+    first: 2 * CHARTS,
+  };
   const differences = (found) =>
-    sentences("What differs", found, (each) => cellLink(each, each.value), "No group differs from the rest by more than chance explains.");
+    sentences(
+      "What differs",
+      found,
+      (each) => cellLink(each, each.value),
+      "No group differs from the rest by more than chance explains.",
+    );
   const draw = (table) =>
     h(
       "div.stack",
@@ -79,7 +123,12 @@ export async function groupsView(collection, values) {
   const columns = [...(column ? [] : [["", "Choose a column"]]), ...otherColumns(collection)];
   return h(
     "div.stack",
-    heading("By group", "What is special about each value of a column", choice("Count", "of", KINDS, of), choice("Column", "by", columns, column)),
+    heading(
+      "By group",
+      "What is special about each value of a column",
+      choice("Count", "of", KINDS, of),
+      choice("Column", "by", columns, column),
+    ),
     column
       ? awaited(inside(collection.name, "/crosstab"), asked, draw)
       : h("p.notice", "No column seems to have values that repeat, as a product or a region has."),

@@ -1,8 +1,9 @@
 // The preview of an upload, where the text column is confirmed.
-import { counted, fill, h, number } from "../../shared/dom.js";
-import { about, get, go, inside, page, post, remove } from "../api.js";
-import { busy, button, field, heading, leftOut, problem, select, tick } from "../controls.js";
-import { countInput, countOf } from "../edits.js";
+import { counted, fill, h } from "../../shared/dom.js";
+import { about, get, go, page, post, remove } from "../api.js";
+import { busy, button, field, heading, problem, select, tick } from "../controls.js";
+import { tasksFor } from "./options.js";
+import { overlapCard, table } from "./sheet.js";
 
 export async function uploadView(id, { to }) {
   const [server, upload] = await Promise.all([about(), get(`uploads/${id}`)]);
@@ -17,8 +18,10 @@ export async function uploadView(id, { to }) {
   const shown = h("div", h("div.loading"));
   const repeated = h("div", { onchange: () => (reading(), allowStart()) });
   const trouble = h("div.trouble");
-  const ids = select([["", "Automatic"], ...(kept.id ? [kept.id] : [])], kept.id, { name: "id" });
-  const start = h("button.primary", { disabled: true }, to ? "Add documents" : "Find themes");
+  const columnChoice = (name, none) =>
+    select([["", none], ...(kept[name] ? [kept[name]] : [])], kept[name], { name });
+  const [ids, across] = [columnChoice("id", "Automatic"), columnChoice("across", "No column")];
+  const start = h("button.primary", { disabled: true });
   const readingOptions = h(
     "details",
     { onchange: preview },
@@ -40,16 +43,22 @@ export async function uploadView(id, { to }) {
     ),
     tick("Each line is a document", { name: "lines", checked: !!kept.lines }),
   );
-  const clusteringOptions = h(
-    "details",
-    h("summary", "More options"),
-    h(
-      "div.fields",
-      field("Method", select(server.methods, kept.method, { name: "method" })),
-      field("Algorithm", select(server.algorithms, kept.algorithm, { name: "algorithm" })),
-      field("Words to ignore", input("stop_words"), "Separated by spaces."),
-    ),
-  );
+  const tasks = tasksFor({ server, upload, to, kept, across });
+  let task = tasks[kept.task] ?? Object.values(tasks)[0];
+  function setTask(next) {
+    task = next;
+    for (const each of Object.values(tasks)) if (each.fields) each.fields.hidden = each !== task;
+    fill(start, task.label);
+  }
+  const taskChoice = ([value, each]) =>
+    tick(each.choice, {
+      type: "radio",
+      name: "task",
+      value,
+      checked: each === task,
+      onchange: () => setTask(each),
+    });
+  setTask(task);
   ids.addEventListener("change", preview);
   const form = h(
     "form.stack",
@@ -59,22 +68,29 @@ export async function uploadView(id, { to }) {
       `${upload.title} · ${counted(upload.files, "file")}`,
     ),
     repeated,
-    h("section.card.stack", shown, readingOptions),
     h(
       "section.card.stack",
+      shown,
       h(
         "div.fields",
-        !to && field("Name", input("name", { value: kept.name ?? upload.title, maxlength: 60 })),
-        !to &&
-          field("Number of clusters", countInput({ value: kept.k }), "You can change it later."),
         field(
           "Id column",
           ids,
           to ? "The collection's own, if it has one." : "Without one, rows are numbered.",
         ),
       ),
-      !to && clusteringOptions,
+      readingOptions,
     ),
+    !to &&
+      h(
+        "section.card.stack",
+        h(
+          "div.tasks",
+          { role: "radiogroup", "aria-label": "What to do" },
+          Object.entries(tasks).map(taskChoice),
+        ),
+        Object.values(tasks).map((each) => each.fields),
+      ),
     h("div.actions.submit", trouble, start, button("Cancel", null, cancel)),
   );
 
@@ -126,8 +142,14 @@ export async function uploadView(id, { to }) {
     }
     if (found.option && !["text", "id"].includes(found.option)) readingOptions.open = true;
     const focused = shown.contains(document.activeElement) && document.activeElement.value;
-    fill(ids, [...select([["", "Automatic"], ...found.columns], ids.value).children]).value =
-      JSON.parse(sessionStorage.getItem(id)).id;
+    const { id: idColumn, across: acrossColumn } = JSON.parse(sessionStorage.getItem(id));
+    const others = found.columns.filter((name) => !found.text.includes(name));
+    fill(ids, ids.options[0], [...select(found.columns, idColumn).children]).value = idColumn;
+    fill(across, across.options[0], [...select(others).children]).value = others.includes(
+      acrossColumn,
+    )
+      ? acrossColumn
+      : "";
     fill(
       shown,
       table(found, (event) => {
@@ -148,116 +170,13 @@ export async function uploadView(id, { to }) {
 
   async function onsubmit(event) {
     event.preventDefault();
-    const values = new FormData(form);
-    const options = to
-      ? { replace: values.has("replace"), repeats: values.get("repeats") }
-      : {
-          name: values.get("name"),
-          k: countOf(values),
-          method: values.get("method"),
-          algorithm: values.get("algorithm"),
-          stop_words: values
-            .get("stop_words")
-            .split(/[\s,;]+/)
-            .filter(Boolean),
-        };
     await busy(start, async () => {
-      const job = await post(to ? inside(to, "/documents") : "collections", {
-        upload: id,
-        ...reading(),
-        ...options,
-      });
+      const [path, body] = task.request(new FormData(form));
+      const job = await post(path, { ...reading(), ...body });
       go(page.job(job.id), true);
     }).catch((error) => fill(trouble, problem(error.message)));
   }
 
   preview();
   return form;
-}
-
-/** How the rows to be added stand to those of the collection, with any choice that they need. */
-function overlapCard({ rows, known, changed, doubtful }, kept) {
-  const are = (count) => `${counted(count, "row")} ${count === 1 ? "is" : "are"}`;
-  const fresh = rows - known - changed - doubtful;
-  const choice = (value, label) =>
-    tick(label, { type: "radio", name: "repeats", value, checked: kept.repeats === value });
-  return h(
-    "section.card.stack",
-    h(
-      "h2",
-      `${number(fresh)} of ${counted(rows, "row")} ${fresh === 1 || rows === 1 ? "is" : "are"} new`,
-    ),
-    known > 0 && h("p", `${are(known)} already there, and will not be added again.`),
-    changed > 0 &&
-      h(
-        "p",
-        `${are(changed)} there under the same id, with other text. To go on, replace them or choose another id column.`,
-      ),
-    known + changed > 0 &&
-      tick(
-        "Replace documents that are already there. That cannot be undone, nor can earlier edits",
-        {
-          name: "replace",
-          checked: !!kept.replace,
-        },
-      ),
-    doubtful > 0 &&
-      h(
-        "fieldset.stack",
-        h("legend", `${are(doubtful)} the same as earlier ones, but may be new. Which is it?`),
-        choice("keep", "They are new: add them"),
-        choice("skip", "They are repeats: skip them"),
-      ),
-  );
-}
-
-function table(found, onchange) {
-  const { columns, rows, text, documents, with_text, notes, skipped, option } = found;
-  const noun = with_text === documents ? "document" : "row";
-  const kind = (name) => ({ class: text.includes(name) && "chosen" });
-  const head = (name) =>
-    h("th", kind(name), tick(name, { value: name, checked: text.includes(name), onchange }));
-  const hint = text.length
-    ? [
-        "Purport will read ",
-        h("strong", { dir: "auto" }, text.map((name) => `“${name}”`).join(" and ")),
-        ". Tick several columns to join them.",
-      ]
-    : "Tick the column that holds the text.";
-  return h(
-    "div.stack",
-    skipped > 0 &&
-      h(
-        "details.notice",
-        { open: true },
-        h("summary", `${counted(skipped, "file")} will be left out`),
-        leftOut(found),
-      ),
-    h("div", h("h2", "Text"), h("p.hint", hint)),
-    h(
-      "div.sheet",
-      { tabindex: 0 },
-      h(
-        "table",
-        h("thead", h("tr", columns.map(head))),
-        h(
-          "tbody",
-          rows.map((row) =>
-            h(
-              "tr",
-              row.map((cell, at) => h("td", { ...kind(columns[at]), dir: "auto" }, cell)),
-            ),
-          ),
-        ),
-      ),
-    ),
-    h(
-      "p.hint",
-      documents > rows.length
-        ? `The first ${rows.length} of ${counted(documents, noun)}.`
-        : `${counted(documents, noun)}.`,
-    ),
-    found.problem && (option !== "text" || text.length > 0) && problem(found.problem),
-    notes.filter((note) => note !== found.problem).map((note) => h("p.notice", note)),
-  );
 }
