@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from anyio import from_thread
 
+from purport.errors import InputError
 from purport.web import processes
 from purport.web.answers import PendingError
 from purport.web.jobs import Job, Kind
@@ -37,11 +38,17 @@ def result(server: State, opened: Opened, task: Kind, **arguments: Any) -> Any:
     """What a function of `tasks` gives for the collection as it is now, or a `PendingError`."""
     results, key = opened.results(), repr((task, arguments))
     if key in results:
-        return results[key]
+        if isinstance(found := results[key], InputError):
+            raise found.with_traceback(None)
+        return found
     job = Job(task, opened.name, opened.name)
 
     async def work() -> dict[str, Any]:
-        results[key] = await processes.run(task, arguments | {"path": opened.path}, job.progress)
+        given = arguments | {"path": opened.path}
+        try:
+            results[key] = await processes.run(task, given, job.progress)
+        except InputError as error:  # which is the answer, for the client that asks again
+            results[key] = error
         return {}
 
     raise PendingError(from_thread.run_sync(server.jobs.share, (opened.path, key), job, work))

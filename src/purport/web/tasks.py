@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, nullcontext
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -106,7 +107,8 @@ def classify(
         book = Codebook.read(_only_file("A code book"))
     source = _read(progress, folder, reading, None)
     found = predict(source.texts, book.labels, book.examples, **options, progress=progress)
-    suggested = suggest_codes(found.unmatched, encoder=options["encoder"], progress=progress)
+    alike = {name: options[name] for name in ("encoder", "language")}
+    suggested = suggest_codes(found.unmatched, **alike, progress=progress)
     examples: dict[object, list[str]] = {}
     for row in np.argsort(-found.scores, kind="stable").tolist():
         label = found.labels[row]
@@ -148,6 +150,11 @@ def label(progress: Progress, path: str, method: str, arguments: dict) -> None:
         getattr(collection, method)(**arguments, progress=progress)
 
 
+def findings(progress: Progress, path: str, options: dict) -> dict[str, Any]:
+    with purport.open(path) as collection:
+        return asdict(collection.findings(**options, progress=progress))
+
+
 def duplicates(progress: Progress, path: str) -> list:
     with purport.open(path) as collection:
         return collection.duplicates(progress=progress)
@@ -163,15 +170,15 @@ def subset(progress: Progress, path: str, within: list, copy: str) -> None:
         collection.remove(set(collection.ids) - set(within))
 
 
-def report(progress: Progress, path: str, within: list | None, folder: str, options: dict) -> bytes:
+def report(progress: Progress, path: str, options: dict, within: list | None, copy: str) -> bytes:
     from purport.report import html
 
+    title = None
     if within is not None:
-        copy = str(Path(folder, f"{Path(path).stem} (filtered).purport"))
         subset(progress, path, within, copy)
-        path = copy
+        title, path = f"{Path(path).stem} (filtered)", copy
     with purport.open(path) as collection:
-        return html(collection, **{k: v for k, v in options.items() if v is not None}).encode()
+        return html(collection, **options, title=title).encode()
 
 
 def _result(source: files.Source, *sentences: str) -> dict[str, Any]:

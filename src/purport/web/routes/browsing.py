@@ -111,12 +111,15 @@ def get_cluster(opened: Open, cluster: int) -> ClusterDetail:
 @router.get("/breakdown")
 def get_breakdown(
     opened: Open,
+    chosen: Chosen,
     column: str,
     cluster: Within = None,
     n: Annotated[int, Query(ge=1, le=limits.VALUES)] = chart_data.MOST_VALUES,
 ) -> chart_data.Breakdown:
     """The documents by their value in a column: the `n` commonest, and a sum of the rest."""
-    return chart_data.breakdown(opened.collection, column, cluster, n)
+    return chart_data.breakdown_of(
+        column, opened.collection.breakdown(column, cluster, within=chosen), n
+    )
 
 
 @router.get("/documents")

@@ -20,6 +20,7 @@ router = APIRouter(prefix="/api/uploads/{id}/codes", tags=["Code books"])
 class Coding(ReadOptions):
     codebook: str = Field(description="Another upload, which holds the code book.")
     multi: bool = Field(False, description="Let a document have several codes.")
+    language: str = Field("auto", description="A code such as `de`, or several: `de,en`.")
     other: str = Field("other", description="The code of a text that fits no other.")
 
 
@@ -49,7 +50,7 @@ async def code_upload(id: str, body: Coding, server: Server) -> Job:
     """Start a job that codes it. The upload is kept, to download or to code again."""
     upload, book = server.uploads.get(id), server.uploads.get(body.codebook)
     job = Job("classify", upload.title(), upload=id)
-    options = body.model_dump(include={"multi", "other"}) | {"encoder": server.encoder}
+    options = body.model_dump(include={"multi", "other", "language"}) | {"encoder": server.encoder}
 
     async def work(given: dict[str, Any]) -> dict[str, Any]:
         asked = given | {"options": options, "codebook": book.folder}

@@ -10,7 +10,7 @@ from starlette.background import BackgroundTask
 
 from purport import files
 from purport.web import processes
-from purport.web.routes.shapes import Chosen, DateColumn, DayFirst
+from purport.web.routes.shapes import By, Chosen, DateColumn, DayFirst
 from purport.web.scratch import Scratch
 from purport.web.state import HEAVY, Open
 
@@ -46,13 +46,14 @@ async def download_report(
     opened: Open,
     chosen: Chosen,
     date: DateColumn = None,
-    by: Annotated[str | None, Query(description="The column of groups to compare.")] = None,
+    by: By = None,
     day_first: DayFirst = None,
 ) -> Response:
     """One HTML file that opens offline. It holds no column that is not named here."""
     options = {"date": date, "by": by, "day_first": day_first}
     scratch = Scratch()
-    given = {"path": opened.path, "within": chosen, "folder": scratch.path, "options": options}
+    copy = scratch.path / "copy.purport"
+    given = {"path": opened.path, "within": chosen, "copy": copy, "options": options}
     try:
         return download(await processes.run("report", given), f"{opened.name}.html", "text/html")
     finally:

@@ -40,7 +40,9 @@ class SearchHit:
 
     @classmethod
     def of(cls, hit: library.Hit) -> "SearchHit":
-        return cls(**vars(hit) | {"id": str(hit.id)})
+        return cls(
+            str(hit.id), hit.score, hit.passage, hit.marks, hit.cluster, hit.matched, hit.copies
+        )
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ Within = Annotated[int | None, Query(description="A cluster or theme. All docume
 Id = Annotated[str, Query(description="The document's id.")]
 Start = Annotated[int, Query(ge=0, description="How many to pass over.")]
 DateColumn = Annotated[str | None, Query(description="The column of dates.")]
+By = Annotated[list[str] | None, Query(description="A column of groups to compare. Repeat it.")]
 DayFirst = Annotated[
     bool | None, Query(description="Whether 03/04/2025 is 3 April, if the column does not show it.")
 ]

@@ -8,9 +8,10 @@ from fastapi import APIRouter, Query
 from purport.collection import Difference
 from purport.files import cell_text
 from purport.report import chart_data
+from purport.report.findings import Findings
 from purport.web import background, limits
 from purport.web.routes.browsing import Excerpt
-from purport.web.routes.shapes import Chosen, DateColumn, DayFirst, Start, Within
+from purport.web.routes.shapes import By, Chosen, DateColumn, DayFirst, Start, Within
 from purport.web.state import Open, Server
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Findings"])
@@ -58,6 +59,15 @@ def get_columns(opened: Open) -> Columns:
     cells = {n: list(filter(None, (cell_text(d.columns.get(n)) for d in sample))) for n in names}
     groups = [name for name, own in cells.items() if 0 < 2 * len(set(own)) <= len(own)]
     return Columns(dates, sorted(groups, key=lambda name: len(set(cells[name])) == 1))
+
+
+@router.get("/findings", responses=background.PENDING)
+def get_findings(
+    opened: Open, server: Server, date: DateColumn = None, by: By = None, day_first: DayFirst = None
+) -> Findings:
+    """What the report opens with: the largest subjects, what changed, and what differs."""
+    options = {"date": date, "by": by, "day_first": day_first}
+    return background.result(server, opened, "findings", options=options)
 
 
 @router.get("/trends", responses=background.PENDING)

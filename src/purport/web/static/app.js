@@ -9,6 +9,7 @@ import { clusterView } from "./views/cluster.js";
 import { codesView } from "./views/codes.js";
 import { documentView } from "./views/document.js";
 import { duplicatesView } from "./views/duplicates.js";
+import { findingsView } from "./views/findings.js";
 import { homeView } from "./views/home.js";
 import { jobNotices, jobView } from "./views/job.js";
 import { overviewView } from "./views/overview.js";
@@ -23,6 +24,7 @@ const COLLECTION_VIEWS = {
   cluster: clusterView,
   document: documentView,
   search: searchView,
+  findings: findingsView,
   statements: statementsView,
   trends: trendsView,
   groups: groupsView,

@@ -44,9 +44,9 @@ async function askForReport(collection) {
     progress,
   ];
   ask("Download the report", body, "Download", async (form, signal) => {
-    await patiently(inside(name, "/statements"), { n: 0 }, progress);
-    const values = { ...Object.fromEntries(form), filter, day_first: dayFirst.get() };
-    await download(inside(name, `/report${query(values)}`), `${name}.html`, signal);
+    const values = { ...Object.fromEntries(form), day_first: dayFirst.get() };
+    await patiently(inside(name, "/findings"), values, progress);
+    await download(inside(name, `/report${query({ ...values, filter })}`), `${name}.html`, signal);
   });
 }
 

@@ -18,8 +18,7 @@ function written({ where = {}, date, since, until }) {
 }
 
 /** The filter with one column held to one value, for an address. */
-export function narrowed(column, value) {
-  const filter = current();
+export function narrowed(column, value, filter = current()) {
   return written({ ...filter, where: { ...filter.where, [column]: [value] } });
 }
 

@@ -32,10 +32,17 @@ export function statementList(collection, asked, { first, none, lead }) {
 
   function quotes({ text, cluster, size }, start = 0) {
     const row = ({ id, start, end, before, text, after }) =>
-      documentRow(collection, id, [before, h("mark", text), after], {
-        place: { at: `${start}-${end}` },
-        whole: true,
-      });
+      documentRow(
+        collection,
+        id,
+        (before + after).replace(/\P{L}/gu, "")
+          ? [before, h("mark", text), after]
+          : before + text + after,
+        {
+          place: { at: `${start}-${end}` },
+          whole: true,
+        },
+      );
     const next = start + QUOTES;
     const more = button(
       `Show ${Math.min(size - next, QUOTES)} more`,
@@ -85,8 +92,17 @@ export function statementList(collection, asked, { first, none, lead }) {
 }
 
 export function statementsView(collection, { who, did, what, denied, cluster }) {
-  const role = (label, name, value, placeholder) =>
-    field(label, h("input", { name, value, placeholder, maxlength: 200, autocomplete: "off" }));
+  const role = (label, name, value, example) =>
+    field(
+      label,
+      h("input", {
+        name,
+        value,
+        placeholder: `such as ${example}`,
+        maxlength: 200,
+        autocomplete: "off",
+      }),
+    );
   function onsubmit(event) {
     event.preventDefault();
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);

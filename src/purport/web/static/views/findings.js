@@ -1,0 +1,94 @@
+// One screen of findings in plain sentences, each with a quote and a link to its evidence.
+import { dot, h, number } from "../../shared/dom.js";
+import { stepped } from "../../shared/lists.js";
+import { timeChart } from "../../shared/time.js";
+import { columnsOf, dayFirst, inside, page } from "../api.js";
+import { card, heading } from "../controls.js";
+import { narrowed } from "../filter.js";
+import { stateOf } from "../memory.js";
+import { awaited } from "../progress.js";
+import { tone } from "./statements.js";
+import { choice } from "./trends.js";
+
+const [FIRST, STATEMENTS] = [5, 3];
+
+export async function findingsView(collection, values) {
+  const { name } = collection;
+  const { dates, groups } = await columnsOf(collection);
+  const { date = dates[0], by = groups[0] } = values;
+
+  function line(finding, ...evidence) {
+    const { kind, cluster, summary, quote, column, value } = finding;
+    const filter = kind === "difference" ? narrowed(column, value, {}) : null;
+    const at = `${quote.start}-${quote.end}`;
+    return h(
+      "li.finding",
+      h(
+        "a.strong",
+        { href: page.cluster(name, cluster, { filter }), dir: "auto" },
+        dot(cluster),
+        summary,
+      ),
+      evidence,
+      h(
+        "a.quote",
+        { href: page.document(name, quote.id, { at }) },
+        h("q", { dir: "auto" }, quote.text),
+      ),
+    );
+  }
+  const said = ({ text, size, tone: word }) =>
+    h("li", h("span.count", number(size)), h("span", { dir: "auto" }, text), tone(word));
+  const subject = (finding) =>
+    line(finding, h("ul.told", finding.statements.slice(0, STATEMENTS).map(said)));
+  const section = (title, findings, draw, none) =>
+    card(
+      title,
+      findings.length
+        ? stepped(h("ol"), findings, draw, { first: FIRST, state: stateOf(title) })
+        : h("p.hint", none),
+    );
+
+  function draw({ subjects, changes, differences, notes, over_time }) {
+    const series = ({ cluster }) => over_time.series.find((each) => each.cluster === cluster);
+    const change = (finding) =>
+      line(finding, timeChart(over_time, series(finding), { named: false }));
+    return h(
+      "div.stack",
+      h(
+        "div.findings",
+        section(
+          "The largest subjects",
+          subjects,
+          subject,
+          "There are no documents with a subject.",
+        ),
+        date &&
+          section(
+            "What changed",
+            changes,
+            change,
+            "No share has risen or fallen by more than chance explains.",
+          ),
+        by &&
+          section(
+            `What differs by ${by}`,
+            differences,
+            (each) => line(each),
+            "No group differs from the rest by more than chance explains.",
+          ),
+      ),
+      notes.map((note) => h("p.hint", note)),
+    );
+  }
+  return h(
+    "div.stack",
+    heading(
+      "Findings",
+      "Each leads to its documents. To send them on, download the report.",
+      dates.length > 1 && choice("Date", "date", dates, date),
+      groups.length > 1 && choice("Compare by", "by", groups, by),
+    ),
+    awaited(inside(name, "/findings"), { date, by, day_first: dayFirst.get() }, draw),
+  );
+}
