@@ -6,13 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, Any
 from urllib.parse import unquote
-from xml.sax import SAXParseException
+from xml.sax import SAXParseException, handler, make_parser
+from xml.sax.xmlreader import InputSource
 
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax
+from rdflib.plugins.parsers.rdfxml import RDFXMLHandler
 from rdflib.term import Node
 
 from purport.vocabulary.terms import Entry
+
+OTHER_SYNTAX = "it is OWL in a syntax other than RDF. Save it as RDF/XML or Turtle"
 
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _OBO = Namespace("http://www.geneontology.org/formats/oboInOwl#")
@@ -23,6 +27,8 @@ _SYNONYMS = (SKOS.altLabel, SKOS.hiddenLabel, _XL.altLabel, _XL.hiddenLabel, _OB
 _ABOVE = (SKOS.broader, SKOS.broaderTransitive, RDFS.subClassOf)
 _BELOW = (SKOS.narrower, SKOS.narrowerTransitive)
 _OTHERS = (RDF.type, OWL.deprecated, _XL.literalForm, OWL.onProperty, OWL.someValuesFrom)
+# What a relative IRI is relative to. It is never opened.
+_BASE = "file:///vocabulary"
 _JOINTS = re.compile(r"[_-]+|(?<=[a-z])(?=[A-Z])")
 
 # It logs a traceback for each ill-typed literal, such as a date that is not used here.
@@ -57,11 +63,58 @@ class _Triples(Graph):
         return list(map(str, found))
 
 
+class _OtherSyntaxError(Exception):
+    pass
+
+
+class _Handler(RDFXMLHandler):
+    """Gives rdflib each text whole. It joins pieces in quadratic time, and an entity is a piece."""
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph)
+        self.pieces: list[str] = []
+        self.begun = False
+
+    def characters(self, content: str) -> None:
+        self.pieces.append(content)
+
+    def startElementNS(self, name: Any, qname: Any, attrs: Any) -> None:  # noqa: N802
+        if not self.begun and name == (str(OWL), "Ontology"):
+            raise _OtherSyntaxError
+        self.begun = True
+        self._flush()
+        super().startElementNS(name, qname, attrs)
+
+    def endElementNS(self, name: Any, qname: Any) -> None:  # noqa: N802
+        self._flush()
+        super().endElementNS(name, qname)
+
+    def _flush(self) -> None:
+        if self.pieces:
+            super().characters("".join(self.pieces))
+            self.pieces.clear()
+
+
+def _parse_xml(file: IO[bytes], graph: Graph) -> None:
+    """No outside entity is read, and Expat refuses entities that expand without bound."""
+    parser, source = make_parser(), InputSource(_BASE)
+    parser.setFeature(handler.feature_namespaces, True)
+    parser.setFeature(handler.feature_external_ges, False)
+    parser.setContentHandler(_Handler(graph))
+    source.setByteStream(file)
+    parser.parse(source)
+
+
 def entries(file: IO[bytes], syntax: str) -> Iterator[Entry]:
     """`syntax` is "xml" or "turtle". Raises `ValueError`, which names the line."""
     graph = _Triples()
     try:
-        graph.parse(file, format=syntax)
+        if syntax == "xml":
+            _parse_xml(file, graph)
+        else:
+            graph.parse(file, format=syntax, publicID=_BASE)
+    except _OtherSyntaxError:
+        raise ValueError(OTHER_SYNTAX) from None
     except SAXParseException as error:
         raise ValueError(f"line {error.getLineNumber():,}: {error.getMessage()}") from error
     except BadSyntax as error:

@@ -25,7 +25,8 @@ CACHED = 8
 VERSION = b"1"
 
 _RDF = {".owl", ".rdf", ".rdfs", ".skos", ".xml", ".ttl", ".nt"}
-_NOT_RDF = re.compile(rb"<Ontology\s(?![^>]*rdf:about)|^(Prefix|Ontology)[(:]", re.MULTILINE)
+# OWL's functional and Manchester syntaxes.
+_NOT_RDF = re.compile(rb"^(Prefix|Ontology)[(:]", re.MULTILINE)
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|[\w:-]+\s)|\xff\xfe<|\xfe\xff\x00<")
 
 
@@ -96,7 +97,7 @@ def _of_file(path: Path) -> Iterable[Entry]:
     from purport.vocabulary import rdf
 
     if _NOT_RDF.search(data, 0, 4096):
-        raise ValueError("it is OWL in a syntax other than RDF. Save it as RDF/XML or Turtle")
+        raise ValueError(rdf.OTHER_SYNTAX)
     return rdf.entries(BytesIO(data), "xml" if _XML.match(data) else "turtle")
 
 
