@@ -201,6 +201,8 @@ class ConceptClusterer(ClusterMixin, TransformerMixin, _TextEstimator):
     ----------
     k : int, optional
         The number of clusters. Left out, it is chosen.
+    detail : {"broad", "normal", "fine"}, optional
+        In place of `k`: a few wide subjects, the level that fits best, or many narrow ones.
     method : str
         How documents are compared.
     algorithm : str, optional
@@ -240,6 +242,7 @@ class ConceptClusterer(ClusterMixin, TransformerMixin, _TextEstimator):
         self,
         k: int | None = None,
         *,
+        detail: str | None = None,
         method: str = "meaning",
         algorithm: str | None = None,
         encoder: Any = DEFAULT_ENCODER,
@@ -256,6 +259,7 @@ class ConceptClusterer(ClusterMixin, TransformerMixin, _TextEstimator):
         namer: Namer | None = None,
     ) -> None:
         self.k = k
+        self.detail = detail
         self.method = method
         self.algorithm = algorithm
         self.encoder = encoder

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -33,6 +33,10 @@ Encoder = Annotated[
 ]
 Count = Annotated[
     int | None, Option("-k", metavar="N", help="The number of clusters. Chosen if left out.")
+]
+Detail = Annotated[
+    Literal["broad", "normal", "fine"] | None,
+    Option(help="In place of -k: a few wide subjects, the best fit, or many narrow ones."),
 ]
 Seed = Annotated[int, Option(metavar="N", help="The seed of the random steps.")]
 StopWords = Annotated[

@@ -146,7 +146,7 @@ def build(fresh: Fresh) -> Database:
             embeddings.write(db, corpus.keys, grouping.batches.supplied)
         db.set(dimensions=grouping.vectors.shape[1], texts=0, unscrubbed=None, spare_names={})
         db.set(next_text=len(numbers), next_cluster=len(nodes), next_id=0, next_edit=1)
-        db.set(no_answer=grouping.no_answer)
+        db.set(no_answer=grouping.no_answer, detail=grouping.detail)
         spaces.write(db, grouping.embedder)
         cells = vectors.write(db, numbers, grouping.vectors)
         places = texts.placed(numbers, grouping.labels, grouping.scores)

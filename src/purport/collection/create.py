@@ -32,6 +32,7 @@ def cluster(
     encoder: Any = DEFAULT_ENCODER,
     seed: int = 0,
     *,
+    detail: str | None = None,
     unit: str = "document",
     table: Any = None,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
@@ -69,6 +70,8 @@ def cluster(
         for English, and otherwise "multilingual", which is downloaded once.
     seed : int
         The seed of the random steps.
+    detail : {"broad", "normal", "fine"}, optional
+        In place of `k`: a few wide subjects, the level that fits best, or many narrow ones.
     unit : {"document", "paragraph", "sentence"}
         What is clustered. With the last two, a document is in the cluster of each of its passages.
     table : data frame or mapping, optional
@@ -115,6 +118,7 @@ def cluster(
     fresh = clustered(
         rows_of(texts, ids, table),
         k,
+        detail=detail,
         unit=unit,
         encoder=encoder,
         seeds=seeds,
@@ -146,6 +150,7 @@ def clustered(
     across: Any,
     embeddings: Any,
     namer: Namer | None,
+    detail: str | None = None,
     unit: str = "document",
     workers: int | None = None,
     scheduler: Any = None,
@@ -184,7 +189,7 @@ def clustered(
         settings = replace(settings, masked=tuple(names(rows.texts, cells)))
         values = numbered(cells)[1][owners(units.bounds)]
     given = {"embeddings": embeddings, "model": model, "values": values}
-    grouping = group(units.texts, k, settings, progress, workers, scheduler, **given)
+    grouping = group(units.texts, k, settings, progress, workers, scheduler, detail=detail, **given)
     fresh = Fresh(grouping, rows, layout, units, model)
     return fresh if namer is None else named(fresh, namer)
 

@@ -10,7 +10,7 @@ from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress
 from purport.clustering.centres import sums_of
-from purport.clustering.detail import Count, count_of
+from purport.clustering.detail import Count, count_of, detail_of
 from purport.clustering.themes import themes_of
 from purport.collection import assign, given_names
 from purport.collection.constraints import Constraints, cluster_within
@@ -36,6 +36,7 @@ class _Plan:
     places: np.ndarray
     nodes: list[Node]
     given: given_names.Given
+    k: Count
 
 
 def split(db: Database, cluster: object, k: int | None, progress: Progress) -> list[int]:
@@ -114,7 +115,7 @@ def _plan(
             raise _refusal(losses)
         new = _nodes(db, chosen, places, labels, parents, names, staying)
     places["cluster"] = np.array([node.id for node in new])[labels]
-    return _Plan(revision, chosen, divided, places, new, given)
+    return _Plan(revision, chosen, divided, places, new, given, k)
 
 
 def _check(k: int | None, size: int, chosen: Node | None) -> None:
@@ -212,13 +213,16 @@ def _heirs(old: Ints, labels: Ints) -> dict[int, int]:
 
 def _write(db: Database, plan: _Plan) -> list[int]:
     ids = [node.id for node in plan.nodes if not node.theme]
-    before = history.state(db, texts.places(db, plan.places["number"]), "spare_names", "no_answer")
+    entries = "spare_names", "no_answer", "detail"
+    before = history.state(db, texts.places(db, plan.places["number"]), *entries)
     if db.get("no_answer") in (node.id for node in plan.divided):
         db.set(no_answer=None)
     assign.relocate(db, plan.places)
     if plan.chosen is None:
         clusters.delete(db, {node.id for node in plan.divided} - set(ids))
-        kind, summary = "recluster", f"Clustered everything again, into {len(ids):,}"
+        db.set(detail=detail_of(plan.k))
+        level = f" at {plan.k} detail" if isinstance(plan.k, str) else ""
+        kind, summary = "recluster", f"Clustered everything again{level}, into {len(ids):,}"
     else:
         kind, summary = "split", f"Split “{plan.chosen.name}” into {len(ids):,}"
     clusters.write(db, plan.nodes)

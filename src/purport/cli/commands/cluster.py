@@ -22,6 +22,7 @@ SHOWN_NAMES = 12
 def cluster(
     given: options.Input,
     k: options.Count = None,
+    detail: options.Detail = None,
     unit: Annotated[
         Literal["document", "paragraph", "sentence"],
         Option(help="What is clustered. A document is in the cluster of each of its passages."),
@@ -81,6 +82,7 @@ def cluster(
         collection = purport.cluster(
             source,
             k,
+            detail=detail,
             unit=unit,
             method=method,
             algorithm=algorithm,

@@ -98,6 +98,7 @@ def new(
 def recluster(
     context: Context,
     k: options.Count = None,
+    detail: options.Detail = None,
     force: Annotated[
         bool, Option("--force", help="Go ahead even if a name, move or merge cannot be kept.")
     ] = False,
@@ -105,7 +106,7 @@ def recluster(
 ) -> None:
     """Make fewer or more clusters of all the documents, keeping your names, moves and merges."""
     with collections.opened(context.obj) as collection:
-        ids = collection.recluster(k, force=force)
+        ids = collection.recluster(k, detail=detail, force=force)
         _tell(collection, collection.history[-1].summary, ids, json)
 
 

@@ -136,7 +136,7 @@ def upgrade(db: Database) -> None:
     own = np.flatnonzero((anchor >= 0) | (merged > 0))
     rows = np.column_stack([anchor[own], merged[own], own]).tolist()
     db.each("UPDATE texts SET anchor = ?, merged = ? WHERE number = ?", rows)
-    db.set(analysis=None, no_answer=None, spare_names={})
+    db.set(analysis=None, no_answer=None, detail=None, spare_names={})
     db.set(next_edit=edits[-1].number + 1 if edits else 1)
 
 
