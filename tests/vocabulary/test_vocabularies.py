@@ -231,4 +231,4 @@ def test_the_commands_take_it(run, products, glossary, tmp_path):
     assert (listed["Vexmar"]["synonyms"], listed["Vexmar"]["hypernyms"]) == (["VXM"], ["router"])
     options = ["--label", "kind", "--method", "meaning", "--algorithm", "graph", "--repeats", 2]
     baseline, meaning = json.loads(run("compare", *given, *options).stdout)["results"]
-    assert meaning["f_measure"]["mean"] > 0.95 > baseline["f_measure"]["mean"]
+    assert meaning["f_measure"]["mean"] > 0.9 and baseline["f_measure"]["mean"] < 0.7

@@ -78,14 +78,14 @@ class _Handler(RDFXMLHandler):
     def characters(self, content: str) -> None:
         self.pieces.append(content)
 
-    def startElementNS(self, name: Any, qname: Any, attrs: Any) -> None:  # noqa: N802
+    def startElementNS(self, name: Any, qname: Any, attrs: Any) -> None:
         if not self.begun and name == (str(OWL), "Ontology"):
             raise _OtherSyntaxError
         self.begun = True
         self._flush()
         super().startElementNS(name, qname, attrs)
 
-    def endElementNS(self, name: Any, qname: Any) -> None:  # noqa: N802
+    def endElementNS(self, name: Any, qname: Any) -> None:
         self._flush()
         super().endElementNS(name, qname)
 
