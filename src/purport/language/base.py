@@ -47,6 +47,9 @@ class Language(Protocol):
     def identify(self, texts: Sequence[str]) -> Ints:
         """Each text's language, as an index in `codes`."""
 
+    def only(self, code: str) -> "Language":
+        """The same for just one of `codes`."""
+
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         """The texts' sentences and tokens."""
 

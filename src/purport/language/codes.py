@@ -68,6 +68,23 @@ _SUBJECTS = {
         россия рука русский свет сила слово советский стол страна улица утро человек""",
     "tr": "kaynak",
 }
+# And these function words are missing from them.
+_MISSING = {
+    "ar": """لقد لماذا لدي لديك لديه لديها لدينا كنت كانوا أثناء ربما يجب يتم تكون يمكنني يمكنك أيضا
+        أيضًا فقط جدا الآن ليس ليست يوجد توجد أنه أنها أنني بأن لأن لذلك الرجاء يرجى زال زالت يزال
+        تزال ولكن وهل وما وأنا""",
+    "de": "bitte dennoch derzeit ebenfalls könnten laut zudem",
+    "es": "favor gracias",
+    "ja": "場合",
+    "pt": "pra",
+    "ru": """которым которыми которую является являются можете своим своими таких таким либо
+        например поэтому какие каких некоторые многие другим вашей вашего ваших вашу моей моего моих
+        мою нашей нашего наших""",
+    "th": "ฉัน ผม คุณ มัน ครับ ค่ะ",
+    "tr": """arasında aynı fazla genellikle gerekir içinde mi olabilir sırasında şekilde üzerinde
+        üzerine""",
+    "zh": "没有 可能 进行 通常 非常 我的",
+}
 
 
 @cache
@@ -77,4 +94,5 @@ def function_words(code: str) -> frozenset[str]:
         return STOP_WORDS
     from stopwordsiso import stopwords
 
-    return frozenset(stopwords(code).difference(_SUBJECTS.get(code, "").split()))
+    listed = stopwords(code).union(_MISSING.get(code, "").split())
+    return frozenset(listed.difference(_SUBJECTS.get(code, "").split()))

@@ -53,6 +53,9 @@ class English:
     def identify(self, texts: Sequence[str]) -> Ints:
         return np.zeros(len(texts), np.int64)
 
+    def only(self, code: str) -> Language:
+        return self
+
     def content_words(self, token: str) -> list[str]:
         # In capitals, "US" is a country far more often than a pronoun.
         return ["us"] if token == "US" else split_token(token, STOP_WORDS)

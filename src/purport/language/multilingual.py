@@ -76,6 +76,9 @@ class Multilingual:
             return np.zeros(len(texts), np.int64)
         return np.array([self.codes.index(likeliest(each, self.codes)) for each in texts], np.int64)
 
+    def only(self, code: str) -> Language:
+        return _named(code, self.table)
+
     def tokenize(self, texts: Sequence[str]) -> text.Tokens:
         return segmented(text.tokenize(texts), self.codes)
 

@@ -16,6 +16,10 @@ from purport.text.tokenizer import intern
 
 _RUNS = regex.compile(r"(?V1)([\p{Han}\p{Hiragana}\p{Katakana}ー々]+|\p{Thai}+)")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+# Where the Japanese segmenter cuts too finely: in a loanword, and before a suffix of one kanji.
+_WITHIN_WORD = regex.compile(
+    r"(?<=[\p{Katakana}ー]) (?=[\p{Katakana}ー])|(?<=\p{Han}{2}) (?=\p{Han}(?: |$))"
+)
 _THAI = regex.compile(r"\p{Thai}")
 # As in French, Italian and Catalan: "l'eau", "dell'anno".
 ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|\p{L}*qu|un|(?:d[ae]|a|ne|su|que)ll)['’]")
@@ -66,7 +70,7 @@ def _cut(run: str, japanese: bool) -> list[str]:
     if _THAI.match(run):
         return _parser("th").parse(run)
     if japanese or _KANA.search(run):
-        return _parser("ja_word").parse(run)
+        return _WITHIN_WORD.sub("", " ".join(_parser("ja_word").parse(run))).split()
     import rjieba
 
     return rjieba.cut(run)

@@ -82,7 +82,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     pos[finite & base & (pos != ADVERB) & (own & en.CAPITAL == 0)] = VERB
     pos[particle & ~finite] = NOUN
 
-    hyphen = (before[0] == en.HYPHEN) & _touches(tokens, token - 1) & _touches(tokens, token)
+    hyphen = (before[0] == en.HYPHEN) & touches(tokens, token - 1) & touches(tokens, token)
     gap = np.diff(token, prepend=0) - 1
     link = _links(before, gap, hyphen, particle)
     skips = (np.diff(places, prepend=-2) > 1) & (link != DENIAL)
@@ -91,7 +91,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     # A part of a hyphenated word, of a proper name, or of one token ("mod_rewrite") is a fragment.
     cut_before = hyphen | (own & before[0] & en.CAPITAL > 0) | (gap < 0)
     cut_before |= _bound(tokens, token, keys.row) & (before[0] & (en.WORD | en.STOP) > 0)
-    cut_after = (after == en.HYPHEN) & _touches(tokens, token + 1)
+    cut_after = (after == en.HYPHEN) & touches(tokens, token + 1)
     cut_after |= (own & after & en.CAPITAL > 0) | (words.token[following] == token)
     cut_after |= (after & en.WORD > 0) & (next_pos == NOUN)
 
@@ -156,7 +156,7 @@ def _share(keys: Keywords, flags: Bools) -> Floats:
     return flagged[keys.row] / uses[keys.row]
 
 
-def _touches(tokens: Tokens, token: Ints) -> Bools:
+def touches(tokens: Tokens, token: Ints) -> Bools:
     """Whether no space comes before each token."""
     return tokens.start.take(token, mode="clip") == tokens.end.take(token - 1, mode="clip")
 

@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints, Keys, bounds_of, lookup
+from purport._runtime.arrays import Bools, Floats, Ints, Keys, bounds_of, lookup, unit
 from purport.concepts.analysis import Analysis
 from purport.language import Language
-from purport.naming import english
+from purport.naming import english, word_classes
 from purport.text import Tokens
 
 # Fewer miss the subjects of a broad cluster, and more change few names.
@@ -24,6 +24,8 @@ PHRASE_SHARE = 0.05
 LEAST_WORDS = 4
 # Word vectors this long, or longer, are those of words that tell a subject. "said" has half.
 INFORMATIVE_NORM = 0.9
+# In other languages, any word but a noun tells this much.
+NOT_NOUN = 0.25
 # An abbreviation gives way if its full word is in this share as many documents.
 FULL_WORD_SHARE = 0.1
 # Shorter words are often one edit apart by chance.
@@ -61,7 +63,14 @@ def stems_of(words: list[str], language: Language) -> list[str]:
     return language.stems(language.lexicon.roots(words))
 
 
-def find_keywords(analysis: Analysis, labels: Ints, boilerplate: Bools, copies: Ints) -> Keywords:
+def find_keywords(
+    analysis: Analysis,
+    labels: Ints,
+    boilerplate: Bools,
+    copies: Ints,
+    subjects: Floats | None = None,
+) -> Keywords:
+    """`subjects` is each cluster's direction among word vectors, if other texts show that too."""
     words, language = analysis.words, analysis.language
     cluster = labels[words.document]
     uses = np.bincount(words.form, copies[words.document], len(words.forms))
@@ -82,6 +91,11 @@ def find_keywords(analysis: Analysis, labels: Ints, boilerplate: Bools, copies: 
     vectors = language.word_vectors([forms[at] for at in distinct.tolist()])[inverse]
     norm = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     informativeness = np.where(norm > 0, np.minimum(norm / INFORMATIVE_NORM, 1), 1) ** 2
+    if language.codes != ("en",):
+        classes = word_classes.classes_of([forms[at] for at in distinct.tolist()], analysis)
+        informativeness = np.where(classes == word_classes.NOUN, 1, NOT_NOUN)[inverse]
+    if subjects is not None:
+        informativeness *= (unit(vectors) * subjects[cluster]).sum(axis=1).clip(0.01)
 
     size = np.bincount(labels + 1, copies).astype(float)[cluster + 1]
     commonest, least = best_of_each(cluster, documents, LEAST_WORDS), np.full(len(labels), np.inf)

@@ -9,10 +9,12 @@ from itertools import chain, count, islice
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints
-from purport.concepts.analysis import Analysis
+from purport._runtime.arrays import Bools, Floats, Ints, unit
+from purport.concepts.analysis import Analysis, analyse
+from purport.concepts.boilerplate import find_boilerplate
+from purport.concepts.counts import tally
 from purport.language import Language
-from purport.naming import english
+from purport.naming import english, other_languages
 from purport.naming.candidates import find_candidates
 from purport.naming.context import read_context
 from purport.naming.keywords import fewest_documents, find_keywords, stems_of
@@ -47,9 +49,23 @@ def describe(
     """
     labels = labels.astype(np.int64)
     copies = np.ones_like(labels) if copies is None else copies.astype(np.int64)
+    if analysis.language.codes[1:]:
+        return _by_language(analysis, labels, taken, copies)
+    return _describe(analysis, labels, boilerplate, taken, copies)
+
+
+def _describe(
+    analysis: Analysis,
+    labels: Ints,
+    boilerplate: Bools,
+    taken: Collection[str],
+    copies: Ints,
+    subjects: Floats | None = None,
+) -> list[Description]:
     sizes = np.bincount(labels + 1, copies)[1:].astype(float)
-    keys = find_keywords(analysis, labels, boilerplate, copies)
-    context = read_context(analysis, keys)
+    keys = find_keywords(analysis, labels, boilerplate, copies, subjects)
+    in_english = analysis.language.codes == ("en",)
+    context = (read_context if in_english else other_languages.read_context)(analysis, keys)
     found = find_candidates(keys, context, analysis.words.document[keys.places])
     answers = _commonest_answers(analysis, labels, copies, sizes)
     used = {_stems_in(name, analysis.language) for name in taken}
@@ -69,7 +85,10 @@ def describe(
         chosen.append((name, shortlist.concepts[:QUOTED].tolist()))
 
     speller = Speller(analysis, keys, context, found)
-    shortened = iter(speller.shortened(np.array([p for name, _ in chosen for p in name], np.int64)))
+    named = np.array([phrase for name, _ in chosen for phrase in name], np.int64)
+    shortened = iter(
+        speller.shortened(named) if in_english else [q for q, _ in speller.quoted(named)]
+    )
     quoted = iter(
         speller.quoted(np.array([p for _, concepts in chosen for p in concepts], np.int64))
     )
@@ -86,6 +105,39 @@ def describe(
         usual = {text: stems(phrase) for phrase, (text, documents) in quotes if documents >= fewest}
         descriptions.append(Description(free, _varied(usual)))
     return descriptions
+
+
+def _by_language(
+    analysis: Analysis, labels: Ints, taken: Collection[str], copies: Ints
+) -> list[Description]:
+    """Each cluster as the texts in its commonest language show it, among that language's."""
+    language = analysis.language
+    spoken = language.identify(analysis.texts)
+    counts = np.zeros((labels.max() + 2, len(language.codes)))
+    np.add.at(counts, (labels, spoken), copies)
+    commonest, found = counts[:-1].argmax(axis=1), {}
+    subjects = _subjects(analysis, labels)
+    for at in np.unique(commonest).tolist():
+        own, rows = np.flatnonzero(commonest == at), np.flatnonzero(spoken == at)
+        texts = [analysis.texts[row] for row in rows.tolist()]
+        part = analyse(texts, analysis.ignored, language.only(language.codes[at]))
+        at_home = part.language.codes == ("en",)  # Its word vectors are of another space.
+        number = np.full(len(counts), -1)
+        number[own] = np.arange(len(own))
+        boilerplate = find_boilerplate(part.words).covers(part.words)
+        known = None if at_home else subjects[own]
+        named = _describe(part, number[labels[rows]], boilerplate, taken, copies[rows], known)
+        taken = [*taken, *(each.name for each in named)]
+        found |= dict(zip(own.tolist(), named, strict=False))
+    return [found.get(label, Description(english.NAMELESS, ())) for label in range(len(commonest))]
+
+
+def _subjects(analysis: Analysis, labels: Ints) -> Floats:
+    """The direction of each cluster's words, in all its languages, away from everyone's."""
+    words = analysis.words
+    uses = tally(labels[words.document] + 1, words.form, (labels.max() + 2, len(words.forms)))
+    sums = unit(uses.astype(np.float32).sqrt() @ analysis.language.word_vectors(words.forms))[1:]
+    return unit(sums - sums.sum(axis=0) / (len(sums) + 0.1))
 
 
 def _commonest_answers(

@@ -63,8 +63,13 @@ class Speller:
         documents, counts = words.document[place].tolist(), self.found.use_documents[uses]
         spans = zip(documents, tokens.start[first].tolist(), tokens.end[last].tolist(), strict=True)
         written = [" ".join(self.analysis.texts[at][a:b].split()) for at, a, b in spans]
-        # In a script without spaces, a token is a whole clause.
-        if unspaced := [use for use, text in enumerate(written) if _is_unspaced(text)]:
+        # Where a script without spaces is not segmented, a token is a whole clause.
+        split = self.analysis.language.content_words
+        if unspaced := [
+            use
+            for use, (text, token) in enumerate(zip(written, words.token[place], strict=True))
+            if _is_unspaced(text) and split(tokens.forms[tokens.form[token]])[1:]
+        ]:
             for use, run in zip(
                 unspaced, self._runs(start[unspaced], length[unspaced]), strict=True
             ):

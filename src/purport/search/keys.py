@@ -12,11 +12,12 @@ from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
 from purport.language import ENGLISH, Language
-from purport.text import mentions
+from purport.text import UNSPACED, mentions
 
 # Letters and digits joined by signs, as in ORD-2291/7, ERR_TIMED_OUT or ann@example.com.
 JOINED = regex.compile(r"[\p{L}\p{M}\p{N}]++(?:[-_.:/\\@+=?&%#~]{1,3}+[\p{L}\p{M}\p{N}]++)*+")
 _ADDRESS_JOINTS = regex.compile(r"^\w+://(?:www\.)?|^www\.|[/@:?=&#]+")
+_PAIR = regex.compile(f"[{UNSPACED}]{{2}}")
 # Room for a long address or a SHA-512 in hex. Anything longer is encoded data.
 LONGEST_CODE = 300
 
@@ -36,9 +37,13 @@ def root_keys(forms: list[str], language: Language = ENGLISH) -> Keys:
 
 
 def codes(text: str, language: Language = ENGLISH) -> list[str]:
-    """In lower case, what a text's words do not cover: codes, @mentions and addresses."""
+    """In lower case, what a text's words do not cover: codes, @mentions, addresses, and
+    the pairs of letters in a script without spaces."""
     odd = [chunk for chunk in text.split() if not chunk[:-1].isalpha()]
     found = mentions(text)
+    if language.codes != ENGLISH.codes and not text.isascii():
+        # A query may be cut into words otherwise than a text, but their pairs of letters match.
+        found += _PAIR.findall(text, overlapped=True)
     for code in JOINED.findall(" ".join(odd).lower()):
         if len(code) > LONGEST_CODE or code.replace("-", "").isalpha():
             continue

@@ -1,0 +1,50 @@
+"""Nouns, modifiers and other words in languages that have no tagger, mostly by their endings."""
+
+import numpy as np
+import regex
+
+from purport._runtime.arrays import Ints
+from purport.concepts.analysis import Analysis
+from purport.roles import POS
+
+NOUN, VERB, ADJECTIVE = (POS.index(letter) for letter in "nva")
+
+_MODIFIERS = {
+    "ru": r".{3,}(ый|[кшщ]ий|ая|ое|ые|ых|ым|ыми|ую|ого|ому|[кнв]ой|[кшщ]ие|[кшщ]их|[кн]ом)",
+    "ja": r"\p{Han}",
+}
+# Verbs and adverbs, which are no part of a term.
+_VERBS = {
+    "ar": r"[أاين]ريد|ي?مكن\w*|[أاي]ستطيع|[أا]حتاج|كيفية|لدي|تم|يتم|[تي]كون|يجب|ربما",
+    "es": r".{3,}(mente|ó|aron|ieron|ando|iendo)",
+    "it": r".{3,}(mente|ò|ando|endo)",
+    "ja": r".*[うくぐすつぬぶむるいっしてたなえ]",
+    "pt": r".{3,}(mente|ou|aram|ando|endo)",
+    "ru": r".{2,}([аеиыя]ть|[тл]ся|ться|л[аио]сь|[аяеу]ет|[аяеу]ют|[ия]л[аи]?|[взщш]ал[аи]?)",
+    "tr": r".{2,}(yor\w*|[dt][ıiuü]r|m[ıiuü]ş\w*|[ae]bilir\w*|[ae]c[ae]k|m[ae]k|[ae]r[ae]k)",
+}
+
+
+def classes_of(words: list[str], analysis: Analysis) -> Ints:
+    """The index in `POS` of each of these lower-case words of an analysis in one language."""
+    code, found = analysis.language.codes[0], np.full(len(words), NOUN)
+    for kind, patterns in ((ADJECTIVE, _MODIFIERS), (VERB, _VERBS)):
+        if code in patterns:
+            found[[bool(regex.fullmatch(patterns[code], word)) for word in words]] = kind
+    if code == "de":  # Every noun has a capital, everywhere.
+        written = set(analysis.tokens.forms)
+        small = [word in written for word in words]
+        # Unless this writer uses none.
+        found[small] = ADJECTIVE if not all(small) else NOUN
+    if code == "zh":
+        found[:] = list(map(_chinese, words))
+    return found
+
+
+def _chinese(word: str) -> int:
+    import rjieba
+
+    tag = rjieba.tag(word)[-1][1]
+    if tag[0] in "cdfmpqrtu" or tag == "v":
+        return VERB if tag != "v" or len(word) == 1 else ADJECTIVE
+    return ADJECTIVE if tag[0] in "ab" or len(word) == 1 else NOUN
