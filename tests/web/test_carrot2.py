@@ -153,3 +153,19 @@ def test_a_first_try_is_answered_with_its_fix(client):
     ]:
         assert answer.status_code == status
         assert fix in answer.json()["message"]
+
+
+def test_the_language_decides_the_function_words(client):
+    titles = [
+        "Das Paket ist weg",
+        "Das Paket kam spät",
+        "Die Rechnung ist da",
+        "Die Rechnung fehlt",
+    ]
+
+    def grouped(language):
+        body = {"language": language, "documents": [{"title": title} for title in titles]}
+        return client.post("/service/cluster", json=body | {"parameters": {"clusterCount": 2}})
+
+    assert sorted(labels(grouped("German").json()["clusters"])) == ["Paket", "Rechnung"]
+    assert grouped("Klingon").status_code == 400

@@ -35,7 +35,7 @@ BLOCK_TEXTS = 8192
 USUAL_LIMIT = 512
 # Models that stay in memory.
 MOST_LOADED = 4
-_E5 = re.compile(r"(^|-)e5-(small|base|large)(-v2)?$")
+_E5 = re.compile(r"\be5-(small|base|large)(-v2)?$")
 
 # How to fill each input that a network may ask for, given a batch of pieces with no padding.
 INPUTS: dict[str, Callable[[Ints], Ints]] = {
@@ -97,7 +97,7 @@ class OnnxEncoder:
             raise ValueError(f"its network asks for {min(strange)!r}, as no sentence model does")
         self._output, pooled = _output(self._session)
         self._pooling = None if pooled else read_pooling(source.pooling)
-        self._prompt = prompt_of(source)
+        self._prompt = _prompt(name, source)
         self._prompted = len(self._splitter.words([self._prompt.strip()])[0])
         # Some models pool only what follows the prompt.
         whole = settings(source.pooling / "1_Pooling" / "config.json").get("include_prompt", True)
@@ -109,6 +109,7 @@ class OnnxEncoder:
             from purport.encoder.conversion import piece_table
 
             self._table = piece_table(source.network, self.dimensions)
+            self.traits = Traits(batch_invariant=True, microseconds=10_000)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         if self._table is None:
@@ -250,15 +251,14 @@ def _explained(name: str) -> Iterator[None]:
         raise unusable(name, error) from error
 
 
-def prompt_of(source: ModelPaths) -> str:
+def _prompt(name: str, source: ModelPaths) -> str:
     """What the model wants before a text: its prompt for clustering, its default, or E5's."""
     config = settings(source.pooling / "config_sentence_transformers.json")
-    prompts = {name.lower(): text for name, text in (config.get("prompts") or {}).items()}
-    names = ("clustering", str(config.get("default_prompt_name")).lower(), "document", "passage")
-    declared = next((prompts[name] for name in names if prompts.get(name)), "")
+    prompts = {use.lower(): text for use, text in (config.get("prompts") or {}).items()}
+    uses = ("clustering", str(config.get("default_prompt_name")).lower(), "document", "passage")
+    declared = next((prompts[use] for use in uses if prompts.get(use)), "")
     # The E5 models ask for theirs in their cards alone.
-    folders = source.folder.parts[-3:]
-    return declared or ("query: " if any(map(_E5.search, folders)) else "")
+    return declared or ("query: " if _E5.search(name) else "")
 
 
 def _limit(source: ModelPaths) -> int:

@@ -25,6 +25,8 @@ from purport.settings import AUTO, MULTILINGUAL_ENCODER, Settings
 _SEGMENTED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー々]{1,40}")
 # Endings and particles, most of which no list holds.
 _HIRAGANA = regex.compile(r"\p{Hiragana}{1,4}")
+# English titles and quotations bring these into every language.
+_BORROWED = frozenset("the of and with from that this you".split())
 _TURKISH_SUFFIX = regex.compile(r"['’]\p{Ll}+$")
 
 
@@ -69,7 +71,7 @@ class Multilingual:
         scripts = [SCRIPTS[code] for code in self.codes]
         alone = [code for code in self.codes if scripts.count(SCRIPTS[code]) == 1]
         english = [] if "LATIN" in scripts else ["en"]
-        return frozenset().union(*map(function_words, alone + english))
+        return _BORROWED.union(*map(function_words, alone + english))
 
     def identify(self, texts: Sequence[str]) -> Ints:
         if not self.codes[1:]:

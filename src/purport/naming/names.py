@@ -101,6 +101,7 @@ def _describe(
         numbered = chain([best], (f"{best} {number}" for number in count(2)))
         free = next(each for each in numbered if each.lower() not in names)
         names.add(free.lower())
+        fewest = fewest if in_english else min(fewest, 2)  # A word has many inflections.
         quotes = zip(concepts, islice(quoted, len(concepts)), strict=True)
         usual = {text: stems(phrase) for phrase, (text, documents) in quotes if documents >= fewest}
         descriptions.append(Description(free, _varied(usual)))

@@ -41,7 +41,9 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     return Context(
         pos=pos,
         **dict.fromkeys(["base", "participle", "gerund", "outcome", "transitive"], no),
-        **dict.fromkeys(["foreign", "in_foreign_text"], no),
+        # One character is seldom a whole word, so it names a cluster only if nothing else can.
+        foreign=marks(lambda form: len(form) == 1, 0) & ~joined & ~np.roll(joined, -1),
+        in_foreign_text=no,
         **dict.fromkeys(["particle", "negation", "negated", "reversed"], zero),
         link=np.where(joined, TIGHT, APART),
         # A part of a hyphenated word, or of a proper name, is a fragment.

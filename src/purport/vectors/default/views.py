@@ -54,9 +54,11 @@ def views_of(
         return _of_words(selection, vocabulary, None)
     analysis, sentences = selection.analysis, selection.sentences
     spare = spare_tokens(analysis, sentences, ENCODER_BUDGET)
-    in_passage = first_words(analysis, sentences, ENCODER_BUDGET, spare)
+    in_english = analysis.language.codes == ("en",)
+    # Only English word vectors are good enough to tell how typical of its text a passage is.
+    in_passage = first_words(analysis, sentences, ENCODER_BUDGET, spare) if in_english else None
     texts = passages(analysis, sentences, selection.boilerplate, spare)
-    budget = ENCODER_BUDGET if analysis.language.codes == ("en",) else FOREIGN_BUDGET
+    budget = ENCODER_BUDGET if in_english else FOREIGN_BUDGET
     with alongside(partial(_of_words, selection, vocabulary, in_passage)) as counting:
         encoded = encode(texts, model, budget, work)
     views = counting.result()
