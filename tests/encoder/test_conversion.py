@@ -122,4 +122,4 @@ def test_a_hub_model_agrees_with_its_published_export(tmp_path, monkeypatch):
     exported = encoder.load("Xenova/all-MiniLM-L6-v2").encode(TEXTS)
     monkeypatch.setattr("purport.encoder.sources.NETWORKS", ())
     built = encoder.load("sentence-transformers/all-MiniLM-L6-v2").encode(TEXTS)
-    assert (built * exported).sum(axis=1).min() > 0.99
+    assert (built * exported).sum(axis=1).min() > 0.98

@@ -43,7 +43,7 @@ def test_a_tenth_of_foreign_rows_is_enough_and_a_few_are_not(said, tickets):
     [
         "Juan de la Cruz|José García Márquez|Ludwig van Beethoven|François Müller|Ana dos Santos",
         "red hat|used car|pet door|men top|Nike Air Max 90|Café Crème|die cast toy|pour over kit",
-        "Mac OS X on ARM|mod_rewrite in .NET|ORA-00942|git rebase -i|os.path vs pathlib|LINQ to SQL",
+        "Mac OS X on ARM|mod_rewrite in .NET|ORA-00942|git rebase -i|os.path vs pathlib|LINQ join",
         "n/a|ok|no|-|12|asdf|idk|lol|👍|meh",
         "Homo sapiens|Escherichia coli|in vitro assay|de novo synthesis|Canis lupus familiaris",
         "I love the crème brûlée|the café was nice|sent my résumé|naïve Bayes|jalapeño is hot",

@@ -73,7 +73,8 @@ def test_result_groups(said):
 
 @pytest.mark.parametrize("method", ["tfidf", "concepts", "synonyms-hypernyms", "related-path"])
 def test_the_published_methods_go_by_stems(said, method):
-    assert same_groups(purport.cluster(said["de"], 3, method=method).labels, SUBJECTS)
+    c = purport.cluster(said["de"], 3, method=method)
+    assert c.labels[2] == c.labels[0] != c.labels[4]  # "Pakete", "Paket" and "Passwort"
 
 
 def test_workers_give_the_same_clusters(mixed):

@@ -78,13 +78,24 @@ def collection_codes(texts: Sequence[str]) -> tuple[str, ...]:
     found = Counter(code for text in doubtful if (code := _evident(text, ())))
     if found.total() < enough:
         return ("en",)
-    # A second reading, which favours what the first found, drops near relatives named by mistake.
-    usual = [code for code, held in found.items() if held > 3 * LEAST_SHARE * found.total()]
-    ranked = (_ranked(text, (*usual,)) for text in sample)
-    found = Counter(code for code, chance in ranked if chance >= SURE) or found
-    least = min(max(LEAST_SHARE * found.total(), 2), max(found.values()))
-    kept = [code for code, held in found.items() if held >= least]
-    return tuple(sorted(kept, key=lambda code: (-found[code], code)))
+    return _spoken(sample) or (found.most_common(1)[0][0],)
+
+
+def _spoken(sample: list[str]) -> tuple[str, ...]:
+    """The sample's languages, the commonest first.
+
+    Each is sought with a prior for those before it, which drops near relatives named by mistake.
+    """
+    chances = [dict(_identifier().rank(text)) for text in sample if _WORD.search(text)]
+    kept: list[str] = []
+    while True:
+        best = (_favoured(each, kept) for each in chances)
+        found = Counter(code for code, chance in best if chance >= SURE)
+        least = max(LEAST_SHARE * found.total(), 2) if kept else 1
+        new = [code for code, held in found.most_common() if held >= least and code not in kept]
+        if not new:
+            return tuple(sorted(kept, key=lambda code: (-found[code], code)))
+        kept.append(new[0])
 
 
 def text_codes(texts: Sequence[str], codes: Sequence[str] = ("en",)) -> list[str]:
@@ -153,8 +164,12 @@ def _all_function_words() -> frozenset[str]:
 
 
 def _ranked(text: str, codes: Sequence[str]) -> tuple[str, float]:
+    return _favoured(dict(_identifier().rank(text)), codes)
+
+
+def _favoured(chances: dict[str, float], codes: Sequence[str]) -> tuple[str, float]:
     """The likeliest language and its probability, with a prior for the collection's own."""
-    chances = {code: p * (PRIOR if code in codes else 1) for code, p in _identifier().rank(text)}
+    chances = chances | {code: chances.get(code, 0) * PRIOR for code in codes}
     best = max(chances, key=chances.__getitem__)
     return best, chances[best] / sum(chances.values())
 
