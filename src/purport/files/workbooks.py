@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, BinaryIO
 
 from purport.errors import InputError, LimitError
-from purport.files import content, delimited, grid, limits, long_cells, text_columns
+from purport.files import content, delimited, grid, limits, long_cells, summary_sheet, text_columns
 from purport.files.header import SAMPLE_ROWS, TITLE_ROWS
 from purport.files.parts import Options, Part
 from purport.files.table import Table, find, matching
@@ -26,6 +26,8 @@ _DATE_FORMATS = {
     timedelta: "[h]:mm:ss",
 }
 _WIDEST_COLUMN = 60
+# The summary's chart has a bar for each of this many, the largest.
+_BARS = 20
 
 
 def read_table(data: bytes, options: Options) -> Part:
@@ -73,7 +75,7 @@ def _chosen_sheet(book: Any, options: Options, but: str | None) -> Part:
         return _sheet(book, find(options.sheet, names, "sheet"), options)
     shown = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
     parts, errors = {}, []
-    for name in shown or names:
+    for name in [name for name in shown if not _is_summary(book, name)] or shown or names:
         try:
             parts[name] = _sheet(book, name, options)
         except LimitError:
@@ -84,6 +86,11 @@ def _chosen_sheet(book: Any, options: Options, but: str | None) -> Part:
     if not parts and errors:
         raise errors[0]
     return _only_sheet(parts, options) if parts else Part(Table({}))
+
+
+def _is_summary(book: Any, name: str) -> bool:
+    first = _cells(book, name)[:1] if name == summary_sheet.SHEET else []
+    return any(cells[0] == summary_sheet.TITLE for _, cells in first)
 
 
 def _misnamed(data: bytes, options: Options) -> Part:
@@ -204,6 +211,8 @@ def write_table(table: Table, stream: BinaryIO) -> None:
             elif text := cell_text(value):
                 _write_text(sheet, row, column, overflow.fitted(text))
     sheet.freeze_panes(len(headers), 0)
+    if summary := summary_sheet.summary_of(table):
+        _write_summary(book, summary)
     if overflow.rows:
         rest = book.add_worksheet(long_cells.SHEET)
         rest.write_row(0, 0, long_cells.HEADER)
@@ -212,6 +221,33 @@ def write_table(table: Table, stream: BinaryIO) -> None:
             _write_text(rest, row, 1, piece)
     book.close()
     stream.write(built.getbuffer())
+
+
+def _write_summary(book: Any, summary: summary_sheet.Summary) -> None:
+    sheet, top = book.add_worksheet(summary_sheet.SHEET), 4
+    sheet.write_string(0, 0, summary_sheet.TITLE, book.add_format({"bold": True, "font_size": 14}))
+    sheet.write_string(1, 0, summary.note)
+    sheet.write_row(top - 1, 0, summary_sheet.HEADER, book.add_format({"bold": True, "bottom": 1}))
+    for column, (width, code) in enumerate([(36, "@"), (12, "#,##0"), (8, "0.0%"), (70, "@")]):
+        sheet.set_column(column, column, width, book.add_format({"num_format": code}))
+    for row, (name, count, share, typical) in enumerate(summary.rows[: EXCEL_ROWS - top], top):
+        _write_text(sheet, row, 0, name)
+        sheet.write_row(row, 1, [count, share])
+        _write_text(sheet, row, 3, typical)
+    sheet.freeze_panes(top, 0)
+    bars = min(len(summary.rows), _BARS)
+    names, counts = ([summary_sheet.SHEET, top, at, top + bars - 1, at] for at in (0, 1))
+    chart = book.add_chart({"type": "bar"})
+    chart.add_series(
+        {"categories": names, "values": counts, "gap": 50, "data_labels": {"value": True}}
+    )
+    some = f", in the {bars} largest" if bars < len(summary.rows) else ""
+    chart.set_title({"name": f"Documents{some}", "name_font": {"size": 12}})
+    chart.set_y_axis({"reverse": True})
+    chart.set_x_axis({"visible": False, "major_gridlines": {"visible": False}})
+    chart.set_legend({"none": True})
+    chart.set_size({"width": 560, "height": 90 + 24 * bars})
+    sheet.insert_chart(top, 4, chart)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
