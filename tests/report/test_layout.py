@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from purport._runtime.arrays import unit
-from purport.report.map_layout import MOST_DISCS, positions
+from purport.report.map_layout import MOST_DISCS, MapLayout, positions
 
 
 def blobs(centres, sizes, noise=0.3):
@@ -61,3 +61,25 @@ def test_few_or_identical_documents_each_have_a_place(labels, dimensions):
     found = positions(np.ones((len(labels), dimensions), np.float32), np.array(labels, int))
     assert np.isfinite(found).all()
     assert len(np.unique(found, axis=0)) == len(labels)
+
+
+@pytest.mark.parametrize("edit", ["rename", "move", "merge", "split", "add"])
+def test_an_edit_leaves_the_other_clusters_where_they_were(edit):
+    vectors, labels = blobs(np.random.default_rng(0).standard_normal((40, 16)), [25] * 40)
+    layout, known = MapLayout(), 975 if edit == "add" else 1000
+    before = layout.positions(vectors[:known], labels[:known], range(known))
+    rows, cluster = {"move": (3, 1), "merge": (25, 1), "split": (12, 40)}.get(edit, (0, 0))
+    labels[:rows] = cluster
+    after = layout.positions(vectors, labels, range(1000))
+    moves = np.hypot(*(after[:known] - before)[50:].T)
+    assert moves.mean() < (1e-5 if edit == "rename" else 0.02)
+    assert_apart(after, labels)
+
+
+@given(st.lists(st.integers(1, 30), min_size=2, max_size=4))
+def test_clusters_still_lie_apart_after_any_regrouping(counts):
+    vectors, _ = blobs(np.eye(30), [10] * 30)
+    layout = MapLayout()
+    for count in counts:
+        labels = np.random.default_rng(count).permutation(30).repeat(10) % count
+        assert_apart(layout.positions(vectors, labels, range(300)), labels)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from purport.errors import counted
-from purport.report.map_layout import positions
+from purport.report.map_layout import MapLayout
 from purport.report.protocols import ClusterLike, CollectionLike, PointsLike
 
 if TYPE_CHECKING:
@@ -160,8 +160,10 @@ def summary(collection: CollectionLike) -> str:
     return f"{line}, and {counted(blank, 'row')} with no text" if blank else line
 
 
-def map_of(points: PointsLike) -> MapPoints:
-    x, y = np.rint(GRID * positions(points.vectors, points.labels)).astype(int).T.tolist()
+def map_of(points: PointsLike, layout: MapLayout | None = None) -> MapPoints:
+    """With the `layout` that made the last map, what has not changed keeps its place."""
+    places = (layout or MapLayout()).positions(points.vectors, points.labels, points.ids)
+    x, y = np.rint(GRID * places).astype(int).T.tolist()
     return MapPoints(x, y, points.labels.tolist())
 
 

@@ -7,6 +7,9 @@ A t-SNE or UMAP of the documents themselves would take minutes for 100,000, and 
 clusters overlap. So only the centres go through t-SNE, and each disc is a PCA.
 """
 
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, unit
@@ -20,10 +23,15 @@ TSNE_STEPS = 150
 COLLISION_STEPS = 80
 # The room that a disc keeps clear, as a multiple of its radius.
 CLEARANCE = 1.18
+# A cluster, or a map, starts from the last one if more than this share of it is as it was.
+UNCHANGED = 0.5
+# Its discs then part to this clearance, and there are at most this many, as each pair is checked.
+KEPT_CLEARANCE = 1.05
+MOST_KEPT = 1000
 # Discs start loosely scattered, and draw in by this share a round, so none jumps a neighbour.
 CONTRACTION = 0.011
 # Screens are wider than they are tall.
-ASPECT_RATIO = 1.3
+ASPECT_RATIO = 1.5
 # A cluster's main directions are found from this many of its documents, in this many rounds.
 SAMPLE = 1000
 POWER_ITERATIONS = 6
@@ -34,24 +42,89 @@ JITTER = 0.04
 BLOCK = 4096
 
 
+@dataclass
+class MapLayout:
+    """The last map of a collection. The next starts from it, so an edit moves little else."""
+
+    rows: dict[Hashable, int] = field(default_factory=dict)
+    discs: Ints = field(default_factory=lambda: np.zeros(0, int))
+    """Each document's disc, and in `offsets` its place in that, in radii from the middle."""
+    offsets: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    places: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    radii: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def positions(self, vectors: Floats, labels: Ints, ids: Sequence[Hashable]) -> Floats:
+        """Each document's x and y, from 0 to 1. The same inputs in turn give the same maps."""
+        if not len(labels):
+            return np.zeros((0, 2))
+        _, label, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        members = np.split(np.argsort(label, kind="stable"), np.cumsum(sizes)[:-1])
+        earlier = np.array([self.rows.get(id, -1) for id in ids])
+        random = np.random.default_rng(0)
+        offsets = np.empty((len(labels), 2))
+        with one_blas_thread():
+            centres = unit(sums_of(vectors, label))
+            # A few documents more for each, so that a tiny cluster can still be seen and named.
+            radii = np.sqrt(sizes + 0.05 * sizes.mean())
+            heirs = [self._heirs(rows, earlier) for rows in members]
+            if np.mean(earlier >= 0) <= UNCHANGED or len(radii) > MOST_KEPT:
+                places, heirs = _discs(centres, radii), [rows[:0] for rows in members]
+            else:
+                places = _parted(self._starts(members, earlier, centres), radii)
+            for at, (rows, kept) in enumerate(zip(members, heirs, strict=True)):
+                offsets[rows] = _project(vectors, rows, _start_axes(at, centres, places), random)
+                offsets[kept] = self.offsets[earlier[kept]]
+        self.rows = {id: row for row, id in enumerate(ids)}
+        self.discs, self.offsets, self.places, self.radii = label, offsets, places, radii
+        found = places[label] + radii[label, None] * offsets
+        found -= found.min(axis=0)
+        return found / max(found.max(), 1e-9)
+
+    def _largest_part(self, rows: Ints, earlier: Ints) -> Ints:
+        """Those of these documents that come from the disc that most do."""
+        known = rows[earlier[rows] >= 0]
+        discs = self.discs[earlier[known]]
+        return known[discs == np.bincount(discs, minlength=1).argmax()]
+
+    def _heirs(self, rows: Ints, earlier: Ints) -> Ints:
+        """A cluster's documents that keep their places: none, unless it is much as it was."""
+        part = self._largest_part(rows, earlier)
+        was = np.count_nonzero(self.discs == self.discs[earlier[part[0]]]) if len(part) else 0
+        return part if len(part) > UNCHANGED * max(len(rows), was) else rows[:0]
+
+    def _starts(self, members: list[Ints], earlier: Ints, centres: Floats) -> Floats:
+        """Where each cluster's largest part lay. A new one starts beside the most like it."""
+        starts = np.full((len(members), 2), np.nan)
+        for at, rows in enumerate(members):
+            if len(part := earlier[self._largest_part(rows, earlier)]):
+                disc = self.discs[part[0]]
+                # The parts of a split start on their own sides of it.
+                shift = self.offsets[part].mean(0) - self.offsets[self.discs == disc].mean(0)
+                starts[at] = self.places[disc] + self.radii[disc] * shift
+        new = np.isnan(starts[:, 0])
+        starts[new] = starts[~new][np.argmax(centres[new] @ centres[~new].T, axis=1)]
+        return starts
+
+
 def positions(vectors: Floats, labels: Ints) -> Floats:
     """Each document's x and y, from 0 to 1. The same input always gives the same map."""
-    if not len(labels):
-        return np.zeros((0, 2))
-    _, label, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    members = np.split(np.argsort(label, kind="stable"), np.cumsum(sizes)[:-1])
-    random = np.random.default_rng(0)
-    found = np.empty((len(labels), 2))
-    with one_blas_thread():
-        centres = unit(sums_of(vectors, label))
-        # A few documents more for each, so that a tiny cluster can still be seen and named.
-        radii = np.sqrt(sizes + 0.05 * sizes.mean())
-        places = _discs(centres, radii)
-        for at, rows in enumerate(members):
-            spread = _project(vectors, rows, _start_axes(at, centres, places), random)
-            found[rows] = places[at] + radii[at] * spread
-    found -= found.min(axis=0)
-    return found / max(found.max(), 1e-9)
+    return MapLayout().positions(vectors, labels, range(len(labels)))
+
+
+def _parted(starts: Floats, radii: Floats) -> Floats:
+    """The discs, moved only until none overlaps. Of two that do, the smaller gives way more."""
+    # Discs that start at one place need a direction in which to part.
+    places = starts @ [1, 1j] + 1e-6 * np.exp(1j * np.arange(len(radii)))
+    touching = radii[:, None] + radii
+    giving = radii**2 / (radii[:, None] ** 2 + radii**2)
+    for _ in range(COLLISION_STEPS):
+        directions, distances = _pairwise(places)
+        if (distances >= touching).all():
+            break
+        overlap = np.maximum(KEPT_CLEARANCE * touching - distances, 0)
+        places += np.sum(directions * giving * overlap, axis=1)
+    places *= max(1, np.max(touching / _pairwise(places)[1]))
+    return np.column_stack([places.real, places.imag])
 
 
 def _discs(centres: Floats, radii: Floats) -> Floats:

@@ -17,7 +17,7 @@ const LABEL = {
   padding: 24,
   widest: 190,
   // Where a name is tried, in its own widths and heights from its cluster's middle.
-  steps: [0, 0.5, -0.5, 1, -1, 2, -2].flatMap((down) => [0, 0.4, -0.4].map((by) => [by, down])),
+  steps: [0, 0.5, -0.5, 1, -1].flatMap((down) => [0, 0.4, -0.4].map((by) => [by, down])),
 };
 // A name must lie over one of about this many of its cluster's dots.
 const ANCHORS = 40;
@@ -134,9 +134,14 @@ export function documentMap(points, tree, options = {}) {
           middle + right * place.width,
           level + lower * LABEL.height,
         ]);
-        // Where dots are few and far apart, the name rests on one.
-        const resting = place.anchors.map((at) => [screenX(xs[at]), screenY(ys[at]) - down + 3]);
-        const found = [...near, ...resting]
+        // A small cluster's name rests on its top dot or hangs from its lowest, and so hides few.
+        const [top, lowest] = [place.anchors[0], place.anchors.at(-1)];
+        const edges = [0, 0.4, -0.4].flatMap((right) => [
+          [screenX(xs[top]) + right * place.width, screenY(ys[top]) - down + 3],
+          [screenX(xs[lowest]) + right * place.width, screenY(ys[lowest]) + down - 3],
+        ]);
+        const isSmall = screenY(ys[lowest]) - screenY(ys[top]) < 3 * LABEL.height;
+        const found = (isSmall ? edges : [...near, ...edges])
           .map(([x, y]) => [
             clamp(x, across + 2, width - across - 2),
             clamp(y, down, height - down),
@@ -150,7 +155,13 @@ export function documentMap(points, tree, options = {}) {
         place.node ??= labels.appendChild(
           h(
             link(place.id) ? "a" : "span",
-            { href: link(place.id), dir: "auto", draggable: "false", "--colour": colour(place.id) },
+            {
+              href: link(place.id),
+              title: place.name,
+              dir: "auto",
+              draggable: "false",
+              "--colour": colour(place.id),
+            },
             dot(place.id),
             place.name,
           ),
@@ -267,7 +278,7 @@ export function documentMap(points, tree, options = {}) {
   return root;
 }
 
-/** The middle of each cluster that has points, and some of them, in the clusters' order. */
+/** The middle of each cluster that has points, and some of them from the top down, in the clusters' order. */
 function clusterPlaces(xs, ys, owners, clusters) {
   const members = Map.groupBy(owners.keys(), (at) => owners[at]);
   return clusters
@@ -276,7 +287,8 @@ function clusterPlaces(xs, ys, owners, clusters) {
       const own = members.get(id);
       const [x, y] = [xs, ys].map((all) => own.reduce((sum, at) => sum + all[at], 0) / own.length);
       const step = Math.ceil(own.length / ANCHORS);
-      return { id, name, x, y, anchors: own.filter((_, at) => at % step === 0) };
+      const anchors = own.filter((_, at) => at % step === 0).sort((a, b) => ys[a] - ys[b]);
+      return { id, name, x, y, anchors };
     });
 }
 
