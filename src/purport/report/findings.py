@@ -5,7 +5,8 @@ from typing import Literal
 
 from purport.report.chart_data import HeatMap, OverTime
 
-COMMON = 0.05
+# A statement stands for its cluster if this share of the documents make it, and this many.
+COMMON, FEWEST = 0.05, 4
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class QuotedStatement:
     @property
     def is_common(self) -> bool:
         """Whether enough of the cluster's documents make it for it to stand for them."""
-        return self.size >= max(COMMON * self.read, 2)
+        return self.size >= max(COMMON * self.read, FEWEST)
 
 
 @dataclass(frozen=True)

@@ -19,33 +19,32 @@ THEMES = 3
 COLOURS = 10
 
 
-def findings(found: Findings, tree: Tree) -> Html:
-    """A column for each kind of finding that was asked for. Subjects take the room that is left."""
+def findings(found: Findings, tree: Tree) -> Iterator[Html]:
+    """A column for each kind of finding that there is, and then what was sought and not found."""
     columns = []
-    if found.over_time:
-        fell = [each for each in found.changes if each.kind == "falling"]
-        rose = [each for each in found.changes if each.kind != "falling"]
-        shown = sorted(_in_turn([rose, fell]), key=found.changes.index)
-        none = "" if shown else "No subject's share rose or fell more than chance explains."
-        more = f"All {len(found.changes):,} changes" if found.changes[SHOWN:] else "The charts"
-        columns.append(_column("What rose and fell", map(_change, shown), none, more, "over-time"))
-    if names := [table.column for table in found.heat_maps]:
-        by_column = ([each for each in found.differences if each.column == n] for n in names)
-        shown = _in_turn(map(_one_for_each_cluster, by_column))
-        alike = " or ".join(n for n in names if all(d.column != n for d in found.differences))
-        none = alike and f"No subject differs by {alike} more than chance explains."
-        rest = len(found.differences) > len(shown)
-        more = f"All {len(found.differences):,} differences" if rest else "The heat map"
-        items = map(_item, shown)
-        columns.append(_column("What differs by group", items, none, more, "by-group"))
-    concepts = {each.id: each.concepts for each in tree.clusters}
-    largest = found.subjects[: SHOWN if columns else 2 * SHOWN]
-    subjects = (_subject(each, concepts[each.cluster]) for each in largest)
-    rest = len(found.subjects) > len(largest)
-    more = f"All {len(found.subjects):,} subjects" if rest else "The detail"
-    none = "" if largest else "There are none."
-    first = _column("The largest subjects", subjects, none, more, "clusters")
-    return element("div", first, *columns, class_="findings")
+    if changes := found.changes:
+        fell = [each for each in changes if each.kind == "falling"]
+        shown = _in_turn([changes[: len(changes) - len(fell)], fell])
+        items = list(map(_change, sorted(shown, key=changes.index)))
+        columns.append(_column("What rose and fell", items, len(changes), "change", "over-time"))
+    by_column = {
+        table.column: [each for each in found.differences if each.column == table.column]
+        for table in found.heat_maps
+    }
+    if count := len(found.differences):
+        items = list(map(_item, _in_turn(map(_one_for_each_cluster, by_column.values()))))
+        columns.append(_column("What differs by group", items, count, "difference", "by-group"))
+    if count := len(found.subjects):
+        concepts = {each.id: each.concepts for each in tree.clusters}
+        largest = found.subjects[: SHOWN if columns else 2 * SHOWN]
+        items = [_subject(each, concepts[each.cluster]) for each in largest]
+        columns.insert(0, _column("The largest subjects", items, count, "subject", "clusters"))
+    yield element("div", *columns, class_="findings")
+    alike = " or ".join(name for name, own in by_column.items() if not own)
+    steady = found.over_time and not changes
+    if absent := ["rose or fell"] * bool(steady) + [f"differs by {alike}"] * bool(alike):
+        text = " ".join(f"No subject {each} more than chance explains." for each in absent)
+        yield element("p", text, class_="notice")
 
 
 def themes(tree: Tree) -> Iterator[str]:
@@ -83,12 +82,12 @@ def _one_for_each_cluster(found: list[Finding]) -> list[Finding]:
     return [each for each in found if first.setdefault(each.cluster, each) is each]
 
 
-def _column(heading: str, items: Iterable[Html], none: str, more: str, target: str) -> Html:
+def _column(heading: str, items: list[Html], count: int, noun: str, target: str) -> Html:
+    more = f"All {counted(count, noun)}" if count > len(items) else "The evidence"
     return element(
         "section",
         element("h2", heading),
         element("ol", *items),
-        element("p", none, class_="nothing") if none else None,
         element("a", f"{more} ↓", href=f"#{target}", class_="onward"),
         class_="card",
     )

@@ -85,12 +85,12 @@ def html(
         "header",
         element("h1", title, dir="auto"),
         element("nav", *(element("a", label, href=f"#{id}") for id, label, _ in parts)),
-        element("p", f"{summary}. ", *first_screen.themes(tree), class_="lead"),
+        element("p", f"{summary}. ", _span(found), *first_screen.themes(tree), class_="lead"),
     )
     main = element(
         "main",
         header,
-        first_screen.findings(found, tree),
+        *first_screen.findings(found, tree),
         element("p", " ".join(found.notes), class_="hint") if found.notes else None,
         _contents(found),
         element("noscript", element("p", "The charts and the map need JavaScript.")),
@@ -98,6 +98,11 @@ def html(
         class_="report",
     )
     return page(f"{title}: {summary}", tree, main)
+
+
+def _span(found: Findings) -> str | None:
+    periods = found.over_time.periods if found.over_time else []
+    return f"They date from {periods[0]} to {periods[-1]}. " if periods[1:] else None
 
 
 def _contents(found: Findings) -> Html:

@@ -25,6 +25,7 @@ export function stepped(list, items, draw, { state = {}, first = STEP, last } = 
     more.remove();
     list.append(...items.slice(shown, (shown += count)).map(draw));
     button.textContent = `Show ${number(Math.min(items.length - shown, STEP))} more`;
+    button.parentNode.dataset.rest = `And ${number(items.length - shown)} more.`;
     if (shown < items.length) list.append(more);
   }
   extend(state.shown ?? first);

@@ -44,7 +44,7 @@ const reveal = (hash) => document.getElementById(hash?.slice(1))?.setAttribute("
 addEventListener("click", (event) => reveal(event.target.closest("a")?.hash));
 reveal(location.hash);
 
-// Paper has no buttons, so each chart is printed with more of its rows.
+// Paper has no buttons, so the charts over time are printed in full.
 addEventListener("beforeprint", () => {
-  for (const button of document.querySelectorAll(".more button")) button.click();
+  document.querySelector(".times .more button")?.click();
 });
