@@ -123,7 +123,7 @@ def test_a_large_collections_statements_are_of_a_sample_and_say_so(collection, m
     assert 60 < sum(reads) < 15_000 / gathering.TEXT_COST
     assert all(each.statements[0].size <= each.statements[0].read for each in found.subjects)
     assert f"a random sample of {sum(reads)} documents" in found.notes[-1]
-    assert f"of a sample of {reads[0]}" in report.html(collection)
+    assert f"in a sample of {reads[0]}" in report.html(collection)
     assert collection.statements() == whole
 
 
@@ -144,7 +144,7 @@ def test_with_sentences_a_document_counts_once_in_each_of_its_clusters():
     [
         ({"date": "snet"}, "sent"),
         ({"date": "channel"}, "not one of dates"),
-        ({"by": "text"}, "no groups"),
+        ({"by": "id"}, "no groups"),
         ({"by": 3}, "named by a string"),
     ],
 )

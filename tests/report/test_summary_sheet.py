@@ -1,5 +1,5 @@
-import python_calamine as calamine
 import pytest
+import python_calamine as calamine
 
 from purport import files
 from purport.files import Table
@@ -13,7 +13,8 @@ CLUSTERED = {"text": TEXTS, "cluster": [0, 0, 1, 0, None], "cluster_name": NAMES
 def sheets(table, path):
     files.write(Table(table), path)
     book = calamine.load_workbook(path)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    every = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return {sheet.name: sheet.to_python() for sheet in every}
 
 
 def test_the_summary_follows_the_rows_and_counts_them(tmp_path):

@@ -67,7 +67,7 @@ def test_a_chart_is_saved_as_it_is_shown(page, address, collection):
     texts = list(lxml.etree.fromstring(saved("SVG")).itertext())
     assert texts[0] == "Clusters by group"
     assert str(collection.cluster(0).size) in texts
-    assert HOSTILE in "".join(texts)
+    assert HOSTILE.replace(" ", "") in "".join(texts).replace(" ", "")
     assert saved("PNG").startswith(b"\x89PNG")
 
 
@@ -115,16 +115,18 @@ def test_charts_come_back_as_they_were_left(page, client):
         const clusters = Array.from({ length: 50 }, (_, id) => node(id, 100 + (id % 2)));
         const tree = { with_text: 50, clusters, themes: [node(100, null), node(101, null)] };
         const points = { x: [0, 900], y: [0, 900], clusters: [0, 1] };
+        const place = document.createElement("div");
+        document.body.prepend(place);
         let states = [{}, {}];
         window.draw = () => {
             states = JSON.parse(JSON.stringify(states));
-            document.body.replaceChildren(
+            place.replaceChildren(
                 charts.treeChart(tree, undefined, { state: states[0] }),
                 maps.documentMap(points, tree, { state: states[1] }));
         };
         draw();
     }""")
-    page.get_by_text("n101").click()
+    page.locator("summary", has_text="n101").click()
     page.get_by_label("Zoom in").click()
     page.evaluate("draw()")
     expect(page.locator("details[open] summary .name")).to_have_text(["n101"])

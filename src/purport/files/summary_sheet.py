@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from purport.files import text_columns
-from purport.files.table import Table
+from purport.files.table import JOINER, MEMBERSHIPS, RESULT_COLUMNS, Table
 from purport.files.values import Value, cell_text, is_blank
 
 SHEET = "Summary"
@@ -13,8 +13,6 @@ SHEET = "Summary"
 TITLE = "Purport's summary of the rows on the first sheet"
 HEADER = ["name", "documents", "share", "most typical"]
 TYPICAL_CHARACTERS = 300
-# Joins the names of a row that has several.
-_JOINT = "; "
 
 
 @dataclass(frozen=True)
@@ -28,13 +26,14 @@ class Summary:
 def summary_of(table: Table) -> Summary | None:
     """None if the table has no results. Of two runs' results, the later are counted."""
     order = list(table.columns)
-    if not (results := sorted(table.result_columns(), key=order.index)):
+    kinds = filter(None, (table.result_columns([kind]) for kind in RESULT_COLUMNS))
+    if not (results := max(kinds, key=lambda names: order.index(names[-1]), default=None)):
         return None
     main = list(map(cell_text, table.columns[results[-2]]))
     after = order[order.index(results[-1]) + 1 :]
     if results[-2].startswith("predicted"):
         cells, whole = main, _single_classes(set(main))
-    elif after and _lists_clusters(table.columns[after[0]], main):
+    elif after and after[0] in results and after[0].startswith(MEMBERSHIPS):
         cells, whole = list(map(cell_text, table.columns[after[0]])), set(main)
     else:
         cells, whole = main, set(main)
@@ -51,26 +50,18 @@ def summary_of(table: Table) -> Summary | None:
     return Summary(rows, note)
 
 
-def _lists_clusters(cells: list[Value], main: list[str]) -> bool:
-    """Whether each cell names its row's main cluster, as the column `clusters` does."""
-    pairs = zip(map(cell_text, cells), main, strict=True)
-    return all(name in cell and bool(name) == bool(cell) for cell, name in pairs) and any(
-        _JOINT in cell_text(cell) for cell in cells
-    )
-
-
 def _single_classes(cells: set[str]) -> set[str]:
     """The cells that are one class: those whose parts stand in no other."""
-    uses = Counter(part for cell in cells for part in set(cell.split(_JOINT)))
-    return {cell for cell in cells if all(uses[part] == 1 for part in cell.split(_JOINT))}
+    uses = Counter(part for cell in cells for part in set(cell.split(JOINER)))
+    return {cell for cell in cells if all(uses[part] == 1 for part in cell.split(JOINER))}
 
 
 def _names(cell: str, whole: Collection[str]) -> Iterator[str]:
     """The names in a cell. One that is known to be `whole` may itself hold the joint."""
-    parts = cell.split(_JOINT)
+    parts = cell.split(JOINER)
     while parts:
-        count = next((n for n in range(len(parts), 1, -1) if _JOINT.join(parts[:n]) in whole), 1)
-        yield _JOINT.join(parts[:count])
+        count = next((n for n in range(len(parts), 1, -1) if JOINER.join(parts[:n]) in whole), 1)
+        yield JOINER.join(parts[:count])
         del parts[:count]
 
 
