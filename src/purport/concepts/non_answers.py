@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 
 from purport._runtime.arrays import Bools
+from purport.text import unwrap
 
 NO_ANSWER = "no answer"
 # No non-answer is longer.
@@ -62,7 +63,7 @@ def are_non_answers(texts: Sequence[str]) -> Bools:
 
 
 def _says_nothing(text: str) -> bool:
-    plain = _folded(text)
+    plain = _folded(unwrap(text) if "<" in text else text)
     if not plain.isascii() and any(unicodedata.category(each) == "So" for each in plain):
         return False  # An emoji says something.
     if words := re.findall(r"[^\W_]+|\$", plain):

@@ -24,13 +24,14 @@ SPECIFIC = 0.55
 # One with a pronoun continues the last, unless it adds this much: its vector's length, less the
 # part along the last one's.
 NEW_AFTER_PRONOUN = 1.1
-# A clause this similar to the one before it in the same sentence is on the same subject.
-SAME_SUBJECT = 0.25
+# A clause, or a sentence, this similar to the one before it is on the same subject.
+SAME_CLAUSES = 0.25
 SAME_SENTENCES = 0.5
-# The subject changes where the sentences on the two sides, this many at most, are this much less
-# similar to each other than among themselves.
+# The subject changes where this many sentences on each side are more similar among themselves than
+# across, by this factor and this margin.
 WINDOW = 3
-CHANGE = 0.12
+CHANGE_FACTOR = 1.5
+CHANGE_MARGIN = 0.05
 # Where a writer made paragraphs, only one of more sentences than this is cut.
 LONG_PARAGRAPH = 12
 # A paragraph of fewer tokens than this, with no closing mark, is a heading.
@@ -40,16 +41,17 @@ _CONTRASTS = "but although though whereas however ;"
 _ADDITIONS = "and while plus also yet ,"
 _DETERMINERS = "the my our your their"
 _WRITER = "i me my"
+_OPINIONS = "love loved like liked hate hated dislike"
 _PRONOUNS = "it they them he she him"
 _DEMONSTRATIVES = "this that these those one"
 _AUXILIARIES = "is are was were has have had do does did am ca can wo will would could"
-# Words of greeting and of asking for help, which tell no subject.
+# Words of greeting, feeling and asking for help, which tell no subject.
 _GENERAL = frozenset(
     """hi hello hey dear thanks thank thx regards cheers sorry appreciate appreciated asap urgent
     urgently immediately help assist assistance advise advice explain understand fix fixed resolve
     resolved issue issues problem problems happen happens happened happening wrong reason confused
     worried frustrated frustrating annoying ridiculous unacceptable disappointed disappointing
-    amazing awesome excellent terrible awful horrible""".split()
+    amazing awesome excellent terrible awful horrible love loved hate hated""".split()
 )
 
 
@@ -101,6 +103,8 @@ class _Batch:
     vectors: Floats
     specificity: Floats
     """Of each token."""
+    pos: np.ndarray
+    """Each content word's usual part of speech, and "" for any other token."""
     opens_document: Bools
 
     @classmethod
@@ -112,16 +116,19 @@ class _Batch:
         words = [word for each in held for word in each]
         vectors = ENGLISH.word_vectors(words)
         # The table misreads other languages, so a word that is not English is like itself alone.
-        foreign = np.array([not pos for pos in ENGLISH.lexicon.usual_pos(words)], bool)
-        foreign &= np.array([not word.isdigit() for word in words], bool)
+        pos = np.array(ENGLISH.lexicon.usual_pos(words), "U1")
+        foreign = (pos == "") & np.array([not word.isdigit() for word in words], bool)
         arbitrary = unit(np.random.default_rng(0).standard_normal((4096, vectors.shape[1]), "f"))
         vectors[foreign] = arbitrary[keys_of(words)[foreign] % np.uint64(len(arbitrary))]
         form = owners(bounds_of([len(each) for each in held]))
         vectors = tally(form, np.arange(len(words)), (len(held), len(words))) @ vectors
+        last_pos = np.zeros(len(held), "U1")
+        last_pos[form] = pos
         opens = np.zeros(len(tokens.form) + 1, bool)
         opens[tokens.sentences[tokens.documents]] = True
         lowered = [form.lower().replace("’", "'") for form in tokens.forms]
-        return cls(tokens, lowered, vectors, np.linalg.norm(vectors, axis=1)[tokens.form], opens)
+        specificity = np.linalg.norm(vectors, axis=1)[tokens.form]
+        return cls(tokens, lowered, vectors, specificity, last_pos[tokens.form], opens)
 
     def are(self, words: str) -> Bools:
         listed = set(words.split())
@@ -150,11 +157,10 @@ def _clause_cuts(batch: _Batch) -> Ints:
     new = np.linalg.norm(vectors, axis=1) * (1 - similarity)
     before_noun = _next(batch.specificity > 0)
     pronoun = batch.are(_PRONOUNS) | (batch.are(_DEMONSTRATIVES) & ~before_noun)
-    refers, writer = (
-        np.logical_or.reduceat(each, firsts) for each in (pronoun, batch.are(_WRITER))
-    )
+    narrator = batch.are(_WRITER) & ~_next(batch.are(_OPINIONS))
+    refers, writer = (np.logical_or.reduceat(each, firsts) for each in (pronoun, narrator))
     # "I ordered a card but I have heard nothing" is one story.
-    same_story = refers | (writer & np.roll(writer, 1)) | (similarity > SAME_SUBJECT)
+    same_story = refers | (writer & np.roll(writer, 1)) | (similarity > SAME_CLAUSES)
     continues = (refers & (new < NEW_AFTER_PRONOUN)) | (similarity > SAME_SENTENCES)
     return firsts[~np.where(opens_sentence[firsts], continues, same_story)]
 
@@ -163,15 +169,21 @@ def _clause_starts(batch: _Batch, opens_sentence: Bools) -> Bools:
     """The conjunctions that open a clause with its own subject, or the token after a mark."""
     contrast, mark, auxiliary = batch.are(_CONTRASTS), batch.are("; ,"), batch.are(_AUXILIARIES)
     determiner, person = batch.are(_DETERMINERS), batch.are("i we")
-    content = batch.specificity > 0
-    # A subject is "the ...", "we", or a word or two before an auxiliary: "but delivery was slow".
-    bare = content & (_next(auxiliary) | _next(content & _next(auxiliary)))
+    content, adjective = batch.specificity > 0, batch.pos == "a"
+    verbal = auxiliary | (batch.pos == "v") | (batch.pos == "r")
+    # A subject is "the ...", "we", or a word or two before a verb: "but delivery was slow".
+    bare = content & ~verbal & (_next(verbal) | _next(content & _next(auxiliary)))
     firsts = np.flatnonzero(opens_sentence | contrast | batch.are(_ADDITIONS))
     subject = _next(determiner | bare)[firsts] | (_next(person) & ~mark)[firsts]
     # "The food and the service were good" is one clause: each side of "and" needs its own verb.
-    verb = np.logical_or.reduceat(auxiliary | person, firsts)
-    additive = verb & _follows(verb, opens_sentence[firsts])
-    chosen = firsts[subject & (contrast[firsts] | additive) & ~opens_sentence[firsts]]
+    verb = np.logical_or.reduceat(verbal | person, firsts)
+    predicate = verb | np.append(adjective[firsts[1:] - 1], False)
+    additive = verb & _follows(predicate, opens_sentence[firsts])
+    # An adjective and its noun can stand for a clause: "Great food, slow service".
+    described = adjective & _next(batch.pos == "n")
+    verdict = ~verb & (described[firsts] | _next(described)[firsts])
+    listed = verdict & (contrast[firsts] | np.roll(verdict, 1))
+    chosen = firsts[(listed | (subject & (contrast[firsts] | additive))) & ~opens_sentence[firsts]]
     starts = np.zeros(len(mark), bool)
     starts[chosen + mark[chosen]] = True
     return starts
@@ -227,5 +239,5 @@ def _subject_changes(vectors: Floats, paragraph: Ints) -> Bools:
     across = np.einsum("ij,ij->i", left, right) / (before * after).clip(1)
     squares = np.einsum("ij,ij->i", left, left) + np.einsum("ij,ij->i", right, right)
     within = (squares - before - after) / (before * (before - 1) + after * (after - 1)).clip(1)
-    depth = np.where(np.minimum(before, after) >= 2, within - across, 0)
-    return (depth > CHANGE) & (depth == ndimage.maximum_filter1d(depth, 5))
+    depth = np.where(np.minimum(before, after) >= 2, within - CHANGE_FACTOR * across, 0)
+    return (depth > CHANGE_MARGIN) & (depth == ndimage.maximum_filter1d(depth, 2 * WINDOW - 1))

@@ -10,6 +10,7 @@ from purport._runtime.progress import Progress, silent
 from purport.concepts.distinct import checked, distinct
 from purport.pipeline.run import group
 from purport.settings import AUTO, DEFAULT_ENCODER, Settings
+from purport.text import unwrap
 
 # Fewer texts than this are no subject.
 FEWEST_TEXTS = 3
@@ -69,6 +70,6 @@ def suggest_codes(
     for label, description in enumerate(grouping.descriptions):
         own = order[grouping.labels[order] == label]
         if label != grouping.no_answer and (size := int(copies[own].sum())) >= FEWEST_TEXTS:
-            examples = tuple(corpus.texts[at] for at in own[:EXAMPLES].tolist())
+            examples = tuple(unwrap(corpus.texts[at]) for at in own[:EXAMPLES].tolist())
             found.append(Suggestion(description.name, size, description.concepts, examples))
     return found

@@ -67,7 +67,7 @@ def classify(
     collections.check_outputs([*given.inputs, *filter(None, [train, codebook, stop_words])], output)
     book = Codebook.read(codebook) if codebook else Codebook({}, ([], []))
     if codebook and other is None:
-        other = OTHER
+        other = next((code for code in book.labels if code.casefold() == OTHER), OTHER)
     names = dict.fromkeys(filter(None, map(str.strip, (labels or "").split(",")))) | book.labels
     if len(names) == 1 and other is None and train is None:
         raise InputError(
