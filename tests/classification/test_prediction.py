@@ -201,3 +201,43 @@ def test_the_regression_agrees_with_scikit_learns():
     both = np.hstack([dense, weights.toarray()])
     theirs = LogisticRegression(C=supervised.C, fit_intercept=False).fit(both, labels)
     assert ours == pytest.approx(theirs.predict_proba(both), abs=0.03)
+
+
+STRANGER = "My mortgage application was rejected by the bank."
+
+
+@BOTH
+@pytest.mark.parametrize("encoder", ["auto", None])
+def test_a_text_that_fits_nothing_is_other_and_scores_low(classes, encoder):
+    found = predict([*ALL, STRANGER, "n/a"], **classes, other="rest", encoder=encoder)
+    assert found.labels == [*TRUE, "rest", None]
+    assert found.scores[-2] < 0.2
+    assert found.unmatched == [STRANGER]
+    assert found.counts() == {**dict.fromkeys(TEXTS, 4), "rest": 1}
+
+
+@BOTH
+def test_a_lone_text_may_fit_nothing(classes):
+    found = [purport.classify([text], **classes, other="rest") for text in (STRANGER, ALL[1])]
+    assert found == [["rest"], ["sport"]]
+
+
+@BOTH
+def test_a_text_gets_a_class_for_each_subject(classes):
+    texts = [f"{ALL[1]} {ALL[5]}", f"{STRANGER} {ALL[8]} {ALL[9]}", STRANGER, "-", None, *ALL]
+    found = predict(texts, **classes, multi=True, other="rest")
+    assert found.labels[:5] == [["sport", "cooking"], ["astronomy"], ["rest"], None, None]
+    columns = found.columns(wide=True)
+    assert columns["predicted"][0] == "sport; cooking"
+    assert columns["cooking"][:5] == [1, 0, 0, 0, 0]
+
+
+def test_each_class_may_have_only_a_name_a_description_or_examples():
+    labels = {"sport": None, "C2": "recipes and baking", 3: None}
+    found = purport.classify(ALL, labels, (ALL[8:10], [3, 3]))
+    assert found == ["sport"] * 4 + ["C2"] * 4 + [3] * 4
+
+
+def test_a_class_named_as_other_is_that_class():
+    found = predict([ALL[1], STRANGER], {"sport": None, "Misc": "the rest"}, other="Misc")
+    assert (found.labels, found.classes) == (["sport", "Misc"], ["sport", "Misc"])

@@ -49,3 +49,34 @@ def test_lines_on_standard_input(run):
 def test_bad_options_are_named(run, tmp_path, options, cause):
     assert cause in run("classify", "new.csv", *options, code=2).stderr
     assert (tmp_path / "old.csv").read_text() == OLD
+
+
+def test_a_code_book_is_applied_and_new_codes_are_suggested(run, tmp_path):
+    (tmp_path / "book.csv").write_text(
+        "code,description,example\n01,late delivery,My parcel is late.\n"
+        "login,,I cannot reset my password.\nprice,,\n"
+    )
+    soups = [f"The soup was {how}." for how in ("cold", "salty", "thin", "bland")]
+    texts = ["My parcel never arrived. I forgot my password.", "n/a", *soups]
+    (tmp_path / "may.csv").write_text("\n".join(["text", *texts]))
+    options = ["--codebook", "book.csv", "--multi", "--wide"]
+    said = run("classify", "may.csv", *options, "-o", "out.csv").stdout
+    assert "soup" in said.partition("Suggested new codes")[2]
+    found = json.loads(run("classify", "out.csv", *options, "-o", "again.csv", "--json").stdout)
+    predicted = [row["predicted"] for row in found["documents"]]
+    assert predicted == [["01", "login"], None, *[["other"]] * 4]
+    assert [each["size"] for each in found["suggested"]] == [4]
+    out, again = ((tmp_path / name).read_text("utf-8-sig") for name in ("out.csv", "again.csv"))
+    assert out.startswith("text,predicted,score,01,login,price,other\n")
+    assert again == out
+
+
+def test_a_rerun_replaces_its_own_columns_and_keeps_the_users(run, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "text,cluster,cluster_name,score,clusters,post,keys,unused,paid\n"
+        "My parcel is late.,0,post,0.5,post; keys,1,1,0,1\n"
+        "My password is wrong.,1,keys,0.5,keys,0,1,0,0\n"
+    )
+    run("cluster", "in.csv", "-k", 2, "-o", "out.csv")
+    header = (tmp_path / "out.csv").read_text("utf-8-sig").partition("\n")[0]
+    assert header == "text,paid,cluster,cluster_name,score"
