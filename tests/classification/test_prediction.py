@@ -209,11 +209,16 @@ STRANGER = "My mortgage application was rejected by the bank."
 @BOTH
 @pytest.mark.parametrize("encoder", ["auto", None])
 def test_a_text_that_fits_nothing_is_other_and_scores_low(classes, encoder):
-    found = predict([*ALL, STRANGER, "n/a"], **classes, other="rest", encoder=encoder)
-    assert found.labels == [*TRUE, "rest", None]
+    texts = [text for text in ALL if "tennis" not in text]  # The examples are all of football.
+    found = predict([*texts, STRANGER, "n/a"], **classes, other="rest", encoder=encoder)
+    assert found.labels == [*TRUE[1:], "rest", None]
     assert found.scores[-2] < 0.2
     assert found.unmatched == [STRANGER]
-    assert found.counts() == {**dict.fromkeys(TEXTS, 4), "rest": 1}
+    assert found.counts() == {"cooking": 4, "astronomy": 4, "sport": 3, "rest": 1}
+
+
+def test_a_broad_name_fits_the_texts_that_are_like_its_others():
+    assert purport.classify([*ALL, STRANGER], list(TEXTS), other="rest") == [*TRUE, "rest"]
 
 
 @BOTH

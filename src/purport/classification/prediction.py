@@ -45,12 +45,15 @@ class Prediction:
         Every class, with `other` among them if it was given.
     unmatched : list of str
         The texts that fit no class, with their copies. With `multi`, the passages that fit none.
+    matched : list of str
+        The other texts, or passages, without their copies.
     """
 
     labels: list[Any]
     scores: Floats
     classes: list[Any]
     unmatched: list[str]
+    matched: list[str]
 
     def counts(self) -> dict[Any, int]:
         """The number of texts in each class, the largest first."""
@@ -196,6 +199,7 @@ def predict(
         corpus.spread(scores, np.nan),
         every,
         [passages[at] for at in unmatched.tolist()],
+        list(compress(passages, fits)),
     )
 
 

@@ -1,4 +1,4 @@
-"""Classes from their names alone: similarity to each name, then label propagation."""
+"""Classes from their names alone: similarity to each name, label propagation, and feedback."""
 
 from collections.abc import Iterator
 
@@ -22,6 +22,8 @@ ROUNDS = 10
 BALANCE = 0.3
 # Neighbours confirm one another, so the final odds are far too sure without this.
 TEMPERATURE = 2.0
+# The share of a text's similarity that is to the texts first put in a class, and not to its name.
+FEEDBACK = 0.6
 
 
 def from_names(
@@ -40,15 +42,28 @@ def from_names(
 
 
 def _judged(seen: Features, classes: Classes) -> tuple[Floats, Floats, sparse.csr_array]:
-    """For each row after the names': its logits, its similarities and its links to the others."""
+    """For each row after the names': its logits, its similarities and its links to the others.
+
+    The texts that first fit a name are added to its prototype (Rocchio's feedback), since a broad
+    name such as "sport" is near none of them.
+    """
     count = len(classes.names)
-    similarity = Prototypes.of(seen, classes.targets).similarity(seen)[count:]
+    named = Prototypes.of(seen, classes.targets).similarity(seen)[count:]
     links = neighbour_links(seen.joined(seen.sentences.mean(axis=0))[count:], count)
+    chances = softmax(_propagated(named, links) / TEMPERATURE)
+    fit = chance_of_fitting(named, links) * named.max(axis=1).clip(0)
+    shares = chances * (chances == chances.max(axis=1, keepdims=True)) * fit[:, None]
+    prototypes = Prototypes.of(seen, np.vstack([classes.targets, shares], dtype=np.float32))
+    similarity = prototypes.similarity(seen)[count:]
+    return _propagated(named + FEEDBACK * (similarity - named), links), similarity, links
+
+
+def _propagated(similarity: Floats, links: sparse.csr_array) -> Floats:
     own = logits = OWN_WEIGHT * standardised(similarity)
-    handicap = np.zeros(count)
+    handicap = np.zeros(similarity.shape[1])
     for _ in range(ROUNDS):
         chances = softmax(logits)
         # One text more in each class, so that a handful of texts are not spread over the classes.
         handicap = BALANCE * (handicap + np.log(chances.sum(axis=0) + 1))
         logits = own + NEIGHBOUR_WEIGHT * (links @ chances) - handicap
-    return logits, similarity, links
+    return logits

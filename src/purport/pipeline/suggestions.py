@@ -15,6 +15,8 @@ from purport.text import unwrap
 # Fewer texts than this are no subject.
 FEWEST_TEXTS = 3
 EXAMPLES = 3
+# Texts that fit a code are clustered too: as many as those that fit none, and at least these.
+FEWEST_MATCHED = 50
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Suggestion:
 
 def suggest_codes(
     texts: Iterable[str | None],
+    matched: Iterable[str | None] = (),
     *,
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
@@ -52,24 +55,34 @@ def suggest_codes(
     ----------
     texts : iterable of str
         As a rule, a `Prediction`'s `unmatched`.
+    matched : iterable of str, optional
+        Its `matched`. Clusters are relative to the texts at hand, so without these a lone new
+        subject is cut in parts, and a few odd texts on an old one pass for new.
     encoder, stop_words, language, progress
         As for `purport.cluster`.
 
     Returns
     -------
     list of Suggestion
-        One for each cluster of three texts or more, the largest first.
+        One for each cluster that is mostly of the `texts`, and has three or more. Largest first.
     """
     given = checked(texts)
-    if distinct(given).copies.sum() < FEWEST_TEXTS:
+    new = distinct(given)
+    if new.copies.sum() < FEWEST_TEXTS:
         return []
+    # Distinct texts come in the order of their keys, so the first are a fair sample.
+    old = distinct(checked(matched)).texts[: max(FEWEST_MATCHED, len(new.texts))]
     settings = Settings.of(encoder=encoder, stop_words=stop_words, language=language)
-    grouping = group(given, None, settings, progress)
+    grouping = group([*given, *old], None, settings, progress)
     corpus, found = grouping.distinct, []
-    order, copies = np.argsort(-grouping.scores, kind="stable"), corpus.copies
+    rows = corpus.row[: len(given)]
+    copies = np.bincount(rows[rows >= 0], minlength=len(corpus.texts))
+    order = np.argsort(-grouping.scores, kind="stable")
     for label, description in enumerate(grouping.descriptions):
-        own = order[grouping.labels[order] == label]
-        if label != grouping.no_answer and (size := int(copies[own].sum())) >= FEWEST_TEXTS:
+        members = order[grouping.labels[order] == label]
+        own = members[copies[members] > 0]
+        size = int(copies[own].sum())
+        if label != grouping.no_answer and size >= max(FEWEST_TEXTS, len(members) - len(own)):
             examples = tuple(unwrap(corpus.texts[at]) for at in own[:EXAMPLES].tolist())
             found.append(Suggestion(description.name, size, description.concepts, examples))
-    return found
+    return sorted(found, key=lambda each: -each.size)

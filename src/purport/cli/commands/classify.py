@@ -90,7 +90,7 @@ def classify(
         if other is not None and found.unmatched:
             from purport.pipeline.suggestions import suggest_codes
 
-            suggestions = suggest_codes(found.unmatched, progress=progress, **how)
+            suggestions = suggest_codes(found.unmatched, found.matched, progress=progress, **how)
     new = found.columns(wide)
     if output:
         collections.write_table(source.table.with_results(new), output)
