@@ -12,7 +12,7 @@ FINEST_LEVEL = 400
 # The share of the clusters merged at each level, and the k-means passes that follow.
 MERGED_SHARE = 0.08
 LLOYD_PASSES = 3
-# Among more clusters than this, the next level's pass does as well as a second one.
+# Among more clusters than this, twice the share is merged, and one pass follows.
 MANY_CLUSTERS = 100
 LAST_PASSES = 30
 # Ward's measure has the sizes to the power 1, which favours clusters of one size a little too much.
@@ -71,7 +71,8 @@ def moved(labels: Ints, scores: Floats) -> Ints:
 def _merge(points: Floats, labels: Ints, fewest: int) -> Ints:
     """One level's merges: pairs of clusters, each of which is the other's cheapest partner."""
     sizes = np.bincount(labels)
-    merges = min(len(sizes) - fewest, max(1, int(MERGED_SHARE * len(sizes))))
+    share = MERGED_SHARE * (2 if len(sizes) > MANY_CLUSTERS else 1)
+    merges = min(len(sizes) - fewest, max(1, int(share * len(sizes))))
     means = sums_of(points, labels).astype(np.float64) / sizes[:, None]
     products = means @ means.T
     squares = products.diagonal()
