@@ -107,12 +107,7 @@ def group(
             labels[answers] = _largest_first(found, corpus.copies[answers])
             seeds = dict(np.column_stack([labels[answers], seed])[seed >= 0].tolist())
             work.progress("Naming", 0, 1)
-            chosen, analysis, boilerplate = batches.to_name(labels.clip(0))
-            copies = corpus.copies[chosen]
-            taken = [NO_ANSWER, *settings.seeds]
-            names = describe(analysis, labels[chosen], boilerplate, taken, copies)
-            if settings.vocabulary is not None:
-                names = by_parents(names, settings.vocabulary, analysis, labels[chosen], taken)
+            names = described(batches, labels, corpus.copies, [NO_ANSWER, *settings.seeds])
             for label, at in seeds.items():
                 names[label] = replace(names[label], name=settings.seeds[at])
         no_answer = None if answers.all() else len(names)
@@ -121,6 +116,15 @@ def group(
         scores = scores_of(batches.vectors, labels) * answers
         level = None if algorithms.named(settings.algorithm).takes_threshold else detail_of(count)
         return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds), level)
+
+
+def described(batches: Batches, labels: Ints, copies: Ints, taken: list[str]) -> list[Description]:
+    """Describe groups of the batches' texts. Those labelled -1 are in none."""
+    chosen, analysis, boilerplate = batches.to_name(labels.clip(0))
+    names = describe(analysis, labels[chosen], boilerplate, taken, copies[chosen])
+    if (vocabulary := batches.embedder.settings.vocabulary) is None:
+        return names
+    return by_parents(names, vocabulary, analysis, labels[chosen], taken)
 
 
 def embed(
