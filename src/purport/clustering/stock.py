@@ -15,6 +15,10 @@ from purport.clustering.detail import Count
 # often as it does there, so that no flood of one hides the others.
 FEWEST_COPIES = 3
 LEAST_SHARE = 0.05
+# A lesser one has this many times the usual text's copies, and this share. It leaves its cluster
+# only if it does not fit there, and only if the number of clusters is free.
+LESSER_COPIES = 5
+LESSER_SHARE = 0.01
 # Two stock answers with this cosine say the same.
 ALIKE = 0.4
 # One with less than this cosine to the centre of the rest of its cluster is not of their subject.
@@ -28,10 +32,16 @@ def with_stock_answers(
 
     With a number for `k`, they get only the clusters that would otherwise cut a subject in two.
     """
-    stock = _stock_answers(copies)
-    if not len(stock) or k in (1, "broad", len(vectors)):
+    stock = _repeated(copies, FEWEST_COPIES, LEAST_SHARE)
+    if isinstance(k, int) and (not len(stock) or k in (1, len(vectors))):
         return cluster(vectors, k)
     labels = cluster(vectors, None if isinstance(k, int) else k)
+    if not isinstance(k, int):
+        stock = stock[:0] if k == "broad" else stock
+        lesser = _repeated(copies, LESSER_COPIES * np.median(copies), LESSER_SHARE)
+        stock = np.append(stock, _misfits(vectors, labels, lesser[~np.isin(lesser, stock)]))
+        if not len(stock):
+            return labels
     subjects, groups = int(labels.max()) + 1, _apart(vectors, labels, stock)
     if isinstance(k, int):
         groups = groups[: max(0, k - subjects)]
@@ -48,11 +58,21 @@ def with_stock_answers(
     return labels
 
 
-def _stock_answers(copies: Ints) -> Ints:
-    """Their rows, the commonest first."""
-    rows = np.argsort(-copies, kind="stable")[: round(1 / LEAST_SHARE)]
+def _repeated(copies: Ints, fewest: float, share: float) -> Ints:
+    """The rows with this many copies and this share of the documents, the commonest first."""
+    rows = np.argsort(-copies, kind="stable")[: round(1 / share)]
+    rows = rows[copies[rows] >= fewest]
     documents = np.array([np.minimum(copies, most).sum() for most in copies[rows]])
-    return rows[copies[rows] >= np.maximum(FEWEST_COPIES, LEAST_SHARE * documents)]
+    return rows[copies[rows] >= share * documents]
+
+
+def _misfits(vectors: Floats, labels: Ints, rows: Ints) -> Ints:
+    """Those of the rows that are unlike the rest of their clusters."""
+    if not len(rows):
+        return rows
+    own = np.asarray(vectors[rows], np.float32)
+    rest = unit(centres_of(vectors, labels)[labels[rows]] - own)
+    return rows[np.einsum("ij,ij->i", own, rest) < FITTING]
 
 
 def _apart(vectors: Floats, labels: Ints, stock: Ints) -> list[Ints]:
