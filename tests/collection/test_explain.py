@@ -58,7 +58,7 @@ def test_a_chinese_word_is_marked_and_not_its_clause():
     collection = purport.cluster(["我的银行卡还没有到", "银行卡丢了怎么办"], encoder=None)
     marks = collection.marks(collection.ids[0])
     written = {each.concept: marks.text[slice(*each.spans[0])] for each in marks.concepts}
-    assert written["银行"] == "银行"
+    assert written == {"银行卡": "银行卡"}
 
 
 def test_a_moved_document_says_so():

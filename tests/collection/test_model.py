@@ -17,7 +17,7 @@ import pytest
 import purport
 from purport import InputError, LossError, files
 
-STOCK = ["Too expensive", "=no", "", ""]
+STOCK = ["Too expensive", "=price", "n/a", "", ""]
 
 
 @dataclass
@@ -104,7 +104,9 @@ class Run:
             if "moves and merges" in said:
                 self.model.merged, self.model.moved = [], {}
             self.c.recluster(k, force=True)
-        assert len(self.c.clusters) == k
+        apart = any(each.name == "no answer" for each in self.c.clusters)
+        # The non-answers' cluster is left out of k, also if it has been renamed or merged.
+        assert len(self.c.clusters) in ({k + 1} if apart else {k, k + 1})
 
     def remove(self):
         id = self.random.choice(list(self.model.rows))
