@@ -125,7 +125,9 @@ def test_the_clusterer_agrees_with_cluster(table):
     assert list(clusterer.labels_) == list(collection.labels)
     assert clusterer.cluster_names_ == [each.name for each in collection.clusters]
     assert list(clusterer.predict(table["text"])) == list(collection.assign(table["text"]))
-    assert clusterer.score(table["text"][:70]) == pytest.approx(clusterer.scores_.mean())
+    assert clusterer.scores_ == pytest.approx(collection.scores, abs=1e-5)
+    cosines = clusterer.transform(table["text"][:70])[range(70), clusterer.labels_]
+    assert clusterer.score(table["text"][:70]) == pytest.approx(cosines.mean(), abs=1e-5)
 
 
 def test_grid_search_over_a_pipeline(table):

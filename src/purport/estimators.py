@@ -233,7 +233,7 @@ class ConceptClusterer(ClusterMixin, TransformerMixin, _TextEstimator):
     labels_ : numpy.ndarray
         Each fitted text's cluster, or -1 if it is empty or missing.
     scores_ : numpy.ndarray
-        Each one's cosine to its cluster's centre, or NaN.
+        Each one's cosine to the centre of the others in its cluster, or NaN.
     n_clusters_ : int
     cluster_names_ : list of str
     """

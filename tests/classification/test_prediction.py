@@ -209,16 +209,18 @@ STRANGER = "My mortgage application was rejected by the bank."
 @BOTH
 @pytest.mark.parametrize("encoder", ["auto", None])
 def test_a_text_that_fits_nothing_is_other_and_scores_low(classes, encoder):
-    texts = [text for text in ALL if "tennis" not in text]  # The examples are all of football.
-    found = predict([*texts, STRANGER, "n/a"], **classes, other="rest", encoder=encoder)
-    assert found.labels == [*TRUE[1:], "rest", None]
-    assert found.scores[-2] < 0.2
-    assert found.unmatched == [STRANGER]
-    assert found.counts() == {"cooking": 4, "astronomy": 4, "sport": 3, "rest": 1}
+    found = predict([*ALL, STRANGER, "n/a"], **classes, other="rest", encoder=encoder)
+    assert found.labels[-2:] == ["rest", None]
+    assert found.scores[-2] < 0.1 < found.scores[:-2].min()
+    if "labels" in classes:  # Two examples of football alone do not say that tennis belongs.
+        assert found.unmatched == [STRANGER]
+        assert found.counts() == {**dict.fromkeys(TEXTS, 4), "rest": 1}
 
 
-def test_a_broad_name_fits_the_texts_that_are_like_its_others():
-    assert purport.classify([*ALL, STRANGER], list(TEXTS), other="rest") == [*TRUE, "rest"]
+def test_a_copy_of_an_example_has_its_class():
+    examples = [*EXAMPLES[0], "Great app!", "=1+1"], [*EXAMPLES[1], "sport", "sport"]
+    found = predict(["=1+1", "Great app!", *ALL], examples=examples, other="rest")
+    assert (found.labels[:2], list(found.scores[:2])) == (["sport"] * 2, [1, 1])
 
 
 @BOTH

@@ -241,5 +241,6 @@ def test_running_totals_equal_a_recount(master, tmp_path_factory, changes):
         texts = [each.text for each in collection.documents()]
         first = np.unique(texts, return_index=True)[1]
         own = first[points.labels[first] == points.labels[-1]]
-        score = points.vectors[-1] @ unit(points.vectors[own].sum(axis=0))
+        others = [at for at in own if at != len(texts) - 1]
+        score = points.vectors[-1] @ unit(points.vectors[others].sum(axis=0))
         assert collection.explain(points.ids[-1]).score == pytest.approx(score, abs=1e-4)

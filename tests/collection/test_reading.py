@@ -126,7 +126,7 @@ def test_texts_without_words_can_be_explained():
     collection = purport.cluster(["?!", "of the", None], encoder=None)
     assert collection.explain(0).concepts == collection.explain(0, 1).concepts == ()
     assert collection.marks(0).concepts == ()
-    assert collection.add(["..."]).labels.tolist() == [0]
+    assert collection.add(["...", "to a"]).labels.tolist() == [1, 0]
     with pytest.raises(InputError, match="has no text"):
         collection.explain(2)
 

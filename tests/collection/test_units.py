@@ -129,3 +129,15 @@ def test_add_makes_the_cluster_of_non_answers(collection, state):
     assert state(collection) == before
     assert collection.assign(["n/a"]).tolist() == [-1]
     assert [each.name for each in purport.cluster(["-", "n/a"]).clusters] == ["no answer"]
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_a_text_that_fits_nothing_scores_low(k):
+    late = [f"My parcel is {days} days late." for days in ("two", "three", "six", "ten")]
+    locked = [f"I {verb} my password." for verb in ("forgot", "lost", "must reset", "mistyped")]
+    collection = purport.cluster([*late, *locked, *["Great app!"] * 3, "Owls hunt at dusk."], k)
+    assert collection.scores[-1] < 0.3 < collection.scores[:4].min()
+    assert collection.scores[-1] < collection.scores[-2]
+    assert max(0, collection.explain(11).score) == pytest.approx(collection.scores[-1], abs=0.01)
+    added = collection.add(["Simmer the onions in butter.", "My parcel is a week late."])
+    assert added.scores[0] < 0.3 < added.scores[1]

@@ -8,7 +8,7 @@ n/a|N.A.|#N/A|NA|None.|-|--|...|???|—|。|asdf|sdfsdfsd|qwerty|xxx|aaaaa|test|
 No comment.|no further comments|nothing really|Nothing to add, thanks!|I don’t know|Not sure, sorry
 see above|Same as above|nothing comes to mind|k.A.|Weiß nicht|Nein danke|R.A.S.|Rien à signaler
 No sé|no se|Ninguno|Não sei|niente|n.v.t.|Hayır|Нет|не знаю|无|没有。|特になし|없음|لا يوجد
-पता नहीं|ＮＡ|<p>none</p>
+पता नहीं|ＮＡ|<p>none</p>|\\N|NULL|NaN|<NA>|(blank)|undefined|#NAME?
 """
 SOMETHING = """
 No refund|Slow|No wifi|too expensive|Yes|ok|Nothing works|None of it arrived|not sure how to pay

@@ -151,7 +151,7 @@ def test_the_estimator_takes_them_all(texts, hashing):
     cosines = clone(model).fit_transform([*texts, None])
     model.fit(texts)
     assert model.get_feature_names_out().tolist() == ["c0", "c1", "c2", "c3"]
-    assert cosines[np.arange(len(texts)), model.labels_] == pytest.approx(model.scores_, abs=1e-5)
+    assert cosines[np.arange(len(texts)), model.labels_].mean() == pytest.approx(model.score(texts))
     assert not cosines[-1].any()
     given = purport.ConceptClusterer(4).fit(texts, embeddings=hashing().encode(texts))
     given = pickle.loads(pickle.dumps(given))

@@ -244,6 +244,11 @@ def _judged(
                     (chances.argmax(axis=1), chances.max(axis=1) * fitting, fitting >= 0.5)
                 )
     best, score, fits = (np.concatenate(each)[corpus.row] for each in zip(*found, strict=True))
+    # A copy of an example has its class, however unlike the class's other examples it is.
+    shares = classes.targets[len(classes.names) :]
+    sure = {classes.examples[at]: label for at, label in np.argwhere(shares == 1).tolist()}
+    copies = [at for at, text in enumerate(texts) if text in sure]
+    best[copies], score[copies], fits[copies] = [sure[texts[at]] for at in copies], 1, True
     return best, score, fits
 
 

@@ -24,6 +24,8 @@ VOTE_SHARPNESS = 10.0
 DAMPING = 0.7
 # Vectors read from disk at a time.
 BLOCK_VECTORS = 50_000
+# A sum this short is what rounding leaves of no vectors.
+ROUNDING = 0.01
 
 
 def sums_of(vectors: Floats, labels: Ints) -> Floats:
@@ -36,9 +38,23 @@ def sums_of(vectors: Floats, labels: Ints) -> Floats:
     return sums.toarray() if sparse.issparse(sums) else sums
 
 
-def fits(vectors: Floats, labels: Ints, centres: Floats) -> Floats:
-    """Each document's score: its cosine to its cluster's centre, from 0 to 1."""
-    return np.einsum("ij,ij->i", vectors, unit(centres)[labels]).clip(0, 1)
+def fits(vectors: Floats, labels: Ints, sums: Floats, copies: Ints | None = None) -> Floats:
+    """Each text's score: its cosine to its cluster's centre, from 0 to 1.
+
+    Give `copies` for texts that are in the `sums`, as for `of_the_others`.
+    """
+    centres = unit(sums)[labels] if copies is None else of_the_others(vectors, sums[labels], copies)
+    return np.einsum("ij,ij->i", vectors, centres).clip(0, 1)
+
+
+def of_the_others(vectors: Floats, sums: Floats, copies: Ints) -> Floats:
+    """Each text's cluster's centre, without that text unless it has several `copies`.
+
+    Otherwise a stray would score high in a small cluster, and 1 in a cluster of its own.
+    """
+    rest = (sums - vectors * (copies < 2)[:, None]).astype(np.float32, copy=False)
+    length = np.linalg.norm(rest, axis=1, keepdims=True)
+    return rest / np.where(length > ROUNDING, length, np.inf)
 
 
 def centres_of(vectors: Floats, labels: Ints) -> Floats:
@@ -50,11 +66,11 @@ def centres_of(vectors: Floats, labels: Ints) -> Floats:
     return sums
 
 
-def scores_of(vectors: Floats, labels: Ints) -> Floats:
+def scores_of(vectors: Floats, labels: Ints, copies: Ints) -> Floats:
     """How well each document fits its cluster. The vectors may lie on disk."""
     rows, sums = blocks(len(labels), BLOCK_VECTORS), centres_of(vectors, labels)
     return np.concatenate(
-        [fits(np.asarray(vectors[at], np.float32), labels[at], sums) for at in rows]
+        [fits(np.asarray(vectors[at], np.float32), labels[at], sums, copies[at]) for at in rows]
     )
 
 

@@ -212,7 +212,7 @@ def _add_texts(db: Database, corpus: Distinct, numbers: Ints, analysed: Analysed
     places, nearest = texts.placed(numbers[new], labels, 0), texts.places(db, neighbours[:, 0])
     places["merged"] = np.where(nearest["cluster"] == labels, nearest["merged"], 0)
     analysed.keep(db, corpus.keys[new], places)
-    places["score"] = assign.scored(db, held, labels)
+    places["score"] = assign.scored(db, held, labels, corpus.copies[new])
     texts.set_places(db, places)
     return founded
 

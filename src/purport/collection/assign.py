@@ -12,7 +12,7 @@ from purport.clustering.centres import VOTERS, fits, vote
 from purport.collection import layout, supplied
 from purport.collection.units import Units
 from purport.concepts.non_answers import are_non_answers
-from purport.store import clusters, passages, spaces, texts, vectors
+from purport.store import clusters, documents, passages, spaces, texts, vectors
 from purport.store.database import Database
 from purport.vectors.embedding import Embedding
 
@@ -63,10 +63,11 @@ def voted(db: Database, held: Floats) -> tuple[Ints, Ints, Floats]:
     return vote(labels, voting), numbers, similarity
 
 
-def scored(db: Database, held: Floats, labels: Ints) -> Floats:
-    """Each vector's score in its cluster, as that is now."""
+def scored(db: Database, held: Floats, labels: Ints, copies: Ints | None = None) -> Floats:
+    """Each vector's score in its cluster, as that is now. Give `copies` for stored texts."""
     ids, label = np.unique(labels, return_inverse=True)
-    return fits(held, label, clusters.sums(db, ids.tolist())) * (labels != clusters.no_answer(db))
+    scores = fits(held, label, clusters.sums(db, ids.tolist()), copies)
+    return scores * (labels != clusters.no_answer(db))
 
 
 def relocate(db: Database, places: np.ndarray) -> None:
@@ -79,7 +80,7 @@ def relocate(db: Database, places: np.ndarray) -> None:
 def _rescore(db: Database, numbers: Ints) -> None:
     for rows, held in vectors.in_blocks(db, numbers):
         places = texts.places(db, numbers[rows])
-        places["score"] = scored(db, held, places["cluster"])
+        places["score"] = scored(db, held, places["cluster"], documents.copies(db, numbers[rows]))
         texts.set_places(db, places)
 
 

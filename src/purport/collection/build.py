@@ -198,8 +198,10 @@ def rebuild(db: Database, settings: Settings, progress: Progress, model: Any = N
         spaces.write(db, batches.embedder)
         vectors.set_cells(db, numbers, vectors.write(db, numbers, held))
         build_index(db, batches, numbers)
-        _count(db, held, places["cluster"], documents.copies(db, numbers))
-        places["score"] = scores_of(held, np.unique(places["cluster"], return_inverse=True)[1])
+        copies = documents.copies(db, numbers)
+        _count(db, held, places["cluster"], copies)
+        labels = np.unique(places["cluster"], return_inverse=True)[1]
+        places["score"] = scores_of(held, labels, copies)
         places["score"][places["cluster"] == clusters.no_answer(db)] = 0
         texts.set_places(db, places)
         passages.choose_main(db, numbers)

@@ -8,7 +8,7 @@ import numpy as np
 
 from purport import wordnet
 from purport._runtime.arrays import Floats, unit
-from purport.clustering.centres import VOTERS
+from purport.clustering.centres import VOTERS, of_the_others
 from purport.collection import assign
 from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
 from purport.collection.browse import chosen_texts
@@ -106,7 +106,7 @@ class Explanation:
     cluster_name : str
         That cluster's name.
     score : float
-        The cosine to the cluster's centre, or to the other document.
+        The cosine to the centre of the cluster's other documents, or to the other document.
     views : dict of str to float
         Each view's part of the score. They add up to it.
     encoder : float
@@ -219,12 +219,12 @@ def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Expla
     node, settings = nodes[int(place["cluster"])], spaces.settings(db)
     if other is None:
         ids = list(clusters.uses(db))
-        centres = unit(clusters.sums(db, ids))
-        side = _side(db, number, centres[ids.index(node.id)])
+        sums, copies = clusters.sums(db, ids), documents.copies(db, np.array([number]))
+        side = _side(db, number, of_the_others(vector[None], sums[ids.index(node.id)], copies)[0])
         best = [at for at in np.argsort(-side.credits)[:CONCEPTS].tolist() if side.credits[at] > 0]
         reasons = [side.reason(at, float(side.credits[at])) for at in best]
         links = _links(settings, side, [node.name, *node.concepts], _words(node.concepts))
-        scores = zip(ids, (centres @ vector).tolist(), strict=True)
+        scores = zip(ids, (unit(sums) @ vector).tolist(), strict=True)
         rivals = [Rival(at, nodes[at].name, score) for at, score in scores if at != node.id]
         runner_up = max(rivals, key=lambda rival: rival.score, default=None)
         near = vectors.neighbours(db, vector[None], VOTERS + 1)[0][0]

@@ -20,7 +20,7 @@ LONGEST = 60
 
 # The patterns read a text in lower case, without accents or apostrophes, as words between spaces.
 _ENGLISH = """
-n ?a|n k|nil|null|nan|none|non|no|nope|nah|nothing|nothin|not really|not applicable
+n ?a|n k|nil|null|nan|undefined|none|non|no|nope|nah|nothing|nothin|not really|not applicable
 does(?:nt| not) apply|no (?:(?:further|other|more|additional) )?(?:comments?|suggestions?|remarks?)
 no (?:answer|response|opinion|idea|clue)|none of the above|idk|dk|dunno|unsure|not sure
 (?:dont|do not) (?:really )?(?:know|have (?:any|one)(?: comments?)?)|have no (?:idea|comments?)
@@ -54,6 +54,8 @@ _KEYS = """
 x+|(?P<key>[a-z])(?P=key){3,}|(?:asd){2,}a?s?|qwe(?:r(?:ty[a-z]*)?)?|zxcv[a-z]*|фыва\\w*|йцук\\w*
 (?=.{4})[asdfghjkl]*(?:sdf|dsf|dfg|fgh|ghj|hjk|jkl|lkj|kjh|jhg|hgf|gfd|fds|jkj|fjf)[asdfghjkl]*
 """
+# What databases and spreadsheets write for a missing value, and the patterns would misread.
+_NULLS = frozenset(r"\N <NA> <na> <null> <NULL> NaT #REF! #VALUE! #NAME? #DIV/0! #NULL!".split())
 _EMOTICON = re.compile(r"[:;=]['-]?[()|]|[()]-?[:;]|\^_*\^")
 
 
@@ -63,6 +65,8 @@ def are_non_answers(texts: Sequence[str]) -> Bools:
 
 
 def _says_nothing(text: str) -> bool:
+    if text.strip() in _NULLS:
+        return True
     plain = _folded(unwrap(text) if "<" in text else text)
     if not plain.isascii() and any(unicodedata.category(each) == "So" for each in plain):
         return False  # An emoji says something.

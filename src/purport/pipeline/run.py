@@ -113,7 +113,7 @@ def group(
         no_answer = None if answers.all() else len(names)
         labels[~answers] = len(names)
         names += [] if no_answer is None else [Description(NO_ANSWER, ())]
-        scores = scores_of(batches.vectors, labels) * answers
+        scores = scores_of(batches.vectors, labels, corpus.copies) * answers
         level = None if algorithms.named(settings.algorithm).takes_threshold else detail_of(count)
         return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds), level)
 
