@@ -150,6 +150,9 @@ def build(fresh: Fresh) -> Database:
         spaces.write(db, grouping.embedder)
         cells = vectors.write(db, numbers, grouping.vectors)
         places = texts.placed(numbers, grouping.labels, grouping.scores)
+        # A seed's cluster stays whole when all are drawn anew, as one that the user merged does.
+        seeded = [node.id for node in nodes if node.renamed and node.name in fresh.settings.seeds]
+        places["merged"] = np.where(np.isin(grouping.labels, seeded), -1 - grouping.labels, 0)
         texts.insert(db, corpus.keys, corpus.texts, places, cells)
         positions = 1 + np.arange(len(fresh))
         layout.write(db, fresh.layout, fresh.rows, fresh.units, fresh.members, positions)

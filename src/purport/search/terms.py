@@ -18,7 +18,10 @@ def term_keys(terms: Ints) -> Keys:
 def count_terms(vocabulary: Vocabulary, tokens: Tokens) -> tuple[Keys, sparse.csr_array]:
     """Keys, and how often each document holds that term or a kind of it."""
     found = vocabulary.phrases.find(tokens)
-    match, above, _ = vocabulary.ancestors(found.value)
+    own, match = np.unique(found.value, return_inverse=True)
+    below, above, _ = vocabulary.ancestors(own)
     terms, column = np.unique(above, return_inverse=True)
-    shape = (len(tokens.documents) - 1, len(terms))
-    return term_keys(terms), tally(found.document[match], column, shape)
+    uses = tally(found.document, match, (len(tokens.documents) - 1, len(own)))
+    counts = uses @ tally(below, column, (len(own), len(terms)))
+    counts.sort_indices()
+    return term_keys(terms), counts

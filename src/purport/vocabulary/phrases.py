@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -87,6 +87,11 @@ class Matches:
     end: Ints
     """Tokens. The end is exclusive."""
     value: Ints
+    phrase: Ints
+    """The same number for each match of one phrase."""
+
+    def where(self, kept: Bools) -> "Matches":
+        return Matches(*(getattr(self, each.name)[kept] for each in fields(self)))
 
     def covered(self, tokens: Tokens) -> Bools:
         """Which tokens stand in a match."""
@@ -132,20 +137,22 @@ class Trie:
     def find(self, tokens: Tokens, overlapping: bool = False) -> Matches:
         """The leftmost longest matches inside a sentence, or the longest at every word."""
         stream = Stream.of(tokens)
-        value, size = np.full(len(stream.form), -1), np.zeros(len(stream.form), np.int64)
+        phrase, size = np.full(len(stream.form), -1), np.zeros(len(stream.form), np.int64)
         upper = np.flatnonzero(np.array(list(map(str.isupper, stream.forms)), bool)[stream.form])
-        start, keys = np.arange(len(value)), stream.keys
+        start, keys = np.arange(len(phrase)), stream.keys
         for length in range(1, MOST_WORDS + 1):
             row = lookup(self.keys, keys)
-            start, keys, own = start[row >= 0], keys[row >= 0], self.values[row[row >= 0]]
-            value[start[own >= 0]], size[start[own >= 0]] = own[own >= 0], length
+            start, keys, row = start[row >= 0], keys[row >= 0], row[row >= 0]
+            whole = self.values[row] >= 0
+            phrase[start[whole]], size[start[whole]] = row[whole], length
             start, keys = stream.longer(start, keys, length)
         row = lookup(self.keys, _keys(stream.forms[at] for at in stream.form[upper].tolist()))
         alone = (row >= 0) & (size[upper] <= 1)
-        value[upper[alone]], size[upper[alone]] = self.values[row[alone]], 1
-        start = np.flatnonzero(value >= 0)
+        alone[alone] = self.values[row[alone]] >= 0
+        phrase[upper[alone]], size[upper[alone]] = row[alone], 1
+        start = np.flatnonzero(phrase >= 0)
         end = start + size[start]
         free = overlapping | (start >= np.maximum.accumulate(np.append([0], end))[:-1])
         start, end = start[free], end[free]
-        token = stream.token
-        return Matches(stream.document[start], token[start], token[end - 1] + 1, value[start])
+        spans, phrase = (stream.token[start], stream.token[end - 1] + 1), phrase[start]
+        return Matches(stream.document[start], *spans, self.values[phrase].astype(np.int64), phrase)

@@ -15,8 +15,10 @@ from purport._runtime.serialise import tagged
 from purport.text import tokenize
 from purport.vocabulary.phrases import Trie, words_in
 
-# Links further up than this are not followed, which bounds the work on any graph.
+# Links are followed this far, and upwards only until a term has this many ancestors. That bounds the
+# work on a graph such as Wikipedia's categories, whose cycles lead from any term to most others.
 MOST_DEPTH = 30
+MOST_ANCESTORS = 200
 
 
 class Entry(NamedTuple):
@@ -77,11 +79,11 @@ class Vocabulary:
 
     def ancestors(self, terms: Ints) -> tuple[Ints, Ints, Ints]:
         """Each of the terms with itself and all above it: its place, that term, and the steps."""
-        return _reached(terms, self.parent_bounds, self.parent_terms)
+        return _reached(terms, self.parent_bounds, self.parent_terms, MOST_ANCESTORS)
 
     def kinds(self, term: int) -> Ints:
         """The term and all below it, the nearest first."""
-        return _reached(np.array([term]), *self._children)[1]
+        return _reached(np.array([term]), *self._children, len(self))[1]
 
     @cached_property
     def _children(self) -> tuple[Ints, Ints]:
@@ -89,12 +91,14 @@ class Vocabulary:
         return bounds, owners(self.parent_bounds)[np.argsort(self.parent_terms, kind="stable")]
 
 
-def _reached(terms: Ints, bounds: Ints, links: Ints) -> tuple[Ints, Ints, Ints]:
-    """Breadth-first search from each term at once."""
-    size = len(bounds) - 1
+def _reached(terms: Ints, bounds: Ints, links: Ints, most: int) -> tuple[Ints, Ints, Ints]:
+    """Breadth-first search from each term at once, to the level at which it has found `most`."""
+    size, found = len(bounds) - 1, np.zeros(len(terms), np.int64)
     levels = [np.arange(len(terms)) * size + terms]
     while len(levels[-1]) and len(levels) <= MOST_DEPTH:
         origin, term = np.divmod(levels[-1], size)
+        found += np.bincount(origin, minlength=len(terms))
+        origin, term = origin[found[origin] < most], term[found[origin] < most]
         first, last = bounds[term], bounds[term + 1]
         pairs = np.repeat(origin, last - first) * size + links[ranges(first, last)]
         levels.append(np.setdiff1d(pairs, np.concatenate(levels)))

@@ -18,10 +18,6 @@ DIMENSIONS = 40
 # A term weighs more by this power of the number of its kinds. By idf alone the leaves would decide,
 # and the words show those already.
 BREADTH = 0.25
-# The view's weight beside the others' together, if every document holds a term. It falls with the
-# share of those that do, by this power: a few chance matches must not make a cluster.
-WEIGHT = 0.9
-COVERAGE_POWER = 0.5
 # The penalty of the ridge regression that predicts the view from the others.
 RIDGE = 1.0
 
@@ -44,7 +40,8 @@ class WithTerms:
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         embedding = self.space.embed(analysis, work)
-        return self._joined(embedding, _counts(self.vocabulary, embedding))
+        found = matches(self.vocabulary, embedding)
+        return self._joined(embedding, _counts(self.vocabulary, embedding, found))
 
     def credit(self, embedding: Embedding, document: int, target: Floats) -> Credit:
         width, concepts = len(self.prediction), embedding.concepts
@@ -74,14 +71,15 @@ def matches(vocabulary: Vocabulary, embedding: Embedding) -> Matches:
     found = vocabulary.phrases.find(embedding.analysis.tokens)
     counted = embedding.analysis.words.token[~embedding.boilerplate]
     kept = np.searchsorted(counted, found.end) > np.searchsorted(counted, found.start)
-    return Matches(found.document[kept], found.start[kept], found.end[kept], found.value[kept])
+    return found.where(kept)
 
 
 def with_terms(
     space: Space, embedding: Embedding, vocabulary: Vocabulary, seed: int
 ) -> tuple[Space, Embedding]:
     """They stay as they are if no two documents share a term."""
-    counts, others = _counts(vocabulary, embedding), embedding.vectors
+    found = matches(vocabulary, embedding)
+    counts, others = _counts(vocabulary, embedding, found), embedding.vectors
     documents, df = len(others), np.bincount(counts.indices, minlength=len(vocabulary))
     if not len(terms := np.flatnonzero(df > 1)):
         return space, embedding
@@ -94,14 +92,25 @@ def with_terms(
     centre = placed.sum(axis=0) / np.float32(holders + 1)
     gram = others.T @ others + RIDGE * np.eye(others.shape[1], dtype=np.float32)
     prediction = np.linalg.solve(gram, others.T @ _centred(placed, centre)).astype(np.float16)
-    weight = WEIGHT * float(holders / documents) ** COVERAGE_POWER
+    weight = float(np.sqrt(holders / documents * _evenness(vocabulary, found)))
     joined = WithTerms(space, vocabulary, terms, directions, centre, prediction, weight)
     return joined, joined._joined(embedding, counts)
 
 
-def _counts(vocabulary: Vocabulary, embedding: Embedding) -> sparse.csr_array:
+def _evenness(vocabulary: Vocabulary, found: Matches) -> float:
+    """The entropy of the matched phrases, as a share of the most that it could be.
+
+    A vocabulary of another field matches by chance, and mostly one or two words: "mln" in business
+    news is no disease. Weighed by this and by the share of documents with a term, it decides nothing.
+    """
+    uses = np.unique(found.phrase, return_counts=True)[1]
+    shares, most = uses / uses.sum(), min(uses.sum(), np.sum(vocabulary.phrases.values >= 0))
+    return float(shares @ np.log(1 / shares) / np.log(max(2, most)))
+
+
+def _counts(vocabulary: Vocabulary, embedding: Embedding, found: Matches) -> sparse.csr_array:
     """Documents by terms: ln(1 + the uses of the term and of its kinds)."""
-    found, tokens = matches(vocabulary, embedding), embedding.analysis.tokens
+    tokens = embedding.analysis.tokens
     in_title = found.start < tokens.sentences[tokens.documents[found.document] + 1]
     terms, column = np.unique(found.value, return_inverse=True)
     cells = (1 + TITLE_WEIGHT * in_title, (found.document, column))
