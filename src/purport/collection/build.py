@@ -14,7 +14,6 @@ from purport.clustering.centres import centres_of, scores_of
 from purport.clustering.themes import themes_of
 from purport.collection import across, layout
 from purport.collection.browse import EXAMPLES, Cluster
-from purport.collection.describe import described
 from purport.collection.frames import cell
 from purport.collection.layout import Layout
 from purport.collection.rows import Rows
@@ -22,7 +21,7 @@ from purport.collection.units import Units
 from purport.concepts.distinct import distinct
 from purport.files import Table, Value
 from purport.pipeline.batching import Given
-from purport.pipeline.run import Grouping, embed
+from purport.pipeline.run import Grouping, described, embed
 from purport.settings import Settings
 from purport.store import (
     caches,
@@ -136,7 +135,7 @@ def build(fresh: Fresh) -> Database:
     ]
     if fresh.parents.max() >= 0:
         labels, taken = fresh.parents[grouping.labels], [node.name for node in nodes]
-        names = described(corpus.texts, labels, grouping.embedder.settings, taken, copies)
+        names = described(grouping.batches, labels, copies, taken)
         themes = enumerate(names, len(nodes))
         nodes += [Node(id, each.name, False, each.concepts, theme=True) for id, each in themes]
     db = Database.new()

@@ -36,8 +36,12 @@ def described(
     settings: Settings,
     taken: Collection[str],
     copies: Ints | None = None,
+    parents: Ints | None = None,
 ) -> list[Description]:
-    """`describe` for texts in a random order. Those labelled -1 are the rest."""
+    """`describe` for texts in a random order. Those labelled -1 are the rest.
+
+    With each cluster's theme as `parents`, the themes' descriptions follow the clusters'.
+    """
     chosen = _sample(labels)
     analysis = analyse(
         [contents[at] for at in chosen.tolist()],
@@ -50,19 +54,26 @@ def described(
     analysis = analysis.with_roles(place < LABELLED_SENTENCES)
     boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
     weights = None if copies is None else copies[chosen]
-    found = describe(analysis, labels[chosen], boilerplate, taken, weights)
-    if settings.vocabulary is None:
-        return found
-    return by_parents(found, settings.vocabulary, analysis, labels[chosen], taken)
+
+    def of(groups: Ints, taken: Collection[str]) -> list[Description]:
+        found = describe(analysis, groups, boilerplate, taken, weights)
+        if settings.vocabulary is None:
+            return found
+        return by_parents(found, settings.vocabulary, analysis, groups, taken)
+
+    found = of(labels[chosen], taken)
+    if parents is not None and parents.max() >= 0:
+        found += of(parents[labels[chosen]], [*taken, *(each.name for each in found)])
+    return found
 
 
 def described_stored(
-    db: Database, numbers: Ints, labels: Ints, taken: Collection[str]
+    db: Database, numbers: Ints, labels: Ints, taken: Collection[str], parents: Ints | None = None
 ) -> list[Description]:
     """`described` for stored texts, of which only the sample is read."""
     chosen = _sample(labels)
     contents, copies = texts.contents(db, numbers[chosen]), documents.copies(db, numbers[chosen])
-    return described(contents, labels[chosen], spaces.settings(db), taken, copies)
+    return described(contents, labels[chosen], spaces.settings(db), taken, copies, parents)
 
 
 def _sample(labels: Ints) -> Ints:
