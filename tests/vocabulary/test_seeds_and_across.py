@@ -48,6 +48,17 @@ def test_a_seed_s_name_is_the_user_s_own(texts):
     assert "Passwords" in names_of(c)
 
 
+@pytest.mark.parametrize("options", [{"detail": "broad"}, {"detail": "fine"}])
+def test_a_seed_s_cluster_stays_whole_when_all_are_drawn_anew(texts, options):
+    c = purport.cluster(texts, seeds=["Passwords", "billing"])
+    c.add(["I forgot my password again today"])
+    before = {name: c.labels == c.cluster(name).id for name in c.settings.seeds}
+    assert before["Passwords"][-1]
+    c.recluster(**options)
+    for name, members in before.items():
+        np.testing.assert_array_equal(c.labels == c.cluster(name).id, members)
+
+
 def test_seeds_that_are_not_borne_out_change_nothing(texts):
     seeded = purport.cluster(texts, 6, seeds=["volcanoes"])
     assert seeded.labels.tolist() == purport.cluster(texts, 6).labels.tolist()

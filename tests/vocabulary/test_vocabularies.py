@@ -14,6 +14,7 @@ from purport.errors import InputError, LimitError
 from purport.text import tokenize
 from purport.vocabulary import Trie, reading
 from purport.vocabulary.reading import read
+from purport.vocabulary.terms import MOST_ANCESTORS, Entry, compiled
 
 TABLE = """Terms;Synonyms;Parent
 heart attack;"MI; Herzinfarkt";"heart disease;emergency"
@@ -123,6 +124,36 @@ def test_a_broken_file_is_refused_with_the_place(name, content, message, tmp_pat
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=f"{name}.*({message})"):
         read(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_gzip_bomb_is_refused(name, tmp_path):
+    (tmp_path / f"{name}.gz").write_bytes(gzip.compress(b" " * 2**20) * 200)
+    with pytest.raises(LimitError, match=f"{name}.*expands"):
+        read(tmp_path / f"{name}.gz")
+
+
+def test_entities_that_expand_without_bound_are_refused(tmp_path):
+    nested = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    content = OWL.replace("]>", f'<!ENTITY e0 "{"ha" * 20}">{nested}]>').replace("MI", "&e9;")
+    (tmp_path / "v.owl").write_text(content)
+    with pytest.raises(InputError, match=r"line 8: .*amplification"):
+        read(tmp_path / "v.owl")
+
+
+def test_ancestors_are_bounded_where_cycles_join_all_terms():
+    links = np.random.default_rng(0).integers(5000, size=(5000, 3))
+    terms = compiled(Entry(f"t{at}", (), [f"t{n}" for n in own]) for at, own in enumerate(links))
+    _, above, steps = terms.ancestors(np.array([0]))
+    assert set(above[steps == 1]) == set(links[0])
+    assert len(above) < 4 * MOST_ANCESTORS
+
+
+def test_one_word_that_matches_by_chance_decides_nothing(tickets, tmp_path):
+    (tmp_path / "v.csv").write_text("term,synonyms,parent\nKawasaki disease,MLN,disease\n")
+    texts = [f"{text} mln" if at % 2 else text for at, text in enumerate(tickets[:90])]
+    informed = purport.cluster(texts, 4, vocabulary=tmp_path / "v.csv")
+    assert adjusted_rand_score(informed.labels, purport.cluster(texts, 4).labels) > 0.9
 
 
 def test_too_many_terms_are_refused(glossary, monkeypatch):

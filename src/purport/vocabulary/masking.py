@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from purport import wordnet
-from purport._runtime.arrays import Bools, Ints, lookup, ranges
+from purport._runtime.arrays import Bools, Ints, Keys, lookup, ranges
 from purport.text import Tokens
 from purport.vocabulary.phrases import Stream, Trie, folded, words_in
 
@@ -51,7 +51,7 @@ def names_in(tokens: Tokens, value: Ints, values: Sequence[str]) -> list[str]:
     _, word, uses = np.unique(stream.keys, False, True, True)
     proper, covered = _proper(stream, word), np.zeros(len(word), bool)
     start = np.flatnonzero(value[stream.document] >= 0)
-    runs = [(start, stream.keys[start])]
+    runs: list[tuple[Ints, Keys]] = [(start, stream.keys[start])]
     for length in range(1, MOST_WORDS):
         runs.append(stream.longer(*runs[-1], length))
     spelled = np.unique(Trie.of([w for each in own_words for w in each]).keys)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import regex
@@ -121,7 +122,7 @@ class Trie:
         first = bounds_of(lengths)[:-1]
         words = _keys(map(folded, numbers))[[number for each in split for number in each]]
         if capitals is not None:
-            words[first[capitals]] = _keys(phrases[at] for at in np.flatnonzero(capitals))
+            words[first[capitals]] = _keys(compress(phrases, capitals))
         own = np.flatnonzero((lengths > 0) & (lengths <= MOST_WORDS))
         key, whole, begun = np.zeros(len(own), np.uint64), [], []
         for length in range(1, MOST_WORDS + 1):
@@ -139,7 +140,8 @@ class Trie:
         stream = Stream.of(tokens)
         phrase, size = np.full(len(stream.form), -1), np.zeros(len(stream.form), np.int64)
         upper = np.flatnonzero(np.array(list(map(str.isupper, stream.forms)), bool)[stream.form])
-        start, keys = np.arange(len(phrase)), stream.keys
+        start: Ints = np.arange(len(phrase))
+        keys = stream.keys
         for length in range(1, MOST_WORDS + 1):
             row = lookup(self.keys, keys)
             start, keys, row = start[row >= 0], keys[row >= 0], row[row >= 0]

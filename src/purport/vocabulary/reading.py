@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO, StringIO
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from xxhash import xxh3_128, xxh3_128_digest
 
@@ -32,7 +32,7 @@ _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|[\w:-]+\s)|\xff\xfe<|\xfe\xff\x
 
 def read(given: object) -> Vocabulary:
     """The terms of one file, or of several."""
-    listed = list(given) if isinstance(given, list | tuple) else [given]
+    listed: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
     if not all(isinstance(each, str | os.PathLike) for each in listed):
         raise InputError("`vocabulary` is the path of a file, or a list of paths.")
     paths = [Path(each).expanduser() for each in listed]

@@ -101,7 +101,7 @@ def _evenness(vocabulary: Vocabulary, found: Matches) -> float:
     """The entropy of the matched phrases, as a share of the most that it could be.
 
     A vocabulary of another field matches by chance, and mostly one or two words: "mln" in business
-    news is no disease. Weighed by this and by the share of documents with a term, it decides nothing.
+    news is no disease. The view is weighed by this, so that it then decides nothing.
     """
     uses = np.unique(found.phrase, return_counts=True)[1]
     shares, most = uses / uses.sum(), min(uses.sum(), np.sum(vocabulary.phrases.values >= 0))
