@@ -50,7 +50,7 @@ def names_in(tokens: Tokens, value: Ints, values: Sequence[str]) -> list[str]:
     own_words = [set(map(folded, words_in(each))) for each in values]
     _, word, uses = np.unique(stream.keys, False, True, True)
     proper, covered = _proper(stream, word), np.zeros(len(word), bool)
-    start = np.flatnonzero(value[stream.document] >= 0)
+    start: Ints = np.flatnonzero(value[stream.document] >= 0)
     runs: list[tuple[Ints, Keys]] = [(start, stream.keys[start])]
     for length in range(1, MOST_WORDS):
         runs.append(stream.longer(*runs[-1], length))

@@ -16,7 +16,7 @@ from purport.text import tokenize
 from purport.vocabulary.phrases import Trie, words_in
 
 # Links are followed this far, and upwards only until a term has this many ancestors. That bounds
-# the work on a graph such as Wikipedia's categories, whose cycles lead from any term to most others.
+# the work on a graph such as Wikipedia's categories, whose cycles join most terms.
 MOST_DEPTH = 30
 MOST_ANCESTORS = 200
 
