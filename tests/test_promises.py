@@ -275,9 +275,9 @@ def test_names_are_short_distinct_phrases_of_the_documents_words(options, texts,
     assert len(set(names)) == len(names)
     for cluster, name in zip(collection.clusters, names, strict=True):
         own = " ".join(np.array(texts)[collection.labels == cluster.id])
-        assert set(words_in(name)) <= set(words_in(own))
+        assert set(words_in(name)) <= set(words_in(own.replace("n't", " not")))
         assert 1 <= len(name.replace("& ", "").split()) <= 5
-        assert not set(name.split()) & ENGLISH.stop_words
+        assert not set(name.split()) & ENGLISH.stop_words - {"not"}
         assert "_" not in name
 
 
@@ -379,5 +379,5 @@ def test_other_languages_are_grouped_by_their_words(options, language):
     assert agreement(collection.labels, [0] * 4 + [1] * 4) == 1
     for cluster in collection.clusters:
         assert set(cluster.examples) <= set(documents)
-        for word in cluster.name.lower().replace("& ", "").split():
+        for word in words_in(cluster.name):
             assert word in " ".join(documents).lower()

@@ -38,7 +38,8 @@ def test_it_prints_each_cluster_and_gives_every_row_back(run, tmp_path, some, ex
     for cluster in expected.clusters:
         assert f"{cluster.name} ({cluster.size} documents)" in result.stdout
         assert cluster.concepts[0] in result.stdout
-        assert cluster.examples[0][:30] in result.stdout
+        said = [each.text for each in expected.statements(cluster)]
+        assert (said or cluster.examples)[0][:30] in result.stdout
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *written = csv.reader(file)
     assert header == ["ref", "message", "cluster", "cluster_2", "cluster_name", "score"]

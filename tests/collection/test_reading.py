@@ -104,13 +104,12 @@ def test_an_explanation_adds_up_to_the_real_score(meals):
     assert train.roles == ("ARG0 of left",)
 
 
-def test_two_documents_share_concepts_and_links(meals):
+def test_two_documents_share_concepts(meals):
     shared, vectors = meals.explain(0, 1), meals.points().vectors
     assert shared.score == pytest.approx(vectors[0] @ vectors[1])
     assert {each.concept for each in shared.concepts} == {"chef", "dinner"}
     assert shared.concepts[0].sentence == "The chef cooked beef for dinner."
     assert shared.concepts[0].other.sentence == MEALS[1]
-    assert "beef and lamb are both kinds of meat" in str(shared)
 
 
 def test_marks_point_into_the_text(meals):

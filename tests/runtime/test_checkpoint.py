@@ -16,7 +16,6 @@ from purport._runtime.checkpoint import opened
 from purport._runtime.serialise import pack, unpack
 from purport._runtime.work import Work
 from purport.errors import LimitError
-from purport.settings import Settings
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
 
@@ -137,7 +136,7 @@ def test_an_array_is_unpacked_as_it_was_in_native_byte_order(array):
 
 
 def test_nested_values_are_unpacked_as_they_were():
-    value = (Settings(stop_words=("a", "é")), [["list"], None, 2.5], {3: "x"}, np.uint64(2**64 - 1))
+    value = (("a", "é"), [["list"], None, 2.5], {3: "x"}, np.uint64(2**64 - 1))
     assert unpack(pack(value)) == value
     matrix = sparse.csr_array(np.eye(3, 400, 300, np.float32))
     assert (unpack(pack(matrix)) != matrix).nnz == 0
