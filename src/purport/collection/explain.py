@@ -27,7 +27,7 @@ LINKS = 5
 LINKED_WORDS = 30
 # WordNet links any two senses, and few texts say which they mean. Words that are also used alike,
 # with this cosine of their vectors, are linked by their everyday senses: "date" and "friend" fail.
-LINK_COSINE = 0.5
+LINK_COSINE = 0.3
 # A longer sentence is cut to this many characters on each side of the concept.
 CONTEXT = 150
 
