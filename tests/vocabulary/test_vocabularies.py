@@ -118,6 +118,8 @@ def test_every_format_gives_the_same_terms(name, packed, tmp_path, monkeypatch):
         ("v.csv", "term,parent\ncat,pet\n,pet\n", "row 2 under the header"),
         ("v.csv", "word,parent\ncat,pet\n", "no column named term"),
         ("v.obo", "format-version: 1.2\n", "holds no term"),
+        ("v.ttl", SKOS[:200], "line 3"),
+        ("v.jsonld", "{}", "in .obo, .owl"),
     ],
 )
 def test_a_broken_file_is_refused_with_the_place(name, content, message, tmp_path):
@@ -172,6 +174,22 @@ def test_it_is_compiled_once_and_a_damaged_cache_is_passed_over(glossary, tmp_pa
         assert read(glossary).wordings(0) == ["Zorblax", "ZB-9", "the big zed"]
     glossary.write_text("term\nother\n")
     assert read(glossary).wordings(0) == ["other"]
+
+
+def test_lists_in_json_and_turtle_in_utf_16_are_read(tmp_path):
+    row = {"term": "cat", "synonyms": ["kitty", "puss"], "parent": ["pet"]}
+    (tmp_path / "a.json").write_text(json.dumps([row]))
+    (tmp_path / "b.ttl").write_text(SKOS.replace("MI", r"\uD800 MI"), "utf-16")
+    terms = read([tmp_path / "a.json", tmp_path / "b.ttl"])
+    assert terms.wordings(0) == ["cat", "kitty", "puss"]
+    assert terms.name(*terms.parents(0)) == "pet"
+    assert terms.name(1) == "heart attack"
+
+
+def test_an_abbreviation_that_is_a_word_needs_its_capitals():
+    terms = compiled(map(Entry, [".NET", "FOR", "C#", "5G"]))
+    found = terms.phrases.find(tokenize(["Net income for c# on 5g", "FOR and .NET"]))
+    assert list(map(terms.name, found.value)) == ["C#", "5G", "FOR", ".NET"]
 
 
 def test_a_table_extends_another_file(tmp_path):

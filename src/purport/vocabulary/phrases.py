@@ -122,7 +122,7 @@ class Trie:
         first = bounds_of(lengths)[:-1]
         words = _keys(map(folded, numbers))[[number for each in split for number in each]]
         if capitals is not None:
-            words[first[capitals]] = _keys(compress(phrases, capitals))
+            words[first[capitals]] = _keys(words_in(p)[0] for p in compress(phrases, capitals))
         own = np.flatnonzero((lengths > 0) & (lengths <= MOST_WORDS))
         key, whole, begun = np.zeros(len(own), np.uint64), [], []
         for length in range(1, MOST_WORDS + 1):

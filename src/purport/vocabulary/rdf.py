@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from io import BytesIO
 from typing import IO, Any
 from urllib.parse import unquote
 from xml.sax import SAXParseException, handler, make_parser
@@ -105,9 +106,9 @@ def _parse_xml(file: IO[bytes], graph: Graph) -> None:
     parser.parse(source)
 
 
-def entries(file: IO[bytes], syntax: str) -> Iterator[Entry]:
+def entries(data: bytes, syntax: str) -> Iterator[Entry]:
     """`syntax` is "xml" or "turtle". Raises `ValueError`, which names the line."""
-    graph = _Triples()
+    graph, file = _Triples(), BytesIO(data)
     try:
         if syntax == "xml":
             _parse_xml(file, graph)
@@ -121,7 +122,9 @@ def entries(file: IO[bytes], syntax: str) -> Iterator[Entry]:
         raise ValueError(f"line {error.lines + 1:,} is not valid Turtle") from error
     except Exception as error:  # rdflib's parsers raise many kinds, for a file cut short above all.
         place = re.search(r":(\d+):\d+: (.*)", str(error))
-        cause = f"line {place[1]}: {place[2]}" if place else "it is cut short, or is not valid RDF"
+        last = len(data.splitlines())
+        cause = f"it is cut short at line {last:,}, or is not valid RDF"
+        cause = f"line {place[1]}: {place[2]}" if place else cause
         raise ValueError(cause) from error
     above = _parents(graph)
     typed = [each for each, kinds in graph.kept[RDF.type].items() if _KINDS.intersection(kinds)]

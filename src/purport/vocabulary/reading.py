@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from io import BytesIO, StringIO
+from io import StringIO
 from pathlib import Path
 from typing import Any, cast
 
@@ -22,9 +22,9 @@ MOST_TERMS = 2_000_000
 # The compiled vocabularies that the cache holds: those used last.
 CACHED = 8
 # A change to how files are read or compiled raises this.
-VERSION = b"1"
+VERSION = b"2"
 
-_RDF = {".owl", ".rdf", ".rdfs", ".skos", ".xml", ".ttl", ".nt"}
+_RDF = {"owl", "owx", "ofn", "omn", "rdf", "rdfs", "skos", "xml", "ttl", "n3", "nt"}
 # OWL's functional and Manchester syntaxes.
 _NOT_RDF = re.compile(rb"^(Prefix|Ontology)[(:]", re.MULTILINE)
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|[\w:-]+\s)|\xff\xfe<|\xfe\xff\x00<")
@@ -78,8 +78,9 @@ def _entries(paths: list[Path]) -> Iterator[Entry]:
                         "that. Give the branch of it that you need."
                     )
                 yield entry
-        except PurportError:
-            raise
+        except InputError as error:
+            # Its advice is about options for the documents, such as --encoding.
+            raise type(error)(error.problem) from error.__cause__
         except ValueError as error:
             raise _unreadable(path, error) from error
         if total == before:
@@ -87,18 +88,21 @@ def _entries(paths: list[Path]) -> Iterator[Entry]:
 
 
 def _of_file(path: Path) -> Iterable[Entry]:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix != ".obo" and suffix not in _RDF:
+    if (extension := formats.extension(path)) not in ("obo", *_RDF):
+        if extension not in formats.EXTENSIONS:
+            raise ValueError("its name must end as a table's does, or in .obo, .owl, .rdf or .ttl")
         return table.entries(path)
-    with formats.naming(path):
+    with formats.naming(path), formats.explained():
         data = content.load(path)
-    if suffix == ".obo":
-        return obo.entries(StringIO(content.text_of(data), newline=None))
+        if extension == "obo":
+            return obo.entries(StringIO(content.text_of(data), newline=None))
+        if not (is_xml := _XML.match(data)):
+            data = content.text_of(data).encode()
     from purport.vocabulary import rdf
 
     if _NOT_RDF.search(data, 0, 4096):
         raise ValueError(rdf.OTHER_SYNTAX)
-    return rdf.entries(BytesIO(data), "xml" if _XML.match(data) else "turtle")
+    return rdf.entries(data, "xml" if is_xml else "turtle")
 
 
 def _unreadable(path: Path, cause: object) -> InputError:

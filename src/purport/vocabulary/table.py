@@ -21,10 +21,10 @@ def entries(path: Path) -> Iterator[Entry]:
         )
     cells = (columns.get(name, [None] * len(table)) for name in ("term", "synonym", "parent"))
     for row, own in enumerate(zip(*cells, strict=True), 1):
-        term, synonyms, parents = map(files.cell_text, own)
+        term, synonyms, parents = files.cell_text(own[0]), *map(_parted, own[1:])
         if term.strip():
-            yield Entry(term, _parted(synonyms), _parted(parents))
-        elif synonyms.strip() or parents.strip():
+            yield Entry(term, synonyms, parents)
+        elif synonyms or parents:
             raise ValueError(f"row {row:,} under the header has no term")
 
 
@@ -32,5 +32,7 @@ def _column(name: str) -> str:
     return fold(name).removesuffix("s")
 
 
-def _parted(cell: str) -> list[str]:
-    return [each for each in cell.split(";") if each.strip()]
+def _parted(cell: files.Value) -> list[str]:
+    """JSON and Parquet may hold a list."""
+    parts = cell if isinstance(cell, list) else files.cell_text(cell).split(";")
+    return [each for each in map(files.cell_text, parts) if each.strip()]

@@ -1,5 +1,6 @@
 """A compiled vocabulary: terms, their synonyms and their parents."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,11 +15,14 @@ from purport._runtime.arrays import Ints, bounds_of, owners, ranges
 from purport._runtime.serialise import tagged
 from purport.text import tokenize
 from purport.vocabulary.phrases import Trie, words_in
+from purport.wordnet.encoding import GLOSS_STOP_WORDS
 
 # Links are followed this far, and upwards only until a term has this many ancestors. That bounds
 # the work on a graph such as Wikipedia's categories, whose cycles join most terms.
 MOST_DEPTH = 30
 MOST_ANCESTORS = 200
+
+_ABBREVIATION = re.compile(r"\.?[A-Z]{1,4}\.?")
 
 
 class Entry(NamedTuple):
@@ -139,7 +143,8 @@ def compiled(entries: Iterable[Entry]) -> Vocabulary:
 
 
 def _spaced(name: str) -> str:
-    return " ".join(name.split())
+    """Without lone surrogates too, which an escape in a file may give."""
+    return " ".join(name.encode(errors="replace").decode().split())
 
 
 def _phrases(wordings: list[list[str]]) -> Trie:
@@ -147,11 +152,10 @@ def _phrases(wordings: list[list[str]]) -> Trie:
     phrases = [own[0] for own in wordings] + [each for own in wordings for each in own[1:]]
     synonyms = owners(bounds_of([len(own) - 1 for own in wordings]))
     # An abbreviation that spells a word (ALL, AIDS, IT) is one only in capitals. VPN always is.
-    short = [at for at, each in enumerate(phrases) if each.isupper() and words_in(each) == [each]]
-    spelled = wordnet.first_senses([phrases[at].lower() for at in short]) >= 0
+    short = {at: each.lower() for at, each in enumerate(phrases) if _ABBREVIATION.fullmatch(each)}
+    words = [each.strip(".") for each in short.values()]
     capitals = np.zeros(len(phrases), bool)
-    capitals[short] = [
-        len(phrases[at]) <= 2 or (is_word and len(phrases[at]) <= 4)
-        for at, is_word in zip(short, spelled, strict=True)
-    ]
+    capitals[list(short)] = (wordnet.first_senses(words) >= 0) | np.array(
+        [len(each) <= 2 or each in GLOSS_STOP_WORDS for each in words], bool
+    )
     return Trie.of(phrases, np.append(np.arange(len(wordings)), synonyms), capitals)
