@@ -63,10 +63,13 @@ def _gunzip(data: bytes, limit: int) -> bytes:
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
     """The encoding that the bytes are in. A `declared` one stands for all the older ones."""
-    import chardet
-
     if declared and data.isascii():
         return declared
+    if _is_plain_utf8(data):
+        utf8 = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+        return "cp1252" if data.isascii() else utf8  # for a mail's encoded parts
+    import chardet
+
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
@@ -80,6 +83,14 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
     # It rules UTF-8 out for one bad byte, and any other choice would garble all the rest.
     guessed = not (declared or encoding.startswith("utf") or data.isascii())
     return "utf-8" if guessed and _has_utf8(data) else encoding
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """Most files are, and need no detector. UTF-16 has NULs, and ISO 2022 has escapes."""
+    try:
+        return b"\0" not in data and b"\x1b" not in data and (data.isascii() or bool(data.decode()))
+    except UnicodeError:
+        return False
 
 
 def _has_utf8(data: bytes) -> bool:
