@@ -9,11 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
+import purport
 from purport.clustering import neighbours, sampled
 from purport.concepts.analysis import analyse
 from purport.errors import LimitError
-from purport.pipeline import batching, run
+from purport.pipeline import batching, run, skimming
 from purport.pipeline.run import group
 from purport.settings import Settings
 from purport.vectors import embedder
@@ -41,9 +43,9 @@ def analysed(monkeypatch):
     """How often each text has been analysed."""
     counts = Counter()
 
-    def counted(texts, stop_words):
+    def counted(texts, *options):
         counts.update(texts)
-        return analyse(texts, stop_words)
+        return analyse(texts, *options)
 
     monkeypatch.setattr(embedder, "analyse", counted)
     return counts
@@ -201,3 +203,51 @@ cli.main()"""
     subprocess.run(command, check=True, capture_output=True)
     assert folder.with_name("result.csv").exists()
     assert not kept.exists()
+
+
+@pytest.fixture
+def skims(lowered, monkeypatch):
+    monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 120)
+    monkeypatch.setattr(skimming, "CHECKED_DOCUMENTS", 60)
+
+
+def test_skimming_reads_the_texts_in_doubt_and_places_the_rest_as_reading_would(
+    tickets, skims, monkeypatch
+):
+    found = group(tickets, 8, Settings.of())
+    read, count = found.batches.order, len(found.labels)
+    exact = found.embedder.embed(found.distinct.texts).vectors
+    assert 180 < len(read) < 180 + 0.7 * (count - 180)
+    assert np.array_equal(np.flatnonzero((found.vectors == exact).all(axis=1)), read)
+    assert outcome(group(tickets, 8, Settings.of(), keep=True)) == outcome(found)
+    monkeypatch.setattr(skimming, "CHECKED_DOCUMENTS", count)
+    whole = group(tickets, 8, Settings.of())
+    assert whole.batches.skimmed is None
+    assert adjusted_rand_score(found.labels, whole.labels) > 0.9
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_skimmed_collection_is_searched_as_if_all_had_been_read(
+    tickets, skims, monkeypatch, tmp_path, keep
+):
+    stages = []
+    purport.cluster(tickets, 8, keep=keep, progress=lambda *step: stages.append(step[0])).save(
+        tmp_path / "skimmed.purport"
+    )
+    assert skimming.SKIMMING in stages
+    assert (skimming.COMPLETING in stages) == keep
+    monkeypatch.setattr(skimming, "CHECKED_DOCUMENTS", len(tickets))
+    whole = purport.cluster(tickets, 8)
+    with purport.open(tmp_path / "skimmed.purport") as saved:
+        for query in tickets[::40]:
+            found, expected = ({h.id: h.score for h in c.search(query)} for c in (saved, whole))
+            assert found == pytest.approx(expected)
+
+
+def test_a_skimming_run_resumes_and_no_batch_size_changes_it(tickets, skims, monkeypatch):
+    expected = outcome(group(tickets, 8, Settings.of()))
+    monkeypatch.setattr(embedder, "BATCH_DOCUMENTS", 17)
+    for stage in (skimming.SKIMMING, skimming.SETTLING):
+        with pytest.raises(KeyboardInterrupt):
+            group(tickets, 8, Settings.of(), stop_at(stage, 2))
+    assert outcome(group(tickets, 8, Settings.of())) == expected

@@ -67,4 +67,9 @@ def quantise(vectors: Floats) -> Floats:
     Their dot products are then exact in float32, so no order of adding can change one: a
     similarity is the same alone or in a batch, on any number of cores.
     """
-    return (np.rint(unit(vectors) * 2048) / 2048).astype(np.float32, copy=False)
+    return rounded(unit(vectors))
+
+
+def rounded(values: Floats) -> Floats:
+    """As `quantise` rounds, at their own length."""
+    return (np.rint(values * 2048) / 2048).astype(np.float32, copy=False)

@@ -105,7 +105,7 @@ class Checkpoint:
                     file.write(np.ascontiguousarray(part, np.float16).data)
                     file.flush()
                 rows += len(part)
-            return np.asarray(np.memmap(file, np.float16, "r", shape=(rows, part.shape[1])))
+            return np.asarray(np.memmap(file, np.float16, "r+", shape=(rows, part.shape[1])))
         finally:
             _close(file)
 

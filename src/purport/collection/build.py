@@ -138,6 +138,7 @@ def build(fresh: Fresh) -> Database:
         names = described(grouping.batches, labels, copies, taken)
         themes = enumerate(names, len(nodes))
         nodes += [Node(id, each.name, False, each.concepts, theme=True) for id, each in themes]
+    grouping.batches.complete()
     db = Database.new()
     db.encoder = fresh.encoder
     with db.writing():

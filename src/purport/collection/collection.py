@@ -65,9 +65,8 @@ class Collection:
             return self._source
         with self._lock:
             if not isinstance(fresh := self._source, Database):
-                db, numbers = parts.build.build(fresh), np.arange(len(fresh.grouping.labels))
-                batches = fresh.grouping.batches
-                self._index_later = partial(parts.build.build_index, db, batches, numbers)
+                db, batches = parts.build.build(fresh), fresh.grouping.batches
+                self._index_later = partial(parts.build.build_index, db, batches, batches.order)
                 self._source = db
             assert isinstance(self._source, Database)
             if indexed and self._index_later:

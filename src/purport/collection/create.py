@@ -47,6 +47,7 @@ def cluster(
     namer: Namer | None = None,
     workers: int | None = None,
     scheduler: Any = None,
+    keep: bool = False,
     progress: Progress = silent,
 ) -> Collection:
     """Group texts by what they mean, and name the groups.
@@ -101,6 +102,9 @@ def cluster(
         Share the work among this many local Dask workers.
     scheduler : str or distributed.Client, optional
         Share the work on this Dask cluster.
+    keep : bool
+        Whether you will save, search or change the collection. Of a large corpus, what only those
+        need is then read now, by the workers and with progress. The result is the same.
     progress : callable, optional
         Called with `(stage, done, total)`. It may raise to stop the work.
 
@@ -127,6 +131,7 @@ def cluster(
         namer=namer,
         workers=workers,
         scheduler=scheduler,
+        keep=keep,
         progress=progress,
         method=method,
         algorithm=algorithm,
@@ -154,6 +159,7 @@ def clustered(
     unit: str = "document",
     workers: int | None = None,
     scheduler: Any = None,
+    keep: bool = False,
     progress: Progress = silent,
     **options: Any,
 ) -> "Fresh":
@@ -188,7 +194,7 @@ def clustered(
         cells = rows.table.columns[column]
         settings = replace(settings, masked=tuple(names(rows.texts, cells)))
         values = numbered(cells)[1][owners(units.bounds)]
-    given = {"embeddings": embeddings, "model": model, "values": values}
+    given = {"embeddings": embeddings, "model": model, "values": values, "keep": keep}
     grouping = group(units.texts, k, settings, progress, workers, scheduler, detail=detail, **given)
     fresh = Fresh(grouping, rows, layout, units, model)
     return fresh if namer is None else named(fresh, namer)

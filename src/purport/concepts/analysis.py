@@ -38,6 +38,8 @@ class Analysis:
     """If names were blanked in `texts`, the texts with them."""
     supplied: Floats | None = None
     """The user's own embedding of each text, on its way to the method."""
+    skimmed: bool = False
+    """Whether the default method is to run neither the labeller nor the encoder."""
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -77,11 +77,13 @@ def group(
     embeddings: Any = None,
     model: Any = None,
     values: Ints | None = None,
+    keep: bool = False,
 ) -> Grouping:
     """Cluster and name the texts. `scheduler` is the address of a Dask cluster, or its `Client`.
 
     `embeddings` and `values` (see `Given`) have a row for each text. `model` is the user's own
-    encoder, which stands in for the matrix if there is none.
+    encoder, which stands in for the matrix if there is none. With `keep`, texts that were only
+    skimmed are read now, which a store would otherwise wait for.
     """
     corpus = distinct(texts)
     answers = ~are_non_answers(corpus.texts)
@@ -94,7 +96,8 @@ def group(
         given = given._replace(supplied=from_matrix(embeddings, corpus.row))
     elif model is not None:
         given = given._replace(supplied=from_encoder(model, corpus.texts, None, progress))
-    with _embedded(corpus, count, settings, progress, workers, scheduler, given) as (batches, work):
+    embedded = _embedded(corpus, count, settings, progress, workers, scheduler, given, keep)
+    with embedded as (batches, work):
         labels, names, seeds = np.full(len(answers), -1), [], {}
         if answers.any():
             found = _cluster(batches, corpus, answers, count, work)
@@ -114,6 +117,8 @@ def group(
         labels[~answers] = len(names)
         names += [] if no_answer is None else [Description(NO_ANSWER, ())]
         scores = scores_of(batches.vectors, labels, corpus.copies) * answers
+        if keep and batches.skimmed is not None:
+            batches.skimmed.read_all(work)
         level = None if algorithms.named(settings.algorithm).takes_threshold else detail_of(count)
         return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds), level)
 
@@ -141,7 +146,8 @@ def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: Count, work: 
     if _samples(settings) and batches.slices[1:]:
         # These vectors lie on disk, and among so many the others decide nothing.
         copies = np.where(chosen, corpus.copies, 1)
-        return sampled.cluster(batches.vectors, k, settings.seed, work, copies)[rows]
+        labels = sampled.cluster(batches.vectors, k, settings.seed, work, copies)
+        return (labels if batches.skimmed is None else batches.skimmed.settled(labels, work))[rows]
     if _samples(settings):
         return sampled.cluster(batches.vectors[rows], k, settings.seed, work, corpus.copies[rows])
     work.progress(sampled.CLUSTERING, 0, 1)
@@ -168,11 +174,14 @@ def _embedded(
     workers: int | None,
     scheduler: Any,
     given: Given,
+    keep: bool = False,
 ) -> Iterator[tuple[Batches, Work]]:
     """The corpus's batches, and where the rest of the job runs. A short one imports no more."""
     settings = settled(settings, corpus.texts)
-    slices = batching.slices_of(corpus.texts, _samples(settings))
     model = methods.encoder_of(settings)
+    # Only a sample's discriminant tells which texts are in doubt.
+    by_sample = not settings.seeds and (not isinstance(k, int) or 1 < k <= sampled.MOST_CLUSTERS)
+    slices = batching.slices_of(corpus.texts, _samples(settings), by_sample and model is not None)
     if model is not None:
         encoder.load(model, progress)  # One that cannot be had is refused before the long steps.
     with ExitStack() as stack:
@@ -185,7 +194,7 @@ def _embedded(
             checkpoint = (JOB.get() or stack).enter_context(opened([corpus.keys.tobytes(), job]))
             if _samples(settings):
                 progress = batching.overall(
-                    progress, corpus.texts, slices[0], settings, workers or 1
+                    progress, corpus.texts, slices, settings, workers or 1, keep
                 )
             work = Work(progress, work.runner, checkpoint)
         stack.enter_context(one_blas_thread())

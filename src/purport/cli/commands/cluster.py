@@ -98,6 +98,7 @@ def cluster(
             across=across,
             workers=workers,
             scheduler=scheduler,
+            keep=bool(save or report),
             progress=progress,
         )
         table = collection.to_table(wide=wide) if output else None

@@ -56,8 +56,9 @@ class Meaning:
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         selection = select_sentences(analysis, self.boilerplate, self.vocabulary, work)
-        views = views_of(selection, self.vocabulary, self.encoder, work)
-        if self.supplied:
+        model = None if analysis.skimmed else self.encoder
+        views = views_of(selection, self.vocabulary, model, work)
+        if self.supplied or model != self.encoder:
             views = _with_supplied(views, self.widths[2])
         return self._join(views, views.by(self.directions))
 

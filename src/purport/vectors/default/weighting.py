@@ -118,6 +118,8 @@ def select_sentences(
     words = analysis.words
     skipped = boilerplate.covers(words)
     keys = word_keys(words.forms, analysis.language)
+    if analysis.skimmed:
+        return Selection(analysis, skipped, keys, np.zeros(0, np.int64))
     chosen = best_sentences(analysis, _salience(words, keys, skipped, vocabulary), LABELLER_BUDGET)
     return Selection(analysis.with_roles(_marked(analysis, chosen), work), skipped, keys, chosen)
 
