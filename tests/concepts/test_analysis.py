@@ -1,6 +1,9 @@
 """An analysis is the same however its texts are cut into batches, picked or put together."""
 
+import sys
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -53,3 +56,16 @@ def test_roles_found_in_steps_and_batches_are_the_labellers(monkeypatch):
     assert len(found.predicate) >= 5
     for name, expected in vars(label(analysis.tokens)).items():
         assert getattr(found, name).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("python", [sys.executable, "no such program"])
+def test_a_batch_shared_among_children_is_the_same_even_if_they_fail(monkeypatch, python):
+    texts = [*TEXTS, "Hi team,\n\nThe lid broke.\n> old\n\nRegards,\nAnn", "", "half \ud800"] * 3
+    expected, here, alone = analyse(texts, ["cat"]), [], module._analyse
+    monkeypatch.setattr(module, "CHILD_CHARACTERS", 100)
+    monkeypatch.setattr(module, "cores", lambda: 3)
+    monkeypatch.setattr(module, "_analyse", lambda *given: here.append(1) or alone(*given))
+    monkeypatch.setattr(sys, "executable", python)
+    found = analyse(texts, ["cat"])
+    assert (plain(found), found.words.forms) == (plain(expected), expected.words.forms)
+    assert len(here) == (3 if python == "no such program" else 1)

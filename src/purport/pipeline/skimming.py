@@ -30,7 +30,7 @@ COMPLETING = "Reading the other documents"
 CHECKED_DOCUMENTS = 8000
 RIDGE = 1.0
 # The share of the checked texts that may go to another cluster than reading them would give.
-MISPLACED_SHARE = 0.01
+MISPLACED_SHARE = 0.005
 BLOCK_ROWS = 4096
 
 

@@ -180,6 +180,10 @@ THREAD = _Pattern(
     rf"(?:\n[^\n>]{{0,120}}?>?)??\s{_WROTE}\s?:)"
     rf"|(?P<header>\*{{0,2}}{_FROM} ?:(?=(?s:.){{1,240}}?\s\*{{0,2}}{_FIELD} ?:)))"
 )
+BEFORE_THREAD = _Pattern(
+    rf"\s(?:(?=[-_=*#OALEIFVD])(?=[-_=*#]{{2}}|(?:On|Am|Le|El|Op|Il|Em) |\*?{_FROM} ?:)"
+    rf"|(?<=\n)(?={_EARLIER}|{_FORWARDED}))"
+)
 # One of these is in a text that `THREAD` matches, and they are far quicker to look for.
 THREAD_CUES = (
     *"From: FROM: Von: De: wrote: writes: said: says: écrit: schrieb schreef escribió".split(),

@@ -69,7 +69,7 @@ def _messages(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
     if not _has_thread_cue(text):
         yield False, lines
         return
-    markers = (each for each in formulas.THREAD.finditer(text) if _opens_message(each))
+    markers = (each for each in _markers(text) if _opens_message(each))
     marker, offset = next(markers, None), 0
     message: list[Line] = []
     forwarded = in_header = is_reply = False
@@ -96,6 +96,15 @@ def _messages(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
             message.append(line)
             in_header = False
     yield forwarded, message
+
+
+def _markers(text: str) -> Iterator[re.Match[str]]:
+    """`THREAD.finditer`, which tries only the places where a marker could start."""
+    end = 0
+    for place in formulas.BEFORE_THREAD.finditer(f"\n{text}"):
+        if place.start() >= end and (marker := formulas.THREAD.match(text, place.start())):
+            yield marker
+            end = marker.end()
 
 
 def _is_pasted(marker: re.Match[str]) -> bool:

@@ -18,9 +18,12 @@ _ADDRESSES = re.compile(
     rf"(?<![\w@/.])(?:[<(]{_LINK}[>)]|{_LINK})|\({_LINK}\)|<{_LINK}>|\[(?:image|cid):[^\[\]]{{0,200}}+\]"
     rf"|(?<![^\s(])(?P<mentions>(?:(?:RT|cc:?|via) |\.)?(?:{_HANDLE}[,:]?(?: (?=@))?)++)"
 )
-# A text with an address has one of these, and they are far quicker to look for.
-_ADDRESS_CUES = ("@", "www.", "WWW.", "[image:", "[cid:")
-_LINK_SLASH = re.compile(r"/(?:(?<=:/)|(?<=\.\w\w/)|(?<=\.com/))")
+# Every address has one of these, and they are far quicker to look for.
+_ADDRESS_CUE = re.compile(
+    r"[@/.:](?:(?<=@)|(?<=:/)|(?<=\.\w\w/)|(?<=\.com/)|(?<=[wW]{3}\.)"
+    r"|(?<=\[image:)|(?<=\[cid:)|(?<=(?i:mailto):))"
+)
+_LINE_END = re.compile(r"(?::[^\[\]]{0,200}+\])?(?:\[(?:image|cid):[^\[\]]{0,200}+\]|.[^\n\[]*+)*+")
 _MENTION = re.compile(r"@(\w++)")
 _ACCOUNT = re.compile(r"[\d_]|.@|(?i:help|support|care|team|bank|service|official)")
 _OPEN_ENDED = re.compile(r"(?i:\b(?:the|an?|with|using|use|of|and|or|for|in|vs|is|does|to)) \Z")
@@ -51,12 +54,21 @@ def blank_addresses(text: str) -> str:
 
     They tell no subject, but can be searched for, so `unwrap` keeps them.
     """
-    if not (any(map(text.__contains__, _ADDRESS_CUES)) or _LINK_SLASH.search(text)):
+    found = (each for each in _addresses(text) if not _is_term(each))
+    if not (edits := [Replacement(*each.span(), " " * len(each[0])) for each in found]):
         return text
-    blanked = _ADDRESSES.sub(
-        lambda found: found[0] if _is_term(found) else " " * len(found[0]), text
-    )
+    blanked = edited(text, edits)
     return blanked if any(map(str.isalpha, blanked)) else text
+
+
+def _addresses(text: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow, so it reads only the lines that have a cue."""
+    end = 0
+    while cue := _ADDRESS_CUE.search(text, end):
+        start = max(end, text.rfind("\n", 0, cue.start()))
+        # A picture's description may run over several lines.
+        end = _LINE_END.match(text, cue.start()).end()  # type: ignore[union-attr]
+        yield from _ADDRESSES.finditer(text, start, end)
 
 
 def mentions(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Find the body of one message, between its greeting and its signature or footer."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from purport.text import formulas
@@ -74,11 +73,12 @@ def _without_greetings(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _parts(line: Line, reach: int) -> Iterator[Line]:
+def _parts(line: Line, reach: int) -> list[Line]:
     """The line, cut where a closing may start within it."""
-    cuts = formulas.INLINE_CLOSING.finditer(line.text, max(reach - line.start, 0))
-    for start, end in pairwise([0, *(cut.start() for cut in cuts), len(line.text)]):
-        yield from filled([line.before(end).after(start)])
+    found = formulas.INLINE_CLOSING.finditer(line.text, max(reach - line.start, 0))
+    if not (cuts := [cut.start() for cut in found]):
+        return [line]
+    return filled(line.before(end).after(at) for at, end in pairwise([0, *cuts, len(line.text)]))
 
 
 def _postscript(signature: list[Line]) -> list[Line]:
