@@ -7,7 +7,7 @@ from purport._runtime.work import QUIET
 from purport.concepts.analysis import analyse
 from purport.language import ENGLISH
 from purport.settings import Settings
-from purport.vectors.default import meaning
+from purport.vectors.default import meaning, views
 from purport.vectors.default.passages import passages, spare_tokens
 from purport.vectors.default.weighting import word_keys
 from purport.vectors.projection import concept_embeddings
@@ -72,3 +72,25 @@ def test_only_a_passage_over_its_budget_loses_its_asides(text, budget, passage):
     spare = spare_tokens(analysis, sentences, budget)
     none = np.zeros(len(analysis.words.form), bool)
     assert passages(analysis, sentences, none, spare) == [passage or text]
+
+
+def test_the_encoder_passes_over_long_texts_only_where_subjects_lie_far_apart(tickets, monkeypatch):
+    monkeypatch.setattr(views, "PROBED_PASSAGES", 20)
+    monkeypatch.setattr(views, "FEWEST_LONG_TEXTS", 20)
+    monkeypatch.setattr(views, "CLOSENESS", (0.25, 0.35))  # Made-up texts are all rather alike.
+    read, encode = [], views.encode
+    monkeypatch.setattr(
+        views, "encode", lambda texts, *rest: read.append(len(texts)) or encode(texts, *rest)
+    )
+    subjects = """volcano violin mortgage cricket asthma senate algebra bakery glacier poetry
+    router wedding tractor museum oxygen lawsuit penguin chess subway denim""".split()
+    far = [" ".join([f"{each.title()} {each}s."] * 50) for each in subjects]
+    space, embedding = meaning.fit(analyse([*far, "volcanoes erupt"]), Settings(), QUIET)
+    assert read == [1]
+    assert (space.embed(analyse(far[:1])).vectors == embedding.vectors[:1]).all()
+    query = space.embed(analyse(["a flightless bird of Antarctica"])).vectors[0]
+    assert subjects[(embedding.vectors[:, -256:] @ query[-256:]).argmax()] == "penguin"
+
+    close = [" ".join([f"The parcel with my {each} book is late."] * 15) for each in subjects]
+    meaning.fit(analyse(close), Settings(), QUIET)
+    assert read[-1] == len(close)

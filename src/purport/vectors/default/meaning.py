@@ -13,7 +13,7 @@ from purport.concepts.boilerplate import Boilerplate, find_boilerplate
 from purport.settings import Settings
 from purport.vectors.default import multilingual
 from purport.vectors.default.terms import with_terms
-from purport.vectors.default.views import Views, views_of
+from purport.vectors.default.views import Views, longest_read, views_of
 from purport.vectors.default.weighting import DocumentFrequencies, select_sentences, shares
 from purport.vectors.embedding import Credit, Embedding, Space
 from purport.vectors.projection import concept_embeddings, main_directions, principal
@@ -53,11 +53,13 @@ class Meaning:
     """What each language adds to `centre`, in a corpus of several."""
     supplied: bool = False
     """Whether the third view is the user's own embeddings. A text without one goes by the rest."""
+    longest: int | None = None
+    """The most tokens in a text that the encoder reads, if there is a limit."""
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
         selection = select_sentences(analysis, self.boilerplate, self.vocabulary, work)
         model = None if analysis.skimmed else self.encoder
-        views = views_of(selection, self.vocabulary, model, work)
+        views = views_of(selection, self.vocabulary, model, work, self.longest)
         if self.supplied or model != self.encoder:
             views = _with_supplied(views, self.widths[2])
         return self._join(views, views.by(self.directions))
@@ -142,7 +144,8 @@ def _fit(
 ) -> tuple[Meaning, Embedding]:
     boilerplate = find_boilerplate(analysis.words)
     selection = select_sentences(analysis, boilerplate, None, work)
-    views = views_of(selection, None, model, work)
+    longest = longest_read(selection, model)
+    views = views_of(selection, None, model, work, longest)
     if analysis.supplied is not None:
         views = _with_supplied(views, 0)
     found, known = views.counted, views.known
@@ -168,6 +171,7 @@ def _fit(
             view_weights=weights[: len(each)],
             offsets=multilingual.language_offsets(each, views.spoken, len(codes)),
             supplied=settings.supplied,
+            longest=longest,
         )
         return space, space._join(views, each)
 

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
 from purport import encoder
-from purport._runtime.arrays import Bools, Floats, Ints, unit
+from purport._runtime.arrays import Bools, Floats, Ints, owners, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
+from purport.concepts.analysis import Analysis
 from purport.vectors.default.passages import first_words, passages, spare_tokens
 from purport.vectors.default.weighting import ConceptWeights, DocumentFrequencies, Selection, weigh
 
@@ -19,6 +21,14 @@ ENCODER_BUDGET = 32
 FOREIGN_BUDGET = 48
 # About a second's work for the encoder.
 BATCH_PASSAGES = 1500
+# The encoder tells close subjects apart. Where subjects lie far apart, the words of a long text say
+# as much as its passage does. At these mean cosines between passages, it reads texts of this many
+# tokens at most.
+CLOSENESS = (0.08, 0.16)
+LONGEST_READ = (96, 512)
+# The passages that give the cosine, and the long texts that make it worth finding.
+PROBED_PASSAGES = 100
+FEWEST_LONG_TEXTS = 400
 # A text is in the models' script if words that they know carry this share of its weight.
 READABLE_SHARE = 0.5
 
@@ -46,10 +56,33 @@ class Views:
         return [view for view in (concepts, self.words, self.encoded) if view is not None]
 
 
+def longest_read(selection: Selection, model: str | None) -> int | None:
+    """The most tokens in a text that the encoder is to read in this corpus, or None for any."""
+    analysis = selection.analysis
+    long = np.flatnonzero(_lengths(analysis) > LONGEST_READ[0])
+    if model is None or len(long) < FEWEST_LONG_TEXTS or analysis.language.codes != ("en",):
+        return None
+    if not encoder.load(model).traits.matches_word_vectors:
+        return None
+    probed = np.zeros(len(analysis), bool)
+    probed[long[:: len(long) // PROBED_PASSAGES][:PROBED_PASSAGES]] = True
+    spare = spare_tokens(analysis, selection.sentences, ENCODER_BUDGET)
+    total = _encode(model, ENCODER_BUDGET, _passages(selection, spare, probed)).sum(axis=0)
+    closeness = (total @ total / PROBED_PASSAGES - 1) / (PROBED_PASSAGES - 1)
+    return int(np.interp(closeness, CLOSENESS, LONGEST_READ))
+
+
 def views_of(
-    selection: Selection, vocabulary: DocumentFrequencies | None, model: str | None, work: Work
+    selection: Selection,
+    vocabulary: DocumentFrequencies | None,
+    model: str | None,
+    work: Work,
+    longest: int | None = None,
 ) -> Views:
-    """By a known vocabulary or by the batch's own, with this encoder or with none."""
+    """By a known vocabulary or by the batch's own, with this encoder or with none.
+
+    In a text of over `longest` tokens, word vectors stand in for the encoder's, which they match.
+    """
     if model is None:
         return _of_words(selection, vocabulary, None)
     analysis, sentences = selection.analysis, selection.sentences
@@ -57,14 +90,28 @@ def views_of(
     in_english = analysis.language.codes == ("en",)
     # Only English word vectors are good enough to tell how typical of its text a passage is.
     in_passage = first_words(analysis, sentences, ENCODER_BUDGET, spare) if in_english else None
-    texts = passages(analysis, sentences, selection.boilerplate, spare)
+    read = _lengths(analysis) <= (longest or np.inf)
+    texts = _passages(selection, spare, read)
     budget = ENCODER_BUDGET if in_english else FOREIGN_BUDGET
     with alongside(partial(_of_words, selection, vocabulary, in_passage)) as counting:
         encoded = encode(texts, model, budget, work)
     views = counting.result()
+    if views.passage is not None and not read.all():
+        own, encoded = encoded, views.words + views.passage
+        encoded[read] = own
     if encoder.load(model).traits.matches_word_vectors:
         encoded[~views.readable] = 0
     return replace(views, encoded=unit(encoded))
+
+
+def _lengths(analysis: Analysis) -> Ints:
+    return np.diff(analysis.tokens.sentences[analysis.tokens.documents])
+
+
+def _passages(selection: Selection, spare: Bools, chosen: Bools) -> list[str]:
+    analysis, sentences = selection.analysis, selection.sentences
+    sentences = sentences[chosen[owners(analysis.words.documents)[sentences]]]
+    return list(compress(passages(analysis, sentences, selection.boilerplate, spare), chosen))
 
 
 def _of_words(
