@@ -38,7 +38,7 @@ def test_it_prints_each_cluster_and_gives_every_row_back(run, tmp_path, some, ex
     for cluster in expected.clusters:
         assert f"{cluster.name} ({cluster.size} documents)" in result.stdout
         assert cluster.concepts[0] in result.stdout
-        said = [each.text for each in expected.statements(cluster)]
+        said = [each.text for each in expected.statements(cluster) if each.size > 1]
         assert (said or cluster.examples)[0][:30] in result.stdout
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *written = csv.reader(file)
