@@ -28,7 +28,6 @@ from purport.store import (
     clusters,
     documents,
     embeddings,
-    index,
     passages,
     postings,
     spaces,
@@ -164,6 +163,8 @@ def build(fresh: Fresh) -> Database:
 
 def build_index(db: Database, batches: Iterable[Embedding], numbers: Ints) -> None:
     """Index the texts with these numbers, which the batches hold in that order."""
+    from purport.store import index  # It imports all of search, which most runs do without.
+
     with db.writing():
         vocabulary = spaces.settings(db).vocabulary
         index.add(db, numbers, (index.batch_of(each, vocabulary) for each in batches))

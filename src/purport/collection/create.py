@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from purport._runtime.arrays import owners
-from purport._runtime.parallel import alongside
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
 from purport.collection.collection import Collection
@@ -180,30 +179,31 @@ def clustered(
         across=column,
         **options,
     )
-    with warming_up(settings.method, settings.encoder):
+    with warming_up(settings, rows.texts):
         from purport.collection import supplied
         from purport.collection.build import Fresh
         from purport.pipeline.across import names, numbered
         from purport.pipeline.run import group
 
-    rows, layout = first_rows(rows, unit)
-    if embeddings is not None:
-        supplied.check_unit(unit)
-    units, values = Units.of(rows.texts, unit, Work(progress)), None
-    if column is not None:
-        cells = rows.table.columns[column]
-        settings = replace(settings, masked=tuple(names(rows.texts, cells)))
-        values = numbered(cells)[1][owners(units.bounds)]
-    given = {"embeddings": embeddings, "model": model, "values": values, "keep": keep}
-    grouping = group(units.texts, k, settings, progress, workers, scheduler, detail=detail, **given)
+        rows, layout = first_rows(rows, unit)
+        if embeddings is not None:
+            supplied.check_unit(unit)
+        units, values = Units.of(rows.texts, unit, Work(progress)), None
+        if column is not None:
+            cells = rows.table.columns[column]
+            settings = replace(settings, masked=tuple(names(rows.texts, cells)))
+            values = numbered(cells)[1][owners(units.bounds)]
+        given = {"embeddings": embeddings, "model": model, "values": values, "keep": keep}
+        grouping = group(
+            units.texts, k, settings, progress, workers, scheduler, detail=detail, **given
+        )
     fresh = Fresh(grouping, rows, layout, units, model)
     return fresh if namer is None else named(fresh, namer)
 
 
-def warming_up(method: str, encoder: str | None) -> AbstractContextManager[object]:
-    """Load the bundled encoder during the block. An error comes again when it is used."""
-    from purport.encoder import load
+def warming_up(settings: Settings, texts: Sequence[str | None]) -> AbstractContextManager[object]:
+    """Start the bundled encoder on the texts, during the imports and the steps before its own."""
+    from purport.encoder.ahead import reading_ahead
 
-    if (method, encoder) != ("meaning", DEFAULT_ENCODER):
-        return nullcontext()
-    return alongside(lambda: load(DEFAULT_ENCODER))
+    usual = (settings.method, settings.encoder) == ("meaning", DEFAULT_ENCODER)
+    return reading_ahead(texts) if usual else nullcontext()

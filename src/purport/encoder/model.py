@@ -4,6 +4,7 @@ import hashlib
 import mmap
 import os
 import re
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -130,9 +131,12 @@ class OnnxEncoder:
         if pieces < 1:
             raise InputError(f"An encoder reads at least 1 piece of a text, not {pieces}.")
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
+        memory = _MEMORY.get()
+        if (ahead := AHEAD.get()) and (known := ahead()) and memory is None:
+            memory = known.copy()
         for block in blocks(len(texts), BLOCK_TEXTS):
             split = self._split(texts[block], pieces)
-            if (memory := _MEMORY.get()) is None:
+            if memory is None:
                 self._fill(vectors[block], split)
                 continue
             keys = [(self.name, np.array(ids, np.int32).tobytes()) for ids in split]
@@ -179,13 +183,18 @@ class OnnxEncoder:
 # On a worker, the encoder that came with the batch.
 SENT: ContextVar[Encoder | None] = ContextVar("sent", default=None)
 _LOADED: dict[str, Encoder] = {}
-_MEMORY: ContextVar[dict[tuple[str, bytes], Floats] | None] = ContextVar("memory", default=None)
+_LOADING = threading.Lock()
+# Vectors, by the model's name and the pieces that it read.
+Memory = dict[tuple[str, bytes], Floats]
+_MEMORY: ContextVar[Memory | None] = ContextVar("memory", default=None)
+# Ends `reading_ahead`, and gives what it has read.
+AHEAD: ContextVar[Callable[[], Memory] | None] = ContextVar("ahead", default=None)
 
 
 @contextmanager
-def remembering() -> Iterator[None]:
+def remembering(memory: Memory | None = None) -> Iterator[None]:
     """Within the block, on this thread, a passage that comes again is not read again."""
-    token = _MEMORY.set({} if (outer := _MEMORY.get()) is None else outer)
+    token = _MEMORY.set(next(each for each in (memory, _MEMORY.get(), {}) if each is not None))
     try:
         yield
     finally:
@@ -217,7 +226,9 @@ def load(name: str | os.PathLike[str], progress: Progress = silent) -> Encoder:
     name = _resolved(name)
     if name not in _LOADED:
         with _explained(name):
-            _LOADED[name] = OnnxEncoder(name, locate(name, progress))
+            source = locate(name, progress)
+            with _LOADING:  # Another thread may have begun.
+                _LOADED[name] = _LOADED.get(name) or OnnxEncoder(name, source)
     for stale in list(_LOADED)[:-MOST_LOADED]:
         _LOADED.pop(stale, None)
     return _LOADED[name]

@@ -61,6 +61,10 @@ def cluster(
     json: options.Json = False,
 ) -> None:
     """Group documents by meaning and name the groups."""
+    if (method, encoder) == ("meaning", DEFAULT_ENCODER):
+        from purport.encoder.ahead import preload
+
+        preload()
     from purport import files
     from purport.collection.browse import headline
     from purport.collection.save import check_target
