@@ -186,6 +186,12 @@ def test_lists_in_json_and_turtle_in_utf_16_are_read(tmp_path):
     assert terms.name(1) == "heart attack"
 
 
+def test_a_parent_is_one_term_however_it_is_typed():
+    parents = ["café", "CAFÉ", "cafe\u0301", "café.", "\uff43afé"]
+    terms = compiled(Entry(f"kind {at}", (), [each]) for at, each in enumerate(parents))
+    assert len(terms.kinds(*terms.parents(0))) == len(terms) == 6
+
+
 def test_an_abbreviation_that_is_a_word_needs_its_capitals():
     terms = compiled(map(Entry, [".NET", "FOR", "C#", "5G"]))
     found = terms.phrases.find(tokenize(["Net income for c# on 5g", "FOR and .NET"]))

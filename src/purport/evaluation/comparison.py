@@ -229,7 +229,8 @@ def _grid(
     algorithm_names = _names(algorithm, USUAL_ALGORITHMS, algorithms.ALGORITHMS)
     pruning = {name for name, each in methods.METHODS.items() if each.takes_top_terms}
     pruning = pruning & set(method_names) or set(method_names)
-    informed = {name for name in method_names if methods.METHODS[name].takes_vocabulary}
+    informed = {name for name, each in methods.METHODS.items() if each.takes_vocabulary}
+    informed &= set(method_names)
     thresholded = {name for name in algorithm_names if algorithms.named(name).takes_threshold}
     grid: dict[str, list[Settings]] = {name: [] for name in method_names}
     for name, runs in grid.items():

@@ -97,7 +97,7 @@ def _of_file(path: Path) -> Iterable[Entry]:
         if extension == "obo":
             return obo.entries(StringIO(content.text_of(data), newline=None))
         if not (is_xml := _XML.match(data)):
-            data = content.text_of(data).encode()
+            data = content.text_of(data).replace("\r\n", "\n").replace("\r", "\n").encode()
     from purport.vocabulary import rdf
 
     if _NOT_RDF.search(data, 0, 4096):

@@ -1,6 +1,7 @@
 """A compiled vocabulary: terms, their synonyms and their parents."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -117,7 +118,7 @@ def compiled(entries: Iterable[Entry]) -> Vocabulary:
     below: list[tuple[int, str]] = []
 
     def number(name: str) -> int:
-        if (term := numbers.setdefault(name.casefold(), len(wordings))) == len(wordings):
+        if (term := numbers.setdefault(_key(name), len(wordings))) == len(wordings):
             wordings.append([name])
         return term
 
@@ -127,7 +128,7 @@ def compiled(entries: Iterable[Entry]) -> Vocabulary:
         below += [(term, _spaced(parent)) for parent in parents]
     for term, own in enumerate(wordings):
         for synonym in own[1:]:
-            numbers.setdefault(synonym.casefold(), term)
+            numbers.setdefault(_key(synonym), term)
     pairs = np.array([(term, number(parent)) for term, parent in below], np.int64).reshape(-1, 2)
     pairs = np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
     lines = [("\t".join(dict.fromkeys(filter(None, own))) + "\n").encode() for own in wordings]
@@ -140,6 +141,10 @@ def compiled(entries: Iterable[Entry]) -> Vocabulary:
         parent_terms=pairs[:, 1].copy(),
         phrases=_phrases(wordings),
     )
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _spaced(name: str) -> str:
