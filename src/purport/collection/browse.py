@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -14,17 +14,15 @@ from purport.collection.layout import Layout
 from purport.collection.rows import with_first, with_memberships, with_results
 from purport.collection.units import Membership
 from purport.concepts.distinct import distinct
-from purport.errors import InputError, check_whole, counted
+from purport.errors import InputError, check_whole
 from purport.files import Table, Value
 from purport.files.table import fold, free_name, matching
+from purport.report.headline import headline as headline
 from purport.settings import Settings
 from purport.store import clusters, documents, passages, postings, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
 from purport.store.passages import MEMBER
-
-if TYPE_CHECKING:
-    from purport.collection import Collection
 
 Offsets = int | Sequence[int] | None
 EXAMPLES = 3
@@ -164,14 +162,6 @@ def languages(contents: Contents) -> list[Value]:
     corpus = distinct(contents.texts)
     codes: list[Value] = [*text_codes(corpus.texts, contents.settings.language.split(",")), None]
     return [codes[at] for at in corpus.row.tolist()]
-
-
-def headline(collection: "Collection", themes: int = 0) -> str:
-    """Such as "1,532 documents in 20 clusters, and 5,091 rows with no text"."""
-    rows, size, found = len(collection), collection.with_text, collection.clusters
-    under = f" under {counted(themes, 'theme')}" if themes else ""
-    blank = f", and {counted(rows - size, 'row')} with no text" if rows > size else ""
-    return f"{counted(size, 'document')} in {counted(len(found), 'cluster')}{under}{blank}"
 
 
 def summaries(db: Database, ids: Iterable[int]) -> list[Cluster]:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from purport.errors import counted
 from purport.report.map_layout import MapLayout
 from purport.report.protocols import ClusterLike, CollectionLike, PointsLike
 
@@ -150,14 +149,6 @@ def tree(collection: CollectionLike) -> Tree:
         for nodes in (collection.clusters, collection.themes)
     )
     return Tree(len(collection), collection.with_text, clusters, themes)
-
-
-def summary(collection: CollectionLike) -> str:
-    """Such as "1,532 documents in 20 clusters, and 5,091 rows with no text"."""
-    documents, clusters = collection.with_text, len(collection.clusters)
-    line = f"{counted(documents, 'document')} in {counted(clusters, 'cluster')}"
-    blank = len(collection) - documents
-    return f"{line}, and {counted(blank, 'row')} with no text" if blank else line
 
 
 def map_of(points: PointsLike, layout: MapLayout | None = None) -> MapPoints:

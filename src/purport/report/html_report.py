@@ -12,6 +12,7 @@ from purport.report import chart_data, first_screen
 from purport.report.elements import Html, element, figure, page, titled
 from purport.report.findings import Finding, Findings, QuotedStatement
 from purport.report.first_screen import quoted, sentence
+from purport.report.headline import headline
 from purport.report.protocols import ClusterLike, CollectionLike
 
 # The largest clusters' details start open, and are printed. Each other is one line until opened.
@@ -68,7 +69,7 @@ def html(
         found = collection.findings(date=date, by=by, day_first=day_first, progress=progress)
         with collection.unchanged():
             if collection.revision == revision:
-                tree, summary = chart_data.tree(collection), chart_data.summary(collection)
+                tree, summary = chart_data.tree(collection), headline(collection)
                 details = list(_details(collection, found))
                 points = collection.points(chart_data.MOST_POINTS)
                 break

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from purport.report import chart_data
 from purport.report.elements import Html, element, figure, page, titled
+from purport.report.headline import headline
 from purport.report.protocols import CollectionLike
 
 SUMMARY_ROWS = 25
@@ -54,7 +55,7 @@ def summary_html(collection: CollectionLike) -> str:
         An HTML table with each cluster's id, name, size, concepts and a typical document.
     """
     clusters = sorted(collection.clusters, key=lambda each: -each.size)
-    caption = chart_data.summary(collection)
+    caption = headline(collection)
     if len(clusters) > SUMMARY_ROWS:
         caption += f"; the largest {SUMMARY_ROWS} are shown"
     headings = ("Cluster", "Name", "Documents", "Concepts", "A typical document")
