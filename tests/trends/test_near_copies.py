@@ -29,6 +29,7 @@ def leaders(texts):
             "The parcel was left outside in the rain again",
         ),
         (LONG.format("They gave us tea and cake."), LONG.format("They gave us cake and tea.")),
+        ("Where is my new card?", "Hi, where is my new card please?"),
         ("<p>Where is my <b>refund</b>?</p>", "Where is my refund?"),
         ("我的银行卡到现在还没有收到，请帮我查一下", "我的银行卡到现在还没有收到，请帮我查一下吧"),
         (LONG.format("Then the bank charged me."), LONG.format("Then I was charged by the bank.")),
@@ -74,6 +75,8 @@ def test_denials_and_swapped_roles(pair, frame):
         ("How do I sort a list in C++?", "How do I sort a list in C#?"),
         ("Why was my account closed?", "When was my account closed?"),
         ("How do I transfer money to my account?", "How do I transfer money from my account?"),
+        ("Where is my card?", "Where is my card accepted?"),
+        ("I need to verify my identity", "What things do I need to verify my identity?"),
         ("???", "..."),
     ],
 )

@@ -23,6 +23,8 @@ LEAST_ALIGNED = 0.8
 FUNCTION_WORD = 0.5
 # In a text of less weight than this, one other noun, verb or number makes another point.
 SHORT = 15
+# In one of less than this, so does one more: "where is my card", "where is my card accepted".
+TINY = 5
 # A negator denies the shared words if it comes with no more other new words than this.
 DENIAL_REACH = 3
 # The words on each side of a change that the role labeller reads.
@@ -52,6 +54,7 @@ _TELLING = frozenset(
     """who what when where why how which to from in out up down on off before after over under more
     less most least""".split()
 )
+_COURTESIES = frozenset("hi hello hey please pls thanks thank help urgent asap".split())
 _BE = frozenset("am is are was were be been being got".split())
 _JOINERS = frozenset("and or vs versus".split())
 
@@ -148,6 +151,7 @@ def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     return not (
         _weight(gone) + _weight(come) > (1 - LEAST_ALIGNED) * sum(weights)
         or (short and _has_other(gone, come) and _has_other(come, gone))
+        or (min(weights) < TINY and (_adds(gone, theirs) or _adds(come, ours)))
         or any(_opposed(*pair) for pair in replaced)
         or _reversed(ours, theirs, changes)
     )
@@ -212,6 +216,11 @@ def _has_other(words: Sequence[str], others: Sequence[str]) -> bool:
         for word in words
         if word not in ENGLISH.stop_words
     )
+
+
+def _adds(words: Sequence[str], text: Sequence[str]) -> bool:
+    """Whether any of these words tells something that the text does not."""
+    return _has_other([word for word in words if word not in _COURTESIES], text)
 
 
 def _reversed(
