@@ -1,12 +1,19 @@
-"""False alarms and power of trends and differences, by simulation. Prints Markdown tables."""
+"""False alarms and power of trends and differences, by simulation. Prints Markdown tables.
+
+With --speed DATA, it times them on a large saved collection instead.
+"""
 
 import argparse
+import tempfile
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 from scipy import stats
 
-from benchmarks.measuring import table
+import purport
+from benchmarks.measuring import seconds, table
+from benchmarks.public import labelled
 from purport.trends.by_value import differences
 from purport.trends.dates import Dates, day_number
 from purport.trends.groups import Groups, membership
@@ -80,10 +87,45 @@ def doubling(random, start, step, count=DOCUMENTS):
     return found, stats.pearsonr(days, inside, alternative="greater").pvalue <= 0.05
 
 
+def large_collection(data, count, path):
+    """Pairs of question titles, with a time and a group. Its statements and tones are kept."""
+    titles, classes = map(np.array, labelled(data, "stackoverflow", "full"))
+    random, order = np.random.default_rng(0), np.argsort(classes, kind="stable")
+    first = random.integers(0, len(titles), count)
+    second = (first + random.integers(1, 20, count)) % len(titles)
+    texts = [f"{a}. {b}" for a, b in zip(titles[order[first]], titles[order[second]], strict=True)]
+    times = np.datetime64("2025-01-01T00:00") + random.integers(0, 365 * 24 * 60, count)
+    columns = {"sent": list(map(str, times)), "group": [f"g{n}" for n in zipf(random, 40, count)]}
+    collection = purport.cluster(texts, CLUSTERS, encoder=None, table=columns)
+    for of in ("statements", "tone"):
+        collection.trends("sent", of=of)
+    collection.save(path)
+
+
+def speed(path):
+    """Each call on a collection that has just been opened, and then again."""
+    for of in ("clusters", "statements", "tone"):
+        row = [of]
+        for call, column in (("trends", "sent"), ("differences", "group")):
+            with purport.open(path) as collection:
+                times = [seconds(getattr(collection, call), column, of=of) for _ in range(2)]
+            row += [f"{each:.2f} s" for each in times]
+        yield row
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=2000)
-    runs, random = parser.parse_args().runs, np.random.default_rng(0)
+    parser.add_argument("--speed", metavar="DATA", help="the folder of public collections")
+    parser.add_argument("--documents", type=int, default=100_000)
+    parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir()))
+    given = parser.parse_args()
+    if given.speed:
+        if not (path := given.scratch / f"trends-{given.documents}.purport").exists():
+            large_collection(given.speed, given.documents, path)
+        table(["Of", "Trends", "Again", "Differences", "Again"], speed(path))
+        return
+    runs, random = given.runs, np.random.default_rng(0)
     table(["Shuffled column", "Any trend", "Any difference"], list(false_alarms(random, runs)))
     rows = []
     for start, step, count in [
