@@ -12,6 +12,7 @@ import purport
 from purport import files, report
 from purport.collection import findings as gathering
 from purport.errors import InputError
+from purport.report.findings import SHORT_QUOTE
 
 SAID = {
     "parcel": ["My parcel {} has not arrived.", "The parcel {} has still not arrived."],
@@ -166,3 +167,25 @@ def test_the_commands_take_columns_and_refuse_bad_ones_first(run, rows, tmp_path
     run("export", "a.purport", "--report", "a.html", "--date", "sent")
     page = lxml.html.parse(tmp_path / "a.html")
     assert (len(charts(page, "times")), charts(page, "heat")) == (1, [])
+
+
+def test_a_quote_shows_its_subject_and_copies_are_told():
+    opening = "I am writing to you about something that happened to me earlier in the week. " * 2
+    texts = [f"{opening}My laptop was stolen from room {n} of the hotel." for n in range(12)]
+    texts += ["Win a free cruise today by sending us your address."] * 30
+    collection = purport.cluster(texts, 1, encoder=None)
+    collection.new_cluster("stolen laptops", range(12))
+    spam, thefts = collection.findings().subjects
+    assert spam.summary.endswith("30 documents (71%), but of only 1 distinct text.")
+    assert thefts.summary.endswith("12 documents (29%).")
+    assert "laptop" in thefts.quote.text[:SHORT_QUOTE]
+
+
+def test_a_right_to_left_name_or_value_keeps_its_own_direction(rows):
+    table = {"فرع": ["هاتف" if "pass" in text else "موقع" for text in rows.columns["text"]]}
+    collection = purport.cluster(rows.columns["text"], 3, encoder=None, table=table)
+    page = lxml.html.fromstring(report.html(collection, by="فرع"))
+    for line in (page.find_class("difference")[0][0], page.find_class("told")[0]):
+        assert line.get("dir") is None
+        assert line.xpath("a//bdi")
+        assert line.xpath("bdi/text()") in (["فرع", "هاتف"], ["فرع", "موقع"])

@@ -83,3 +83,10 @@ def test_clusters_still_lie_apart_after_any_regrouping(counts):
     for count in counts:
         labels = np.random.default_rng(count).permutation(30).repeat(10) % count
         assert_apart(layout.positions(vectors, labels, range(300)), labels)
+
+
+def test_copies_of_one_text_take_their_share_of_the_map():
+    vectors, labels = blobs(np.eye(16)[:2], [400, 100])
+    vectors[:400] = vectors[0]
+    found = positions(vectors, labels)
+    assert np.ptp(found[:400, 0]) > np.ptp(found[400:, 0])

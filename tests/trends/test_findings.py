@@ -87,7 +87,8 @@ def test_directions_periods_and_sentences(collection):
     assert found.partial == (False,) * 5 + (True,)
     assert found.notes == ("Left out 1 document whose 'day' is not a date, such as 'tbc'.",)
     assert str(found.findings[0]) == (
-        f"“refunds” rose from {6 / 66:.1%} of documents in Jan 2025 to {46 / 94:.0%} in Jun 2025."
+        f"“refunds” rose from {6 / 66:.1%} of documents in Jan 2025 (6 of 66) "
+        f"to {46 / 94:.0%} in Jun 2025 (46 of 94)."
     )
     assert_counts_are_the_exported_table_s(collection)
 

@@ -1,7 +1,7 @@
 """A collection's largest subjects, changes and differences, each with its count and a quote."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, compress, groupby, islice
 
@@ -12,14 +12,15 @@ from purport._runtime.progress import Progress, silent
 from purport._runtime.workers import working
 from purport.collection import browse, columns, layout, trends
 from purport.collection.browse import Cluster
+from purport.collection.quotations import QUOTES, TRIED, Quoter
 from purport.collection.statements import Statement, statements
 from purport.errors import counted
 from purport.files import Source
+from purport.language.notes import language_note
 from purport.report import chart_data
 from purport.report.findings import Finding, Findings, Quotation, QuotedStatement
-from purport.store import clusters, documents, texts
+from purport.store import clusters, spaces, texts
 from purport.store.database import Database
-from purport.store.documents import Id
 from purport.trends.dates import read_dates
 from purport.trends.groups import percent
 from purport.trends.periods import periods_of
@@ -32,9 +33,6 @@ MOST_CLUSTERS = 200
 TEXT_COST = 150
 LENGTH_SAMPLE = 2000
 STATEMENTS = 5
-QUOTES = 2
-# A quote that is not yet used is sought among this many.
-QUOTES_TRIED = 12
 
 
 def findings(
@@ -105,13 +103,12 @@ def _sample(db: Database) -> np.ndarray | None:
 
 @dataclass
 class _Gatherer:
-    """The findings of one state of a collection. No quote is used twice if another will do."""
+    """The findings of one state of a collection."""
 
     db: Database
     said: list[Statement]
     sample: np.ndarray | None
     day_first: bool | None
-    _used: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         members = browse.members(self.db)
@@ -122,6 +119,7 @@ class _Gatherer:
         in_order = sorted(self.said, key=lambda each: each.cluster)
         self._said = {id: list(own) for id, own in groupby(in_order, lambda each: each.cluster)}
         self._ids, self._rows = browse.ids(self.db), columns.rows_with_text(self.db)
+        self._quoter, self._unit = Quoter(self.db), layout.read(self.db).unit
 
     def gather(self, dated: trends.Trends | None, compared: list[str]) -> Findings:
         db, subjects = self.db, list(map(self._subject, self._subjects.values()))
@@ -148,16 +146,18 @@ class _Gatherer:
         if self.sample is not None:
             read = len(np.unique(self.sample["row"][self.sample["cluster"] == cluster.id]))
         said = tuple(
-            QuotedStatement(each.text, each.size, each.tone, read, self._quotes_of(each))
+            QuotedStatement(each.text, each.size, each.tone, read, self._quoter.of_statement(each))
             for each in self._said.get(cluster.id, [])[:STATEMENTS]
         )
-        summary = f"“{cluster.name}” is the subject of {counted(cluster.size, 'document')}"
-        if said and said[0].is_common:
-            quote = said[0].quotes[0]
-        else:
-            quote = self._unused(self._typical_quotes(cluster.id, self._rows))
+        size, own = counted(cluster.size, "document"), self._typical[cluster.id]
+        summary = f"“{cluster.name}” is the subject of {size} ({share})"
+        if 2 * (distinct := len(np.unique(own["number"]))) < cluster.size:
+            noun = "text" if self._unit == "document" else self._unit
+            summary += f", but of only {counted(distinct, f'distinct {noun}')}"
+        common = [quote for each in said if each.is_common for quote in each.quotes]
+        quote = self._quoter.best(cluster.name, common or self._typical_quotes(own))
         return Finding(
-            "subject", cluster.id, cluster.name, cluster.size, f"{summary} ({share}).", quote, said
+            "subject", cluster.id, cluster.name, cluster.size, f"{summary}.", quote, said
         )
 
     def _changes(self, dated: trends.Trends) -> Iterator[Finding]:
@@ -186,11 +186,13 @@ class _Gatherer:
         )
 
     def _notes(self) -> Iterator[str]:
-        if (unit := layout.read(self.db).unit) != "document":
+        if self._unit != "document":
             yield (
-                f"A document is in the cluster of each of its {unit}s, so shares may add up to "
-                "more than 100%."
+                f"A document is in the cluster of each of its {self._unit}s, so shares may add up "
+                "to more than 100%. The map shows it in its main one."
             )
+        if note := language_note(spaces.settings(self.db)):
+            yield f"{note} In other languages, a statement is its most typical sentence."
         for each in browse.listing(self.db, themes=False):
             if each.id == clusters.no_answer(self.db):
                 yield (
@@ -207,45 +209,19 @@ class _Gatherer:
                 "Every other count is of all."
             )
 
-    def _quotes_of(self, statement: Statement) -> tuple[Quotation, ...]:
-        """Its most typical quotes that do more than repeat it, or one another."""
-        tried = statement.quotes[:: -(-statement.size // (4 * QUOTES_TRIED))][:QUOTES_TRIED]
-        distinct: dict[str, Quotation] = {}
-        for quote in (self._quotation(*each) for each in tried):
-            distinct.setdefault(_letters(quote.text), quote)
-            if len(distinct) > QUOTES:
-                break
-        others = [quote for key, quote in distinct.items() if key != _letters(statement.text)]
-        found = (others or list(distinct.values()))[:QUOTES]
-        self._used.add(_letters(found[0].text))
-        return tuple(found)
-
     def _quote(self, cluster: int, rows: Ints) -> Quotation:
         """From these documents: what they most often say, or else the most typical."""
-        typical, own = self._typical[cluster], self._said.get(cluster, [])
-        ids = {self._ids[row] for row in np.intersect1d(typical["row"], rows).tolist()}
-        quotes = (each for statement in own for each in statement.quotes if each.id in ids)
-        common = (self._quotation(*each) for each in islice(quotes, QUOTES_TRIED))
-        return self._unused(chain(common, self._typical_quotes(cluster, rows)))
-
-    def _typical_quotes(self, cluster: int, rows: Ints) -> Iterator[Quotation]:
         own = self._typical[cluster]
-        chosen = own[np.isin(own["row"], rows, kind="table")][:QUOTES_TRIED]
-        for row, start, end in chosen[["row", "start", "end"]].tolist():
-            yield self._quotation(self._ids[row], start, end)
+        own = own[np.isin(own["row"], rows, kind="table")]
+        ids = {self._ids[row] for row in own["row"].tolist()}
+        common = (
+            self._quoter.part(*quote)
+            for statement in self._said.get(cluster, [])[:STATEMENTS]
+            for quote in islice((each for each in statement.quotes if each.id in ids), QUOTES)
+        )
+        name = self._subjects[cluster].name
+        return self._quoter.best(name, chain(common, self._typical_quotes(own)))
 
-    def _unused(self, quotes: Iterator[Quotation]) -> Quotation:
-        first = next(quotes)
-        new = (each for each in chain([first], quotes) if _letters(each.text) not in self._used)
-        quote = next(new, first)
-        self._used.add(_letters(quote.text))
-        return quote
-
-    def _quotation(self, id: Id, start: int, end: int) -> Quotation:
-        text = documents.get(self.db, id).text or ""
-        end = end or len(text)
-        return Quotation(id, start, end, chart_data.excerpt(text[start:end]))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    def _typical_quotes(self, members: np.ndarray) -> Iterator[Quotation]:
+        for row, start, end in members[:TRIED][["row", "start", "end"]].tolist():
+            yield from self._quoter.sentences(self._ids[row], start, end)

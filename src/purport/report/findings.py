@@ -7,6 +7,8 @@ from purport.report.chart_data import HeatMap, OverTime
 
 # A statement stands for its cluster if this share of the documents make it, and this many.
 COMMON, FEWEST = 0.05, 4
+# The characters of a quote that the first screen has room for.
+SHORT_QUOTE = 130
 
 
 @dataclass(frozen=True)

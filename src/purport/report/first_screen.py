@@ -6,13 +6,12 @@ from itertools import chain, zip_longest
 from purport.errors import counted
 from purport.report.chart_data import Tree, excerpt
 from purport.report.elements import Html, element, figure
-from purport.report.findings import Finding, Findings
+from purport.report.findings import SHORT_QUOTE, Finding, Findings, QuotedStatement
 from purport.trends.groups import percent
 
-# What fits one screen: findings in a column, statements in a subject, and a quote's characters.
+# What fits one screen: findings in a column, and statements in a subject.
 SHOWN = 4
 STATEMENTS = 2
-QUOTE_CHARACTERS = 130
 CONCEPTS = 4
 THEMES = 3
 # The palette in base.css.
@@ -32,7 +31,7 @@ def findings(found: Findings, tree: Tree) -> Iterator[Html]:
         for table in found.heat_maps
     }
     if count := len(found.differences):
-        items = list(map(_item, _in_turn(map(_one_for_each_cluster, by_column.values()))))
+        items = list(map(_difference, _in_turn(map(_one_for_each_cluster, by_column.values()))))
         columns.append(_column("What differs by group", items, count, "difference", "by-group"))
     if count := len(found.subjects):
         concepts = {each.id: each.concepts for each in tree.clusters}
@@ -44,7 +43,7 @@ def findings(found: Findings, tree: Tree) -> Iterator[Html]:
     steady = found.over_time and not changes
     if absent := ["rose or fell"] * bool(steady) + [f"differs by {alike}"] * bool(alike):
         text = " ".join(f"No subject {each} more than chance explains." for each in absent)
-        yield element("p", text, class_="notice")
+        yield element("p", text, " Small effects take more documents to show.", class_="notice")
 
 
 def themes(tree: Tree) -> Iterator[str]:
@@ -53,15 +52,24 @@ def themes(tree: Tree) -> Iterator[str]:
     for at, theme in enumerate(largest):
         opening = "The largest themes are " if largest[1:] else "The one theme is "
         yield opening if not at else " and " if theme is largest[-1] else ", "
-        yield element("bdi", f"“{theme.name}”")
+        yield named(theme.name)
         yield f" ({percent(theme.size / tree.with_text)}){'.' * (theme is largest[-1])}"
 
 
-def sentence(finding: Finding) -> Html:
+def sentence(finding: Finding, kind: str | None = None) -> Html:
     """Its summary, in which the cluster's name leads to its detail."""
-    before, name, after = finding.summary.partition(f"“{finding.name}”")
-    link = element("a", name, href=f"#cluster-{finding.cluster}", dir="auto")
-    return element("p", before, link, after)
+    before, _, after = finding.summary.partition(f"“{finding.name}”")
+    link = element("a", named(finding.name), href=f"#cluster-{finding.cluster}")
+    # A right-to-left value would otherwise take the figures after it into its own order.
+    start, condition, end = after.partition(f"where {finding.column} is {finding.value}")
+    column, value = (element("bdi", each) for each in (finding.column, finding.value))
+    where = ["where ", column, " is ", value] if condition else []
+    return element("p", before, link, start, *where, end, class_=kind)
+
+
+def named(text: str) -> Html:
+    """In quotation marks that follow the sentence's direction, whatever the text's is."""
+    return element("span", "“", element("bdi", text), "”")
 
 
 def quoted(text: str) -> Html:
@@ -93,32 +101,46 @@ def _column(heading: str, items: list[Html], count: int, noun: str, target: str)
     )
 
 
-def _item(finding: Finding, before: Html | None = None, *after: Html) -> Html:
-    """Its sentence, and its quote between any evidence."""
-    quote = quoted(excerpt(finding.quote.text, QUOTE_CHARACTERS))
+def _item(finding: Finding, *evidence: Html) -> Html:
     kinds = f"finding {finding.kind} {colour(finding.cluster)}"
-    return element("li", sentence(finding), before, quote, *after, class_=kinds)
+    return element("li", sentence(finding), *evidence, class_=kinds)
+
+
+def _quote(finding: Finding) -> Html:
+    return quoted(excerpt(finding.quote.text, SHORT_QUOTE))
+
+
+def _difference(finding: Finding) -> Html:
+    return _item(finding, _quote(finding))
 
 
 def _change(finding: Finding) -> Html:
-    size = element("span", f"{counted(finding.size, 'document')} in all", class_="hint")
-    return _item(finding, element("div", figure("spark", finding.cluster), size, class_="spark"))
+    spark = element("div", figure("spark", finding.cluster), _quote(finding), class_="spark")
+    return _item(finding, spark)
 
 
 def _subject(finding: Finding, concepts: list[str]) -> Html:
-    lines = [
-        element(
-            "p",
-            element("b", f"{each.size:,}"),
-            f" of a sample of {each.read:,}" if each.read < finding.size else None,
-            " ask " if each.text.endswith(("?", "؟", "\uff1f")) else " say ",
-            element("bdi", f"“{each.text}”"),
-            class_="said",
-        )
-        for each in finding.statements[:STATEMENTS]
-        if each.is_common
-    ]
-    others = [each for each in concepts if each not in finding.name][:CONCEPTS]
-    if others and not lines:
-        lines = [element("p", "They mention ", element("bdi", ", ".join(others)), class_="said")]
+    """With the statement that its quote shows, and the largest others."""
+    common = [each for each in finding.statements if each.is_common]
+    if not common:
+        others = ", ".join([each for each in concepts if each not in finding.name][:CONCEPTS])
+        line = element("p", "They mention ", element("bdi", others), class_="said")
+        return _item(finding, *[line] * bool(others), _quote(finding))
+    shown = next(each for each in common if finding.quote in each.quotes)
+    chosen = [shown, *(each for each in common if each is not shown)][:STATEMENTS]
+    lines = []
+    for each in sorted(chosen, key=common.index):
+        lines += [_said(each, finding.size), *[_quote(finding)] * (each is shown)]
     return _item(finding, *lines)
+
+
+def _said(statement: QuotedStatement, size: int) -> Html:
+    return element(
+        "p",
+        element("b", f"{statement.size:,}"),
+        f" of a sample of {statement.read:,}" if statement.read < size else None,
+        " ask " if statement.text.endswith(("?", "؟", "\uff1f")) else " say ",
+        "something like ",
+        named(statement.text),
+        class_="said",
+    )

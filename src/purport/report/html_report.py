@@ -14,6 +14,7 @@ from purport.report.findings import Finding, Findings, QuotedStatement
 from purport.report.first_screen import quoted, sentence
 from purport.report.headline import headline
 from purport.report.protocols import ClusterLike, CollectionLike
+from purport.trends.groups import percent
 
 # The largest clusters' details start open, and are printed. Each other is one line until opened.
 OPEN_CLUSTERS = 12
@@ -103,7 +104,7 @@ def html(
 
 def _span(found: Findings) -> str | None:
     periods = found.over_time.periods if found.over_time else []
-    return f"They date from {periods[0]} to {periods[-1]}. " if periods[1:] else None
+    return f"The dates run from {periods[0]} to {periods[-1]}. " if periods[1:] else None
 
 
 def _contents(found: Findings) -> Html:
@@ -164,10 +165,10 @@ def _details(collection: CollectionLike, found: Findings) -> Iterator[Html]:
         counts = element(
             "div",
             titled("Over time", figure("time", cluster.id), "h4") if dated else None,
-            *(element("p", each.summary, dir="auto", class_="told") for each in told[cluster.id]),
+            *(sentence(each, "told") for each in told[cluster.id]),
             titled("Concepts", chart, "h4") if concepts else None,
         )
-        size = f"{counted(cluster.size, 'document')}, {cluster.size / max(total, 1):.1%} of all"
+        size = f"{counted(cluster.size, 'document')} ({percent(cluster.size / max(total, 1))})"
         line = element(
             "summary",
             element("span", class_=f"dot {first_screen.colour(cluster.id)}"),
@@ -202,7 +203,7 @@ def _statement(said: QuotedStatement) -> Html:
         "p",
         element("span", f"{said.size:,}", class_="count"),
         element("b", said.text, dir="auto"),
-        element("span", said.tone, class_=f"tone {said.tone}"),
+        element("span", said.tone, class_=f"tone {said.tone}") if said.tone != "neutral" else None,
     )
     return element("li", line, *(quoted(each.text) for each in said.quotes))
 
@@ -212,12 +213,14 @@ def _method(found: Findings) -> Html:
         "Purport grouped the documents by meaning. Unless someone has edited them, the clusters, "
         "their names and the statements are a program's reading, so check the quotes.",
         "Every count is of documents, copies included. Shares are of those that have text. A "
-        "document may make several statements, or none.",
+        "statement counts the documents that say it in any words, and a document may make several, "
+        "or none.",
     ]
     if found.over_time or found.heat_maps:
         lines.append(
-            "A change or a difference is told only if chance is unlikely to explain it, allowing "
-            "for the number of comparisons made. In those tests, copies of a text count once."
+            "A change or a difference is told only if chance is unlikely to explain it: a column "
+            "that has nothing to do with the subjects gives any finding less than one time in "
+            "twenty. In those tests, copies of a text count once. A difference shows no cause."
         )
     if found.over_time:
         lines.append(

@@ -37,7 +37,7 @@ SAMPLE = 1000
 POWER_ITERATIONS = 6
 # Documents this many root-mean-square distances out lie three quarters of the way to the rim.
 TANH_SCALE = 1.25
-# The share of its radius by which a document is jittered, so that copies of a text all show.
+# The least share of its radius by which a document is jittered. Copies spread over more.
 JITTER = 0.04
 BLOCK = 4096
 
@@ -226,7 +226,9 @@ def _project(
     flat = flat / (np.sqrt(2 * np.mean(flat**2, axis=0)) + 1e-4)
     flat = unit(flat) * np.tanh(np.hypot(*flat.T) / TANH_SCALE)[:, None]
     jitter = unit(random.standard_normal(flat.shape)) * np.sqrt(random.random((len(rows), 1)))
-    return (1 - JITTER) * flat + JITTER * jitter
+    _, text, copies = np.unique(flat.round(3) @ [1, 1j], return_inverse=True, return_counts=True)
+    spread = np.maximum(np.sqrt((copies[text, None] - 1) / len(rows)), JITTER)
+    return (1 - spread) * flat + spread * jitter
 
 
 def _principal_axes(centred: Floats, start: Floats) -> Floats:

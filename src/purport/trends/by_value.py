@@ -107,10 +107,10 @@ def differences(groups: Groups, values: Values, column: str) -> list[Difference]
     for row, code, size, whole, total, p in zip(*cells, strict=True):
         name, value = groups.names[row], values.labels[code]
         share, elsewhere = size / total, (whole - size) / (documents - total)
+        rest = f"against {percent(elsewhere)} elsewhere" if elsewhere else "and is nowhere else"
         summary = (
             f"{groups.subjects[row]} is {percent(share)} of documents where {column} is "
-            f"{value} ({size:,} of {total:,}), against "
-            f"{percent(elsewhere)} elsewhere."
+            f"{value} ({size:,} of {total:,}), {rest}."
         )
         lift, cluster = share * documents / whole, groups.clusters[row]
         found.append(

@@ -122,7 +122,9 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
         raise InputError(f"None of those documents has a date in {column!r}.")
     signs, p = trend_test(evidence, texts)
     early, late = _ends(texts)
-    before, after = (table[:, end].sum(axis=1) / totals[end].sum() for end in (early, late))
+    first, last = (table[:, end].sum(axis=1) for end in (early, late))
+    wholes = [int(totals[end].sum()) for end in (early, late)]
+    before, after = first / wholes[0], last / wholes[1]
     signs[
         (np.sign(after - before) != signs) | ~_ends_differ(evidence, texts, signs, early, late)
     ] = 0
@@ -141,6 +143,8 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
     for at, counts in zip(shown.tolist(), table[shown].toarray().tolist(), strict=True):
         ends = float(before[at]), float(after[at])
         direction = _direction(signs[at], *ends)
+        told = zip(when, (first[at], last[at]), wholes, strict=True)
+        spans = (f"{span} ({count:,} of {whole:,})" for span, count, whole in told)
         pairs = zip(counts, found.totals, strict=True)
         found.append(
             Trend(
@@ -155,7 +159,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
                 direction,
                 *ends,
                 float(p[at]),
-                _summary(groups.subjects[at], direction, *ends, *when),
+                _summary(groups.subjects[at], direction, *ends, *spans),
             )
         )
     return found

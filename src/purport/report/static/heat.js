@@ -60,10 +60,8 @@ export function heatMap(table, options = {}) {
     h(
       "p.legend",
       h("span", inCounts(state) ? "Documents." : "Share of each column's documents."),
-      h("span.key.shade.over"),
-      h("span", "Commoner than in all."),
-      h("span.key.shade.under"),
-      h("span", "Rarer."),
+      h("span", h("span.key.shade.over"), " Commoner than in all."),
+      h("span", h("span.key.shade.under"), " Rarer."),
       h("span", "▲ More than chance explains."),
       rest > 0 && h("span", `Not shown: ${counted(rest, "document")} with other values.`),
     ),

@@ -44,7 +44,7 @@ const reveal = (hash) => document.getElementById(hash?.slice(1))?.setAttribute("
 addEventListener("click", (event) => reveal(event.target.closest("a")?.hash));
 reveal(location.hash);
 
-// Paper has no buttons, so the charts over time are printed in full.
+// Paper has no buttons, so the charts are printed in full.
 addEventListener("beforeprint", () => {
-  document.querySelector(".times .more button")?.click();
+  for (const button of document.querySelectorAll(".more button")) button.click();
 });

@@ -72,9 +72,8 @@ export function timeChart(overTime, series, { counts = false, href, named = true
       h(
         "div.title",
         h(href ? "a.name" : "span.name", { href, dir: "auto", title: series.summary }, series.name),
-        direction(series.direction),
       ),
-    h("div.axis", reading),
+    h("div.axis.scale", reading, named && direction(series.direction)),
     plot,
     h(
       "div.axis",
