@@ -92,7 +92,7 @@ class MapLayout:
         was = np.count_nonzero(self.discs == self.discs[earlier[part[0]]]) if len(part) else 0
         return part if len(part) > UNCHANGED * max(len(rows), was) else rows[:0]
 
-    def _starts(self, members: list[Ints], earlier: Ints, centres: Floats) -> Floats:
+    def _starts(self, members: Sequence[Ints], earlier: Ints, centres: Floats) -> Floats:
         """Where each cluster's largest part lay. A new one starts beside the most like it."""
         starts = np.full((len(members), 2), np.nan)
         for at, rows in enumerate(members):
