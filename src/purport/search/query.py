@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -36,6 +36,10 @@ class Query:
     rare_codes: Bools
     forms: list[str]
     """The words and codes that count, in lower case, whether or not a text holds them."""
+    spelt: dict[int, tuple[str, float]]
+    """For the key of each of those, and of each term: a form, or none, and its share."""
+    pairs: dict[frozenset[int], float]
+    """The keys of words that stand side by side, and the mean of their shares."""
     language: Language = ENGLISH
     vocabulary: Vocabulary | None = None
     """The user's, if the query holds one of its terms."""
@@ -75,10 +79,18 @@ def weigh(analysis: Analysis, corpus: Corpus, most: int = MOST_KEYS) -> Query:
     kept = np.sort(np.argsort(-weights * (df > 0), kind="stable")[:most])
     total = weights[kept].sum()
     forms = list(dict.fromkeys(compress(used.forms, np.isin(key, kept))))
-    kept = kept[df[kept] > 0]
     kept, vocabulary = kept[weights[kept] > 0], vocabulary if len(held) else None
+    written = dict(zip(own.tolist(), used.forms, strict=True))
+    shares = dict(zip(keys[kept].tolist(), (weights[kept] / total).tolist(), strict=True))
+    spelt = {each: (written.get(each, ""), share) for each, share in shares.items()}
+    pairs = {
+        frozenset((one, other)): (shares[one] + shares[other]) / 2
+        for one, other in pairwise(own[analysis.words.form].tolist())
+        if one in shares and other in shares
+    }
+    kept, language = kept[df[kept] > 0], analysis.language
     return Query(
-        keys[kept], weights[kept] / total, rare[kept], forms, analysis.language, vocabulary
+        keys[kept], weights[kept] / total, rare[kept], forms, spelt, pairs, language, vocabulary
     )
 
 
