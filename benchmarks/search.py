@@ -2,6 +2,7 @@
 
 python -m benchmarks.search purport DATA    quality, and queries a second
 python -m benchmarks.search peers DATA      the same; needs bm25s and sentence-transformers
+python -m benchmarks.search weights DATA    each judged set, with weights chosen on the other three
 python -m benchmarks.search sizes DATA      a query at 1,000 and 18,000 documents, warm and cold
 """
 
@@ -9,6 +10,7 @@ import argparse
 import random
 import statistics
 import time
+from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,10 +19,12 @@ import numpy as np
 from benchmarks.measuring import PURPORT, process, seconds
 from benchmarks.public import labelled, rows
 
-JUDGED = ("cranfield", "med")
+JUDGED = ("cranfield", "med", "cacm", "scifact")
 HELD_OUT = ("bbc titles", "20ng subjects", "ohsumed halves")
 DEEP = "brown passages"
 QUERIES = 300
+# Sets of weights that are drawn at random, and how many of the best are averaged.
+TRIALS, KEPT = 300, 15
 
 
 def task(data, name):
@@ -109,6 +113,43 @@ def peer_rankers(texts):
     return {"bm25s": by_words, "MiniLM": by_meaning, "both": fused}
 
 
+def weighing(texts, queries):
+    """A function from weights to nDCG@10. Each query's signals are found once."""
+    import purport
+    from purport.search.ranking import evidence
+    from purport.store import documents, index
+
+    collection = purport.cluster(texts, ids=range(len(texts)))
+    with collection._reading(indexed=True) as db:
+        corpus, ids = index.StoredCorpus(db), defaultdict(list)
+        known = [evidence(corpus, query, 10) for query, _ in queries]
+        for row, id in documents.ids_of(db, np.arange(corpus.totals()[0]), None):
+            ids[row].append(id)
+
+    def ranked(own, weights):
+        rows = own.found.rows[np.argsort(-own.scores(weights))[:10]]
+        return [id for row in rows.tolist() for id in ids[row]]
+
+    pairs = list(zip(known, queries, strict=True))
+    return lambda weights: np.mean([ndcg(ranked(own, weights), each[1]) for own, each in pairs])
+
+
+def weights(data):
+    """The trials with the best mean and worst lead over each set's median trial are averaged."""
+    from purport.search.fusion import Weights
+
+    measures = [weighing(*task(data, name)) for name in JUDGED]
+    trials = np.random.default_rng(0).random((TRIALS, 7)) * [0.9, 0, 0.7, 0.4, 0.4, 0.7, 0.9]
+    trials[:, 1] = Weights().meaning  # Only the ratios matter.
+    scores = np.array([[measure(Weights(*each)) for measure in measures] for each in trials])
+    leads = scores - np.median(scores, axis=0)
+    for at, name in enumerate([*JUDGED, "none"]):
+        others = leads[:, np.arange(len(JUDGED)) != at]
+        chosen = trials[np.argsort(-others.mean(axis=1) - others.min(axis=1))[:KEPT]].mean(axis=0)
+        figures = " ".join(f"{measure(Weights(*chosen)):.3f}" for measure in measures)
+        print(f"left out: {name:<10} nDCG@10 {figures}  weights {chosen.round(2)}")
+
+
 def sizes(data, counts, encoder):
     import purport
 
@@ -134,7 +175,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("what", choices=["purport", "peers", "sizes"])
+    parser.add_argument("what", choices=["purport", "peers", "weights", "sizes"])
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="+", default=[*JUDGED, *HELD_OUT, DEEP])
     parser.add_argument("--counts", nargs="+", type=int, default=[1000, 18_000])
@@ -143,6 +184,9 @@ def main():
     encoder = {"encoder": args.encoder} if args.encoder else {}
     if args.what == "sizes":
         sizes(args.data, args.counts, encoder)
+        return
+    if args.what == "weights":
+        weights(args.data)
         return
     for name in args.sets:
         texts, queries = task(args.data, name)

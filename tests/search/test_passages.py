@@ -17,7 +17,7 @@ def query_of(weights):
     keys = root_keys(list(weights))
     order = np.argsort(keys)
     values = np.array(list(weights.values()))
-    return Query(keys[order], values[order], np.zeros(len(keys), bool), list(weights))
+    return Query(keys[order], values[order], np.zeros(len(keys), bool), list(weights), {}, {})
 
 
 @given(st.lists(st.sampled_from([*USES, *OTHERS, *OTHERS]), min_size=1, max_size=60))

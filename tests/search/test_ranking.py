@@ -158,3 +158,24 @@ def test_similar_gives_other_documents_on_the_subject(collection, documents):
 def test_bad_arguments_are_refused(collection, arguments):
     with pytest.raises(purport.InputError):
         collection.search(*arguments)
+
+
+def test_words_side_by_side_come_before_the_same_words_apart(tickets):
+    apart = "The river was low. Later that bank holiday we went home."
+    together = "The holiday was low. Later that river bank we went home."
+    collection = purport.cluster([*tickets[:40], apart, together], encoder=None)
+    assert [hit.passage for hit in collection.search("river bank", 2)] == [together, apart]
+
+
+def test_an_id_finds_its_document_first(tickets):
+    ids = [f"T-{at}" for at in range(30)] + ["404", "lamp", "77"]
+    texts = [*tickets[:30], "The lamp is dim.", "The page gives error 404.", "A walk in the park."]
+    collection = purport.cluster(texts, ids=ids, encoder=None)
+    hits = collection.search(" T-7 ")
+    assert (hits[0].id, hits[0].score, hits[0].matched) == ("T-7", 1, True)
+    assert [hit.id for hit in hits].count("T-7") == 1
+    assert collection.search("77")[0].id == "77"
+    assert [hit.id for hit in collection.search("T-7", within=["T-8"])] in ([], ["T-8"])
+    # A word or a short number that the texts use is looked for in them.
+    assert collection.search("404")[0].id == "lamp"
+    assert collection.search("lamp")[0].id == "404"

@@ -1,6 +1,6 @@
 """Search, similar documents and the match list, with documents in place of distinct texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from purport._runtime.arrays import bounds_of, owners
 from purport.collection import assign, browse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError
+from purport.search.snippets import Finding, passage
 from purport.search.spelling import corrected
 from purport.store import documents, index, passages, postings, texts
 from purport.store.database import Database
@@ -17,6 +18,10 @@ from purport.store.documents import Id
 from purport.text import unwrap
 
 PASSAGES_A_HIT = 4
+# Texts that are ranked for each hit, where those with the same passage are folded into one.
+FOLDED_TEXTS = 3
+# A query that is a number of fewer digits is as likely an amount or an error code as an id.
+SHORTEST_NUMERIC_ID = 5
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,8 @@ def search(
     db: Database, query: str, n: int, cluster: object, within: list[Id] | None, copies: bool
 ) -> list[Hit]:
     n, corpus = browse.whole_number("n", n), index.StoredCorpus(db)
-    leaves = None if cluster is None else browse.leaves(db, cluster)
-    query, most = _text("query", query), _texts_for(db, n)
+    leaves = wanted = None if cluster is None else browse.leaves(db, cluster)
+    query, most = _text("query", query), _texts_for(db, n if copies else FOLDED_TEXTS * n)
     if not most:
         return []
     chosen = None if leaves is None or len(leaves) == 1 else texts.members(db, leaves)
@@ -65,11 +70,28 @@ def search(
     if chosen is not None:
         corpus, leaves = index.StoredCorpus(db, chosen), [0]
     found = searching.search(corpus, query, most, leaves[0] if leaves else None)
-    if copies and within is None:
-        return _hits(db, found, n)
-    allowed = None if within is None else set(map(str, within))
-    hits = [hit for hit in _hits(db, found, None) if allowed is None or str(hit.id) in allowed]
+    hits = _hits(db, found, n if copies and within is None else None)
+    if named := _named(db, query.strip(), wanted, hits):
+        hits = [named, *(hit for hit in hits if hit.id != named.id)]
+    if within is not None:
+        allowed = set(map(str, within))
+        hits = [hit for hit in hits if str(hit.id) in allowed]
     return (hits if copies else _folded(hits))[:n]
+
+
+def _named(db: Database, query: str, leaves: Sequence[int] | None, hits: list[Hit]) -> Hit | None:
+    """The document whose id the query is, unless it is a word or a short number of the texts."""
+    ordinary = query.isalpha() or (query.isdigit() and len(query) < SHORTEST_NUMERIC_ID)
+    if (ordinary and any(hit.marks for hit in hits)) or not query.isprintable():
+        return None
+    if documents.look_up(db, [query])[1][0] < 0:
+        return None
+    number = np.array([text_of(db, query)])
+    cluster = int(texts.places(db, number)["cluster"][0])
+    if leaves is not None and cluster not in leaves:
+        return None
+    opening = passage(Finding(unwrap(texts.contents(db, number)[0]), [], 0, 0, 0))[0]
+    return Hit(documents.get(db, query).id, 1.0, opening, (), cluster)
 
 
 def _folded(hits: list[Hit]) -> list[Hit]:

@@ -3,18 +3,19 @@
 The index of keys and the nearest vectors each put forward some texts. Only those are scored.
 """
 
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, owners, unit
-from purport.concepts.analysis import analyse
+from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, check_whole
 from purport.language import language_of
 from purport.search.contradictions import discounts
 from purport.search.corpus import Corpus, RankedText
+from purport.search.fusion import POOL, WEIGHTS, Weights, neighbourhoods, smoothed, weighted
+from purport.search.proximity import coverage, pairs
 from purport.search.query import Query, weigh, without_roles
 from purport.search.snippets import Finding, find, find_related, passage
 from purport.search.spelling import corrected
@@ -23,25 +24,14 @@ from purport.text import unwrap
 # Texts that each of the two puts forward. More changed no score.
 CANDIDATES = 100
 # BM25's k1 and b.
-SATURATION = 1.2
+SATURATION = 1.5
 LENGTH_NORMALISATION = 0.6
-# The parts of a score: BM25, the cosine to the query, the cosine to the best texts, and the cube of
-# the best passage's share of the query. Half of its words are common, and nearly all the answer.
-WORDS, MEANING, FEEDBACK, CLOSENESS = 0.16, 0.40, 0.32, 0.12
+# The best texts by words and meaning, whose sentences are then compared with the query.
+READ = 20
 # A long text's vector says nothing of most of its passages. One that holds the whole query counts
 # as having these cosines to it, in texts of these lengths, and others less, by their share squared.
-PASSAGE_COSINES = (0.7, 1.0)
-PASSAGE_LENGTHS = (300, 1000)
-# Pseudo-relevance feedback weighs each text by 1 / (1 + this * its gap to the best)². One that is
-# far ahead has nearly all the weight, so feedback does not displace it.
-FEEDBACK_SHARPNESS = 100.0
-# What all the candidates have in common tells none of them apart. This share of it is taken from
-# the feedback vector (Rocchio's negative feedback).
-BACKGROUND = 0.4
-# A text of more words than this may hold a query's words by chance. If the first few texts include
-# one, their passages are scored before the feedback.
-LONG_TEXT = 300
-FEEDBACK_TEXTS = 10
+PASSAGE_COSINES = (0.0, 0.7, 1.0)
+PASSAGE_LENGTHS = (250, 300, 1000)
 # What a text gains for holding the query's rare codes, times their share of the query.
 CODES = 1.0
 # The keys that stand for a document whose like is wanted, and their part in the score.
@@ -61,54 +51,85 @@ class _Candidates:
     vectors: Floats
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of a query's candidates, before it is weighed."""
+
+    analysis: Analysis
+    query: Query
+    found: _Candidates
+    signals: Floats
+    """A row for each of the first five `Weights`."""
+    pool: Ints
+    """The best candidates by words and meaning, the best first."""
+    neighbours: Floats
+    findings: dict[int, Finding]
+
+    def scores(self, weights: Weights = WEIGHTS) -> Floats:
+        """Each candidate's, from 0 to 1."""
+        scores = weighted(self.signals, [self.pool] * 2 + [self.pool[:READ]] * 3, weights)
+        scores = smoothed(scores, self.neighbours @ scores[self.pool], weights)
+        return (scores + CODES * self.found.coded) / (1 + CODES * self.found.coded.max())
+
+
 def search(corpus: Corpus, query: str, n: int = 10, cluster: int | None = None) -> list[RankedText]:
     """The `n` texts that best answer a query, the best first, from one cluster or from all."""
     check_whole("The number of results", n, 0)
     if not isinstance(query, str):
         raise InputError(f"A query is one string, not {type(query).__name__}.")
+    if not n or (known := evidence(corpus, query, n, cluster)) is None:
+        return []
+    found, scores, findings = known.found, known.scores(), known.findings
+    scores *= discounts(corpus, known.analysis, found.rows, scores)
+    best = _best(scores, n)
+    _read(corpus, known.query, found.rows, best, findings)
+    return [_ranked(found, at, scores[at], findings[at], known.query) for at in best]
+
+
+def evidence(corpus: Corpus, query: str, n: int, cluster: int | None = None) -> Evidence | None:
+    """For at least `n` candidates, if there are so many. None if there is none."""
     language = language_of(corpus.settings)
     query = canonical(query)
     if language.codes == ("en",):  # Elsewhere, an unknown word may be one of another language.
         query = corrected(corpus, query)
     analysis = analyse([query], corpus.settings.stop_words, language)
     weighed = weigh(analysis, corpus)
-    if not n or not (weighed.forms or any(map(str.isalnum, query))):
-        return []
+    if not (weighed.forms or any(map(str.isalnum, query))):
+        return None
     vector = corpus.space.embed(without_roles(analysis)).vectors[0]
     found = _candidates(corpus, weighed, vector, n, cluster)
     if not len(found.rows):
-        return []
-    cosines = _cosines(found.vectors, vector)
-    by_keys = WORDS * found.words + CODES * found.coded
-    shares, lengths = found.held.copy(), corpus.lengths(found.rows)
-    floor = np.interp(lengths, PASSAGE_LENGTHS, PASSAGE_COSINES)
+        return None
+    cosines, shares = _cosines(found.vectors, vector), found.held.copy()
+    floor = np.interp(corpus.lengths(found.rows), PASSAGE_LENGTHS, PASSAGE_COSINES)
+    pool = np.arange(len(found.rows))
     findings: dict[int, Finding] = {}
-    factors = discounts(corpus, analysis, found.rows, by_keys + MEANING * cosines)
+    # No passage holds more of the query than its text does, so most long texts need not be read.
+    while True:
+        first = np.array([found.words, np.maximum(cosines, floor * shares**2)])
+        pool = np.argsort(-weighted(first, [pool] * 2) - CODES * found.coded, kind="stable")[:POOL]
+        read = pool[:READ].tolist()
+        unread = _read(corpus, weighed, found.rows, read, findings)
+        shares[unread] = np.minimum(shares[unread], [findings[at].share for at in unread])
+        if not floor[unread].any():
+            break
+    unsure = np.setdiff1d(np.arange(len(shares)), list(findings))
+    first[1, unsure] = cosines[unsure]
+    chosen = [findings[at] for at in read]
+    close = np.vstack([coverage(weighed, chosen), [pairs(weighed, each) for each in chosen]])
+    second = np.repeat(close.min(axis=1, keepdims=True), len(shares), axis=1)
+    second[:, read] = close
+    neighbours = neighbourhoods(found.vectors, pool)
+    return Evidence(analysis, weighed, found, np.vstack([first, second]), pool, neighbours, findings)
 
-    def settled(start: Floats, count: int) -> Floats:
-        """The scores, exact for the best `count`. The others are at most what is given.
 
-        No passage holds more of the query than its text does, so most texts need not be read.
-        """
-        for reach in itertools.count(count + 2, count):
-            meaning = np.maximum(cosines, floor * shares**2)
-            scores = factors * (start + MEANING * meaning + CLOSENESS * shares**3)
-            if all(at in findings for at in _best(scores, count)):
-                break
-            unread = [at for at in _best(scores, reach) if at not in findings]
-            read = find(weighed, _messages(corpus, found.rows[unread]))
-            findings.update(zip(unread, read, strict=True))
-            shares[unread] = np.minimum(shares[unread], [each.share for each in read])
-        return scores
-
-    scores = settled(by_keys, 0)
-    if (lengths[_best(scores, FEEDBACK_TEXTS)] > LONG_TEXT).any():
-        scores = settled(by_keys, FEEDBACK_TEXTS)
-    relevance = (scores > 0) / (1 + FEEDBACK_SHARPNESS * (scores.max() - scores)) ** 2
-    relevance -= BACKGROUND * relevance.mean()
-    feedback = (found.vectors @ unit(relevance.astype(np.float32) @ found.vectors)).clip(0)
-    scores = settled(by_keys + FEEDBACK * feedback, n) / (1 + CODES * found.coded.max())
-    return [_ranked(found, at, scores[at], findings[at], weighed) for at in _best(scores, n)]
+def _read(
+    corpus: Corpus, query: Query, rows: Ints, wanted: list[int], findings: dict[int, Finding]
+) -> list[int]:
+    """Add the `wanted` candidates' findings, and give those that were lacking."""
+    if unread := [at for at in wanted if at not in findings]:
+        findings.update(zip(unread, find(query, _messages(corpus, rows[unread])), strict=True))
+    return unread
 
 
 def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:

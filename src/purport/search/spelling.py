@@ -22,7 +22,9 @@ def corrected(corpus: Corpus, query: str, language: Language = ENGLISH) -> str:
     Of the words at Damerau-Levenshtein distance 1, the one that most texts hold is taken.
     """
     ignored = {word.lower() for word in corpus.settings.stop_words}
-    written = dict.fromkeys(word.lower() for word in _WORD.findall(query))
+    # Capitals within a word mark an abbreviation, unless all the query is in capitals.
+    plain = (word for word in _WORD.findall(query) if word[1:].islower() or query.isupper())
+    written = dict.fromkeys(word.lower() for word in plain)
     words = [word for word in written if language.content_words(word) and word not in ignored]
     words = [w for w, pos in zip(words, language.lexicon.usual_pos(words), strict=True) if not pos]
     unknown = [w for w, df in zip(words, _df(corpus, words, language), strict=True) if not df]

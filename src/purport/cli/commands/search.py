@@ -51,20 +51,26 @@ def search(
     cluster: Annotated[
         str | None, Option(metavar="ID", help="Search only this cluster or theme.")
     ] = None,
+    copies: Annotated[
+        bool, Option("--copies", help="List every copy, not just the first and a count.")
+    ] = False,
     group: Annotated[bool, Option("--group", help="Put the hits into named groups.")] = False,
     json: options.Json = False,
 ) -> None:
     """Find documents by their words and their meaning."""
     n = n if n is not None else GROUPED_HITS if group else HITS
     with collections.opened(path) as collection:
-        hits, settings = collection.search(query, n, cluster), collection.settings
+        hits = collection.search(query, n, cluster, copies=copies or json)
+        correction, settings = collection.correction(query), collection.settings
         names = _cluster_names(collection)
     rows = _rows(hits, names)
+    if correction and not json:
+        say(f"Searched for: {correction}")
     if not group:
         return say_json({"hits": rows}) if json else _say_hits(rows)
     groups = purport.group_results(
         [hit.passage for hit in hits],
-        query,
+        correction or query,
         encoder=settings.encoder,
         stop_words=settings.stop_words,
         language=settings.language,
@@ -119,7 +125,8 @@ def _say_hit(row: dict[str, Any], indent: str = "") -> None:
     """A line of facts, and the passage: marks are bold on a terminal, and in [ ] elsewhere."""
     from purport.files import printable
 
-    say(indent + "{id} | {cluster}. {cluster_name} | {score:.3f}".format_map(row))
+    more = f" | and {counted(row['copies'], 'other')} with this passage" if row["copies"] else ""
+    say(indent + "{id} | {cluster}. {cluster_name} | {score:.3f}".format_map(row) + more)
     # No printable text holds these two controls, so they can stand for the marks while it wraps.
     text, marked, done = row["passage"], "", 0
     for start, end in [*row["marks"], (len(text), len(text))]:
