@@ -49,3 +49,14 @@ def test_similar(run, saved):
     assert len(hits) == 4
     assert 3 not in [hit["id"] for hit in hits]
     assert "nobody" in run("similar", saved, "nobody", code=2).stderr
+
+
+def test_search_tells_of_a_correction_of_copies_and_of_no_match(run, tickets, tmp_path):
+    path = tmp_path / "copies.purport"
+    texts = [*["My password was stolen."] * 12, *tickets[:60]]
+    purport.cluster(texts, encoder=None).save(path)
+    shown = run("search", path, "stolen pasword").stdout
+    assert shown.startswith("Searched for: stolen password\n10 hits")
+    assert shown.count("was [stolen]") == 1
+    assert "and 11 others with this passage" in shown
+    assert "No document has these words" in run("search", path, "xqzvk wrtpl").stdout

@@ -30,7 +30,7 @@ def test_a_typing_error_finds_the_word(collection, query, word):
     assert marked(hit) == [word]
 
 
-@pytest.mark.parametrize("query", ["asdfghjkl", "kskr ebsl", "volcano"])
+@pytest.mark.parametrize("query", ["asdfghjkl", "kskr ebsl", "volcano", "CaRDX"])
 def test_what_matches_nothing_marks_nothing(collection, query):
     assert not any(hit.marks for hit in collection.search(query))
 

@@ -46,7 +46,9 @@ def pairs(query: Query, found: Finding) -> float:
     for (_, end, one, _), (start, _, other, _) in pairwise(found.places):
         if start - end <= GAP and (pair := frozenset((one, other))) in query.pairs:
             counts[pair] = counts.get(pair, 0) + 1
-    return sum(query.pairs[pair] * count / (count + PAIR_SATURATION) for pair, count in counts.items())
+    return sum(
+        query.pairs[pair] * count / (count + PAIR_SATURATION) for pair, count in counts.items()
+    )
 
 
 def _sentences(found: Finding) -> list[tuple[str, dict[int, float]]]:

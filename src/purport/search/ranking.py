@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, owners, unit
+from purport._runtime.arrays import Floats, Ints, owners
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, check_whole
@@ -120,7 +120,9 @@ def evidence(corpus: Corpus, query: str, n: int, cluster: int | None = None) -> 
     second = np.repeat(close.min(axis=1, keepdims=True), len(shares), axis=1)
     second[:, read] = close
     neighbours = neighbourhoods(found.vectors, pool)
-    return Evidence(analysis, weighed, found, np.vstack([first, second]), pool, neighbours, findings)
+    return Evidence(
+        analysis, weighed, found, np.vstack([first, second]), pool, neighbours, findings
+    )
 
 
 def _read(

@@ -51,16 +51,13 @@ def search(
     cluster: Annotated[
         str | None, Option(metavar="ID", help="Search only this cluster or theme.")
     ] = None,
-    copies: Annotated[
-        bool, Option("--copies", help="List every copy, not just the first and a count.")
-    ] = False,
     group: Annotated[bool, Option("--group", help="Put the hits into named groups.")] = False,
     json: options.Json = False,
 ) -> None:
     """Find documents by their words and their meaning."""
     n = n if n is not None else GROUPED_HITS if group else HITS
     with collections.opened(path) as collection:
-        hits = collection.search(query, n, cluster, copies=copies or json)
+        hits = collection.search(query, n, cluster, copies=group or json)
         correction, settings = collection.correction(query), collection.settings
         names = _cluster_names(collection)
     rows = _rows(hits, names)
