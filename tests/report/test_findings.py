@@ -189,3 +189,19 @@ def test_a_right_to_left_name_or_value_keeps_its_own_direction(rows):
         assert line.get("dir") is None
         assert line.xpath("a//bdi")
         assert line.xpath("bdi/text()") in (["فرع", "هاتف"], ["فرع", "موقع"])
+
+
+def test_quotes_leave_out_markup_and_signatures():
+    said = "The box &amp; the lamp in order {} arrived broken, and I would like a new one sent out."
+    filler = "I am writing to you about something that happened to me earlier in the week. " * 2
+    texts = [
+        f"<p>Dear team,</p><p>{filler}{said.format(n)}</p><p>Kind regards,<br>Alex Example</p>"
+        for n in range(3)
+    ]
+    collection = purport.cluster(texts, 1, encoder=None)
+    collection.rename(0, "broken lamp")
+    quote = collection.findings().subjects[0].quote
+    assert texts[quote.id][quote.start : quote.end] == said.format(quote.id)
+    assert quote.text == said.format(quote.id).replace("&amp;", "&")
+    shown = lxml.html.fromstring(report.html(collection)).xpath("//blockquote/text()")
+    assert not re.search("<p>|&amp;|Alex", " ".join(shown))

@@ -10,7 +10,7 @@ from purport.report.findings import SHORT_QUOTE, Quotation
 from purport.store import documents
 from purport.store.database import Database
 from purport.store.documents import Id
-from purport.text import blank_addresses, tokenize
+from purport.text import blank_addresses, source_spans, tokenize, unwrap
 
 # A statement's quotes, and how many documents a quote is sought in.
 QUOTES = 2
@@ -35,19 +35,21 @@ class Quoter:
     def part(self, id: Id, start: int, end: int) -> Quotation:
         text = documents.get(self.db, id).text or ""
         end = end or len(text)
-        return Quotation(id, start, end, excerpt(text[start:end]))
+        return Quotation(id, start, end, excerpt(unwrap(text[start:end])))
 
     def sentences(self, id: Id, start: int, end: int) -> Iterator[Quotation]:
         """A part whole, and then if it is too long to be shown so, each of its sentences."""
         yield (whole := self.part(id, start, end))
         if len(whole.text) > SHORT_QUOTE:
             text = (documents.get(self.db, id).text or "")[start : whole.end]
-            tokens = tokenize([text[:SEARCHED]])
+            message, origin = unwrap(text[:SEARCHED]), start + source_spans(text[:SEARCHED])
+            tokens = tokenize([message])
             spans = tokens.start[tokens.sentences[:-1]], tokens.end[tokens.sentences[1:] - 1]
             found = list(zip(*(each.tolist() for each in spans), strict=True))
             for left, right in found[: -1 if len(text) > SEARCHED else None]:
                 if right - left >= SHORTEST:
-                    yield Quotation(id, start + left, start + right, excerpt(text[left:right]))
+                    place = int(origin[left, 0]), int(origin[right - 1, 1])
+                    yield Quotation(id, *place, excerpt(message[left:right]))
 
     def of_statement(self, statement: Statement) -> tuple[Quotation, ...]:
         """Its most typical quotes that do more than repeat it, or one another."""

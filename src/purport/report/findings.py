@@ -22,7 +22,7 @@ class Quotation:
     start, end : int
         Where the part stands in the document's text.
     text : str
-        The part on one line, cut if it is long.
+        The part on one line, without markup, greetings or signatures, and cut if it is long.
     """
 
     id: int | str

@@ -14,6 +14,7 @@ from purport.report.findings import Finding, Findings, QuotedStatement
 from purport.report.first_screen import quoted, sentence
 from purport.report.headline import headline
 from purport.report.protocols import ClusterLike, CollectionLike
+from purport.text import unwrap
 from purport.trends.groups import percent
 
 # The largest clusters' details start open, and are printed. Each other is one line until opened.
@@ -192,7 +193,8 @@ def _words(cluster: ClusterLike, said: tuple[QuotedStatement, ...]) -> Iterator[
         yield element("h4", f"What is said{sampled}")
         yield element("ol", *map(_statement, said), class_="statements")
     shown = {quote.text for each in said for quote in each.quotes}
-    typical = [text for text in map(chart_data.excerpt, cluster.examples) if text not in shown]
+    examples = (chart_data.excerpt(unwrap(text)) for text in cluster.examples)
+    typical = [text for text in examples if text not in shown]
     if typical:
         yield element("h4", "Typical documents")
         yield from map(quoted, typical)
