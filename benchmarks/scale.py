@@ -5,7 +5,7 @@
 DATA is the folder of public collections. Copies would be merged and prove nothing, so each
 document is made by joining random parts of one class: two Stack Overflow titles, or with --long,
 eight sentences of 20 Newsgroups. Each time is of the whole `purport cluster` command in a
-fresh process, from a CSV to a CSV, with k chosen.
+fresh process, from a CSV to a CSV, with k chosen. With --other, `million` times that tree too.
 """
 
 import argparse
@@ -22,17 +22,19 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import PURPORT, process, table
+from benchmarks.measuring import PURPORT, process, processor, table
 from benchmarks.public import labelled
+from benchmarks.speed import Tree, add_other
 from purport._runtime.parallel import one_blas_thread
 from purport.cli.application import app
 from purport.cli.commands import cluster as command
 from purport.clustering import neighbours, sampled
-from purport.pipeline import batching
+from purport.pipeline import batching, skimming
 from purport.pipeline.run import group
 from purport.settings import DEFAULT_ENCODER, Settings
 
 DISTRIBUTED = ("Finding roles", "Encoding", batching.READING, sampled.PLACING)
+DISTRIBUTED += (skimming.SKIMMING, skimming.SETTLING)
 
 
 def write_corpus(options, count, seed=0):
@@ -80,18 +82,20 @@ def run(options, path, workers=0):
     given = [path, "--text", "text", "--encoder", options.encoder, "-o", f"{path}.out.csv"]
     given += ["--workers", workers] if workers else []
     whole = process([sys.executable, "-m", "benchmarks.scale", "--job", *given])
-    with Path(f"{path}.out.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = [(row["label"], row["cluster"]) for row in csv.DictReader(file)]
-    classes, labels = zip(*rows, strict=True)
-    print(
-        f"{len(rows):,} documents, {workers or 'no'} workers: {cost(whole)}, "
-        f"{len(set(labels))} clusters, AMI {ami(classes, labels):.3f}"
-    )
+    labels, quality = result(path)
+    print(f"{len(labels):,} documents, {workers or 'no'} workers: {cost(whole)}, {quality}")
     stages = json.loads(whole.output.splitlines()[-1])
     starts = [first for first, _ in stages.values()]
     for stage, spent in zip(stages, np.diff(starts), strict=False):
         print(f"  {stage}: {spent:.1f} s")
     return whole.seconds, stages, labels
+
+
+def result(path):
+    with Path(f"{path}.out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["label"], row["cluster"]) for row in csv.DictReader(file)]
+    classes, labels = zip(*rows, strict=True)
+    return labels, f"{len(set(labels))} clusters, AMI {ami(classes, labels):.3f}"
 
 
 def ami(classes, labels):
@@ -107,7 +111,14 @@ def growth(options):
 
 
 def million(options):
-    run(options, write_corpus(options, options.documents or 1_000_000))
+    print(processor())
+    path = write_corpus(options, options.documents or 1_000_000)
+    ours = run(options, path)[0]
+    if options.other:
+        given = [path, "--text", "text", "-o", f"{path}.out.csv"]
+        theirs = Tree(options.other, options.other_python, options.scratch).cluster(*given)
+        print(f"{options.other}: {cost(theirs)}, {result(path)[1]}")
+        print(f"This tree is {theirs.seconds / ours:.2f} times as fast.")
 
 
 def workers(options):
@@ -178,6 +189,7 @@ def main():
     parser.add_argument("--encoder", default=DEFAULT_ENCODER)
     parser.add_argument("--documents", type=int, help="the largest size, in place of the usual")
     parser.add_argument("--long", action="store_true", help="documents of eight sentences")
+    add_other(parser)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         options.scratch = Path(scratch)

@@ -72,4 +72,6 @@ def quantise(vectors: Floats) -> Floats:
 
 def rounded(values: Floats) -> Floats:
     """As `quantise` rounds, at their own length."""
-    return (np.rint(values * 2048) / 2048).astype(np.float32, copy=False)
+    scaled = values * 2048
+    np.rint(scaled, out=scaled)
+    return np.multiply(scaled, 1 / 2048, out=scaled).astype(np.float32, copy=False)

@@ -6,6 +6,7 @@ Work is cut into blocks whose bounds depend on the data alone, and each block ru
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -59,6 +60,17 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
         return [work(item) for item in items]
     with ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, items))
+
+
+def in_pairs(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """A lazy `map`, two items at a time, for work that holds the GIL for half its time or more."""
+    with ThreadPoolExecutor(min(cores(), 2)) as pool:
+        waiting: deque[Future[Result]] = deque()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 1:
+                yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
 
 
 @contextmanager

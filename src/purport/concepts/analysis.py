@@ -52,6 +52,11 @@ class Analysis:
     def __len__(self) -> int:
         return len(self.texts)
 
+    @property
+    def lengths(self) -> Ints:
+        """The tokens in each text."""
+        return np.diff(self.tokens.sentences[self.tokens.documents])
+
     def with_roles(self, sentences: Bools | None = None, work: Work = QUIET) -> "Analysis":
         """The analysis with these sentences labelled, or all. None is labelled twice."""
         wanted = ~self.labelled if sentences is None else sentences & ~self.labelled

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from purport._runtime.arrays import Bools, Floats, Ints, rounded
-from purport._runtime.parallel import blocks, one_blas_thread, thread_map
+from purport._runtime.parallel import blocks, in_pairs, one_blas_thread, thread_map
 from purport._runtime.work import Work
 from purport.clustering.centres import discriminants
 from purport.vectors.embedder import READING, Embedder, batches_of
@@ -48,6 +48,7 @@ class Skimmed:
         self._estimated = regression(seen)
         rest = texts[len(head) :]
         batches = [rest[at] for at in batches_of(rest)]
+        work = replace(work, runner=in_pairs) if work.runner is map else work
         estimates = work.map(SKIMMING, partial(_estimate, embedder, regression), batches)
         self.vectors = self._checkpoint.stacked(chain([head], estimates))
         """A row for every text. An estimate is the mean vector of such texts, and so is short."""

@@ -14,7 +14,12 @@ from purport.settings import Settings
 from purport.vectors.default import multilingual
 from purport.vectors.default.terms import with_terms
 from purport.vectors.default.views import Views, longest_read, views_of
-from purport.vectors.default.weighting import DocumentFrequencies, select_sentences, shares
+from purport.vectors.default.weighting import (
+    DocumentFrequencies,
+    select_sentences,
+    shares,
+    with_roles,
+)
 from purport.vectors.embedding import Credit, Embedding, Space
 from purport.vectors.projection import concept_embeddings, main_directions, principal
 
@@ -57,7 +62,8 @@ class Meaning:
     """The most tokens in a text that the encoder reads, if there is a limit."""
 
     def embed(self, analysis: Analysis, work: Work = QUIET) -> Embedding:
-        selection = select_sentences(analysis, self.boilerplate, self.vocabulary, work)
+        selection = select_sentences(analysis, self.boilerplate, self.vocabulary)
+        selection = with_roles(selection, self.longest, work)
         model = None if analysis.skimmed else self.encoder
         views = views_of(selection, self.vocabulary, model, work, self.longest)
         if self.supplied or model != self.encoder:
@@ -143,9 +149,9 @@ def _fit(
     analysis: Analysis, settings: Settings, work: Work, model: str | None
 ) -> tuple[Meaning, Embedding]:
     boilerplate = find_boilerplate(analysis.words)
-    selection = select_sentences(analysis, boilerplate, None, work)
+    selection = select_sentences(analysis, boilerplate, None)
     longest = longest_read(selection, model)
-    views = views_of(selection, None, model, work, longest)
+    views = views_of(with_roles(selection, longest, work), None, model, work, longest)
     if analysis.supplied is not None:
         views = _with_supplied(views, 0)
     found, known = views.counted, views.known

@@ -33,9 +33,15 @@ def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
     first = np.searchsorted(document, document)
     place = np.arange(len(eligible)) - first
     merit = total[eligible] / (length + LENGTH_PRIOR) * (1 + OPENING_BONUS / (1 + place))
-    order = np.lexsort([-merit, document])
-    spent = bounds_of(length[order])[:-1]
-    return eligible[order[spent - spent[first] < budget]]
+    ranked = eligible[np.lexsort([-merit, document])]
+    return within(analysis, ranked, np.full(len(analysis), budget))
+
+
+def within(analysis: Analysis, sentences: Ints, budgets: Ints) -> Ints:
+    """Each document's first `sentences`, as ordered, until they hold its budget of tokens."""
+    document = owners(analysis.words.documents)[sentences]
+    spent = bounds_of(np.diff(analysis.tokens.sentences)[sentences])[:-1]
+    return sentences[spent - spent[np.searchsorted(document, document)] < budgets[document]]
 
 
 def spare_tokens(analysis: Analysis, sentences: Ints, budget: int) -> Bools:

@@ -11,7 +11,6 @@ from purport import encoder
 from purport._runtime.arrays import Bools, Floats, Ints, owners, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
-from purport.concepts.analysis import Analysis
 from purport.vectors.default.passages import first_words, passages, spare_tokens
 from purport.vectors.default.weighting import ConceptWeights, DocumentFrequencies, Selection, weigh
 
@@ -59,7 +58,7 @@ class Views:
 def longest_read(selection: Selection, model: str | None) -> int | None:
     """The most tokens in a text that the encoder is to read in this corpus, or None for any."""
     analysis = selection.analysis
-    long = np.flatnonzero(_lengths(analysis) > LONGEST_READ[0])
+    long = np.flatnonzero(analysis.lengths > LONGEST_READ[0])
     if model is None or len(long) < FEWEST_LONG_TEXTS or analysis.language.codes != ("en",):
         return None
     if not encoder.load(model).traits.matches_word_vectors:
@@ -90,7 +89,7 @@ def views_of(
     in_english = analysis.language.codes == ("en",)
     # Only English word vectors are good enough to tell how typical of its text a passage is.
     in_passage = first_words(analysis, sentences, ENCODER_BUDGET, spare) if in_english else None
-    read = _lengths(analysis) <= (longest or np.inf)
+    read = analysis.lengths <= (longest or np.inf)
     texts = _passages(selection, spare, read)
     budget = ENCODER_BUDGET if in_english else FOREIGN_BUDGET
     with alongside(partial(_of_words, selection, vocabulary, in_passage)) as counting:
@@ -102,10 +101,6 @@ def views_of(
     if encoder.load(model).traits.matches_word_vectors:
         encoded[~views.readable] = 0
     return replace(views, encoded=unit(encoded))
-
-
-def _lengths(analysis: Analysis) -> Ints:
-    return np.diff(analysis.tokens.sentences[analysis.tokens.documents])
 
 
 def _passages(selection: Selection, spare: Bools, chosen: Bools) -> list[str]:

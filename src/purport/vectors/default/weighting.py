@@ -1,6 +1,6 @@
 """How the default method reads a batch: which concepts it counts, and what each weighs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,7 @@ from purport.concepts.counts import Concepts, count, single_words, tally
 from purport.concepts.phrases import find_phrases, running_keys, short_terms
 from purport.concepts.terms import terms_of
 from purport.language import Language
-from purport.vectors.default.passages import best_sentences
+from purport.vectors.default.passages import best_sentences, within
 from purport.vectors.projection import unit_rows
 
 # Tokens of each document that the labeller reads; the sentence that passes it is read whole.
@@ -55,7 +55,7 @@ class DocumentFrequencies:
 
 @dataclass(frozen=True)
 class Selection:
-    """A batch with its most salient sentences selected and labelled."""
+    """A batch with its most salient sentences selected."""
 
     analysis: Analysis
     boilerplate: Bools
@@ -113,7 +113,7 @@ def word_keys(forms: list[str], language: Language) -> Keys:
 
 
 def select_sentences(
-    analysis: Analysis, boilerplate: Boilerplate, vocabulary: DocumentFrequencies | None, work: Work
+    analysis: Analysis, boilerplate: Boilerplate, vocabulary: DocumentFrequencies | None
 ) -> Selection:
     words = analysis.words
     skipped = boilerplate.covers(words)
@@ -121,7 +121,17 @@ def select_sentences(
     if analysis.skimmed:
         return Selection(analysis, skipped, keys, np.zeros(0, np.int64))
     chosen = best_sentences(analysis, _salience(words, keys, skipped, vocabulary), LABELLER_BUDGET)
-    return Selection(analysis.with_roles(_marked(analysis, chosen), work), skipped, keys, chosen)
+    return Selection(analysis, skipped, keys, chosen)
+
+
+def with_roles(selection: Selection, longest: int | None, work: Work) -> Selection:
+    """The selection labelled. A text of over `longest` tokens gets half the budget."""
+    analysis, sentences = selection.analysis, selection.sentences
+    if longest is not None:
+        budgets = np.where(analysis.lengths > longest, LABELLER_BUDGET // 2, LABELLER_BUDGET)
+        sentences = within(analysis, sentences, budgets)
+    labelled = analysis.with_roles(_marked(analysis, sentences), work)
+    return replace(selection, analysis=labelled, sentences=sentences)
 
 
 def _marked(analysis: Analysis, sentences: Ints) -> Bools:
