@@ -24,7 +24,8 @@ class Job:
 
     `skipped` counts the files that were left out, and `reasons` is for the first of them.
     `losses` lists the edits that making `k` clusters would drop, if the job failed for that.
-    The app tells of a failure or of skipped files until the job is `dismissed`.
+    `notes` are what the user should know of its result, such as the seeds that were not found.
+    The app tells of a failure, skipped files or notes until the job is `dismissed`.
     """
 
     kind: Kind
@@ -39,6 +40,7 @@ class Job:
     message: str = ""
     skipped: int = 0
     reasons: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     k: int | None = None
     losses: list[str] = field(default_factory=list)
     dismissed: bool = False

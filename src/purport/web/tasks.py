@@ -1,6 +1,7 @@
 """The long work itself. Each function runs in a process of its own: see `processes`."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, nullcontext
 from dataclasses import asdict
 from itertools import islice
@@ -14,6 +15,8 @@ from purport import files
 from purport._runtime.progress import Progress
 from purport.collection.browse import headline
 from purport.errors import InputError, counted
+from purport.language.detection import collection_codes
+from purport.language.notes import added_note
 from purport.report.chart_data import excerpt
 from purport.web import wording
 
@@ -32,11 +35,12 @@ def preview(progress: Progress, folder: str, reading: dict, path: str | None) ->
     with _open(path) if path else nullcontext() as collection:
         try:
             found = _read(progress, folder, reading, collection)
-            shown = {
-                "text": found.text_columns,
-                "with_text": len(found.texts) - found.texts.count(None),
-                "overlap": None if collection is None else vars(collection.overlap(found)),
-            }
+            texts = [text for text in found.texts if text is not None]
+            shown: dict[str, Any] = {"text": found.text_columns, "with_text": len(texts)}
+            if collection is None:
+                shown["languages"] = collection_codes(texts)
+            else:
+                shown["overlap"] = vars(collection.overlap(found))
         except InputError as error:
             with _inside(folder):
                 found = files.preview(_inputs(), **reading)
@@ -66,19 +70,26 @@ def cluster(
     draft: str,
     vocabulary: str | None,
 ) -> dict[str, Any]:
-    source = _read(progress, folder, reading, None)
     if vocabulary is not None:
-        options["vocabulary"] = sorted(p for p in Path(vocabulary).rglob("*") if p.is_file())
+        options["vocabulary"] = _vocabularies(progress, vocabulary)
+    source = _read(progress, folder, reading, None)
     collection = purport.cluster(source, **options, progress=progress)
     progress("Saving", 0, 1)
     collection.save(draft)
-    return _result(source, f"{headline(collection)}.")
+    settings, notes = collection.settings, []
+    if unmet := collection.unmet_seeds:
+        notes.append(f"The documents do not bear out these subjects: {', '.join(unmet)}.")
+    if settings.masked:
+        names = excerpt(", ".join(settings.masked), PREVIEW_CHARACTERS)
+        notes.append(f"These words tell each row's {settings.across}, and were passed over: {names}")
+    return _result(source, f"{headline(collection)}.", notes=notes)
 
 
 def add(progress: Progress, folder: str, reading: dict, options: dict, path: str) -> dict[str, Any]:
     with _open(path) as collection:
         source = _read(progress, folder, reading, collection)
         added = collection.add(source, **options, progress=progress)
+        foreign = added_note(collection.settings, list(filter(None, source.texts)))
     blank = source.texts.count(None)
     counts = {"Replaced": added.replaced, "Already there": added.skipped, "With no text": blank}
     founded = ", ".join(each.name for each in added.new_clusters)
@@ -87,6 +98,7 @@ def add(progress: Progress, folder: str, reading: dict, options: dict, path: str
         f"Added {added.added:,} of {counted(len(added.ids), 'row' if blank else 'document')}.",
         *(f"{what}: {count:,}." for what, count in counts.items() if count),
         f"New clusters: {founded}." if founded else "No new cluster.",
+        notes=[foreign] if foreign else [],
     )
 
 
@@ -181,10 +193,10 @@ def report(progress: Progress, path: str, options: dict, within: list | None, co
         return html(collection, **options, title=title).encode()
 
 
-def _result(source: files.Source, *sentences: str) -> dict[str, Any]:
+def _result(source: files.Source, *sentences: str, notes: Sequence[str] = ()) -> dict[str, Any]:
     if count := len(source.skipped):
         sentences += (f"{counted(count, 'file')} {'was' if count == 1 else 'were'} left out.",)
-    return {"message": " ".join(sentences), **_skipped(source)}
+    return {"message": " ".join(sentences), "notes": list(notes), **_skipped(source)}
 
 
 def _skipped(found: files.Source | files.Preview) -> dict[str, Any]:
@@ -216,6 +228,21 @@ def _inside(folder: str) -> Iterator[None]:
             yield
     except FileNotFoundError as error:
         raise InputError("The upload was deleted while it was read. Send it again.") from error
+
+
+def _vocabularies(progress: Progress, folder: str) -> list[Path]:
+    """An upload's files. They are compiled and cached here, where errors name them as sent."""
+    from purport.vocabulary.reading import read
+
+    progress("Reading the vocabulary", 0, 1)
+    # Whole paths, since a relative one that starts with "~" would be taken for a home folder.
+    if not (paths := sorted(path for path in Path(folder).rglob("*") if path.is_file())):
+        raise InputError("The vocabulary's upload has no files. Send at least one.")
+    try:
+        read(paths)
+    except InputError as error:
+        raise type(error)(str(error).replace(f"{folder}{os.sep}", "")) from None
+    return paths
 
 
 def _only_file(what: str) -> Path:

@@ -5,13 +5,17 @@ One whose client closes the connection before its end changes nothing.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from anyio import from_thread
 from fastapi import APIRouter, Request
 from pydantic import Field
 
+from purport._runtime.progress import Progress
+from purport.clustering.detail import Detail
 from purport.collection import Collection
+from purport.errors import LossError
 from purport.web.registry import Opened
 from purport.web.routes.shapes import Body, Count
 from purport.web.state import LOCKED, Open, check_connected
@@ -32,6 +36,10 @@ class Merge(Body):
 class Split(Body):
     cluster: int
     k: Count = None
+
+
+class Level(Body):
+    detail: Detail
 
 
 class Members(Body):
@@ -55,11 +63,15 @@ class Step(Body):
 
 @dataclass(frozen=True)
 class Edited:
-    """What was done, the clusters that came of it, and the number of the edit."""
+    """What was done, the clusters that came of it, and the number of the edit.
+
+    `losses` tells of the names of yours that it set aside.
+    """
 
     summary: str
     clusters: list[int]
     number: int | None = None
+    losses: tuple[str, ...] = ()
 
 
 @router.post("/rename")
@@ -79,10 +91,19 @@ def merge(opened: Open, body: Merge, request: Request) -> Edited:
 def split(opened: Open, body: Split, request: Request) -> Edited:
     """The largest part keeps the cluster's id."""
     # It is too long for a transaction of ours, which would keep readers waiting.
-    parts = opened.collection.split(
-        body.cluster, body.k, progress=lambda *step: from_thread.run(check_connected, request)
-    )
+    parts = opened.collection.split(body.cluster, body.k, progress=_while_connected(request))
     return _edited(opened.collection, parts)
+
+
+@router.post("/detail")
+def set_detail(opened: Open, body: Level, request: Request) -> Edited:
+    """Move to a level of detail. A name that fits no cluster there comes back at its own level."""
+    collection = opened.collection
+    move = partial(collection.recluster, detail=body.detail, progress=_while_connected(request))
+    try:
+        return _edited(collection, move())
+    except LossError as error:
+        return replace(_edited(collection, move(force=True)), losses=tuple(error.losses))
 
 
 @router.post("/move")
@@ -115,6 +136,10 @@ def redo(opened: Open, request: Request, body: Step | None = None) -> Edited:
     with _cancellable(opened, request) as collection:
         edit = collection.redo(body.number if body else None)
     return Edited(f"Redone: {edit.summary}", [], edit.number)
+
+
+def _while_connected(request: Request) -> Progress:
+    return lambda *step: from_thread.run(check_connected, request)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from fastapi.responses import Response
 from pydantic import Field
 
 import purport
+from purport.clustering.detail import Detail
 from purport.collection import Overlap
 from purport.collection.units import UNITS
 from purport.settings import Settings
@@ -47,6 +48,7 @@ class NewCollection(ReadOptions):
     upload: str
     name: str = Field("", description="The file's name if left out.")
     k: Count = None
+    detail: Detail | None = Field(None, description="The level of detail, in place of `k`.")
     unit: str = Field("document", description=f"What is clustered: {', '.join(UNITS)}.")
     method: str = Settings.method
     algorithm: str = Settings.algorithm
@@ -85,6 +87,7 @@ class UploadPreview:
 
     `problem` says why no job could read the text, and `option` names the field at fault.
     `reasons` is for the first skipped files. `overlap` is with the collection, if one was named.
+    Otherwise `languages` has the codes of the texts' languages, the commonest first.
     """
 
     documents: int
@@ -95,6 +98,7 @@ class UploadPreview:
     skipped: int
     reasons: list[str]
     with_text: int | None = None
+    languages: tuple[str, ...] = ()
     overlap: Overlap | None = None
     problem: str | None = None
     option: str | None = None
@@ -172,7 +176,7 @@ async def cluster_upload(body: NewCollection, server: Server) -> Job:
 
 @router.post("/collections/{name}/documents", status_code=202)
 async def add_upload(to: Open, body: NewDocuments, server: Server) -> Job:
-    """Add an upload's documents. Those of a new theme become a new cluster."""
+    """Add an upload's documents. Those of a new subject become a new cluster."""
     job = Job("add", server.uploads.get(body.upload).title(), to.name, body.upload)
     options = {"options": body.model_dump(include={"replace", "repeats"})}
     return start_on_upload(server, job, body, lambda given: _change(server, job, given | options))

@@ -14,6 +14,7 @@ from purport.errors import CollectionError
 from purport.language import NAMES
 from purport.language.notes import language_note
 from purport.report import chart_data
+from purport.settings import AUTO
 from purport.vectors.methods import METHODS
 from purport.web import limits
 from purport.web.jobs import BACKGROUND
@@ -27,7 +28,10 @@ LATEST_EDITS = 20
 
 @dataclass(frozen=True)
 class ServerInfo:
-    """New collections are kept in `folder`. `opened` is the one that the server started on."""
+    """New collections are kept in `folder`. `opened` is the one that the server started on.
+
+    With an automatic encoder, the first documents that are not in English cause a download.
+    """
 
     version: str
     folder: str
@@ -36,6 +40,7 @@ class ServerInfo:
     algorithms: list[str]
     formats: list[str]
     languages: dict[str, str]
+    encoder_is_automatic: bool
     upload_bytes: int
     upload_files: int
 
@@ -59,6 +64,7 @@ class Overview(chart_data.Tree):
     `history` ends with the edit that undo takes back, and `undone` with the one that redo repeats.
     Where the `unit` is not "document", a document counts in the cluster of each of its passages.
     With a filter, the sizes and `with_text` are of the documents that pass it.
+    `detail` is the level that the clusters are at, unless a number was asked for.
     `note` says how a collection that is not in English was read.
     """
 
@@ -66,6 +72,7 @@ class Overview(chart_data.Tree):
     file: str
     revision: str
     unit: str
+    detail: str | None
     note: str | None
     columns: list[str]
     text_columns: list[str]
@@ -83,6 +90,7 @@ def about(server: Server) -> ServerInfo:
         algorithms=list(ALGORITHMS),
         formats=list(files.OUTPUT_FORMATS),
         languages=dict(NAMES),
+        encoder_is_automatic=server.encoder == AUTO,
         upload_bytes=limits.UPLOAD_BYTES,
         upload_files=limits.UPLOAD_FILES,
     )
@@ -108,6 +116,7 @@ def overview(opened: Open, chosen: Chosen) -> Overview:
             file=str(opened.path),
             revision=collection.revision,
             unit=collection.unit,
+            detail=collection.detail,
             note=language_note(collection.settings),
             columns=collection.columns,
             text_columns=collection.text_columns,

@@ -8,7 +8,6 @@ const ICONS = {
   undo: "M9 14L4 9l5-5M4 9h10a6 6 0 010 12h-3",
   redo: "M15 14l5-5-5-5M20 9H10a6 6 0 000 12h3",
   add: "M12 5v14M5 12h14",
-  less: "M5 12h14",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
   rename: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",

@@ -8,7 +8,8 @@ async function edit(collection, kind, body, signal) {
   const done = await post(inside(collection.name, `/${kind}`), body, signal);
   const [label, reverse] = kind === "undo" ? ["Redo this", "redo"] : ["Undo this", "undo"];
   const action = singleClick(() => step(collection, reverse, done.number));
-  toast(`${done.summary}.`, done.number != null && button(label, null, action));
+  const message = [`${done.summary}.`, ...done.losses].join(" ");
+  toast(message, done.number != null && button(label, null, action));
   return done;
 }
 
@@ -138,20 +139,33 @@ export async function newCluster(collection, members) {
   );
 }
 
+export const DETAILS = [
+  ["broad", "Broad"],
+  ["normal", "Normal"],
+  ["fine", "Fine"],
+];
+
+/** Buttons that move the collection between its levels of detail. */
+export function detailSwitch(collection) {
+  function level([detail, label]) {
+    const current = collection.detail === detail;
+    const action = () => current || edit(collection, "detail", { detail }).then(() => refresh());
+    return button(label, null, singleClick(action), { "aria-pressed": `${current}` });
+  }
+  return h("div.switch", { role: "group", "aria-label": "Detail" }, DETAILS.map(level));
+}
+
 export async function startRecluster(name, options) {
   const job = await post(inside(name, "/recluster"), options);
   go(page.job(job.id));
 }
 
-/** Suggest `factor` times as many clusters as there are. */
-export function recluster(collection, factor) {
+export function recluster(collection) {
   const now = collection.clusters.length;
-  const value =
-    Math.min((factor < 1 ? Math.floor : Math.ceil)(now * factor), collection.with_text) || 1;
   const hint = `There ${now === 1 ? "is" : "are"} ${number(now)} now. The text is not read again. Your names, merges and moves are kept where they can be, and you are asked before any is dropped.`;
   ask(
-    factor < 1 ? "Fewer clusters" : "More clusters",
-    field("Number of clusters", countInput({ value }), hint),
+    "Fewer or more clusters",
+    field("Number of clusters", countInput({ value: now }), hint),
     "Cluster again",
     (form) => startRecluster(collection.name, { k: countOf(form) }),
   );

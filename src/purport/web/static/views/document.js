@@ -202,7 +202,7 @@ function parts({ concepts, other_words, encoder, views, links }) {
     links.length > 0 &&
       h(
         "div",
-        h("h3", "Related words, from WordNet"),
+        h("h3", "Related words"),
         h(
           "ul.hint",
           links.map((link) => h("li", link)),

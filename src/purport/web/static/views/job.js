@@ -14,6 +14,7 @@ const DOING = {
 const titleOf = (job) => `${DOING[job.kind]} “${job.title}”`;
 const resultOf = (job) =>
   job.collection ? page.collection(job.collection) : page.codes(job.upload);
+const isNotable = (job) => job.state === "failed" || job.skipped > 0 || job.notes.length > 0;
 const dismiss = (job) => post(`jobs/${job.id}/dismiss`);
 
 /** Call `step` now and then, for as long as it says to and the node is on the page. */
@@ -25,7 +26,7 @@ async function poll(node, step) {
 export async function jobView(id) {
   const job = await get(`jobs/${id}`);
   if (job.state === "done") {
-    if (["add", "recluster"].includes(job.kind) && !job.skipped) toast(job.message);
+    if (["add", "recluster"].includes(job.kind) && !isNotable(job)) toast(job.message);
     return go(resultOf(job), true);
   }
   const back = job.collection ? page.collection(job.collection) : page.home();
@@ -85,7 +86,7 @@ function lossView({ collection, k, losses }, back) {
   );
 }
 
-/** How a job failed, or which files it left out. It stays, on every page, until it is dismissed. */
+/** How a job failed, which files it left out, or its notes. It stays, on every page, until it is dismissed. */
 function outcome(job) {
   const failed = job.state === "failed";
   const href = failed ? page.job(job.id) : resultOf(job);
@@ -96,6 +97,7 @@ function outcome(job) {
       "div",
       h("a.strong", { href }, `${titleOf(job)} ${failed ? "did not work" : "is done"}.`),
       ` ${job.message}`,
+      job.notes.map((note) => h("p", { dir: "auto" }, note)),
       job.skipped > 0 && leftOut(job),
     ),
     button("Dismiss", "close", () => dismiss(job).then(() => node.remove()), {
@@ -117,7 +119,7 @@ export function jobNotices(first, concerns) {
     const jobs = all.filter((job) => job.kind in DOING);
     for (const job of jobs) {
       const { id } = job;
-      const notable = !job.dismissed && (job.state === "failed" || job.skipped > 0);
+      const notable = !job.dismissed && isNotable(job);
       if (meters.has(id) && !isActive(job)) {
         if (!node.isConnected) return false;
         if (!notable)

@@ -2,7 +2,7 @@
 import { fill, h } from "../../shared/dom.js";
 import { inside } from "../api.js";
 import { button, complain, field, select, tick } from "../controls.js";
-import { countInput, countOf } from "../edits.js";
+import { countInput, countOf, DETAILS } from "../edits.js";
 import { upload } from "../sending.js";
 
 const UNITS = [
@@ -58,6 +58,29 @@ function attachment(label, name, kept, hint) {
   );
 }
 
+/** The choice of language, and a `note` on what follows from it. `found` takes the texts' own. */
+export function languageChoice(server, kept) {
+  const names = (codes) => new Intl.ListFormat("en").format(codes.map((code) => server.languages[code]));
+  const languages = [["auto", "Automatic"], ...Object.entries(server.languages).sort(BY_NAME)];
+  const chooser = select(languages, kept.language, { name: "language", onchange: () => found(own) });
+  const note = h("p.notice", { hidden: true });
+  let own = [];
+  function found(codes) {
+    own = codes;
+    chooser.options[0].text = own.length ? `Automatic: ${names(own)}` : "Automatic";
+    const read = chooser.value === "auto" ? own : [chooser.value];
+    note.hidden = read.every((code) => code === "en");
+    fill(
+      note,
+      `The texts will be read as ${names(read)}. `,
+      server.encoder_is_automatic &&
+        "That needs a model of about 480 MB, which is downloaded the first time. No document is sent. ",
+      "Roles and WordNet are for English, so “Who did what” will list typical sentences.",
+    );
+  }
+  return { field: field("Language", chooser), note, found };
+}
+
 /** Each task has its `fields`, the `label` of its button, and the `request` for a form's values. */
 export function tasksFor({ server, upload, to, kept, across }) {
   if (to)
@@ -72,7 +95,14 @@ export function tasksFor({ server, upload, to, kept, across }) {
     };
   const input = (name, attributes) =>
     h("input", { name, value: kept[name], autocomplete: "off", ...attributes });
-  const languages = [["auto", "Automatic"], ...Object.entries(server.languages).sort(BY_NAME)];
+  const count = field("Number of clusters", countInput({ value: kept.k, placeholder: null }));
+  function showCount() {
+    const box = count.querySelector("input");
+    count.hidden = box.disabled = !(box.required = !detail.value);
+  }
+  const levels = [...DETAILS, ["", "A set number"]];
+  const detail = select(levels, kept.detail ?? "normal", { name: "detail", onchange: showCount });
+  showCount();
   const themes = {
     choice: "Find the themes",
     label: "Find themes",
@@ -81,12 +111,13 @@ export function tasksFor({ server, upload, to, kept, across }) {
       h(
         "div.fields",
         field("Name", input("name", { value: kept.name ?? upload.title, maxlength: 60 })),
-        field("Number of clusters", countInput({ value: kept.k }), "You can change it later."),
+        field("Detail", detail, "How many clusters. You can change it later."),
         field(
           "What to group",
           select(UNITS, kept.unit, { name: "unit" }),
           "If a text can raise several subjects, choose its parts.",
         ),
+        count,
       ),
       h(
         "details",
@@ -116,11 +147,6 @@ export function tasksFor({ server, upload, to, kept, across }) {
         h("summary", "More options"),
         h(
           "div.fields",
-          field(
-            "Language",
-            select(languages, kept.language, { name: "language" }),
-            "Outside English, a model is downloaded once.",
-          ),
           field("Words to ignore", input("stop_words"), "Separated by spaces."),
           field("Method", select(server.methods, kept.method, { name: "method" })),
           field("Algorithm", select(server.algorithms, kept.algorithm, { name: "algorithm" })),
@@ -138,6 +164,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
         ),
         upload: upload.id,
         k: countOf(values),
+        detail: values.get("detail") || null,
         seeds: listed(values.get("seeds"), ","),
         across: values.get("across") || null,
         vocabulary: values.get("vocabulary") || null,
@@ -162,7 +189,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
       if (!values.get("codebook")) throw new Error("Choose the file of your code book.");
       return [
         `uploads/${upload.id}/codes`,
-        { codebook: values.get("codebook"), multi: values.has("multi") },
+        { codebook: values.get("codebook"), multi: values.has("multi"), language: values.get("language") },
       ];
     },
   };

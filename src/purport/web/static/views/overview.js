@@ -4,7 +4,7 @@ import { counted, h } from "../../shared/dom.js";
 import { documentMap, linkToMap } from "../../shared/map.js";
 import { get, go, inside, page } from "../api.js";
 import { button, card, heading, later } from "../controls.js";
-import { merge, recluster } from "../edits.js";
+import { detailSwitch, merge, recluster } from "../edits.js";
 import { stateOf } from "../memory.js";
 
 let kept = {};
@@ -44,12 +44,8 @@ export function overviewView(collection) {
     heading(
       name,
       lead,
-      button("Fewer clusters", "less", () => recluster(collection, 2 / 3), {
-        disabled: clusters.length < 2,
-      }),
-      button("More clusters", "add", () => recluster(collection, 3 / 2), {
-        disabled: with_text <= clusters.length,
-      }),
+      detailSwitch(collection),
+      button("Set the number", null, () => recluster(collection)),
       button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 }),
     ),
     collection.note && h("p.notice", collection.note),

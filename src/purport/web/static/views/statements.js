@@ -119,7 +119,8 @@ export function statementsView(collection, { who, did, what, denied, cluster }) 
       "What the documents say, however each words it",
       cluster && [", in ", clusterLink(collection, Number(cluster))],
     ]),
-    h(
+    collection.note && h("p.notice", collection.note),
+    !collection.note && h(
       "form.card.roles-form",
       { onsubmit },
       role("Who", "who", who, "bank"),

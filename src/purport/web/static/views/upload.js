@@ -2,7 +2,7 @@
 import { counted, fill, h } from "../../shared/dom.js";
 import { about, get, go, page, post, remove } from "../api.js";
 import { busy, button, field, heading, problem, select, tick } from "../controls.js";
-import { tasksFor } from "./options.js";
+import { languageChoice, tasksFor } from "./options.js";
 import { overlapCard, table } from "./sheet.js";
 
 export async function uploadView(id, { to }) {
@@ -21,6 +21,7 @@ export async function uploadView(id, { to }) {
   const columnChoice = (name, none) =>
     select([["", none], ...(kept[name] ? [kept[name]] : [])], kept[name], { name });
   const [ids, across] = [columnChoice("id", "Automatic"), columnChoice("across", "No column")];
+  const language = languageChoice(server, kept);
   const start = h("button.primary", { disabled: true });
   const readingOptions = h(
     "details",
@@ -78,7 +79,9 @@ export async function uploadView(id, { to }) {
           ids,
           to ? "The collection's own, if it has one." : "Without one, rows are numbered.",
         ),
+        !to && language.field,
       ),
+      language.note,
       readingOptions,
     ),
     !to &&
@@ -141,6 +144,7 @@ export async function uploadView(id, { to }) {
       return fill(shown, h("h2", "This cannot be read"), problem(found.message));
     }
     if (found.option && !["text", "id"].includes(found.option)) readingOptions.open = true;
+    language.found(found.languages);
     const focused = shown.contains(document.activeElement) && document.activeElement.value;
     const { id: idColumn, across: acrossColumn } = JSON.parse(sessionStorage.getItem(id));
     const others = found.columns.filter((name) => !found.text.includes(name));
