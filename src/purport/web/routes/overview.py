@@ -76,6 +76,7 @@ class Overview(chart_data.Tree):
     note: str | None
     columns: list[str]
     text_columns: list[str]
+    id_column: str | None
     history: list[Edit]
     undone: list[Edit]
 
@@ -120,6 +121,7 @@ def overview(opened: Open, chosen: Chosen) -> Overview:
             note=language_note(collection.settings),
             columns=collection.columns,
             text_columns=collection.text_columns,
+            id_column=collection.id_column,
             history=collection.history[-LATEST_EDITS:],
             undone=collection.undone[-LATEST_EDITS:],
         )

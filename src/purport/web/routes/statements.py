@@ -1,7 +1,7 @@
 """What the documents say, with the quotes that show it."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
@@ -71,6 +71,7 @@ def list_statements(
     did: Words = None,
     what: Words = None,
     denied: bool | None = None,
+    tone: Literal["negative", "neutral", "positive"] | None = None,
     n: Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)] = 20,
     text: Annotated[str | None, Query(description="Only the statement with this text.")] = None,
     start: Start = 0,
@@ -85,7 +86,7 @@ def list_statements(
     if chosen is not None:
         allowed = set(chosen)
         found = [replace(s, quotes=tuple(q for q in s.quotes if q.id in allowed)) for s in found]
-    found = [each for each in found if each.quotes and text in (None, each.text)]
+    found = [s for s in found if s.quotes and text in (None, s.text) and tone in (None, s.tone)]
     found.sort(key=lambda each: -len(each.quotes))
 
     def detail(each: library.Statement) -> StatementDetail:

@@ -233,8 +233,8 @@ export function ask(title, body, confirm, submit, kind = "primary") {
 export const nodeOf = (collection, id) =>
   [...collection.clusters, ...collection.themes].find((each) => each.id === id);
 
-export const otherColumns = ({ columns, text_columns }) =>
-  columns.filter((name) => !text_columns.includes(name));
+export const otherColumns = ({ columns, text_columns, id_column }) =>
+  columns.filter((name) => !text_columns.includes(name) && name !== id_column);
 
 export function clusterLink(collection, id) {
   const name = nodeOf(collection, id)?.name;

@@ -1,16 +1,21 @@
 // Documents that say the same thing in the same words, or nearly.
 import { counted, h, number } from "../../shared/dom.js";
 import { inside, page } from "../api.js";
-import { clusterLink, heading, pageNumber, pager } from "../controls.js";
+import { button, clusterLink, heading, pageNumber, pager } from "../controls.js";
 import { awaited } from "../progress.js";
 import { documentRow } from "../rows.js";
 
-const [PAGE, IDS] = [20, 12];
+const [PAGE, IDS, STEP] = [20, 12, 500];
 
 export function duplicatesView(collection, values) {
   const { name, filter } = collection;
   const current = pageNumber(values);
   const link = (id) => h("a", { href: page.document(name, id) }, id);
+  function rest(ids) {
+    const show = () => more.replaceWith(...ids.slice(0, STEP).map(link), ids.length > STEP ? rest(ids.slice(STEP)) : "");
+    const more = button(`and ${number(ids.length)} more`, null, show, { class: "link" });
+    return more;
+  }
   const group = ({ ids, wordings }) =>
     h(
       "section.card",
@@ -32,7 +37,7 @@ export function duplicatesView(collection, values) {
           "p.facts.ids",
           "All:",
           ids.slice(0, IDS).map(link),
-          ids.length > IDS && `and ${number(ids.length - IDS)} more`,
+          ids.length > IDS && rest(ids.slice(IDS)),
         ),
     );
   const draw = ({ total, documents, groups }) =>

@@ -7,7 +7,7 @@ import { card, heading } from "../controls.js";
 import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
-import { tone } from "./statements.js";
+import { toneBadge } from "./statements.js";
 import { choice } from "./trends.js";
 
 const [FIRST, STATEMENTS] = [5, 3];
@@ -37,8 +37,8 @@ export async function findingsView(collection, values) {
       ),
     );
   }
-  const said = ({ text, size, tone: word }) =>
-    h("li", h("span.count", number(size)), h("span", { dir: "auto" }, text), tone(word));
+  const said = ({ text, size, tone }) =>
+    h("li", h("span.count", number(size)), h("span", { dir: "auto" }, text), toneBadge(tone));
   const subject = (finding) =>
     line(finding, h("ul.told", finding.statements.slice(0, STATEMENTS).map(said)));
   const section = (title, findings, draw, none) =>

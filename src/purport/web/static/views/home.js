@@ -44,8 +44,8 @@ export async function homeView() {
   return h(
     "div.home",
     heading(
-      "Find the themes in your documents",
-      "Purport groups texts by what they mean, names the groups, and shows why.",
+      "Find the subjects in your documents",
+      "Purport groups texts by what they mean, and shows what they say and what is changing.",
     ),
     h(
       "section.drop",

@@ -6,7 +6,7 @@ import { startRecluster } from "../edits.js";
 import { isActive, meter, pause } from "../progress.js";
 
 const DOING = {
-  cluster: "Finding themes in",
+  cluster: "Clustering",
   add: "Adding",
   recluster: "Regrouping",
   classify: "Coding",

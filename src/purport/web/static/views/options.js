@@ -103,9 +103,9 @@ export function tasksFor({ server, upload, to, kept, across }) {
   const levels = [...DETAILS, ["", "A set number"]];
   const detail = select(levels, kept.detail ?? "normal", { name: "detail", onchange: showCount });
   showCount();
-  const themes = {
-    choice: "Find the themes",
-    label: "Find themes",
+  const cluster = {
+    choice: "Find the subjects",
+    label: "Find clusters",
     fields: h(
       "div.stack",
       h(
@@ -130,7 +130,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
             "Separated by commas. Each that the documents bear out becomes a cluster.",
           ),
           field(
-            "Find themes across",
+            "Cluster across",
             across,
             "A column, such as the brand, that should not decide the clusters.",
           ),
@@ -193,5 +193,5 @@ export function tasksFor({ server, upload, to, kept, across }) {
       ];
     },
   };
-  return { themes, code };
+  return { cluster, code };
 }

@@ -45,7 +45,7 @@ export function overviewView(collection) {
       name,
       lead,
       detailSwitch(collection),
-      button("Set the number", null, () => recluster(collection)),
+      button("Set number", null, () => recluster(collection)),
       button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 }),
     ),
     collection.note && h("p.notice", collection.note),

@@ -8,6 +8,9 @@ import { awaited } from "../progress.js";
 import { documentRow } from "../rows.js";
 
 const [MOST, QUOTES] = [200, 10];
+// Under a statement stands the first of this many quotes that is in other words.
+const TRIED = 3;
+const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const ROLE = /\b(who|did|what):\s*(?:"([^"]*)"|(\S+))/gi;
 
 /** The roles that a query such as `who:bank did:close denied` asks for, if it does. */
@@ -23,7 +26,7 @@ export function rolesIn(q) {
   );
 }
 
-export const tone = (word) => word !== "neutral" && h(`span.badge.${word}`, word);
+export const toneBadge = (word) => word !== "neutral" && h(`span.badge.${word}`, word);
 
 /** The statements that `asked` (a cluster, or roles) selects. `none` is said if there are none. */
 export function statementList(collection, asked, { first, none, lead }) {
@@ -66,10 +69,11 @@ export function statementList(collection, asked, { first, none, lead }) {
     }
     const label = [
       h("strong", { dir: "auto" }, text),
-      tone(statement.tone),
+      toneBadge(statement.tone),
       Number(asked.cluster) !== cluster && clusterLink(collection, cluster),
     ];
-    const below = h("q", { dir: "auto" }, statement.quotes[0].text);
+    const other = statement.quotes.find((each) => bare(each.text) !== bare(text));
+    const below = other && h("q", { dir: "auto" }, other.text);
     const node = h(
       "details.statement",
       { ontoggle, open: !!state[key] },
@@ -79,7 +83,7 @@ export function statementList(collection, asked, { first, none, lead }) {
     return h("li", node);
   }
 
-  return awaited(path, { ...values, n: MOST }, (found) => {
+  return awaited(path, { ...values, n: MOST, quotes: TRIED }, (found) => {
     const { statements, total } = found;
     if (!total) return h("p.hint", none);
     const draw = (each) => line(each, statements[0].size);
@@ -91,7 +95,7 @@ export function statementList(collection, asked, { first, none, lead }) {
   });
 }
 
-export function statementsView(collection, { who, did, what, denied, cluster }) {
+export function statementsView(collection, { who, did, what, denied, tone, cluster }) {
   const role = (label, name, value, example) =>
     field(
       label,
@@ -108,6 +112,7 @@ export function statementsView(collection, { who, did, what, denied, cluster }) 
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
     go(page.inside(collection.name, "statements", { ...Object.fromEntries(given), cluster }));
   }
+  const tones = [["", "Any"], ["negative", "Negative"], ["neutral", "Neutral"], ["positive", "Positive"]];
   const stances = [
     ["", "Either"],
     ["false", "Affirmed"],
@@ -127,6 +132,7 @@ export function statementsView(collection, { who, did, what, denied, cluster }) 
       role("Did", "did", did, "close"),
       role("What", "what", what, "account"),
       field("Said to be so?", select(stances, denied, { name: "denied" })),
+      field("Tone", select(tones, tone, { name: "tone" })),
       h("button.primary", "Find"),
       h(
         "p.hint",
@@ -137,7 +143,7 @@ export function statementsView(collection, { who, did, what, denied, cluster }) 
       "section.card",
       statementList(
         collection,
-        { who, did, what, denied, cluster },
+        { who, did, what, denied, tone, cluster },
         {
           first: 30,
           none: "No document says that. Try filling in fewer of the boxes.",

@@ -23,6 +23,7 @@ const PERIODS = [
   ["quarter", "Quarter"],
   ["year", "Year"],
 ];
+const VALUES = [["", "Commonest"], ["200", "Up to 200"]];
 const [SENTENCES, CHARTS] = [5, 24];
 
 /** A choice that is kept in the address. */
@@ -98,7 +99,7 @@ export async function trendsView(collection, values) {
 
 export async function groupsView(collection, values) {
   const { groups, dates } = await columnsOf(collection);
-  const { by: column = groups[0] ?? dates[0], of } = values;
+  const { by: column = groups[0] ?? dates[0], of, n } = values;
   const asked = { column, of, day_first: dayFirst.get() };
   const cellLink = (row, value) => linkTo(collection, row, { filter: narrowed(column, value) });
   const options = {
@@ -128,9 +129,10 @@ export async function groupsView(collection, values) {
       "What is special about each value of a column",
       choice("Count", "of", KINDS, of),
       choice("Column", "by", columns, column),
+      choice("Values", "n", VALUES, n),
     ),
     column
-      ? awaited(inside(collection.name, "/crosstab"), asked, draw)
+      ? awaited(inside(collection.name, "/crosstab"), { ...asked, n }, draw)
       : h("p.notice", "No column seems to have values that repeat, as a product or a region has."),
   );
 }
