@@ -14,11 +14,21 @@ from purport.web.app import create_app
 # Chromium otherwise calls home as it starts.
 QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync""".split()
+REGIONS = ["north", "south", "east", "west", "South "]
+LONG = "The parcel came late. " * 80 + "Inside it was a xylophone."
+TWO_DIRECTIONS = "Where is it?\n\nأين طلبي؟\n\nPlease answer me today, since the parcel is a gift."
 
 
 class Client(httpx.Client):
     def ok(self, method, path, **options):
         answer = self.request(method, path, **options)
+        assert answer.is_success, answer.text
+        return answer.json()
+
+    def awaited(self, path, **values):
+        """The answer to a request that may first start a job."""
+        while (answer := self.get(path, params=values)).status_code == 202:
+            assert self.finished(answer.json())["state"] == "done"
         assert answer.is_success, answer.text
         return answer.json()
 
@@ -42,6 +52,42 @@ def saved(tmp_path_factory, tickets_file):
     path = tmp_path_factory.mktemp("saved") / "tickets.purport"
     purport.cluster(files.read([tickets_file], id="id"), encoder=None).save(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def made(tmp_path_factory, tickets):
+    """Two more collections: `shop` has dates and groups, and `survey` is clustered by sentence.
+
+    In `shop`, cluster 1 comes only in the last quarter, and cluster 2 only from the north.
+    """
+    folder = tmp_path_factory.mktemp("made")
+    texts = [*tickets, *["Where is my parcel?"] * 5, LONG, TWO_DIRECTIONS]
+    labels = list(enumerate(purport.cluster(texts, 14, encoder=None).labels))
+    months = [10 + n % 3 if label == 1 else 1 + n % 12 for n, label in labels]
+    table = {
+        "day": [f"2025-{month:02}-{1 + n % 28:02}" for n, month in enumerate(months)],
+        "region": ["north" if label == 2 else REGIONS[n % 5] for n, label in labels],
+        "branch": [f"The Northern Mutual Savings Bank, branch {n % 50}" for n in range(len(texts))],
+    }
+    ids = [f"T-{n}" for n in range(len(texts))]
+    shop = purport.cluster(texts, 14, ids, encoder=None, table=table)
+    shop.statements()
+    shop.save(folder / "shop.purport")
+    answers = [f"{a} {b}" for a, b in zip(tickets[:40], tickets[40:80], strict=True)]
+    purport.cluster(answers, 6, encoder=None, unit="sentence").save(folder / "survey.purport")
+    return folder
+
+
+@pytest.fixture
+def shop(made, folder):
+    with purport.open(shutil.copy(made / "shop.purport", folder)) as collection:
+        yield collection
+
+
+@pytest.fixture
+def survey(made, folder):
+    with purport.open(shutil.copy(made / "survey.purport", folder)) as collection:
+        yield collection
 
 
 @pytest.fixture

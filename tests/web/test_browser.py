@@ -32,8 +32,9 @@ def test_from_the_example_to_a_search(page, client):
     page.goto(str(client.base_url))
     press(page, "Try the example")
     expect(page.get_by_role("checkbox", name="text", exact=True)).to_be_checked()
+    page.get_by_label("Detail").select_option(label="A set number")
     page.get_by_label("Number of clusters").fill("8")
-    press(page, "Find themes")
+    press(page, "Find clusters")
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.reload()
     expect(page.get_by_text("291 documents in 8 clusters")).to_be_visible()
@@ -71,7 +72,7 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     expect(page.locator("h1")).to_have_text("Mine")
     page.locator(".row input").first.check()
     press(page, "Move")
-    page.get_by_label("To the cluster").select_option(index=1)
+    page.get_by_role("radio").first.check()
     confirm(page, "Move")
     press(page, "Merge")
     press(page.get_by_role("dialog"), "Merge")
@@ -80,7 +81,7 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     confirm(page, "Merge")
     press(page, "Split")
     confirm(page, "Split")
-    press(page, "Fewer clusters")
+    press(page, "Set number")
     page.get_by_label("Number of clusters").fill("3")
     confirm(page, "Cluster again")
     press(page, "Cluster again anyway")
@@ -96,8 +97,10 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     press(page, "Add documents")
     expect(page.get_by_text(re.compile("^292 documents in"))).to_be_visible()
     press(page, "Download")
+    page.get_by_role("button", name=re.compile("^Table")).click()
+    page.get_by_label("Format").select_option("csv")
     with page.expect_download() as download:
-        press(page, "CSV")
+        confirm(page, "Download")
     assert download.value.suggested_filename == "tickets-clusters.csv"
     assert b"9001,My card was declined again" in download.value.path().read_bytes()
     with purport.open(folder / "tickets.purport") as collection:
@@ -128,11 +131,11 @@ def test_a_folder_a_drop_and_a_cancelled_job(page, client, tmp_path):
     }""")
     page.dispatch_event("body", "drop", {"dataTransfer": dropped})
     expect(page.get_by_text("Tick the column that holds the text.")).to_be_visible()
-    expect(page.get_by_role("button", name="Find themes")).to_be_disabled()
+    expect(page.get_by_role("button", name="Find clusters")).to_be_disabled()
     page.get_by_role("checkbox", name="told").check()
     # Other work keeps the new job waiting for long enough to cancel it.
     ahead = [client.ok("POST", "/api/collections/tickets/recluster", json={}) for _ in range(7)]
-    press(page, "Find themes")
+    press(page, "Find clusters")
     expect(page.get_by_role("progressbar")).to_be_visible()
     press(page, "Cancel")
     expect(page.locator("h1")).to_have_text("Cancelled")
@@ -149,11 +152,11 @@ def test_a_doubtful_first_row_is_asked_about(page, client, tmp_path):
         press(page, "Choose files")
     chooser.value.set_files(tmp_path / "a.csv")
     expect(page.get_by_text("whether row 1 is a header")).to_be_visible()
-    expect(page.get_by_role("button", name="Find themes")).to_be_disabled()
+    expect(page.get_by_role("button", name="Find clusters")).to_be_disabled()
     page.get_by_label("Header row").fill("0")
     page.keyboard.press("Tab")
     expect(page.get_by_role("cell", name="Thanks")).to_be_visible()
-    expect(page.get_by_role("button", name="Find themes")).to_be_enabled()
+    expect(page.get_by_role("button", name="Find clusters")).to_be_enabled()
 
 
 def test_text_stays_text_everywhere(page, client, folder, tmp_path):
@@ -178,7 +181,7 @@ def test_text_stays_text_everywhere(page, client, folder, tmp_path):
     expect(page.locator(".prose")).to_have_text(texts[0])
     assert any("Cats" in each for each in page.locator(".prose mark").all_text_contents())
     check()
-    page.get_by_role("searchbox").fill(HOSTILE)
+    page.get_by_role("searchbox", name="Search").fill(HOSTILE)
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(f"“{HOSTILE}”")
     check()

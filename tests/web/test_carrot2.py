@@ -169,3 +169,18 @@ def test_the_language_decides_the_function_words(client):
 
     assert sorted(labels(grouped("German").json()["clusters"])) == ["Paket", "Rechnung"]
     assert grouped("Klingon").status_code == 400
+
+
+def test_the_language_takes_effect_and_only_listed_ones_are_taken(client):
+    openings = ("dass er allerdings auch", "weil sie jedoch nicht")
+    texts = [f"{words} {noun}" for noun in ("Katze", "Fahrrad") for words in openings] * 2
+
+    def ask(language):
+        body = {"language": language, "documents": [{"title": text} for text in texts]}
+        return client.post("/service/cluster", json=body | {"parameters": {"clusterCount": 2}})
+
+    listed = client.ok("GET", "/service/list")["algorithms"]["Lingo"]
+    assert {"German", "Chinese-Simplified"} <= set(listed)
+    assert sorted(labels(ask("German").json()["clusters"])) == ["Fahrrad", "Katze"]
+    assert "Katze" not in labels(ask("English").json()["clusters"])
+    assert ask("Klingon").status_code == 400

@@ -19,6 +19,7 @@ import purport
 from purport.collection import Collection
 from purport.errors import CollectionError
 from purport.report import chart_data
+from purport.report.map_layout import MapLayout
 from purport.web.scratch import Scratch
 
 SUFFIX = ".purport"
@@ -39,12 +40,13 @@ class Opened:
     inode: int
     _revision: str = ""
     _places: bytes = b""
+    _layout: MapLayout = field(default_factory=MapLayout)
     _map: dict[str, list] = field(default_factory=dict)
     _mapping: threading.Lock = field(default_factory=threading.Lock)
     _results: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def map(self) -> dict[str, list]:
-        """The map, which is laid out again only when documents have changed places."""
+        """The map. When documents have changed places, it is laid out again from the last one."""
         with self._mapping:
             with self.collection.unchanged():
                 if (revision := self.collection.revision) == self._revision:
@@ -54,7 +56,8 @@ class Opened:
                 moved = mark != self._places
                 points = self.collection.points(chart_data.MOST_POINTS) if moved else None
             if points is not None:
-                self._map = vars(chart_data.map_of(points)) | {"ids": list(map(str, points.ids))}
+                drawn = chart_data.map_of(points, self._layout)
+                self._map = vars(drawn) | {"ids": list(map(str, points.ids))}
             self._revision, self._places = revision, mark
             return self._map
 

@@ -81,7 +81,9 @@ def cluster(
         notes.append(f"The documents do not bear out these subjects: {', '.join(unmet)}.")
     if settings.masked:
         names = excerpt(", ".join(settings.masked), PREVIEW_CHARACTERS)
-        notes.append(f"These words tell each row's {settings.across}, and were passed over: {names}")
+        notes.append(
+            f"These words tell each row's {settings.across}, and were passed over: {names}"
+        )
     return _result(source, f"{headline(collection)}.", notes=notes)
 
 
@@ -120,7 +122,7 @@ def classify(
     source = _read(progress, folder, reading, None)
     found = predict(source.texts, book.labels, book.examples, **options, progress=progress)
     alike = {name: options[name] for name in ("encoder", "language")}
-    suggested = suggest_codes(found.unmatched, **alike, progress=progress)
+    suggested = suggest_codes(found.unmatched, found.matched, **alike, progress=progress)
     examples: dict[object, list[str]] = {}
     for row in np.argsort(-found.scores, kind="stable").tolist():
         label = found.labels[row]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -98,7 +98,7 @@ class UploadPreview:
     skipped: int
     reasons: list[str]
     with_text: int | None = None
-    languages: tuple[str, ...] = ()
+    languages: list[str] = field(default_factory=list)
     overlap: Overlap | None = None
     problem: str | None = None
     option: str | None = None

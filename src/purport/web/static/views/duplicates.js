@@ -12,7 +12,11 @@ export function duplicatesView(collection, values) {
   const current = pageNumber(values);
   const link = (id) => h("a", { href: page.document(name, id) }, id);
   function rest(ids) {
-    const show = () => more.replaceWith(...ids.slice(0, STEP).map(link), ids.length > STEP ? rest(ids.slice(STEP)) : "");
+    const show = () =>
+      more.replaceWith(
+        ...ids.slice(0, STEP).map(link),
+        ids.length > STEP ? rest(ids.slice(STEP)) : "",
+      );
     const more = button(`and ${number(ids.length)} more`, null, show, { class: "link" });
     return more;
   }

@@ -60,9 +60,13 @@ function attachment(label, name, kept, hint) {
 
 /** The choice of language, and a `note` on what follows from it. `found` takes the texts' own. */
 export function languageChoice(server, kept) {
-  const names = (codes) => new Intl.ListFormat("en").format(codes.map((code) => server.languages[code]));
+  const names = (codes) =>
+    new Intl.ListFormat("en").format(codes.map((code) => server.languages[code]));
   const languages = [["auto", "Automatic"], ...Object.entries(server.languages).sort(BY_NAME)];
-  const chooser = select(languages, kept.language, { name: "language", onchange: () => found(own) });
+  const chooser = select(languages, kept.language, {
+    name: "language",
+    onchange: () => found(own),
+  });
   const note = h("p.notice", { hidden: true });
   let own = [];
   function found(codes) {
@@ -189,7 +193,11 @@ export function tasksFor({ server, upload, to, kept, across }) {
       if (!values.get("codebook")) throw new Error("Choose the file of your code book.");
       return [
         `uploads/${upload.id}/codes`,
-        { codebook: values.get("codebook"), multi: values.has("multi"), language: values.get("language") },
+        {
+          codebook: values.get("codebook"),
+          multi: values.has("multi"),
+          language: values.get("language"),
+        },
       ];
     },
   };

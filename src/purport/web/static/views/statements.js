@@ -112,7 +112,12 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
     go(page.inside(collection.name, "statements", { ...Object.fromEntries(given), cluster }));
   }
-  const tones = [["", "Any"], ["negative", "Negative"], ["neutral", "Neutral"], ["positive", "Positive"]];
+  const tones = [
+    ["", "Any"],
+    ["negative", "Negative"],
+    ["neutral", "Neutral"],
+    ["positive", "Positive"],
+  ];
   const stances = [
     ["", "Either"],
     ["false", "Affirmed"],
@@ -125,20 +130,21 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
       cluster && [", in ", clusterLink(collection, Number(cluster))],
     ]),
     collection.note && h("p.notice", collection.note),
-    !collection.note && h(
-      "form.card.roles-form",
-      { onsubmit },
-      role("Who", "who", who, "bank"),
-      role("Did", "did", did, "close"),
-      role("What", "what", what, "account"),
-      field("Said to be so?", select(stances, denied, { name: "denied" })),
-      field("Tone", select(tones, tone, { name: "tone" })),
-      h("button.primary", "Find"),
+    !collection.note &&
       h(
-        "p.hint",
-        "Fill in any of them. A word finds its synonyms and kinds too: “vehicle” finds “car”.",
+        "form.card.roles-form",
+        { onsubmit },
+        role("Who", "who", who, "bank"),
+        role("Did", "did", did, "close"),
+        role("What", "what", what, "account"),
+        field("Said to be so?", select(stances, denied, { name: "denied" })),
+        field("Tone", select(tones, tone, { name: "tone" })),
+        h("button.primary", "Find"),
+        h(
+          "p.hint",
+          "Fill in any of them. A word finds its synonyms and kinds too: “vehicle” finds “car”.",
+        ),
       ),
-    ),
     h(
       "section.card",
       statementList(

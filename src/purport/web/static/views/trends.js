@@ -23,7 +23,10 @@ const PERIODS = [
   ["quarter", "Quarter"],
   ["year", "Year"],
 ];
-const VALUES = [["", "Commonest"], ["200", "Up to 200"]];
+const VALUES = [
+  ["", "Commonest"],
+  ["200", "Up to 200"],
+];
 const [SENTENCES, CHARTS] = [5, 24];
 
 /** A choice that is kept in the address. */
