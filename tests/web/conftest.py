@@ -1,3 +1,4 @@
+import random
 import shutil
 import threading
 import time
@@ -62,11 +63,10 @@ def made(tmp_path_factory, tickets):
     """
     folder = tmp_path_factory.mktemp("made")
     texts = [*tickets, *["Where is my parcel?"] * 5, LONG, TWO_DIRECTIONS]
-    labels = list(enumerate(purport.cluster(texts, 14, encoder=None).labels))
-    months = [10 + n % 3 if label == 1 else 1 + n % 12 for n, label in labels]
+    labels, choose = purport.cluster(texts, 14, encoder=None).labels, random.Random(0).randint
     table = {
-        "day": [f"2025-{month:02}-{1 + n % 28:02}" for n, month in enumerate(months)],
-        "region": ["north" if label == 2 else REGIONS[n % 5] for n, label in labels],
+        "day": [f"2025-{choose(10 if n == 1 else 1, 12):02}-{choose(10, 28)}" for n in labels],
+        "region": [REGIONS[choose(0, 0 if n == 2 else 4)] for n in labels],
         "branch": [f"The Northern Mutual Savings Bank, branch {n % 50}" for n in range(len(texts))],
     }
     ids = [f"T-{n}" for n in range(len(texts))]

@@ -48,7 +48,9 @@ def test_statements_lead_to_quotes_and_the_search_box_asks_who_did_what(page, cl
     page.locator(".statement summary").first.click()
     page.locator(".statement a.text").first.click()
     id, start, end = first.quotes[0]
-    expect(page.locator("mark.found")).to_have_text(shop.document(id).text[start:end])
+    expect(page.locator("mark.found").first).to_be_visible()
+    marked = "".join(page.locator("mark.found").all_text_contents())
+    assert marked == shop.document(id).text[start:end]
     page.go_back()
     expect(page.locator(".statement[open] .row")).to_have_count(min(first.size, 10))
     search(page, "what:parcel denied")
@@ -141,7 +143,7 @@ def test_search_and_documents_on_a_phone(page, client, shop):
     expect(page.locator("mark.found")).to_be_in_viewport()
 
     search(page, last := shop.ids[-1])
-    page.locator("a.text").first.click()
+    page.locator(".card", has_text="The document with this id").locator("a.text").click()
     expect(page.locator(".prose")).to_contain_text("Where is it?")
     indents = page.locator(".prose").evaluate(INDENTS)
     assert indents["latin"] < 0.1 and indents["other"] > 0.5
@@ -175,7 +177,8 @@ def test_from_a_new_cluster_to_next_months_codes(page, client, shop, tmp_path):
     page.goto(f"{client.base_url}#/c/shop/search?q=xylophone")
     page.locator(".row input").first.check()
     press(page, "New cluster")
-    page.keyboard.type("Instruments\n")
+    page.get_by_role("dialog").get_by_label("Name").fill("Instruments")
+    page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Instruments")
     press(page, "Download")
     page.get_by_role("button", name=re.compile("^Code book")).click()
@@ -213,13 +216,14 @@ def test_the_preview_takes_a_language_a_unit_seeds_and_a_vocabulary(page, client
     page.get_by_label("What to group").select_option("sentence")
     page.get_by_label("Detail").select_option("fine")
     page.get_by_text("Use what you know").click()
-    page.get_by_label("Subjects that you expect").fill("Vulkane")
+    page.get_by_label("Subjects that you expect").fill("Rechnung")
     page.get_by_label("Cluster across").select_option("shop")
     page.get_by_label("Vocabulary", exact=True).set_input_files(tmp_path / "terms.csv")
     expect(page.get_by_text("terms.csv")).to_be_visible()
     press(page, "Find clusters")
-    expect(page.get_by_role("alert")).to_contain_text("do not bear out these subjects: Vulkane")
+    expect(page.get_by_role("alert")).to_contain_text("These words tell each row's shop")
     with purport.open(folder / "post.purport") as made:
         assert (made.unit, made.detail) == ("sentence", "fine")
         assert (made.settings.language, made.settings.across) == ("de", "shop")
+        assert made.settings.seeds == ("Rechnung",)
         assert made.search("Sendung", 1)[0].matched

@@ -213,12 +213,15 @@ export function ask(title, body, confirm, submit, kind = "primary") {
       else refresh(); // which shows the truth if the change ended in that very moment
     }
   }
+  // Enter in a list's filter must not confirm the change.
+  const onkeydown = (event) =>
+    event.key === "Enter" && event.target.type === "search" && event.preventDefault();
   const dialog = h(
     "dialog",
     { "aria-labelledby": "asking", onclose: () => (stop.abort(), dialog.remove()) },
     h(
       "form",
-      { onsubmit },
+      { onsubmit, onkeydown },
       h("h2", { id: "asking" }, title),
       body,
       failure,
