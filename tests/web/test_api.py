@@ -108,7 +108,10 @@ def test_a_breakdown_sums_the_rare_values(client):
 
 
 def test_each_edit_reaches_the_file_and_can_be_undone(client, folder):
-    before = client.ok("GET", TICKETS)["clusters"], client.ok("GET", f"{TICKETS}/map")
+    def state():
+        return [client.ok("GET", TICKETS + path)["clusters"] for path in ("", "/map")]
+
+    before = state()
     client.ok("POST", f"{TICKETS}/rename", json={"cluster": 0, "name": "Mine"})
     client.ok("POST", f"{TICKETS}/merge", json={"clusters": [1, 2]})
     parts = client.ok("POST", f"{TICKETS}/split", json={"cluster": 3, "k": 2})["clusters"]
@@ -121,7 +124,7 @@ def test_each_edit_reaches_the_file_and_can_be_undone(client, folder):
     assert kinds == ["rename", "merge", "split", "move", "recluster"]
     for _ in kinds:
         client.ok("POST", f"{TICKETS}/undo")
-    assert (client.ok("GET", TICKETS)["clusters"], client.ok("GET", f"{TICKETS}/map")) == before
+    assert state() == before
 
 
 def test_no_edit_is_lost_while_a_job_changes_the_same_collection(client, folder):

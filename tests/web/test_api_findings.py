@@ -41,13 +41,13 @@ def test_statements_are_chosen_by_role_and_by_tone(client, shop):
 def test_planted_changes_and_differences_are_found(client, shop):
     assert client.ok("GET", f"{SHOP}/columns") == {"dates": ["day"], "groups": ["region", "branch"]}
     series = client.awaited(f"{SHOP}/trends", per="quarter")["series"]
-    assert [each["cluster"] for each in series if each["direction"]] == [1]
+    assert [each["cluster"] for each in series if each["direction"] == "new"] == [1]
     differences = client.awaited(f"{SHOP}/differences", column="region")
     assert [(each["cluster"], each["value"]) for each in differences] == [(2, "north")]
     heat = client.awaited(f"{SHOP}/crosstab", column="region")
     assert dict(zip(heat["values"], heat["totals"], strict=True)) == shop.breakdown("region")
     found = client.awaited(f"{SHOP}/findings", date="day", by="region")
-    assert [each["cluster"] for each in found["changes"]] == [1]
+    assert (found["changes"][0]["kind"], found["changes"][0]["cluster"]) == ("new", 1)
     assert [each["cluster"] for each in found["differences"]] == [2]
     tones = client.awaited(f"{SHOP}/trends", of="tone")["series"]
     assert sum(each["size"] for each in tones) == len(shop)

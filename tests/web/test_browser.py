@@ -92,7 +92,7 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     (tmp_path / "later.csv").write_text("id,text\n9001,My card was declined again\n")
     press(page, "Add")
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name=re.compile("^Files")).click()
+        page.get_by_role("button", name=re.compile("^Files Such")).click()
     chooser.value.set_files(tmp_path / "later.csv")
     press(page, "Add documents")
     expect(page.get_by_text(re.compile("^292 documents in"))).to_be_visible()

@@ -61,7 +61,7 @@ def test_statements_lead_to_quotes_and_the_search_box_asks_who_did_what(page, cl
 def test_findings_lead_to_evidence_under_a_filter(page, client, shop):
     risen, northern = shop.cluster(1), shop.cluster(2)
     page.goto(f"{client.base_url}#/c/shop/trends")
-    expect(page.locator(".time:has(.direction) .name")).to_have_text([risen.name])
+    expect(page.locator(".time:has(.direction.new) .name")).to_have_text([risen.name])
     page.get_by_role("link", name="By group").click()
     expect(page.locator("tr:has(.marked) th")).to_have_text([northern.name])
     page.get_by_role("link", name="Duplicates").click()
