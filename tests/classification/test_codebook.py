@@ -22,6 +22,11 @@ def test_a_book_as_a_spreadsheet_saves_it(tmp_path):
     )
 
 
+def test_a_code_typed_in_several_ways_is_one(tmp_path):
+    book = read(tmp_path, "code,example\ncafé,a\ncafe\u0301,b\nCafé.,c\n\uff43afé,d\n")
+    assert book.examples == (list("abcd"), ["café"] * 4)
+
+
 def test_a_book_of_codes_alone(tmp_path):
     assert read(tmp_path, "code\nprice\nlate delivery\n").labels == {
         "price": None,

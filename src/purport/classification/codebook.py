@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from purport.classification.classes import is_opaque
 from purport.errors import InputError
@@ -94,13 +95,15 @@ class Codebook:
             )
             if written:
                 code = " ".join(written[0].split())
-                code = spellings.setdefault(code.casefold(), code)
+                code = spellings.setdefault(normalize("NFKC", code).casefold().rstrip("."), code)
                 first_rows.setdefault(code, number)
             elif not (described or shown):
                 continue
             elif code is None or (described and descriptions[code]):
+                start = printable([*described, *shown][0][:40])
                 raise InputError(
-                    f"Row {number} of the code book has no code. Write one in, or delete the row."
+                    f"Row {number} of the code book has no code for “{start}”. "
+                    "Write one in, or delete the row."
                 )
             descriptions.setdefault(code, []).extend(described)
             texts += shown
