@@ -89,6 +89,9 @@ def test_the_commands_follow_passages(run, tmp_path):
     assert {each["passage"] for each in shown} in (set(PARCELS), set(LOGINS))
     placed = json.loads(run("assign", "x.purport", "in.csv", "--json").stdout)["documents"]
     assert [each["clusters"] for each in placed] == out.columns["clusters"]
+    for command in (["assign", "-o", "placed.csv"], ["add", "--repeats", "keep"]):
+        said = run(command[0], "x.purport", "in.csv", *command[1:]).stdout
+        assert all(f"{len(BOTH)} in {cluster}." in said for cluster in (0, 1))
 
 
 def test_a_cluster_made_by_hand_is_followed_and_kept(collection, garden):

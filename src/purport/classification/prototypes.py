@@ -43,8 +43,8 @@ class Prototypes:
         rows = slice(len(shares))
         weights = sparse.csr_array(shares.T) @ seen.weights[rows]
         lengths = np.sqrt(weights.power(2).sum(axis=1)).clip(1e-12)
-        means = (unit(shares.T @ each[rows]) for each in (seen.sentences, seen.words))
-        return cls(*means, sparse.diags_array(1 / lengths) @ weights)
+        sentences, words = (unit(shares.T @ each[rows]) for each in (seen.sentences, seen.words))
+        return cls(sentences, words, sparse.diags_array(1 / lengths) @ weights)
 
     def similarity(self, seen: Features) -> Floats:
         """Of each row to each class, from -1 to 1, by the kinds of feature that the row has."""
@@ -53,8 +53,8 @@ class Prototypes:
             + WORD_VECTORS * seen.words @ self.words.T
             + EXACT_WORDS * (seen.weights @ self.weights.T).toarray()
         )
-        most = seen.sentences.any(axis=1) + WORD_VECTORS * seen.words.any(axis=1) + EXACT_WORDS
-        return (parts / most[:, None]).astype(np.float32)
+        encoded, worded = (each.any(axis=1, keepdims=True) for each in (seen.sentences, seen.words))
+        return (parts / (encoded + WORD_VECTORS * worded + EXACT_WORDS)).astype(np.float32)
 
 
 def standardised(similarity: Floats) -> Floats:

@@ -14,7 +14,7 @@ from purport.collection import across, assign, browse, layout, remove, supplied
 from purport.collection.browse import Cluster
 from purport.collection.describe import described, rest
 from purport.collection.overlap import Overlap, Pairing, pair
-from purport.collection.rows import Rows
+from purport.collection.rows import Rows, clusters_by_row
 from purport.collection.units import Units
 from purport.concepts.distinct import Distinct, distinct
 from purport.concepts.non_answers import NO_ANSWER, are_non_answers
@@ -36,6 +36,8 @@ class Added:
     ----------
     ids, labels, scores
         An item for each row given. A row that was there already has that document's.
+    clusters : list of list of int
+        All of each row's clusters, which may be several where passages are clustered.
     added, replaced, skipped : int
         The rows that are new, that updated a document, and that were there already.
     new_clusters : list of Cluster
@@ -49,6 +51,7 @@ class Added:
     replaced: int
     skipped: int
     new_clusters: list[Cluster]
+    clusters: list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,7 @@ def add(
             replaced=replaced,
             skipped=len(positions) - added - replaced,
             new_clusters=browse.summaries(db, founded),
+            clusters=clusters_by_row(members, len(main)),
         )
 
 

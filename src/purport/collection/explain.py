@@ -225,7 +225,8 @@ def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Expla
         reasons = [side.reason(at, float(side.credits[at])) for at in best]
         links = _links(settings, side, [node.name, *node.concepts], _words(node.concepts))
         scores = zip(ids, (unit(sums) @ vector).tolist(), strict=True)
-        rivals = [Rival(at, nodes[at].name, score) for at, score in scores if at != node.id]
+        passed = (node.id, clusters.no_answer(db))
+        rivals = [Rival(at, nodes[at].name, score) for at, score in scores if at not in passed]
         runner_up = max(rivals, key=lambda rival: rival.score, default=None)
         near = vectors.neighbours(db, vector[None], VOTERS + 1)[0][0]
         votes = texts.places(db, near[(near >= 0) & (near != number)][:VOTERS])["cluster"]

@@ -117,13 +117,19 @@ def with_results(table: Table, labels: Ints, scores: Floats, names: Mapping[int,
     )
 
 
+def clusters_by_row(members: np.ndarray, rows: int) -> list[list[int]]:
+    """Each row's clusters, once each, in the text's order."""
+    own: list[dict[int, None]] = [{} for _ in range(rows)]
+    for row, cluster in members[["row", "cluster"]][members["cluster"] >= 0].tolist():
+        own[row][cluster] = None
+    return list(map(list, own))
+
+
 def with_memberships(
     table: Table, members: np.ndarray, names: Mapping[int, str], joined: bool, wide: bool
 ) -> Table:
     """With `clusters`, each row's names in the text's order, and a 0 or 1 column for each."""
-    own: list[dict[int, None]] = [{} for _ in range(len(table))]
-    for row, cluster in members[["row", "cluster"]][members["cluster"] >= 0].tolist():
-        own[row][cluster] = None
+    own = clusters_by_row(members, len(table))
     if joined:
         cells = ("; ".join(map(names.__getitem__, each)) or None for each in own)
         table = table.with_columns({"clusters": cells})

@@ -1,7 +1,9 @@
 """`purport assign`, `add` and `remove`: documents that come later, and those that must go."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
@@ -11,7 +13,7 @@ from purport.cli.output import note, progress_shown, say, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport._runtime.arrays import Floats, Ints
+    from purport.collection.add import Added
 
 app = Typer()
 
@@ -48,7 +50,10 @@ def assign(
         return
     say(f"{counted(len(rows), 'document')}{collections.origin(source)}")
     if output:
-        _say_counts(found["cluster"], names)
+        read = cache(partial(_ids_in, names))
+        _say_counts(
+            (read(r["clusters"]) if "clusters" in r else [r["cluster"]] for r in rows), names
+        )
         return
     for row, text in zip(rows, source.texts, strict=True):
         if text is None or row["cluster"] is None:
@@ -81,7 +86,7 @@ def add(
             added = collection.add(source, replace=replace, repeats=repeats, progress=progress)
         if foreign := added_note(collection.settings, list(filter(None, source.texts))):
             note(foreign)
-        names = {each.id: each.name for each in collection.clusters}
+        names, unit = {each.id: each.name for each in collection.clusters}, collection.unit
     if json:
         say_json(
             {
@@ -89,7 +94,7 @@ def add(
                 "replaced": added.replaced,
                 "skipped": added.skipped,
                 "new_clusters": [asdict(each) for each in added.new_clusters],
-                "documents": _rows(added.ids, added.labels, added.scores, names),
+                "documents": _rows(added, names, unit),
             }
         )
         return
@@ -101,7 +106,7 @@ def add(
     if added.added or added.replaced:
         if added.skipped:
             say(f"All {len(added.labels):,} are placed as follows.")
-        _say_counts([None if at < 0 else at for at in added.labels.tolist()], names)
+        _say_counts(added.clusters, names)
         say()
         found = len(added.new_clusters)
         say(f"{counted(found, 'new cluster')}:" if found else "No new cluster.")
@@ -123,17 +128,27 @@ def remove(
         say(f"Removed {counted(count, 'document')}.")
 
 
-def _rows(
-    ids: Any, labels: "Ints", scores: "Floats", names: dict[int, str]
-) -> list[dict[str, Any]]:
+def _rows(added: "Added", names: dict[int, str], unit: str) -> list[dict[str, Any]]:
     from purport.collection.rows import with_results
-    from purport.files import Table
+    from purport.files.table import JOINER, Table
 
-    return list(with_results(Table({"id": list(ids)}), labels, scores, names).rows())
+    table = with_results(Table({"id": list(added.ids)}), added.labels, added.scores, names)
+    if unit != "document":
+        cells = (JOINER.join(map(names.__getitem__, each)) or None for each in added.clusters)
+        table = table.with_columns({"clusters": cells})
+    return list(table.rows())
 
 
-def _say_counts(labels: list[Any], names: dict[int, str]) -> None:
+def _ids_in(names: dict[int, str], cell: str | None) -> list[int]:
+    """The clusters that a cell of `clusters` names."""
+    from purport.files.table import JOINER
+
+    return [id for id in names if JOINER + names[id] + JOINER in JOINER + (cell or "") + JOINER]
+
+
+def _say_counts(clusters: Iterable[list[Any]], names: dict[int, str]) -> None:
     say()
+    labels = (label for each in clusters for label in each or [None])
     for label, count in Counter(labels).most_common():
         say(
             f"{count:>7,} "
