@@ -93,6 +93,7 @@ def test_names_moves_and_merges_survive_fewer_clusters_and_then_more(source):
             if parts := [part for part in name.split(" & ") if part in named]:
                 assert len(ids & set().union(*map(named.get, parts))) >= 2 / 3 * len(ids)
                 shown += parts
+        shown += [theme.name for theme in collection.themes if theme.name in named]
         assert sorted(shown) == sorted(named)
         assert collection.document(moved).cluster == collection.document(beside).cluster
         assert collection.document(moved).moved

@@ -1,12 +1,12 @@
-"""Themes: parents for the clusters, where there are too many to take in at once."""
+"""Themes: parents for related clusters."""
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, unit
 
-# Fewer clusters than this read well as a plain list.
-FEWEST_CLUSTERS = 12
-# Themes for each square root of the clusters: 12 clusters get 4, and 80 get 11.
+# Fewer clusters than this could not make two themes.
+FEWEST_CLUSTERS = 4
+# Themes for each square root of the clusters: 4 clusters get 2, 12 get 4, and 80 get 11.
 THEMES_PER_ROOT = 1.2
 
 
