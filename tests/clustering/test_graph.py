@@ -6,10 +6,9 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from purport._runtime.arrays import quantise, unit
 from purport.clustering.agglomerate import levels
-from purport.clustering.graph import cluster_vectors
+from purport.clustering.graph import Hierarchy, cluster_vectors
 from purport.clustering.knn_graph import neighbours_of
 from purport.clustering.select_k import _silhouette
-from purport.vectors.projection import principal
 
 
 def blobs(sizes, seed=0, noise=0.12):
@@ -59,9 +58,23 @@ def test_every_rung_is_coarser_and_has_no_empty_cluster(count, fewest, different
 @given(st.integers(0, 1000))
 def test_the_silhouette_is_rousseeuws(seed):
     vectors, classes = blobs([1, 7, 12, 20], seed, noise=0.3)
-    vectors = unit(vectors)
     expected = silhouette_score(vectors, classes, metric="cosine")
-    squares = ((vectors - vectors.mean(axis=0)) ** 2).sum(axis=1)
-    assert _silhouette(principal(vectors, 96), squares, classes) == pytest.approx(
-        expected, abs=1e-4
-    )
+    assert _silhouette(unit(vectors), classes) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_levels_of_nested_groups_are_found():
+    random = np.random.default_rng(0)
+    fine = random.permutation(np.arange(27).repeat(25))
+    classes = [fine // 9, fine // 3, fine]
+    parts = [unit(random.standard_normal((27, 96)))[each] for each in classes]
+    noise = 0.1 * random.standard_normal((len(fine), 96))
+    hierarchy = Hierarchy(quantise(parts[0] + 1.2 * parts[1] + 0.5 * parts[2] + noise), 0)
+    for detail, true in zip(("broad", "normal", "fine"), classes, strict=True):
+        assert adjusted_rand_score(true, hierarchy.at(detail)) > 0.9
+
+
+@given(st.integers(1, 40), st.integers(1, 12))
+def test_a_finer_level_never_has_fewer_clusters(count, different):
+    hierarchy = Hierarchy(blobs([different])[0][np.arange(count) % different], 0)
+    found = [hierarchy.at(detail).max() for detail in ("broad", "normal", "fine")]
+    assert found == sorted(found)

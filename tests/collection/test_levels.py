@@ -72,3 +72,21 @@ def test_stock_answers_get_a_cluster_each():
     answers = ["Too expensive", "Friendly staff", "Slow delivery", "Easy to use", "Great taste"]
     found = purport.cluster([*answers * 20, *["n/a"] * 9])
     assert sorted(each.size for each in found.clusters) == [9, 20, 20, 20, 20, 20]
+
+
+@pytest.mark.parametrize("k", [2, None])
+def test_a_stock_answer_does_not_cut_the_only_subject_in_two(k):
+    texts = [f"My laptop was stolen from room {number} of the hotel." for number in range(12)]
+    found = purport.cluster([*texts, *["Win a free cruise today."] * 30], k)
+    assert found.labels.tolist() == [1] * 12 + [0] * 30
+
+
+def test_a_repeated_answer_that_fits_nothing_is_counted_in_no_subject(tickets):
+    found = purport.cluster([*["Lovely weather"] * 6, *tickets])
+    assert found.cluster(int(found.labels[0])).size == 6
+
+
+def test_few_clusters_have_themes_too(source):
+    found = purport.cluster(source, 5, encoder=None)
+    assert {each.parent for each in found.clusters} - {None} == {each.id for each in found.themes}
+    assert found.themes

@@ -75,13 +75,20 @@ def scores_of(vectors: Floats, labels: Ints, copies: Ints) -> Floats:
 
 
 def discriminants(vectors: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """The weights and offsets of a linear score for each cluster (Fisher's discriminant)."""
+    """The weights and offsets of a linear score for each cluster.
+
+    It is the mean of Fisher's discriminant and of the cosine to the centre in the same metric. By
+    the first alone, a loose cluster near the corpus's mean would draw every doubtful document.
+    """
     sizes = np.bincount(labels)
     means = sums_of(vectors, labels) / sizes[:, None]
     spread = (vectors.T @ vectors - (means.T * sizes) @ means) / len(vectors)
     spread += (DAMPING * spread.diagonal().mean() + 1e-6) * np.eye(len(spread))
-    weights = np.linalg.solve(spread, means.T)
-    return weights, np.log(sizes) - (means.T * weights).sum(axis=0) / 2
+    centre = sizes @ means / len(vectors)
+    weights = np.linalg.solve(spread, (means - centre).T)
+    lengths = np.sqrt(((means - centre).T * weights).sum(axis=0).clip(1e-12))
+    weights *= (1 + lengths.mean() / lengths) / 2
+    return weights, (np.log(sizes) - lengths**2 / 2) / 2 - centre @ weights
 
 
 def place(vectors: Floats, known: Floats, labels: Ints) -> Ints:

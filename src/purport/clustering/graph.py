@@ -8,9 +8,9 @@ from scipy import sparse
 from purport._runtime.arrays import Floats, Ints, quantise, unit
 from purport.clustering.agglomerate import levels, moved
 from purport.clustering.centres import discriminants, sums_of
-from purport.clustering.detail import Count
+from purport.clustering.detail import Count, Detail
 from purport.clustering.knn_graph import Averager, Similarities, links_to, neighbours_of
-from purport.clustering.select_k import select_level
+from purport.clustering.select_k import Levels
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 from purport.vectors.projection import principal
@@ -27,6 +27,8 @@ STRETCH = 0.2
 DISCRIMINANT_PASSES = 2
 # What a document's neighbours count for, beside itself, in the last choice of its cluster.
 NEIGHBOUR_WEIGHT = 0.5
+# Levels are judged on this many documents. Among more, links are so short that any cut keeps them.
+JUDGED_DOCUMENTS = 5000
 
 
 def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
@@ -38,23 +40,58 @@ def cluster_vectors(
     vectors: Floats, k: Count = None, seed: int = 0, similarities: Similarities | None = None
 ) -> Ints:
     """Cluster unit vectors. `similarities` gives rows of a truer measure than their products."""
-    documents = len(vectors)
-    k, detail = (None, k) if isinstance(k, str) else (k, None)
-    if k == 1 or (k is None and documents < 3):
-        return np.zeros(documents, np.int64)
-    count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // (k or 2)))
-    main = principal(vectors, WIDE_DIMENSIONS)
-    wide = main[:, -max(8, documents // 4, k or 0) :]
-    points = _whiten(wide, links_to(neighbours_of(quantise(main), count, similarities)))
-    neighbours = neighbours_of(points, count)
-    averager = Averager(points, neighbours)
-    clusterings = levels(averager, documents, k or 2, seed)
-    labels = (
-        deque(clusterings, 1)[0]
-        if k
-        else select_level(clusterings, vectors, main, points, neighbours, detail)
-    )
-    return _refined(labels, wide, points, averager.links)
+    if k is None or isinstance(k, str):
+        return Hierarchy(vectors, seed, similarities).at(k)
+    if k == 1:
+        return np.zeros(len(vectors), np.int64)
+    graph = _Graph(vectors, k, similarities)
+    return graph.refined(deque(levels(graph.averager, len(vectors), k, seed), 1)[0])
+
+
+class Hierarchy:
+    """The clusterings of unit vectors at every level of detail, which one run finds."""
+
+    def __init__(self, vectors: Floats, seed: int, similarities: Similarities | None = None):
+        self._documents = len(vectors)
+        if self._documents < 3:
+            return
+        self._graph = graph = _Graph(vectors, 2, similarities)
+        sample, neighbours = slice(JUDGED_DOCUMENTS), graph.neighbours
+        if self._documents > JUDGED_DOCUMENTS:
+            neighbours = neighbours_of(graph.points[sample], NEIGHBOURS)
+        spread = np.sqrt(vectors[sample].var(axis=0).sum()).clip(1e-6)
+        clusterings = levels(graph.averager, self._documents, 2, seed)
+        main, points = graph.main[sample] / spread, graph.points[sample]
+        self.levels = Levels.of(clusterings, main, points, neighbours)
+
+    def at(self, detail: Detail | None) -> Ints:
+        if self._documents < 3:
+            return np.zeros(self._documents, np.int64)
+        return self._graph.refined(self.levels.labels[self.levels.at(detail)])
+
+
+class _Graph:
+    """The documents' points and links, for `k` clusters or more."""
+
+    def __init__(self, vectors: Floats, k: int, similarities: Similarities | None) -> None:
+        documents = len(vectors)
+        count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // k))
+        self.main = principal(vectors, WIDE_DIMENSIONS)
+        self.wide = self.main[:, -max(8, documents // 4, k) :]
+        links = links_to(neighbours_of(quantise(self.main), count, similarities))
+        self.points = _whiten(self.wide, links)
+        self.neighbours = neighbours_of(self.points, count)
+        self.averager = Averager(self.points, self.neighbours)
+
+    def refined(self, labels: Ints) -> Ints:
+        """Averaging finds the clusters but blurs their edges, which a discriminant redraws."""
+        links = self.averager.links
+        labels = moved(labels, links @ self.points @ unit(sums_of(self.points, labels)).T)
+        for _ in range(DISCRIMINANT_PASSES):
+            weights, offsets = discriminants(self.wide, labels)
+            scores = self.wide @ weights + offsets
+            labels = moved(labels, scores + NEIGHBOUR_WEIGHT * (links @ scores))
+        return labels
 
 
 def _whiten(points: Floats, links: sparse.csr_array) -> Floats:
@@ -64,13 +101,3 @@ def _whiten(points: Floats, links: sparse.csr_array) -> Floats:
     scale = 1 / np.sqrt(np.maximum(spread + DAMPING * spread.mean(), 1e-9))
     points = principal(points @ (axes * scale), DIMENSIONS)
     return quantise(points * points.std(axis=0) ** STRETCH)
-
-
-def _refined(labels: Ints, wide: Floats, points: Floats, links: sparse.csr_array) -> Ints:
-    """Averaging finds the clusters but blurs their edges, which a discriminant redraws."""
-    labels = moved(labels, links @ points @ unit(sums_of(points, labels)).T)
-    for _ in range(DISCRIMINANT_PASSES):
-        weights, offsets = discriminants(wide, labels)
-        scores = wide @ weights + offsets
-        labels = moved(labels, scores + NEIGHBOUR_WEIGHT * (links @ scores))
-    return labels

@@ -1,108 +1,142 @@
-"""Choose the number of clusters: the level with the best silhouette, knee and modularity."""
+"""Choose the number of clusters: weigh each level, and take the one that agrees best with them."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints
 from purport._runtime.parallel import thread_map
 from purport.clustering.centres import sums_of
 from purport.clustering.detail import Detail
 
-# A level's merit is its silhouette, plus its knee and its modularity at these weights, less
-# K_PENALTY times ln k: the silhouette creeps up as subjects split further.
-KNEE_WEIGHT = 1.3
-MODULARITY_WEIGHT = 0.32
-K_PENALTY = 0.026
-# The knee is the spread explained from the first of these multiples of k to the second, less that
-# from the second to the third. It lies a little below k, since small clusters are found after it.
-KNEE_STEPS = (0.5, 0.87, 1.4)
-MODULARITY_NEIGHBOURS = 6
-# One level may score well by luck, so each takes the mean of those about this near in ln k.
-SMOOTHING = 0.1
+# What each measure adds to the log odds that a level is the right one. Scores are level for some
+# way around these, which `python -m benchmarks.levels` fits.
+WEIGHTS = {"modularity": 22, "leakage": -60, "silhouette": 37, "knee": 8, "nesting": 75}
+# The links of each document that modularity and leakage count.
+NEAREST = 10
+# Enough documents to measure a silhouette on.
+SILHOUETTE_DOCUMENTS = 1500
+# The knee and the nesting compare a level with those of this many times fewer, or more, clusters.
+STEP = 1.7
 # The mean size of a cluster lies between these, until there are ENOUGH_CLUSTERS: no name tells
 # what thousands of documents are about.
 MEAN_SIZES = (3, 1000)
 ENOUGH_CLUSTERS = 12
-# Enough documents to measure a silhouette on.
-SILHOUETTE_DOCUMENTS = 3000
+# The broad and the fine level have at least this many times fewer, and more, clusters.
+DETAIL_STEP = 2.5
 
 
-def select_level(
-    clusterings: Iterator[Ints],
-    vectors: Floats,
-    main: Floats,
-    points: Floats,
-    neighbours: Ints,
-    detail: Detail | None,
-) -> Ints:
-    """The best of the clusterings, which run from the finest down to one of two clusters.
+@dataclass(frozen=True)
+class Levels:
+    """Clusterings of one corpus, the coarsest first. The arrays have a row for each."""
 
-    `main` are the `vectors` along their principal axes. `points` have the directions of mere
-    wording shrunk too, and `neighbours` are theirs.
-    """
-    finest = next(clusterings)
-    most = max(2, min((finest.max() + 1) / KNEE_STEPS[-1], len(points) / MEAN_SIZES[0]))
-    squares = np.linalg.norm(vectors - vectors.mean(axis=0), axis=1) ** 2
-    near = neighbours[:, 1 : MODULARITY_NEIGHBOURS + 1]
+    labels: list[Ints]
+    k: Ints
+    measures: Floats
+    """A column for each of the `WEIGHTS`."""
+    agreement: Floats
+    """The mean of ARI and NMI between two levels, were the finer to lie within the coarser."""
 
-    def measured(labels: Ints) -> tuple[Ints, float, float]:
-        quality = 0.0
-        if labels.max() + 1 <= most:
-            quality = _silhouette(main, squares, labels)
-            quality += MODULARITY_WEIGHT * _modularity(near, labels)
-        return labels, _explained(points, labels), quality
+    @classmethod
+    def of(
+        cls, clusterings: Iterable[Ints], main: Floats, points: Floats, neighbours: Ints
+    ) -> "Levels":
+        """`clusterings` run from the finest down to two clusters, and are judged on a sample.
 
-    levels, explained, qualities = zip(
-        *thread_map(measured, chain([finest], clusterings))[::-1], strict=True
-    )
-    ks = np.array([labels.max() + 1 for labels in levels])
-    k, quality = ks[ks <= most], np.array(qualities)[ks <= most]
-    low, middle, high = (
-        np.interp(np.log(step * k), np.log([1, *ks]), [0, *explained]) for step in KNEE_STEPS
-    )
-    merit = quality + KNEE_WEIGHT * (2 * middle - low - high)
-    nearness = np.exp(-0.5 * (np.log(k / k[:, None]) / SMOOTHING) ** 2)
-    merit = nearness @ merit / nearness.sum(axis=1) - K_PENALTY * np.log(k)
-    fewest = min(ENOUGH_CLUSTERS, len(points) // MEAN_SIZES[1])
-    best = k[np.argmax(np.where(k >= fewest, merit, -np.inf))]
-    if detail in ("broad", "fine"):
-        wanted = best / 2.5 if detail == "broad" else best * 2.5
-        return levels[np.abs(np.log(k / wanted)).argmin()]
-    # Where clusters are well apart, none is found after the knee, and the level there is better.
-    fewest = max(fewest, int(KNEE_STEPS[1] * best))
-    return levels[np.argmax(np.where((k >= fewest) & (k <= best), quality, -np.inf))]
+        `main` are the leading documents along their principal axes, with a whole spread of 1.
+        `points` have the directions of mere wording shrunk too, and `neighbours` are theirs.
+        """
+
+        def measured(labels: Ints) -> tuple[Ints, tuple[float, ...]]:
+            own = labels[: len(points)]
+            explained = (sums_of(main, own) ** 2).sum(axis=1) @ (1 / np.bincount(own).clip(1))
+            return labels, (
+                *_by_links(own, neighbours),
+                _silhouette(points, own),
+                explained / len(own),
+            )
+
+        labels, found = zip(*thread_map(measured, clusterings)[::-1], strict=True)
+        *measures, explained = np.transpose(found)
+        k = np.array([each.max() + 1 for each in labels])
+        # The knee: the spread that is gained on the way to a level, against that gained after it.
+        steps = np.log(k) + np.log(STEP) * np.arange(-1, 2)[:, None]
+        before, after = np.diff(np.interp(steps, np.log([1, *k]), [0, *explained]), axis=0)
+        knee = np.log(before.clip(1e-3) / after.clip(1e-3))
+        finer = np.abs(np.log(k) - steps[2][:, None]).argmin(axis=1)
+        nesting = [_purity(labels[at], each) for at, each in zip(finer, labels, strict=True)]
+        return cls(list(labels), k, np.column_stack([*measures, knee, nesting]), _agreement(labels))
+
+    @property
+    def prior(self) -> Floats:
+        """Each level's log odds before any measure. Levels that lie close together share theirs."""
+        return np.log(np.gradient(np.log(self.k)))
+
+    @property
+    def usual(self) -> Bools:
+        """The levels that may be the normal one. The finest only serve to measure others by."""
+        documents = len(self.labels[0])
+        fewest = min(ENOUGH_CLUSTERS, ceil(documents / MEAN_SIZES[1]))
+        most = max(2, min(self.k[-1] / STEP, documents / MEAN_SIZES[0]))
+        return (fewest <= self.k) & (self.k <= most)
+
+    def at(self, detail: Detail | None, weights: Iterable[float] = WEIGHTS.values()) -> int:
+        """The index of the level with this detail."""
+        k, merit = self.k, self.measures @ np.array([*weights]) + self.prior
+
+        def best(allowed: Bools) -> int:
+            """Where several levels are likely, one between them loses least."""
+            rows = np.flatnonzero(allowed)
+            odds = np.exp(merit[rows] - merit[rows].max())
+            return int(rows[np.argmax(self.agreement[np.ix_(rows, rows)] @ odds)])
+
+        normal = best(self.usual)
+        if detail == "broad":
+            return best(k <= max(2, k[normal] / DETAIL_STEP))
+        if detail == "fine":
+            wanted = k >= DETAIL_STEP * k[normal]
+            if (wanted & self.usual).any():
+                return best(wanted & self.usual)
+            return int(np.count_nonzero(~wanted & (k <= max(2, len(self.labels[0]) / 2)))) - 1
+        return normal
 
 
-def _modularity(neighbours: Ints, labels: Ints) -> float:
-    """The share of documents' neighbours that are in their cluster, less what chance would give."""
-    chance = (np.bincount(labels) ** 2).sum() / len(labels) ** 2
-    return float((labels[neighbours] == labels[:, None]).mean() - chance)
+def _by_links(labels: Ints, neighbours: Ints) -> tuple[float, float]:
+    """Modularity, and leakage: the share of links that go to a cluster's most linked other."""
+    count = int(labels.max()) + 1
+    pairs = count * labels[:, None] + labels[neighbours[:, 1 : NEAREST + 1]]
+    links = np.bincount(pairs.ravel(), minlength=count**2).reshape(count, count) / (2 * pairs.size)
+    links = links + links.T
+    modularity = links.trace() - (links.sum(axis=1) ** 2).sum()
+    np.fill_diagonal(links, 0)
+    return float(modularity), float(links.max(axis=1).sum())
 
 
-def _explained(points: Floats, labels: Ints) -> float:
-    """The share of the unit points' spread that their clusters' means account for."""
-    squares = (sums_of(points, labels) ** 2).sum(axis=1)
-    return float((squares / np.bincount(labels)).sum()) / len(labels)
+def _silhouette(points: Floats, labels: Ints) -> float:
+    """Rousseeuw's, of unit points by cosine distance, for which clusters' sums are enough."""
+    sizes = np.bincount(labels).astype(np.float32)
+    cosines = points[:SILHOUETTE_DOCUMENTS] @ (sums_of(points, labels) / sizes.clip(1)[:, None]).T
+    own = np.arange(len(cosines)), labels[:SILHOUETTE_DOCUMENTS]
+    size = sizes[own[1]]
+    inside = 1 - (cosines[own] * size - 1) / (size - 1).clip(1)
+    cosines[own] = -1
+    outside = 1 - cosines.max(axis=1)
+    return float(((outside - inside) / np.maximum(inside, outside).clip(1e-6) * (size > 1)).mean())
 
 
-def _silhouette(main: Floats, squares: Floats, labels: Ints) -> float:
-    """Rousseeuw's, by cosine distance, which is half the square of the plain distance.
+def _purity(finer: Ints, coarser: Ints) -> float:
+    """The share of documents that are with most of their finer cluster in the coarser level."""
+    shape = (int(finer.max()) + 1, int(coarser.max()) + 1)
+    both = np.bincount(finer * shape[1] + coarser, minlength=shape[0] * shape[1]).reshape(shape)
+    return float(both.max(axis=1).sum() / len(finer))
 
-    A mean distance then needs only each cluster's sum, and that lies along the `main` axes.
-    `squares` are the whole squared distances from the mean.
-    """
-    sizes = np.bincount(labels)
-    means = sums_of(main, labels) / sizes[:, None].astype(np.float32)
-    spreads = (np.bincount(labels, squares) / sizes / 2).astype(np.float32)
-    sample = slice(SILHOUETTE_DOCUMENTS)
-    main, squares, labels = main[sample], squares[sample], labels[sample]
-    rows, size = np.arange(len(labels)), sizes[labels]
-    distance = spreads - main @ means.T
-    to_itself = squares - np.einsum("ij,ij->i", main, main)
-    own = ((distance[rows, labels] + squares / 2) * size - to_itself) / np.maximum(size - 1, 1)
-    distance[rows, labels] = np.inf
-    other = distance.min(axis=1) + squares / 2
-    width = (other - own) / np.maximum(np.maximum(own, other), 1e-6)
-    return float((width * (size > 1)).mean())
+
+def _agreement(levels: Iterable[Ints]) -> Floats:
+    shares = [np.bincount(labels) / len(labels) for labels in levels]
+    chance = np.array([each @ each for each in shares])
+    entropy = np.array([-each @ np.log(each) for each in shares])
+    both = np.outer(chance, chance)
+    ari = (np.minimum.outer(chance, chance) - both) / (np.add.outer(chance, chance) / 2 - both)
+    return ari / 2 + np.minimum.outer(entropy, entropy) / np.add.outer(entropy, entropy)

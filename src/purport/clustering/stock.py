@@ -23,6 +23,8 @@ LESSER_SHARE = 0.01
 ALIKE = 0.4
 # One with less than this cosine to the centre of the rest of its cluster is not of their subject.
 FITTING = 0.2
+# Vectors are centred, so among real subjects some two have a negative cosine, and not this much.
+ONE_SUBJECT = 0.1
 
 
 def with_stock_answers(
@@ -42,6 +44,8 @@ def with_stock_answers(
         stock = np.append(stock, _misfits(vectors, labels, lesser[~np.isin(lesser, stock)]))
         if not len(stock):
             return labels
+    if _is_one_subject(vectors, labels, stock):
+        labels[:] = 0
     subjects, groups = int(labels.max()) + 1, _apart(vectors, labels, stock)
     if isinstance(k, int):
         groups = groups[: max(0, k - subjects)]
@@ -75,9 +79,18 @@ def _misfits(vectors: Floats, labels: Ints, rows: Ints) -> Ints:
     return rows[np.einsum("ij,ij->i", own, rest) < FITTING]
 
 
+def _is_one_subject(vectors: Floats, labels: Ints, stock: Ints) -> bool:
+    """Whether the clusters are all alike, but for the stock answers in them."""
+    sums = centres_of(vectors, labels)
+    np.subtract.at(sums, labels[stock], vectors[stock])
+    centres = unit(sums[np.bincount(np.delete(labels, stock), minlength=len(sums)) > 0])
+    return len(centres) > 1 and bool((centres @ centres.T).min() >= ONE_SUBJECT)
+
+
 def _apart(vectors: Floats, labels: Ints, stock: Ints) -> list[Ints]:
     """The groups of rows that should leave their clusters, none of which they empty."""
-    sums, groups = centres_of(vectors, labels), {}
+    sums = centres_of(vectors, labels)
+    groups: dict[int, Ints] = {}
     for label in np.unique(labels[stock]):
         leaders: list[int] = []
         for row in stock[labels[stock] == label]:

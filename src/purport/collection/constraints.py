@@ -1,13 +1,14 @@
 """Cluster again under the user's moves and merges, which are must-link constraints."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
-from purport.clustering import sampled
 from purport.clustering.agglomerate import merge_down
 from purport.clustering.detail import Count
+from purport.clustering.stock import with_stock_answers
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Constraints:
     """The text whose cluster it takes: itself, unless the user moved it."""
     group: Ints
     """The merge that it belongs to, numbered from 0, or -1."""
+    apart: int = 0
+    """The first groups are seeds' clusters or the user's own, and join no other if k allows."""
 
     @classmethod
     def none(cls, count: int) -> "Constraints":
@@ -42,7 +45,7 @@ class Constraints:
         merged[leader != np.arange(len(places))] = 0
         group = np.full(len(places), -1)
         group[merged != 0] = np.unique(merged[merged != 0], return_inverse=True)[1]
-        return cls(leader, group)
+        return cls(leader, group, len(np.unique(merged[merged < 0])))
 
     @property
     def free(self) -> Ints:
@@ -60,15 +63,27 @@ class Constraints:
         return np.union1d(leaders[:most], firsts[groups >= 0])
 
 
-def cluster_within(held: Floats, group: Ints, k: Count, seed: int, copies: Ints) -> Ints:
+def cluster_within(
+    held: Floats,
+    group: Ints,
+    k: Count,
+    copies: Ints,
+    cluster: Callable[[Floats, Count], Ints],
+    apart: int = 0,
+) -> Ints:
     """Labels under which each group of vectors stays whole. Those of group -1 are free.
 
     The free ones get their share of k, and Ward's linkage joins whatever is then too many.
     """
+    if isinstance(k, int) and 0 < apart < k:
+        rest, labels = (group < 0) | (group >= apart), group.copy()
+        others = np.maximum(group[rest] - apart, -1)
+        labels[rest] = apart + cluster_within(held[rest], others, k - apart, copies[rest], cluster)
+        return labels
     free, labels, merges = group < 0, group.copy(), int(group.max()) + 1
     count, wanted = int(np.count_nonzero(free)), k
     if isinstance(k, int):
         wanted = min(count, max(1, k - merges, round(k * free.mean())))
     if count:
-        labels[free] = merges + sampled.cluster(held[free], wanted, seed, copies=copies[free])
+        labels[free] = merges + with_stock_answers(cluster, held[free], wanted, copies[free])
     return merge_down(held, labels, k) if isinstance(k, int) and labels.max() >= k else labels

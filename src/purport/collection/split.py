@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, zip_longest
 
 import numpy as np
+from xxhash import xxh3_128_digest
 
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress
+from purport.clustering import sampled
 from purport.clustering.centres import sums_of
-from purport.clustering.detail import Count, count_of, detail_of
+from purport.clustering.detail import DETAILS, Count, Detail, count_of, detail_of
+from purport.clustering.graph import Hierarchy
 from purport.clustering.themes import themes_of
 from purport.collection import assign, given_names
 from purport.collection.constraints import Constraints, cluster_within
@@ -91,10 +95,14 @@ def _plan(
         sample = constraints.sample(SAMPLE)
         held = vectors.read(db, places["number"][sample])
         copies = documents.copies(db, places["number"][sample])
+    cluster = (
+        partial(_clustered, db, seed) if chosen is None else partial(sampled.cluster, seed=seed)
+    )
     with one_blas_thread():
-        found = cluster_within(held, constraints.group[sample], k, seed, copies)
+        group = constraints.group[sample]
+        found = cluster_within(held, group, k, copies, cluster, constraints.apart)
         if chosen is not None and found.max() == 0:
-            found = cluster_within(held, constraints.group[sample], 2, seed, copies)
+            found = cluster_within(held, group, 2, copies, cluster)
     with db.reading():
         if db.get("revision") != revision:
             return None
@@ -116,6 +124,18 @@ def _plan(
         new = _nodes(db, chosen, places, labels, parents, names, staying)
     places["cluster"] = np.array([node.id for node in new])[labels]
     return _Plan(revision, chosen, divided, places, new, given, k)
+
+
+def _clustered(db: Database, seed: int, held: Floats, k: Count) -> Ints:
+    """The levels of these vectors are kept while the collection is open, to move between."""
+    if isinstance(k, int):
+        return sampled.cluster(held, k, seed)
+
+    def every_level() -> dict[Detail, Ints]:
+        hierarchy = Hierarchy(np.asarray(held, np.float32), seed)
+        return {detail: hierarchy.at(detail) for detail in DETAILS}
+
+    return db.kept("levels", (seed, xxh3_128_digest(held.data)), every_level)[k or "normal"].copy()
 
 
 def _check(k: int | None, size: int, chosen: Node | None) -> None:
@@ -183,10 +203,7 @@ def _nodes(
     taken, numbers = [*staying, *given.values()], places["number"]
     others = rest(db, [chosen.id]) if chosen else numbers[:0]
     sample = np.append(numbers, others), np.append(labels, np.full(len(others), -1))
-    names = described_stored(db, *sample, taken)
-    if parents.max() >= 0:
-        taken += [each.name for each in names]
-        names += described_stored(db, numbers, parents[labels], taken)
+    names = described_stored(db, *sample, taken, parents)
     heirs, fresh = _heirs(places["cluster"], labels), count(db.get("next_cluster"))
     ids = [heirs[at] if at in heirs else next(fresh) for at in range(len(names))]
     inherited = chosen.parent if chosen else None
