@@ -26,7 +26,7 @@ from benchmarks.measuring import PURPORT, process, processor, table
 from benchmarks.public import labelled
 from benchmarks.speed import Tree, add_other
 from purport._runtime.parallel import one_blas_thread
-from purport.cli.application import app
+from purport.cli.application import application
 from purport.cli.commands import cluster as command
 from purport.clustering import neighbours, sampled
 from purport.pipeline import batching, skimming
@@ -73,7 +73,7 @@ def job(*arguments):
 
     command.progress_shown = recorded
     progress("Reading the file")
-    app(["cluster", *arguments], standalone_mode=False)
+    application()(["cluster", *arguments], standalone_mode=False)
     progress("")
     print(json.dumps(stages))
 

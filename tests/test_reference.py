@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 import purport
-from purport.cli.application import app
+from purport.cli.application import application
 
 DOCS = Path(__file__).parents[1] / "docs"
 COMMANDS = (DOCS / "commands.md").read_text(encoding="utf-8")
@@ -31,7 +31,7 @@ def section(title):
     return COMMANDS.partition(f"\n## {title}\n")[2].partition("\n## ")[0]
 
 
-@pytest.mark.parametrize("name", dict(leaves(get_command(app))))
+@pytest.mark.parametrize("name", dict(leaves(get_command(application()))))
 def test_a_command_has_a_row_with_its_options(name):
     row = re.search(rf"^\| `{name}[ `].*", COMMANDS, re.MULTILINE)[0]
     listed = options_in(row)
@@ -41,7 +41,7 @@ def test_a_command_has_a_row_with_its_options(name):
         listed |= options_in(section("Clustering"))
     if name not in ("serve", "example"):
         listed.add("--json")
-    command = dict(leaves(get_command(app)))[name]
+    command = dict(leaves(get_command(application())))[name]
     real = {
         flag
         for each in command.params

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purport.concepts import analysis as module
+from purport.concepts import children
 from purport.concepts.analysis import analyse, joined
 from purport.roles import label
 
@@ -62,10 +63,11 @@ def test_roles_found_in_steps_and_batches_are_the_labellers(monkeypatch):
 def test_a_batch_shared_among_children_is_the_same_even_if_they_fail(monkeypatch, python):
     texts = [*TEXTS, "Hi team,\n\nThe lid broke.\n> old\n\nRegards,\nAnn", "", "half \ud800"] * 3
     expected, here, alone = analyse(texts, ["cat"]), [], module._analyse
-    monkeypatch.setattr(module, "CHILD_CHARACTERS", 100)
-    monkeypatch.setattr(module, "cores", lambda: 3)
-    monkeypatch.setattr(module, "_analyse", lambda *given: here.append(1) or alone(*given))
+    monkeypatch.setattr(children, "CHILD_CHARACTERS", 100)
+    monkeypatch.setattr(children, "cores", lambda: 3)
+    monkeypatch.setattr(module, "_analyse", lambda *a, **k: here.append(1) or alone(*a, **k))
     monkeypatch.setattr(sys, "executable", python)
-    found = analyse(texts, ["cat"])
+    with children.started(texts[:-8]):  # One starts early, and one does not.
+        found = analyse(texts, ["cat"])
     assert (plain(found), found.words.forms) == (plain(expected), expected.words.forms)
     assert len(here) == (3 if python == "no such program" else 1)

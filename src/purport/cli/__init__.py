@@ -16,6 +16,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # glibc maps each large array afresh, and so clears its pages again, until a block this large has
 # been freed. From then on it reuses them (mallopt(3), M_MMAP_THRESHOLD). Elsewhere it is harmless.
 REUSED_BYTES = 30 << 20
+# Without these, `cluster` needs the bundled encoder, which can load while the arguments are parsed.
+NO_PRELOAD = ("--encoder", "--method", "--help", "-h")
 
 
 def main() -> None:
@@ -38,13 +40,19 @@ def main() -> None:
 
 def _run() -> None:
     # Imported here, so that Ctrl-C is quiet from the first moment.
-    from purport.cli.application import app
+    command, *arguments = sys.argv[1:] or [""]
+    if command == "cluster" and not any(each.startswith(NO_PRELOAD) for each in arguments):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its other threads would only spin.
+        from purport.encoder.ahead import preload
+
+        preload()
+    from purport.cli.application import application
     from purport.cli.output import note
 
     # A document may hold any character, whatever the terminal can show.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="purport")
+        application(command)(prog_name="purport")
     except PurportError as error:
         note(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]))
         sys.exit(BAD_INPUT)

@@ -43,18 +43,23 @@ class _InOrder(TyperGroup):
             raise
 
 
-app = typer.Typer(
-    name="purport",
-    cls=_InOrder,
-    help="Group documents by what they mean, name the groups, and see why.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _module in iter_modules(commands.__path__):
-    app.add_typer(import_module(f"{commands.__name__}.{_module.name}").app)
+def application(command: str | None = None) -> typer.Typer:
+    """The program. If `command` is a module's name and its command's, that module is enough."""
+    app = typer.Typer(
+        name="purport",
+        cls=_InOrder,
+        callback=_options,
+        help="Group documents by what they mean, name the groups, and see why.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    modules = [module.name for module in iter_modules(commands.__path__)]
+    for name in [command] if command in modules and command in ORDER else modules:
+        app.add_typer(import_module(f"{commands.__name__}.{name}").app)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,7 +68,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")

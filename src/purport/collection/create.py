@@ -1,8 +1,8 @@
 """Make a collection from texts."""
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -201,9 +201,12 @@ def clustered(
     return fresh if namer is None else named(fresh, namer)
 
 
-def warming_up(settings: Settings, texts: Sequence[str | None]) -> AbstractContextManager[object]:
-    """Start the bundled encoder on the texts, during the imports and the steps before its own."""
+@contextmanager
+def warming_up(settings: Settings, texts: Sequence[str | None]) -> Iterator[None]:
+    """Put the other cores to work during the imports and the first steps."""
+    from purport.concepts import children
     from purport.encoder.ahead import reading_ahead
 
     usual = (settings.method, settings.encoder) == ("meaning", DEFAULT_ENCODER)
-    return reading_ahead(texts) if usual else nullcontext()
+    with children.started(texts), reading_ahead(texts) if usual else nullcontext():
+        yield

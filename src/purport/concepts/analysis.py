@@ -2,17 +2,16 @@
 
 import gc
 from collections.abc import Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
 
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, ranges
-from purport._runtime.parallel import blocks, cores
-from purport._runtime.serialise import pack, tagged, unpack
+from purport._runtime.parallel import blocks
+from purport._runtime.serialise import pack, tagged
 from purport._runtime.work import QUIET, Work
+from purport.concepts import children
 from purport.concepts.content_words import Words, without_function_words, words_of
 from purport.language import ENGLISH, Language
 from purport.roles import Frames
@@ -21,10 +20,6 @@ from purport.vocabulary.masking import blanked
 
 # About a second's work for the labeller.
 BATCH_SENTENCES = 12_000
-# Finding words holds Python's lock, so a long batch is shared among child processes. One takes as
-# long to start as this many characters take to read, and gets at least as many.
-CHILD_CHARACTERS = 1_000_000
-MOST_CHILDREN = 7
 
 
 @tagged("analysis")
@@ -124,31 +119,10 @@ def analyse(
     masked: tuple[str, ...] = (),
 ) -> Analysis:
     """Sentences and words. Roles cost more, so `Analysis.with_roles` adds them on demand."""
-    lengths = bounds_of([len(text) for text in texts])
-    children = min(cores() - 1, MOST_CHILDREN, int(lengths[-1]) // CHILD_CHARACTERS - 2)
-    if children < 1 or language != ENGLISH or masked:
+    if language != ENGLISH or masked or not children.wanted(texts):
         return _analyse(texts, stop_words, language, masked)
-    share = (lengths[-1] - CHILD_CHARACTERS) // (children + 1)
-    cuts = np.searchsorted(lengths, lengths[-1] - share * np.arange(children, -1, -1)).tolist()
-    parts = [texts[start:end] for start, end in pairwise([0, *cuts[:-1], len(texts)])]
-    return joined(_shared([part for part in parts if part], tuple(stop_words)))
-
-
-def _shared(parts: list[Sequence[str]], stop_words: tuple[str, ...]) -> list[Analysis]:
-    """The first part is analysed here, and each of the others in a child if one can run."""
-    from purport._runtime.subprocesses import Child, ChildDiedError
-
-    def elsewhere(child: Child, texts: Sequence[str]) -> Analysis | None:
-        with suppress(ChildDiedError, OSError):
-            return unpack(child.call({"texts": list(texts), "stop_words": stop_words}))
-        return None
-
-    with ThreadPoolExecutor(len(parts)) as pool, ExitStack() as stack:
-        function, environment = f"{__name__}:packed_analysis", {"OPENBLAS_NUM_THREADS": "1"}
-        children = [stack.enter_context(Child(function, environment)) for _ in parts[1:]]
-        others = pool.map(elsewhere, children, parts[1:])
-        found = [_analyse(parts[0], stop_words), *others]
-    return [each or _analyse(part, stop_words) for each, part in zip(found, parts, strict=True)]
+    options = {"stop_words": tuple(stop_words)}
+    return joined(children.shared(texts, partial(_analyse, **options), **options))
 
 
 def packed_analysis(texts: list[str], stop_words: list[str]) -> bytes:

@@ -32,6 +32,9 @@ def preload() -> None:
 @contextmanager
 def reading_ahead(texts: Sequence[str | None]) -> Iterator[None]:
     """Encode short texts until the encoder is first used in the block, which then knows them."""
+    if AHEAD.get():
+        yield
+        return
     stop, known = threading.Event(), Memory()
 
     def read() -> None:

@@ -1,5 +1,6 @@
 """`purport cluster`."""
 
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -61,19 +62,15 @@ def cluster(
     json: options.Json = False,
 ) -> None:
     """Group documents by meaning and name the groups."""
-    if (method, encoder) == ("meaning", DEFAULT_ENCODER):
-        from purport.encoder.ahead import preload
-
-        preload()
     from purport import files
-    from purport.collection.browse import headline
-    from purport.collection.save import check_target
-    from purport.language.notes import language_note
+    from purport.encoder.ahead import reading_ahead
 
     inputs: list[str | Path] = [*given.inputs, *filter(None, [stop_words]), *(vocabulary or ())]
     collections.check_outputs(inputs, output, report, save)
     collections.check_report(report, date, by)
     if save:
+        from purport.collection.save import check_target
+
         check_target(save, force)
     source = given.read()
     if output:
@@ -82,7 +79,11 @@ def cluster(
         from purport.collection.findings import check_columns
 
         check_columns(source, date, by or [], day_first)
-    with progress_shown() as progress:
+    usual = (method, encoder) == ("meaning", DEFAULT_ENCODER)
+    with reading_ahead(source.texts) if usual else nullcontext(), progress_shown() as progress:
+        from purport.collection.browse import headline
+        from purport.language.notes import language_note
+
         collection = purport.cluster(
             source,
             k,
