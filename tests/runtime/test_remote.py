@@ -203,3 +203,11 @@ def test_without_dask_the_error_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"pip install '\.\[dask\]'"):
         group(["one", "two"], None, PLAIN, workers=2)
+
+
+def test_workers_skim_and_read_as_one_process_does(tickets, cluster, monkeypatch):
+    monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 100)
+    monkeypatch.setattr("purport.pipeline.skimming.CHECKED_DOCUMENTS", 50)
+    found = group(tickets, 5, Settings(), scheduler=cluster.scheduler_address, keep=True)
+    assert_same(found, group(tickets, 5, Settings()))
+    assert len(found.batches.skimmed.order) == len(found.labels) - 150
