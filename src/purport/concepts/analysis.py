@@ -121,8 +121,8 @@ def analyse(
     """Sentences and words. Roles cost more, so `Analysis.with_roles` adds them on demand."""
     if language != ENGLISH or masked or not children.wanted(texts):
         return _analyse(texts, stop_words, language, masked)
-    options = {"stop_words": tuple(stop_words)}
-    return joined(children.shared(texts, partial(_analyse, **options), **options))
+    here = partial(_analyse, stop_words=stop_words)
+    return joined(children.shared(texts, here, stop_words=tuple(stop_words)))
 
 
 def packed_analysis(texts: list[str], stop_words: list[str]) -> bytes:
