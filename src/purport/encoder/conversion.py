@@ -14,12 +14,13 @@ from purport._runtime.parallel import blocks
 from purport.encoder.onnx_graph import Graph
 
 # Changes whenever the same weights would give another network.
-VERSION = 2
+VERSION = 3
 NETWORK = "model.onnx"
 # Weights take 7 bits: AVX2 adds two 8-bit products in 16 bits, which full weights can overflow.
 WEIGHT_STEPS = 63
 BLOCK_ROWS = 16_384
-ACTIVATIONS = {"gelu": "com.microsoft:BiasGelu", "gelu_new": "com.microsoft:FastGelu"}
+# Both run in the quicker form, by tanh. They differ by far less than the rounding to 8 bits.
+ACTIVATIONS = ("gelu", "gelu_new")
 _PIECES = "embeddings.word_embeddings.weight"
 _RELATIVE = "encoder.relative_attention_bias.weight"
 
@@ -146,9 +147,7 @@ class _Builder:
             states = self.norm(norm, attended, states, mix)
             expand, reduce, norm = (prefix + name for name in self.parts.feed_forward)
             inner = self.linear(expand, self.quantised(states))
-            inner = self.op(
-                ACTIVATIONS[_activation(self.config)], inner, self.tensor(f"{expand}.bias")
-            )
+            inner = self.op("com.microsoft:FastGelu", inner, self.tensor(f"{expand}.bias"))
             states = self.norm(norm, self.linear(reduce, self.quantised(inner)), states, reduce)
         return self.graph.model("input_ids", states)
 
@@ -209,9 +208,9 @@ class _Builder:
 
     def norm(self, name: str, branch: str, states: str, biased: str | None = None) -> str:
         """The layer norm of a sum, with the bias of the product that gave `branch`."""
-        weights = [self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")]
-        weights += [self.tensor(f"{biased}.bias")] if biased else []
+        branch = self.op("Add", branch, self.tensor(f"{biased}.bias")) if biased else branch
+        # ONNX Runtime would fuse an Add with the norm, into a kernel that is several times slower.
+        total = self.op("Sum", branch, states)
+        weights = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
         epsilon = float(self.config.get("layer_norm_eps", 1e-12))
-        return self.op(
-            "com.microsoft:SkipLayerNormalization", branch, states, *weights, epsilon=epsilon
-        )
+        return self.op("LayerNormalization", total, *weights, epsilon=epsilon)

@@ -7,7 +7,9 @@ identifier loaded, which takes most of a second.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
+from math import ceil
 from typing import Any
 
 import regex
@@ -75,7 +77,8 @@ def collection_codes(texts: Sequence[str]) -> tuple[str, ...]:
     doubtful = [text for text in sample if _may_be_foreign(text)]
     if len(doubtful) < enough:
         return ("en",)
-    found = Counter(code for text in doubtful if (code := _evident(text, ())))
+    evident = filter(None, (_evident(text, ()) for text in doubtful))
+    found = Counter(islice(evident, ceil(enough)))
     if found.total() < enough:
         return ("en",)
     return _spoken(sample) or (found.most_common(1)[0][0],)
@@ -112,7 +115,12 @@ def text_codes(texts: Sequence[str], codes: Sequence[str] = ("en",)) -> list[str
 
 def likeliest(text: str, codes: Sequence[str]) -> str:
     """The one of these languages that a text is most like."""
-    chances = dict(_identifier().rank(_opening(text)))
+    return _likeliest(_opening(text), tuple(codes))
+
+
+@lru_cache(maxsize=10_000)  # The analysis, the views and the names each ask.
+def _likeliest(opening: str, codes: tuple[str, ...]) -> str:
+    chances = dict(_identifier().rank(opening))
     return max(codes, key=lambda code: chances.get(code, 0))
 
 
