@@ -16,7 +16,8 @@ from purport.encoder.sources import BUNDLED_FOLDER
 from purport.errors import ModelError
 
 TOKENIZER = (BUNDLED_FOLDER / "tokenizer.json").read_text(encoding="utf-8")
-SPLIT = Tokenizer.from_str(TOKENIZER).compile()
+SPLIT = Tokenizer.from_str(TOKENIZER)
+SPLIT = SPLIT.compile() if hasattr(SPLIT, "compile") else SPLIT  # From tokenizers 1.0 on.
 TEXTS = ["the printer is out of paper", "my card was declined twice", "hi"]
 WIDTH, HEADS = 32, 4
 CONFIG = {"model_type": "bert", "num_attention_heads": HEADS, "num_hidden_layers": 1}

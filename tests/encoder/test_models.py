@@ -19,7 +19,8 @@ from purport.errors import ModelError
 
 MINILM = "Xenova/all-MiniLM-L6-v2"
 TOKENIZER = (BUNDLED_FOLDER / "tokenizer.json").read_text(encoding="utf-8")
-SPLIT = Tokenizer.from_str(TOKENIZER).compile()
+SPLIT = Tokenizer.from_str(TOKENIZER)
+SPLIT = SPLIT.compile() if hasattr(SPLIT, "compile") else SPLIT  # From tokenizers 1.0 on.
 TABLE = np.random.default_rng(0).normal(size=(SPLIT.get_vocab_size(), 4)).astype(np.float32)
 TEXT = "the printer is out of paper"
 ROWS = TABLE[SPLIT.encode(TEXT).ids]

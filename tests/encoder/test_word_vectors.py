@@ -11,7 +11,8 @@ from purport.encoder import DEFAULT, WORD_VECTORS, load, word_vectors
 from purport.encoder.sources import BUNDLED_FOLDER
 
 ROWS, SCALES = (np.load(BUNDLED_FOLDER / name) for name in ("words.npy", "word_scales.npy"))
-SPLIT = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json")).compile()
+SPLIT = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json"))
+SPLIT = SPLIT.compile() if hasattr(SPLIT, "compile") else SPLIT  # From tokenizers 1.0 on.
 
 LEFT = ["car", "doctor", "refund", "guitar", "thunderstorm", "senator"]
 RIGHT = ["automobile", "physician", "reimbursement", "piano", "rain", "congress"]

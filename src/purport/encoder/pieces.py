@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
 from purport.encoder.sources import BUNDLED_FOLDER
 
@@ -19,7 +21,8 @@ class Splitter:
     def __init__(self, path: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(path)).compile()
+        loaded = Tokenizer.from_file(str(path))
+        self._tokenizer: Any = loaded.compile() if hasattr(loaded, "compile") else _Older(loaded)
         self._markers = len(self._tokenizer.encode("", padding=None, truncation=None))
 
     def words(self, words: Sequence[str]) -> list[list[int]]:
@@ -35,7 +38,7 @@ class Splitter:
 
     def texts(self, texts: Sequence[str], pieces: int, limit: int) -> list[list[int]]:
         """Each text's first `pieces` pieces between the model's markers: `limit` at most in all."""
-        from tokenizers import Truncation
+        import tokenizers
 
         length = min(pieces + self._markers, limit)
         # A word is at least one piece, so the rest of a long text need not be read.
@@ -45,9 +48,34 @@ class Splitter:
             [_whole(match[0]) if match else "" for match in found],
             encode_special_tokens=True,  # "[SEP]" in a user's text is only text.
             padding=None,
-            truncation=Truncation(length),
+            truncation=getattr(tokenizers, "Truncation", int)(length),
         )
         return [encoding.ids for encoding in encodings]
+
+
+class _Older:
+    """A tokenizer from before `tokenizers` 1.0, which transformers requires, with 1.0's methods.
+
+    It holds the options itself, so calls take turns.
+    """
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer, self._lock = tokenizer, Lock()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True
+
+    def encode(self, text: str, **options: Any) -> Any:
+        return self.encode_batch([text], **options)[0]
+
+    def encode_batch(
+        self, texts: list[str], truncation: int | None, add_special_tokens: bool = True, **_: Any
+    ) -> Any:
+        with self._lock:
+            if truncation is None:
+                self._tokenizer.no_truncation()
+            else:
+                self._tokenizer.enable_truncation(truncation)
+            return self._tokenizer.encode_batch(texts, add_special_tokens=add_special_tokens)
 
 
 def _whole(text: str) -> str:
