@@ -68,6 +68,7 @@ def test_what_was_planted_is_found_and_non_answers_are_no_finding(collection, fo
     assert (found.differences[0].name, found.differences[0].value) == ("password", "Phone")
     assert "no answer" not in {each.name for each in (*found.changes, *found.differences)}
     assert f"“no answer” holds {collection.cluster('no answer').size} documents" in found.notes[0]
+    assert found.notes[1].endswith("which moves every subject's share.")
 
 
 def test_each_quote_is_from_a_document_that_the_finding_counts(collection, found):

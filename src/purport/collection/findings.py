@@ -33,6 +33,8 @@ MOST_CLUSTERS = 200
 TEXT_COST = 150
 LENGTH_SAMPLE = 2000
 STATEMENTS = 5
+# A change this great in the share of non-answers shows in the other shares, and so is told.
+SHIFT = 0.1
 
 
 def findings(
@@ -136,7 +138,7 @@ class _Gatherer:
             subjects,
             changes,
             differences,
-            list(self._notes()),
+            list(self._notes(dated)),
             None if dated is None else chart_data.over_time(dated),
             list(map(chart_data.heat_map, tables)),
         )
@@ -185,7 +187,7 @@ class _Gatherer:
             "difference", *named, found.size, found.summary, quote, (), column, found.value
         )
 
-    def _notes(self) -> Iterator[str]:
+    def _notes(self, dated: trends.Trends | None) -> Iterator[str]:
         if self._unit != "document":
             yield (
                 f"A document is in the cluster of each of its {self._unit}s, so shares may add up "
@@ -199,6 +201,14 @@ class _Gatherer:
                     f"“{each.name}” holds {counted(each.size, 'document')} "
                     f"({percent(each.size / len(self._rows))}), counted in every share but not as "
                     "a subject."
+                )
+        for trend in dated or ():
+            if abs(trend.after - trend.before) >= SHIFT and trend.cluster == clusters.no_answer(
+                self.db
+            ):
+                yield (
+                    f"Its share went from {percent(trend.before)} in the first periods to "
+                    f"{percent(trend.after)} in the last, which moves every subject's share."
                 )
         if self.sample is not None:
             some = len(self._subjects) > MOST_CLUSTERS
