@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from purport._runtime.arrays import quantise, unit
+from purport._runtime.parallel import one_blas_thread, one_core
 from purport.clustering.agglomerate import levels
 from purport.clustering.graph import Hierarchy, cluster_vectors
 from purport.clustering.knn_graph import neighbours_of
@@ -78,3 +79,12 @@ def test_a_finer_level_never_has_fewer_clusters(count, different):
     hierarchy = Hierarchy(blobs([different])[0][np.arange(count) % different], 0)
     found = [hierarchy.at(detail).max() for detail in ("broad", "normal", "fine")]
     assert found == sorted(found)
+
+
+@one_blas_thread()
+def test_the_cores_do_not_change_a_large_clustering():
+    vectors, classes = blobs([700] * 8)
+    labels = cluster_vectors(vectors)
+    assert adjusted_rand_score(classes, labels) > 0.97
+    with one_core():
+        assert (cluster_vectors(vectors) == labels).all()

@@ -44,6 +44,16 @@ def test_edits_last_through_every_level(collection):
     assert collection.cluster("Mine").id == collection.document(merged[0]).cluster
 
 
+def test_a_level_that_was_seen_follows_later_changes(collection, garden, tmp_path):
+    collection.recluster(detail="fine")
+    collection.add(garden)
+    collection.save(tmp_path / "copy.purport")
+    with purport.open(tmp_path / "copy.purport") as anew:
+        for each in (collection, anew):
+            each.recluster(detail="fine")
+        assert collection.clusters == anew.clusters
+
+
 def test_the_estimator_takes_a_level(source, made):
     fitted = purport.ConceptClusterer(detail="fine", encoder=None).fit(source.texts)
     assert fitted.labels_.tolist() == made["fine"].labels.tolist()

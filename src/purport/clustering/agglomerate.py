@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, unit
-from purport.clustering.centres import sums_of
+from purport._runtime.parallel import blocks, thread_map
+from purport.clustering.centres import BLOCK_VECTORS, sums_of
 
 # The clusters of the finest level. With this many, the random start leaves no mark.
 FINEST_LEVEL = 400
@@ -31,7 +32,7 @@ def levels(
     count = min(total, max(min(FINEST_LEVEL, total // 4), 60, 2 * fewest))
     starts = np.random.default_rng(seed).choice(total, count, replace=False)
     points = points_for(count)
-    labels = (points @ points[starts].T).argmax(axis=1)
+    labels = _nearest(points, points[starts])
     labels[starts] = np.arange(count)
     while True:
         points = points_for(count)
@@ -54,7 +55,7 @@ def merge_down(points: Floats, labels: Ints, k: int) -> Ints:
 def lloyd(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
     """Move points to their nearest centre (Lloyd's iteration), but leave no cluster empty."""
     for _ in range(passes):
-        before, labels = labels, moved(labels, points @ unit(sums_of(points, labels)).T)
+        before, labels = labels, _filled(labels, _nearest(points, unit(sums_of(points, labels))))
         if (before == labels).all():
             break
     return labels
@@ -62,8 +63,16 @@ def lloyd(points: Floats, labels: Ints, passes: int = LAST_PASSES) -> Ints:
 
 def moved(labels: Ints, scores: Floats) -> Ints:
     """Each point's best-scoring cluster. A cluster that this would empty keeps its points."""
-    best = scores.argmax(axis=1)
-    while not (filled := np.bincount(best, minlength=scores.shape[1]) > 0).all():
+    return _filled(labels, scores.argmax(axis=1))
+
+
+def _nearest(points: Floats, centres: Floats) -> Ints:
+    parts = blocks(points.shape[0], BLOCK_VECTORS)
+    return np.hstack(thread_map(lambda rows: (points[rows] @ centres.T).argmax(axis=1), parts))
+
+
+def _filled(labels: Ints, best: Ints) -> Ints:
+    while not (filled := np.bincount(best, minlength=labels.max() + 1) > 0).all():
         best = np.where(filled[labels], best, labels)
     return best
 

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Floats, Ints, unit
-from purport._runtime.parallel import blocks
+from purport._runtime.parallel import blocks, thread_map
 from purport.clustering.neighbours import nearest
 
 # A new document goes where its nearest known ones are, so clusters of any shape, and a user's
@@ -22,8 +22,8 @@ VOTERS = 12
 VOTE_SHARPNESS = 10.0
 # Added to the spread within clusters, as a share of its mean, so that no slight direction decides.
 DAMPING = 0.7
-# Vectors read from disk at a time.
-BLOCK_VECTORS = 50_000
+# Vectors that a thread takes at a time.
+BLOCK_VECTORS = 4096
 # A sum this short is what rounding leaves of no vectors.
 ROUNDING = 0.01
 
@@ -69,9 +69,11 @@ def centres_of(vectors: Floats, labels: Ints) -> Floats:
 def scores_of(vectors: Floats, labels: Ints, copies: Ints) -> Floats:
     """How well each document fits its cluster. The vectors may lie on disk."""
     rows, sums = blocks(len(labels), BLOCK_VECTORS), centres_of(vectors, labels)
-    return np.concatenate(
-        [fits(np.asarray(vectors[at], np.float32), labels[at], sums, copies[at]) for at in rows]
-    )
+
+    def scored(at: slice) -> Floats:
+        return fits(np.asarray(vectors[at], np.float32), labels[at], sums, copies[at])
+
+    return np.concatenate(thread_map(scored, rows))
 
 
 def discriminants(vectors: Floats, labels: Ints) -> tuple[Floats, Floats]:

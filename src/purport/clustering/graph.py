@@ -9,7 +9,7 @@ from purport._runtime.arrays import Floats, Ints, quantise, unit
 from purport.clustering.agglomerate import levels, moved
 from purport.clustering.centres import discriminants, sums_of
 from purport.clustering.detail import Count, Detail
-from purport.clustering.knn_graph import Averager, Similarities, links_to, neighbours_of
+from purport.clustering.knn_graph import Averager, Similarities, averaged, links_to, neighbours_of
 from purport.clustering.select_k import Levels
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
@@ -27,8 +27,8 @@ STRETCH = 0.2
 DISCRIMINANT_PASSES = 2
 # What a document's neighbours count for, beside itself, in the last choice of its cluster.
 NEIGHBOUR_WEIGHT = 0.5
-# Levels are judged on this many documents. Among more, links are so short that any cut keeps them.
-JUDGED_DOCUMENTS = 5000
+# This many documents show the directions of mere wording, and which level fits.
+ENOUGH_DOCUMENTS = 5000
 
 
 def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
@@ -56,8 +56,8 @@ class Hierarchy:
         if self._documents < 3:
             return
         self._graph = graph = _Graph(vectors, 2, similarities)
-        sample, neighbours = slice(JUDGED_DOCUMENTS), graph.neighbours
-        if self._documents > JUDGED_DOCUMENTS:
+        sample, neighbours = slice(ENOUGH_DOCUMENTS), graph.neighbours
+        if self._documents > ENOUGH_DOCUMENTS:
             neighbours = neighbours_of(graph.points[sample], NEIGHBOURS)
         spread = np.sqrt(vectors[sample].var(axis=0).sum()).clip(1e-6)
         clusterings = levels(graph.averager, self._documents, 2, seed)
@@ -74,29 +74,34 @@ class _Graph:
     """The documents' points and links, for `k` clusters or more."""
 
     def __init__(self, vectors: Floats, k: int, similarities: Similarities | None) -> None:
-        documents = len(vectors)
-        count = max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // k))
+        def count(documents: int) -> int:
+            return max(2, min(NEIGHBOURS, int(np.sqrt(documents)), documents // k))
+
         self.main = principal(vectors, WIDE_DIMENSIONS)
-        self.wide = self.main[:, -max(8, documents // 4, k) :]
-        links = links_to(neighbours_of(quantise(self.main), count, similarities))
+        self.wide = self.main[:, -max(8, len(vectors) // 4, k) :]
+        sample = quantise(self.main if similarities else self.main[:ENOUGH_DOCUMENTS])
+        links = links_to(neighbours_of(sample, count(len(sample)), similarities))
         self.points = _whiten(self.wide, links)
-        self.neighbours = neighbours_of(self.points, count)
+        self.neighbours = neighbours_of(self.points, count(len(vectors)))
         self.averager = Averager(self.points, self.neighbours)
 
     def refined(self, labels: Ints) -> Ints:
         """Averaging finds the clusters but blurs their edges, which a discriminant redraws."""
         links = self.averager.links
-        labels = moved(labels, links @ self.points @ unit(sums_of(self.points, labels)).T)
+        labels = moved(labels, averaged(links, self.points) @ unit(sums_of(self.points, labels)).T)
         for _ in range(DISCRIMINANT_PASSES):
             weights, offsets = discriminants(self.wide, labels)
             scores = self.wide @ weights + offsets
-            labels = moved(labels, scores + NEIGHBOUR_WEIGHT * (links @ scores))
+            labels = moved(labels, scores + NEIGHBOUR_WEIGHT * averaged(links, scores))
         return labels
 
 
 def _whiten(points: Floats, links: sparse.csr_array) -> Floats:
-    """Shrink the directions in which neighbours differ: those are wording, not subject."""
-    differences = points - links @ points
+    """Shrink the directions in which neighbours differ: those are wording, not subject.
+
+    The links are those among the leading points.
+    """
+    differences = points[: links.shape[0]] - links @ points[: links.shape[0]]
     spread, axes = np.linalg.eigh(differences.T @ differences)
     scale = 1 / np.sqrt(np.maximum(spread + DAMPING * spread.mean(), 1e-9))
     points = principal(points @ (axes * scale), DIMENSIONS)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Floats, Ints, unit
+from purport._runtime.parallel import blocks, thread_map
 from purport.clustering.neighbours import nearest, neighbours_among
 
 # The link to the neighbour of rank r weighs 1 / (r + RANK_OFFSET).
@@ -19,6 +20,7 @@ SPARE_CANDIDATES = 10
 # takes longer to draw together, and a small one would be blurred into the next.
 PASS_RATE = 0.8
 MOST_PASSES = 12
+BLOCK_ROWS = 4096
 
 Similarities = Callable[[slice], Floats]
 
@@ -47,6 +49,13 @@ def links_to(neighbours: Ints) -> sparse.csr_array:
     return sparse.diags_array(1 / links.sum(axis=1).clip(1e-9)) @ links
 
 
+def averaged(links: sparse.csr_array, values: Floats) -> Floats:
+    """Each document's values, averaged over its links. Many are shared among the cores."""
+    if len(values) <= BLOCK_ROWS:
+        return links @ values
+    return np.vstack(thread_map(lambda rows: links[rows] @ values, blocks(len(values), BLOCK_ROWS)))
+
+
 class Averager:
     """Unit points, averaged further as fewer and larger clusters are sought."""
 
@@ -62,7 +71,8 @@ class Averager:
             # Links that must reach beyond a document's own cluster would blur it.
             count = max(2, int(size))
             few = count < self._neighbours.shape[1]
-            self._sums = (links_to(self._neighbours[:, :count]) if few else self.links) @ self._sums
+            links = links_to(self._neighbours[:, :count]) if few else self.links
+            self._sums = averaged(links, self._sums)
             self._points = unit(self._sums)
             self._passes += 1
         return self._points

@@ -21,6 +21,7 @@ from purport.collection.constraints import Constraints, cluster_within
 from purport.collection.describe import described_stored, rest
 from purport.concepts.counts import tally
 from purport.errors import InputError, LimitError, LossError, check_k, counted
+from purport.naming import Description
 from purport.store import clusters, documents, history, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
@@ -121,7 +122,12 @@ def _plan(
         ]
         if losses and not force:
             raise _refusal(losses)
-        new = _nodes(db, chosen, places, labels, parents, names, staying)
+        taken = [*staying, *names.values()]
+        describe = partial(_described, db, chosen, places["number"], labels, parents, taken)
+        if chosen is None and not isinstance(k, int):
+            mark = taken, *map(_digest, (places["number"], labels, parents, copies))
+            describe = partial(db.kept, ("descriptions", k), mark, describe)
+        new = _nodes(db, chosen, places, labels, parents, names, describe())
     places["cluster"] = np.array([node.id for node in new])[labels]
     return _Plan(revision, chosen, divided, places, new, given, k)
 
@@ -135,7 +141,11 @@ def _clustered(db: Database, seed: int, held: Floats, k: Count) -> Ints:
         hierarchy = Hierarchy(np.asarray(held, np.float32), seed)
         return {detail: hierarchy.at(detail) for detail in DETAILS}
 
-    return db.kept("levels", (seed, xxh3_128_digest(held.data)), every_level)[k or "normal"].copy()
+    return db.kept("levels", (seed, _digest(held)), every_level)[k or "normal"].copy()
+
+
+def _digest(values: np.ndarray) -> bytes:
+    return xxh3_128_digest(np.ascontiguousarray(values).data)
 
 
 def _check(k: int | None, size: int, chosen: Node | None) -> None:
@@ -190,6 +200,15 @@ def _all_labels(
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
+def _described(
+    db: Database, chosen: Node | None, numbers: Ints, labels: Ints, parents: Ints, taken: list[str]
+) -> list[Description]:
+    """The new clusters, and then their themes."""
+    others = rest(db, [chosen.id]) if chosen else numbers[:0]
+    sample = np.append(numbers, others), np.append(labels, np.full(len(others), -1))
+    return described_stored(db, *sample, taken, parents)
+
+
 def _nodes(
     db: Database,
     chosen: Node | None,
@@ -197,13 +216,9 @@ def _nodes(
     labels: Ints,
     parents: Ints,
     given: dict[int, str],
-    staying: list[str],
+    names: list[Description],
 ) -> list[Node]:
     """The new clusters in the order of their labels, and then their themes."""
-    taken, numbers = [*staying, *given.values()], places["number"]
-    others = rest(db, [chosen.id]) if chosen else numbers[:0]
-    sample = np.append(numbers, others), np.append(labels, np.full(len(others), -1))
-    names = described_stored(db, *sample, taken, parents)
     heirs, fresh = _heirs(places["cluster"], labels), count(db.get("next_cluster"))
     ids = [heirs[at] if at in heirs else next(fresh) for at in range(len(names))]
     inherited = chosen.parent if chosen else None
@@ -240,6 +255,7 @@ def _write(db: Database, plan: _Plan) -> list[int]:
         db.set(detail=detail_of(plan.k))
         level = f" at {plan.k} detail" if isinstance(plan.k, str) else ""
         kind, summary = "recluster", f"Clustered everything again{level}, into {len(ids):,}"
+        summary += "" if clusters.no_answer(db) is None else " and the non-answers"
     else:
         kind, summary = "split", f"Split “{plan.chosen.name}” into {len(ids):,}"
     clusters.write(db, plan.nodes)
