@@ -252,6 +252,21 @@ export function clusterLink(collection, id) {
   );
 }
 
+/** A finding's summary, with its name and value isolated, since they may run right to left. */
+export function sentence({ summary, name, value }) {
+  const parts = [];
+  for (const [before, own] of [
+    ["“", name],
+    [" is ", value],
+  ]) {
+    const at = own ? summary.indexOf(before + own) : -1;
+    if (at < 0) continue;
+    parts.push(summary.slice(0, at) + before, h("bdi", own));
+    summary = summary.slice(at + before.length + own.length);
+  }
+  return [...parts, summary];
+}
+
 export function trail(collection, ...nodes) {
   const step = (href, name) => h("li", h("a", { href, dir: "auto" }, name));
   return h(

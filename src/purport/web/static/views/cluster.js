@@ -14,6 +14,7 @@ import {
   pageNumber,
   pager,
   select,
+  sentence,
   trail,
 } from "../controls.js";
 import { merge, rename, split } from "../edits.js";
@@ -143,7 +144,7 @@ async function overTime(collection, node, note) {
   return card(
     [`Share of each ${found.per} `, direction(series.direction), note],
     timeChart(found, series, { named: false }),
-    series.direction && h("p.legend", series.summary),
+    series.direction && h("p.legend", h("span", sentence(series))),
   );
 }
 

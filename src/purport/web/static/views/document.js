@@ -56,6 +56,7 @@ export async function documentView(collection, values) {
           );
         }),
         link("Move passage", () => move(collection, [{ id, start }], nodeOf(collection, cluster))),
+        link("New cluster", () => newCluster(collection, [{ id, start }])),
       ),
     );
   const marks = Promise.all([about("/marks"), reasons]).then(

@@ -3,7 +3,7 @@ import { dot, h, number } from "../../shared/dom.js";
 import { stepped } from "../../shared/lists.js";
 import { timeChart } from "../../shared/time.js";
 import { columnsOf, dayFirst, inside, page } from "../api.js";
-import { card, heading } from "../controls.js";
+import { card, heading, sentence } from "../controls.js";
 import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
@@ -18,16 +18,16 @@ export async function findingsView(collection, values) {
   const { date = dates[0], by = groups[0] } = values;
 
   function line(finding, ...evidence) {
-    const { kind, cluster, summary, quote, column, value } = finding;
+    const { kind, cluster, quote, column, value } = finding;
     const filter = kind === "difference" ? narrowed(column, value, {}) : null;
     const at = `${quote.start}-${quote.end}`;
     return h(
       "li.finding",
       h(
         "a.strong",
-        { href: page.cluster(name, cluster, { filter }), dir: "auto" },
+        { href: page.cluster(name, cluster, { filter }) },
         dot(cluster),
-        summary,
+        sentence(finding),
       ),
       evidence,
       h(

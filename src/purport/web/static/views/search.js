@@ -1,12 +1,14 @@
 // Search results, in named groups.
 import { counted, h, number } from "../../shared/dom.js";
+import { stepped } from "../../shared/lists.js";
 import { get, go, inside, page } from "../api.js";
 import { card, clusterLink, heading, later } from "../controls.js";
+import { stateOf } from "../memory.js";
 import { documentRow, hitRow, tickedCard } from "../rows.js";
 import { rolesIn } from "./statements.js";
 
 const HITS = 50;
-// When nothing matches, a few of the nearest are enough.
+// When nothing matches, a few of the nearest come first.
 const NEAREST = 5;
 
 export async function searchView(collection, values) {
@@ -36,18 +38,22 @@ export async function searchView(collection, values) {
       ),
     );
   const rows = (hits) =>
-    h(
-      "ol.rows",
-      hits.map((hit) => hitRow(collection, hit)),
-    );
+    stepped(h("ol.rows"), hits, (hit) => hitRow(collection, hit), {
+      first: collection.note ? HITS : NEAREST,
+      state: stateOf("nearest"),
+    });
   if (!first.hits.some((hit) => hit.matched)) {
-    const none = ["No document has these words or words like them", where];
+    // A query in one language has none of the words of the documents that it finds in another.
+    const [title, none] = collection.note
+      ? [
+          `Nearest to “${q}”`,
+          "No document has these words. Those in another language may still fit",
+        ]
+      : [`Nothing matches “${q}”`, "No document has these words or words like them"];
     return h(
       "div.stack",
-      named ? heading(`“${q}”`) : heading(`Nothing matches “${q}”`, none),
-      byId ||
-        (first.hits.length > 0 &&
-          card("The nearest in meaning", rows(first.hits.slice(0, NEAREST)))),
+      named ? heading(`“${q}”`) : heading(title, [none, where]),
+      byId || (first.hits.length > 0 && card("The nearest in meaning", rows(first.hits))),
     );
   }
   const open = first.groups?.[group];

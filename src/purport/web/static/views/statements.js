@@ -152,7 +152,9 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
         { who, did, what, denied, tone, cluster },
         {
           first: 30,
-          none: "No document says that. Try filling in fewer of the boxes.",
+          none: collection.note
+            ? "There are none. Roles can be asked for only in English."
+            : "No document says that. Try filling in fewer of the boxes.",
           lead: ({ total, documents }) =>
             `${counted(total, "statement")}, in ${counted(documents, "document")}. Choose one to read its quotes.`,
         },

@@ -5,7 +5,7 @@ import { stepped } from "../../shared/lists.js";
 import { saveButtons } from "../../shared/pictures.js";
 import { timeCharts } from "../../shared/time.js";
 import { columnsOf, dayFirst, go, inside, page } from "../api.js";
-import { field, heading, otherColumns, select } from "../controls.js";
+import { field, heading, otherColumns, select, sentence } from "../controls.js";
 import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
@@ -41,7 +41,7 @@ const linkTo = (collection, { cluster }, values) =>
 /** What passed the test of chance, as sentences that lead to their documents. */
 function sentences(title, found, link, none) {
   const line = (each) =>
-    h("li", h(link(each) ? "a" : "span", { href: link(each), dir: "auto" }, each.summary));
+    h("li", h(link(each) ? "a" : "span", { href: link(each) }, sentence(each)));
   const options = { first: SENTENCES, state: stateOf("sentences") };
   return h(
     "section.card",

@@ -81,7 +81,6 @@ export async function uploadView(id, { to }) {
         ),
         !to && language.field,
       ),
-      language.note,
       readingOptions,
     ),
     !to &&
@@ -94,7 +93,7 @@ export async function uploadView(id, { to }) {
         ),
         Object.values(tasks).map((each) => each.fields),
       ),
-    h("div.actions.submit", trouble, start, button("Cancel", null, cancel)),
+    h("div.actions.submit", language.note, trouble, start, button("Cancel", null, cancel)),
   );
 
   /** Enter in a choice of how to read the files shows its effect, and starts nothing. */
@@ -163,7 +162,8 @@ export async function uploadView(id, { to }) {
       }),
     );
     const [sheet, column] = [".sheet", "th.chosen"].map((part) => shown.querySelector(part));
-    if (column) sheet.scrollLeft = column.offsetLeft + column.offsetWidth - sheet.clientWidth;
+    if (column)
+      sheet.scrollLeft = column.offsetLeft + Math.min(column.offsetWidth - sheet.clientWidth, 0);
     [...shown.querySelectorAll("input")].find((box) => box.value === focused)?.focus();
   }
 
