@@ -141,7 +141,7 @@ def page(browser):
     with browser.new_context(viewport={"width": 1200, "height": 800}) as context:
         page, faults = context.new_page(), []
         own = ("http://127.0.0.1:", "file:", "blob:", "about:")
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         yield page

@@ -73,7 +73,7 @@ def cluster(
     if vocabulary is not None:
         options["vocabulary"] = _vocabularies(progress, vocabulary)
     source = _read(progress, folder, reading, None)
-    collection = purport.cluster(source, **options, progress=progress)
+    collection = purport.cluster(source, **options, keep=True, progress=progress)
     progress("Saving", 0, 1)
     collection.save(draft)
     settings, notes = collection.settings, []

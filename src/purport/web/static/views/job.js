@@ -14,7 +14,9 @@ const DOING = {
 const titleOf = (job) => `${DOING[job.kind]} “${job.title}”`;
 const resultOf = (job) =>
   job.collection ? page.collection(job.collection) : page.codes(job.upload);
-const isNotable = (job) => job.state === "failed" || job.skipped > 0 || job.notes.length > 0;
+/** Notes are told only on the pages that the job concerns. */
+const isNotable = (job, concerned = true) =>
+  job.state === "failed" || job.skipped > 0 || (concerned && job.notes.length > 0);
 const dismiss = (job) => post(`jobs/${job.id}/dismiss`);
 
 /** Call `step` now and then, for as long as it says to and the node is on the page. */
@@ -119,7 +121,7 @@ export function jobNotices(first, concerns) {
     const jobs = all.filter((job) => job.kind in DOING);
     for (const job of jobs) {
       const { id } = job;
-      const notable = !job.dismissed && isNotable(job);
+      const notable = !job.dismissed && isNotable(job, concerns(job));
       if (meters.has(id) && !isActive(job)) {
         if (!node.isConnected) return false;
         if (!notable)
