@@ -12,6 +12,7 @@ from purport._runtime.arrays import Bools, Floats, Ints, owners, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
 from purport.vectors.default.passages import first_words, passages, spare_tokens
+from purport.vectors.default.subwords import with_subwords
 from purport.vectors.default.weighting import ConceptWeights, DocumentFrequencies, Selection, weigh
 
 # Word pieces that the encoder reads of each document. It takes most of a run's time.
@@ -116,13 +117,11 @@ def _of_words(
     by_form, meanings = counted.by_form(), analysis.language.word_vectors(analysis.words.forms)
     readable = are_readable(by_form, meanings)
     words = unit(by_form @ meanings) * readable[:, None]
-    views = Views(
-        counted,
-        counted.by_vocabulary(),
-        readable,
-        words,
-        analysis.language.identify(analysis.texts),
-    )
+    if analysis.language.codes == ("en",):
+        known = counted.by_vocabulary()
+    else:
+        counted, known = with_subwords(counted, vocabulary)
+    views = Views(counted, known, readable, words, analysis.language.identify(analysis.texts))
     if in_passage is None:
         return views
     by_form = by_form.copy()
