@@ -109,3 +109,11 @@ def test_segmented_tokens_stand_where_they_are_written(texts):
     for text, first, last in zip(texts, bounds, bounds[1:], strict=False):
         for at in range(first, last):
             assert text[tokens.start[at] : tokens.end[at]] == tokens.forms[tokens.form[at]]
+
+
+def test_forms_of_a_word_meet_in_a_language_with_no_stemmer():
+    verbs = "nimelipa tumelipa amelipa wamelipa ninasafiri tunasafiri anasafiri wanasafiri".split()
+    texts = [f"{verb} {'jana' if at & 2 else 'leo'}" for at, verb in enumerate(verbs)]
+    vectors = purport.ConceptVectorizer("meaning", language="sw", encoder=None).fit_transform(texts)
+    concepts = vectors[:, :-256]  # Without the word vectors.
+    assert concepts[0] @ concepts[2] > concepts[0] @ concepts[6] + 0.05

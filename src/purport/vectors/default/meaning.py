@@ -161,7 +161,7 @@ def _fit(
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
     codes = analysis.language.codes
     if codes != ("en",) and model and not encoder.load(model).traits.matches_word_vectors:
-        weights = multilingual.view_weights(analysis.language, views.spoken, model)
+        weights = multilingual.view_weights(analysis.language, views.spoken, model, length)
 
     def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
         directions = directions.astype(np.float16)
