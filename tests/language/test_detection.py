@@ -117,3 +117,11 @@ def test_forms_of_a_word_meet_in_a_language_with_no_stemmer():
     vectors = purport.ConceptVectorizer("meaning", language="sw", encoder=None).fit_transform(texts)
     concepts = vectors[:, :-256]  # Without the word vectors.
     assert concepts[0] @ concepts[2] > concepts[0] @ concepts[6] + 0.05
+
+
+@pytest.mark.parametrize(
+    ("code", "forms"),
+    [("ko", "카드 카드를 카드가"), ("uk", "посилка посилку"), ("hr", "računa računi")],
+)
+def test_inflections_share_a_stem(code, forms):
+    assert len(set(language_of(Settings(language=code)).stems(forms.split()))) == 1

@@ -92,3 +92,13 @@ def test_offline_the_error_names_the_ways_out_and_they_work(said, run, tmp_path)
     result = run("cluster", "de.txt", "-k", 3, "--encoder", "none", env=offline)
     assert "Passwort" in result.stdout
     assert "Read as German. Roles and WordNet" in result.stderr
+
+
+def test_a_name_is_in_the_nominative_if_a_document_has_that():
+    texts = ["Жду посылку", "Верните посылку", "Потеряли посылку", "Где моя посылка"]
+    assert purport.cluster(texts, 1, language="ru").clusters[0].name == "посылка"
+
+
+def test_no_name_affirms_what_the_documents_deny():
+    texts = [f"{thing} no funciona" for thing in ("La app", "Mi app", "La web", "El botón")]
+    assert "funciona" not in purport.cluster(texts, 1, language="es").clusters[0].name

@@ -55,17 +55,22 @@ ENCODED = frozenset(
 # Some of the published lists were made by frequency. These entries of theirs tell a subject.
 _SUBJECTS = {
     "ar": "زيارة قوة لقاء اعادة عين",
+    "da": "mand",
     "de": "ei gott mann mensch menschen mittel ordnung recht rechte schlecht startseite suche uhr",
     "es": "acuerdo cuenta estado estados pais trabajar trabajo tiempo valor",
     "fr": "cher chers chère chères dos droite mot nom parole personnes retour valeur voie état",
+    "hi": "घर",
     "it": """casa citta città consiglio governo gruppo lavoro mondo ministro nazionale nome paese
         persone piedi posto registrazione scopo titolo uomo vita""",
+    "no": "arbeid folk makt navn verdi",
     "pt": """apoio caminho conselho estado grupo nome obra pessoas povo sistema tempo trabalhar
         trabalho valor viagem""",
     "ru": """белый вечер вернуться взгляд вода война вопрос глаз голова голос город дверь деньги дом
         дорога друг душа ждать жена женщина жизнь земля имя книга комната лицо любить люди мать
         машина место мир мира москва народ нога ночь окно отец плечо путь работа работать ребенок
         россия рука русский свет сила слово советский стол страна улица утро человек""",
+    "sv": "beslut",
+    "sw": "sauti",
     "tr": "kaynak",
 }
 # And these function words are missing from them.
@@ -75,14 +80,20 @@ _MISSING = {
         تزال ولكن وهل وما وأنا""",
     "de": "bitte dennoch derzeit ebenfalls könnten laut zudem",
     "es": "favor gracias",
+    "hi": "मैं मेरा मेरी मेरे मुझे हम हमारे आपके आपको क्या क्यों कैसे गई गए रही सकती जाता जाती जाते",
     "ja": "場合 必要 通常 可能性 年 月 日 氏 他 後 時",
     "pt": "pra",
     "ru": """которым которыми которую является являются можете своим своими таких таким либо
         например поэтому какие каких некоторые многие другим вашей вашего ваших вашу моей моего моих
         мою нашей нашего наших""",
+    "sw": """ambao ambapo ambaye ambayo ambazo au baadhi hasa hata hii hiki hili hilo hivi hizi hizo
+        huo huu huwa huyo ikiwa ili inaweza jinsi juu kabla kati kuhusu kuliko kuna kutokana kwani
+        mbali mengi nyingi nyingine pia sababu si tu unaweza wao wengi wewe yako yao yetu zao""",
     "th": "ฉัน ผม คุณ มัน ครับ ค่ะ",
     "tr": """arasında aynı fazla genellikle gerekir içinde mi olabilir sırasında şekilde üzerinde
         üzerine""",
+    "uk": """а або буде в вже дуже за між мене мені мій може можна моя на не ні по після
+        при своїх ті тому у цього ці ця через ще щоб яка яке які яких якщо його""",
     "zh": "没有 可能 进行 通常 非常 我的",
 }
 

@@ -28,6 +28,10 @@ _HIRAGANA = regex.compile(r"\p{Hiragana}{1,4}")
 # English titles and quotations bring these into every language.
 _BORROWED = frozenset("the of and with from that this you".split())
 _TURKISH_SUFFIX = regex.compile(r"['’]\p{Ll}+$")
+# Korean writes a noun's particle as a part of the word.
+_PARTICLE = regex.compile(r"(?<=..)(?:에서|에게|으로|[을를은는이가의에와과로도])$")
+# Languages with no stemmer, and a near relative whose endings they share.
+_RELATIVES = {"be": "ru", "bs": "sr", "gl": "pt", "hr": "sr", "ms": "id", "sk": "cs", "uk": "ru"}
 
 
 class NoLexicon:
@@ -98,9 +102,12 @@ class Multilingual:
         for at, word in enumerate(words):
             places[_script(word[:1])].append(at)
         stems = list(words)
+        for at in places.pop("HANGUL", []):
+            stems[at] = _PARTICLE.sub("", words[at])
         for script, found in places.items():
             try:
-                stemmer = Stemmer.Stemmer(self._by_script[script], 0)
+                code = self._by_script[script]
+                stemmer = Stemmer.Stemmer(_RELATIVES.get(code, code), 0)
             except KeyError:  # No language has this script, or it has no stemmer.
                 continue
             for at, stem in zip(found, stemmer.stemWords([words[at] for at in found]), strict=True):

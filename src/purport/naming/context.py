@@ -74,7 +74,7 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
         before[1:][(before[1:] & first > 0) & (before[:-1] & then > 0)] = en.NOT
 
     followed = (after == en.PARTICLE) | ((after == en.HYPHEN) & (second == en.PARTICLE))
-    particle = followed & (_share(keys, followed) >= PARTICLE_SHARE)
+    particle = followed & (share_of_uses(keys, followed) >= PARTICLE_SHARE)
     following = np.minimum(places + 1, len(words.form) - 1)
     negation, finite = _negation(before)
     pos, next_pos = _parts_of_speech(analysis, np.stack([places, following]))
@@ -117,9 +117,10 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
         link=link,
         particle=particle * np.where(after == en.HYPHEN, 2, 1),
         negation=np.where(denied_noun, 1, negation * (pos != NOUN)),
-        negated=_share(keys, scoped),
-        reversed=np.maximum(prefixed, _share(keys, prefixed)),
-        foreign=own & (en.FOREIGN | en.AMBIGUOUS * (_share(keys, in_foreign_text) >= 0.5)) > 0,
+        negated=share_of_uses(keys, scoped),
+        reversed=np.maximum(prefixed, share_of_uses(keys, prefixed)),
+        foreign=own & (en.FOREIGN | en.AMBIGUOUS * (share_of_uses(keys, in_foreign_text) >= 0.5))
+        > 0,
         in_foreign_text=in_foreign_text,
         cut_before=cut_before,
         cut_after=cut_after & ~particle & (following > places),
@@ -150,7 +151,7 @@ def _links(before: Ints, gap: Ints, hyphen: Bools, particle: Bools) -> Ints:
     )
 
 
-def _share(keys: Keywords, flags: Bools) -> Floats:
+def share_of_uses(keys: Keywords, flags: Bools) -> Floats:
     """For each use, the share of its keyword's uses that are flagged, copies included."""
     flagged, uses = np.bincount(keys.row, flags * keys.copies), np.bincount(keys.row, keys.copies)
     return flagged[keys.row] / uses[keys.row]

@@ -18,7 +18,7 @@ from purport.naming import english, other_languages
 from purport.naming.candidates import find_candidates
 from purport.naming.context import read_context
 from purport.naming.keywords import fewest_documents, find_keywords, stems_of
-from purport.naming.scoring import MOST_WORDS, WORD_SHARE, shortlists
+from purport.naming.scoring import FOREIGN_WORD_SHARE, MOST_WORDS, WORD_SHARE, shortlists
 from purport.naming.spelling import Speller
 
 KEY_CONCEPTS = 8
@@ -75,8 +75,8 @@ def _describe(
         words = [keys.stem[row] for row in found.parts[phrase].tolist() if row >= 0]
         return frozenset([*words, english.NEGATOR] if found.denied[phrase] else words)
 
-    chosen = []
-    for label, shortlist in enumerate(shortlists(keys, found, sizes)):
+    chosen, share = [], WORD_SHARE if in_english else FOREIGN_WORD_SHARE
+    for label, shortlist in enumerate(shortlists(keys, found, sizes, share)):
         # A denial comes last, so that it is not read as covering the other phrases.
         name = sorted(_unused(shortlist.names, stems, used), key=lambda at: bool(found.denied[at]))
         support = keys.documents[found.parts[name, 0]].max(initial=0)

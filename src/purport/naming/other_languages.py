@@ -6,12 +6,18 @@ import numpy as np
 
 from purport._runtime.arrays import Bools
 from purport.concepts.analysis import Analysis
-from purport.naming.context import APART, TIGHT, Context, touches
+from purport.naming.context import APART, TIGHT, Context, share_of_uses, touches
 from purport.naming.keywords import Keywords
 from purport.naming.word_classes import classes_of
 
 # The words that join two nouns into one term: "tarjeta de crédito".
 JOINING = frozenset("de del da do di du des d' d’ の".split())
+# The negators that come just before a verb, and those that come just after.
+BEFORE_DENIED = frozenset(
+    """no não non ne n' n’ nicht niet nie nu tidak không не
+    لا لم لن 不 没 没有 未 无法 不能 ไม่""".split()
+)
+AFTER_DENIED = frozenset("nicht niet inte ikke".split())
 
 
 def read_context(analysis: Analysis, keys: Keywords) -> Context:
@@ -37,6 +43,9 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     gap = np.diff(token, prepend=0) - 1
     joined = (gap == 0) | ((gap == 1) & (hyphen | marks(JOINING.__contains__, -1)))
     joined &= (np.diff(places, prepend=-2) == 1) & (np.diff(sentence, prepend=-1) == 0)
+    # A denial cannot be worded here, so the word is left out: "funciona" for "no funciona".
+    denied = marks(lambda form: form.lower() in BEFORE_DENIED and (code, form) != ("pt", "no"), -1)
+    denied |= marks(AFTER_DENIED.__contains__, 1) & ~capital
     no, zero = np.zeros(len(places), bool), np.zeros(len(places), np.int64)
     return Context(
         pos=pos,
@@ -44,7 +53,8 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
         # One character is seldom a whole word, so it names a cluster only if nothing else can.
         foreign=marks(lambda form: len(form) == 1, 0) & ~joined & ~np.roll(joined, -1),
         in_foreign_text=no,
-        **dict.fromkeys(["particle", "negation", "negated", "reversed"], zero),
+        **dict.fromkeys(["particle", "negation", "reversed"], zero),
+        negated=share_of_uses(keys, denied),
         link=np.where(joined, TIGHT, APART),
         # A part of a hyphenated word, or of a proper name, is a fragment.
         cut_before=hyphen | (capital & marks(is_name, -1)) | (gap < 0),

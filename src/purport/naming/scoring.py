@@ -21,6 +21,8 @@ BLOCK = 64
 MOST_WORDS = 4
 # Each word of a name should be in this share of the cluster's documents.
 WORD_SHARE = 0.1
+# In other languages, a word's uses are spread over more stems and compounds.
+FOREIGN_WORD_SHARE = 0.05
 # What a name loses, at least, if a word of it is rarer; and if too few documents write a phrase of
 # it. Only a name that is vague and reads badly, or is misleading, loses as much.
 RARE_WORD = 0.4
@@ -90,9 +92,11 @@ class Phrases:
     """A lone verb or adjective, which reads as a part of the phrase beside it."""
 
 
-def shortlists(keys: Keywords, found: Candidates, sizes: Floats) -> Iterator[Shortlist]:
+def shortlists(
+    keys: Keywords, found: Candidates, sizes: Floats, word_share: float
+) -> Iterator[Shortlist]:
     """One for each cluster, from label 0 up, given how many documents each has."""
-    phrases = _phrases(keys, found, sizes)
+    phrases = _phrases(keys, found, sizes, word_share)
     cluster = keys.cluster[found.parts[:, 0]]
     best = best_of_each(
         cluster, (phrases.salience + phrases.style + phrases.claim - phrases.rarity)[:-1], SHORTLIST
@@ -122,12 +126,12 @@ def shortlists(keys: Keywords, found: Candidates, sizes: Floats) -> Iterator[Sho
         yield Shortlist(row[_NAMES[ranked]], concepts[phrases.concept[concepts]])
 
 
-def _phrases(keys: Keywords, found: Candidates, sizes: Floats) -> Phrases:
+def _phrases(keys: Keywords, found: Candidates, sizes: Floats, word_share: float) -> Phrases:
     parts, size = found.parts, sizes[keys.cluster[found.parts[:, 0]]]
     rarest = np.append(keys.documents, [np.inf])[parts].min(axis=1)
     frequent = found.documents >= fewest_documents(size)
     # A word just short of the share is better than one far short.
-    shortfall = 1 - rarest / (WORD_SHARE * size)
+    shortfall = 1 - rarest / (word_share * size)
     covering = np.append(keys.postings * (keys.outside <= MOST_OUTSIDE), np.uint64(0))
     columns = (
         found.length,

@@ -10,7 +10,7 @@ import regex
 
 from purport._runtime.arrays import Ints, bounds_of, owners, ranges
 from purport.concepts.analysis import Analysis
-from purport.naming import english
+from purport.naming import english, word_classes
 from purport.naming.candidates import Candidates
 from purport.naming.context import DENIAL, NOUN, VERB, Context
 from purport.naming.keywords import Keywords, best_of_each
@@ -25,6 +25,8 @@ FORCED_VOTE = 0.03
 LONGEST_INITIALS = 3
 # What "card won't work" counts for beside "card not working".
 FINITE_VOTE = 0.3
+# What a noun in an oblique case counts for beside one in the nominative.
+OBLIQUE_VOTE = 0.05
 _UNSPACED = regex.compile(f"[{UNSPACED}]+")
 
 
@@ -75,7 +77,9 @@ class Speller:
             ):
                 written[use] = "".join(run).lstrip(" -")
 
-        usual = self._usual(written, counts.tolist(), start, bounds)
+        oblique = word_classes.are_oblique(written, self.analysis.language.codes[0])
+        votes = np.where(oblique, OBLIQUE_VOTE, 1) * counts
+        usual = self._usual(written, votes.tolist(), start, bounds)
         owner = owners(bounds)
         alike = [
             text.lower() == usual[at].lower()

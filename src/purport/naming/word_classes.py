@@ -3,7 +3,7 @@
 import numpy as np
 import regex
 
-from purport._runtime.arrays import Ints
+from purport._runtime.arrays import Bools, Ints
 from purport.concepts.analysis import Analysis
 from purport.roles import POS
 
@@ -15,14 +15,31 @@ _MODIFIERS = {
 }
 # Verbs and adverbs, which are no part of a term.
 _VERBS = {
-    "ar": r"[أاين]ريد|ي?مكن\w*|[أاي]ستطيع|[أا]حتاج|كيفية|لدي|تم|يتم|[تي]كون|يجب|ربما",
+    "ar": r"[أاين]ريد|ي?مكن\w*|[أاي]ستطيع|[أا]حتاج|كيفية|لدي|تم|يتم|[تي]كون|يجب|ربما"
+    r"|[تي]عمل|أفعل|أعتقد|أعرف|حاولت|قمت|وجدت|الخاصة?|مني",
     "es": r".{3,}(mente|ó|aron|ieron|ando|iendo)",
     "it": r".{3,}(mente|ò|ando|endo)",
-    "ja": r".*[うくぐすつぬぶむるいっしてたなえ]",
+    "ja": r".*[うくぐすつぬぶむるいっしてたなえも]|[第一二三四五六七八九十百千万]+",
     "pt": r".{3,}(mente|ou|aram|ando|endo)",
     "ru": r".{2,}([аеиыя]ть|[тл]ся|ться|л[аио]сь|[аяеу]ет|[аяеу]ют|[ия]л[аи]?|[взщш]ал[аи]?)",
     "tr": r".{2,}(yor\w*|[dt][ıiuü]r|m[ıiuü]ş\w*|[ae]bilir\w*|[ae]c[ae]k|m[ae]k|[ae]r[ae]k)",
 }
+# The endings of a noun in any case but the nominative, as far as they tell.
+_OBLIQUE = {
+    "ko": r".{2,}([을를은는에의가이]|에서|에게|으?로)",
+    "pl": r".{3,}(ów|om|ach|ami|owi|em|[ąęu])",
+    "ru": r".{2,}([ое]в|[ое]й|[ая][хм]|[ая]ми|[ое]м|[ую]|[^иь]е|и[ий])",
+    "tr": r".{3,}([dt][ae]n?|[yn][ae]|[ıiuü]n?|l[ae]r[ae])",
+    "uk": r".{2,}([ії]в|[ое]ю|[ая][хм]|[ая]ми|[ое]м|[ую]|ові)",
+}
+
+
+def are_oblique(phrases: list[str], code: str) -> Bools:
+    """Which phrases open with a word that looks inflected for case."""
+    if code not in _OBLIQUE:
+        return np.zeros(len(phrases), bool)
+    firsts = (phrase.lower().partition(" ")[0] for phrase in phrases)
+    return np.array([bool(regex.fullmatch(_OBLIQUE[code], word)) for word in firsts], bool)
 
 
 def classes_of(words: list[str], analysis: Analysis) -> Ints:
