@@ -44,6 +44,9 @@ def test_a_tenth_of_foreign_rows_is_enough_and_a_few_are_not(said, tickets):
         "Juan de la Cruz|José García Márquez|Ludwig van Beethoven|François Müller|Ana dos Santos",
         "red hat|used car|pet door|men top|Nike Air Max 90|Café Crème|die cast toy|pour over kit",
         "Mac OS X on ARM|mod_rewrite in .NET|ORA-00942|git rebase -i|os.path vs pathlib|LINQ join",
+        "numpy pandas|jquery ajax|nginx ssl|kubectl helm|webpack eslint|sqlite orm|django celery",
+        "metformin 500 mg|lisinopril hctz|atorvastatin calcium|omeprazole dr|amlodipine besylate",
+        "pasword resett|cant logn|recieve pakage|refnd plz|acount lockd|thx bro|delivry lat",
         "n/a|ok|no|-|12|asdf|idk|lol|👍|meh",
         "Homo sapiens|Escherichia coli|in vitro assay|de novo synthesis|Canis lupus familiaris",
         "I love the crème brûlée|the café was nice|sent my résumé|naïve Bayes|jalapeño is hot",
@@ -125,3 +128,14 @@ def test_forms_of_a_word_meet_in_a_language_with_no_stemmer():
 )
 def test_inflections_share_a_stem(code, forms):
     assert len(set(language_of(Settings(language=code)).stems(forms.split()))) == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("es", "olvidé clave|factura incorrecta|cancelar pedido|tarjeta bloqueada|pago rechazado"),
+        ("nl", "Wachtwoord vergeten|Pakket kwijt|Bestelling weg|Adres wijzigen|Factuur klopt"),
+    ],
+)
+def test_terse_requests_show_their_language_together(code, listed):
+    assert read_as(listed.split("|")) == (code, "multilingual")

@@ -70,18 +70,40 @@ def codes_of(language: str) -> tuple[str, ...]:
 
 def collection_codes(texts: Sequence[str]) -> tuple[str, ...]:
     """The languages of these texts, the commonest first: English alone unless a tenth are not."""
-    if len(texts) > SAMPLE and sum(map(_may_be_foreign, _sample(texts, FIRST_SAMPLE))) < 3:
-        return ("en",)
-    count = len(sample := _sample(texts, SAMPLE))
-    enough = max(FOREIGN_SHARE * count, min(FEWEST_FOREIGN, count / 2), 1)
+    first = _sample(texts, FIRST_SAMPLE)
+    shown = len(texts) <= SAMPLE or sum(map(_may_be_foreign, first)) >= 3
+    code = (shown and _by_function_words(_sample(texts, SAMPLE))) or _by_spelling(first)
+    return (_spoken(_sample(texts, SAMPLE)) or (code,)) if code else ("en",)
+
+
+def _by_function_words(sample: list[str]) -> str | None:
+    """Another language than English, if a tenth of the texts each show one."""
+    enough = max(FOREIGN_SHARE * len(sample), min(FEWEST_FOREIGN, len(sample) / 2), 1)
     doubtful = [text for text in sample if _may_be_foreign(text)]
     if len(doubtful) < enough:
-        return ("en",)
+        return None
     evident = filter(None, (_evident(text, ()) for text in doubtful))
     found = Counter(islice(evident, ceil(enough)))
-    if found.total() < enough:
-        return ("en",)
-    return _spoken(sample) or (found.most_common(1)[0][0],)
+    return found.most_common(1)[0][0] if found.total() >= enough else None
+
+
+def _by_spelling(sample: list[str]) -> str | None:
+    """The language of most texts, where they are too terse for function words: "cek saldo"."""
+    enough = max(len(sample) / 2, FEWEST_FOREIGN)
+    texts = [text for text in sample if STOP_WORDS.isdisjoint(set(text.lower().split()) - _SHARED)]
+    if len(texts) < enough or len(texts := list(filter(_is_strange, texts))) < enough:
+        return None
+    code, _ = _ranked(" ".join(texts), ())
+    agreed = sum(_ranked(text, (code,))[0] == code for text in texts)
+    return code if code != "en" and agreed >= enough else None
+
+
+def _is_strange(text: str) -> bool:
+    """Whether it has several words, and English lacks most of those that are no names."""
+    words = _WORD.findall(text)
+    plain = [word for word in words if word.islower()]
+    known = sum(map(bool, wordnet.usual_pos(plain)))
+    return len(words) >= FEWEST_WORDS and 2 * known < len(plain) >= len(words) / 2
 
 
 def _spoken(sample: list[str]) -> tuple[str, ...]:
