@@ -20,7 +20,6 @@ SETS = "ar-banking de-news es-sib zh-titles ja-sib mixed-sib ru-sib tr-sib".spli
 MODELS = (
     "multilingual",
     "sentence-transformers/all-MiniLM-L6-v2",
-    "sentence-transformers/all-mpnet-base-v2",
     "intfloat/e5-small-v2",
 )
 
@@ -34,9 +33,12 @@ print(BERTopic(language="multilingual").fit_transform(texts)[0])
 PYTORCH = """
 import json, sys
 from sentence_transformers import SentenceTransformer
-model = SentenceTransformer(sys.argv[1])
-model.max_seq_length = 128
-print(json.dumps(model.encode(json.loads(sys.argv[2]), normalize_embeddings=True).tolist()))
+found = []
+for name, texts in json.loads(sys.argv[1]):
+    model = SentenceTransformer(name)
+    model.max_seq_length = 128
+    found.append(model.encode(texts, normalize_embeddings=True).tolist())
+print(json.dumps(found))
 """
 
 
@@ -105,17 +107,20 @@ def speed(args):
 
 def conversion(args):
     """The cosine of each converted network's vectors to PyTorch's, on 40 texts."""
-
-    def row(name):
+    ours, asked = [], []
+    for name in args.models:
         source = ("mixed-sib", "languages") if name in PINNED else ("agnews", "suite")
         texts = labelled(args.data, *source)[0][:40]
-        ours = encoder.load(name).encode(texts, 126)
+        ours.append(encoder.load(name).encode(texts, 126))
         prompted = [f"query: {text}" if "e5" in name else text for text in texts]
-        command = [args.peers, "-c", PYTORCH, PINNED.get(name, [name])[0], json.dumps(prompted)]
-        cosines = (ours * json.loads(process(command).output)).sum(axis=1)
-        return [name, f"{cosines.mean():.4f}", f"{cosines.min():.4f}"]
-
-    table(["Model", "Mean cosine", "Least"], map(row, MODELS))
+        asked.append([PINNED.get(name, [name])[0], prompted])
+    theirs = json.loads(process([args.peers, "-c", PYTORCH, json.dumps(asked)]).output)
+    cosines = [(own * other).sum(axis=1) for own, other in zip(ours, theirs, strict=True)]
+    rows = zip(args.models, cosines, strict=True)
+    table(
+        ["Model", "Mean cosine", "Least"],
+        ([n, f"{c.mean():.4f}", f"{c.min():.4f}"] for n, c in rows),
+    )
 
 
 def main():
@@ -124,9 +129,8 @@ def main():
     parser.add_argument("table", choices=tables)
     parser.add_argument("data", type=Path, help="the folder of public collections")
     parser.add_argument("--peers", help="the Python of the peers' environment")
-    parser.add_argument(
-        "--sets", nargs="+", default=["de-news", "es-sib", "zh-titles"], help="to time"
-    )
+    parser.add_argument("--sets", nargs="+", default=["de-news", "es-sib"], help="to time")
+    parser.add_argument("--models", nargs="+", default=MODELS, help="to convert")
     args = parser.parse_args()
     if args.table in ("speed", "conversion") and not args.peers:
         parser.error(f"{args.table} needs --peers")
