@@ -236,7 +236,7 @@ def endpoints(client):
         post("merge", clusters=[0, 1]),
         post("move", ids=["1", "2", "3"], cluster=0),
         post("undo"),
-        post("detail", detail="broad", force=True),
+        post("detail", detail="broad"),
         job("POST", "recluster", ", to the job's end", lambda c, _: {"k": None}),
         job("POST", "documents", f", {BATCH}", lambda c, _: {"upload": sent(c, "new.csv")}),
         Job("`/api/uploads`: send, preview and delete", preview),
