@@ -54,6 +54,15 @@ def test_a_level_that_was_seen_follows_later_changes(collection, garden, tmp_pat
         assert collection.clusters == anew.clusters
 
 
+def test_no_name_is_lost_on_the_way_to_a_finer_level(collection):
+    names = {f"Mine {id}" for id in collection.recluster()}
+    for each in collection.clusters:
+        collection.rename(each.id, f"Mine {each.id}")
+    collection.recluster(detail="fine")
+    shown = [each.name for each in collection.clusters + collection.themes]
+    assert names <= {part for name in shown for part in name.split(" & ")}
+
+
 def test_the_estimator_takes_a_level(source, made):
     fitted = purport.ConceptClusterer(detail="fine", encoder=None).fit(source.texts)
     assert fitted.labels_.tolist() == made["fine"].labels.tolist()

@@ -48,7 +48,8 @@ def carried(
 ) -> dict[int, str]:
     """The names of some of the new clusters, by label, and of themes, numbered after the clusters.
 
-    Each name goes to the one that it fits best. Names that meet there are joined.
+    Each name goes to the one that it fits best. Names that meet there are joined. One that is not
+    true there takes the best of the others that it is true of.
     """
     count = len(parents)
     theme = np.where(parents[labels] < 0, -1, count + parents[labels])
@@ -57,11 +58,17 @@ def carried(
         both = np.concatenate([labels[rows], theme[rows]])
         return np.bincount(both[both >= 0], minlength=count + int(parents.max()) + 1)
 
-    sizes, claims = tally(slice(None)), []
+    sizes, claims, true_of = tally(slice(None)), [], {}
     for name, own in given.items():
         held = np.isin(numbers, own)
         if 2 * np.count_nonzero(held) > len(own):
-            fit = tally(held) / (sizes + np.count_nonzero(held))  # half of the F-measure
+            inside = tally(held)
+            fit = inside / (sizes + np.count_nonzero(held))  # half of the F-measure
+            true_of[name] = [
+                at
+                for at in np.argsort(-fit, kind="stable").tolist()
+                if inside[at] >= TRUE_SHARE * sizes[at]
+            ]
             home = int(fit.argmax())
             rows = np.flatnonzero(held & ((labels == home) | (theme == home)))
             claims.append((-fit[home], name, home, rows))
@@ -76,6 +83,11 @@ def carried(
         name = JOINT.join(parts)
         if len(covered[home]) >= TRUE_SHARE * sizes[home] and len(name) <= LONGEST_NAME:
             names.setdefault(name.casefold(), (home, name))
+    placed = {home for home, _ in names.values()}
+    for home in sorted(chosen.keys() - placed):
+        for name in chosen[home]:
+            if free := [at for at in true_of[name] if at not in placed]:
+                placed.add(names.setdefault(name.casefold(), (free[0], name))[0])
     return dict(names[name] for name in names.keys() - map(str.casefold, taken))
 
 
