@@ -71,20 +71,26 @@ def _repeated(copies: Ints, fewest: float, share: float) -> Ints:
 
 
 def _misfits(vectors: Floats, labels: Ints, rows: Ints) -> Ints:
-    """Those of the rows that are unlike the rest of their clusters."""
+    """Those of the rows that are unlike the other rows of their clusters."""
     if not len(rows):
         return rows
     own = np.asarray(vectors[rows], np.float32)
-    rest = unit(centres_of(vectors, labels)[labels[rows]] - own)
+    rest = unit(_without(vectors, labels, rows)[labels[rows]])
     return rows[np.einsum("ij,ij->i", own, rest) < FITTING]
 
 
 def _is_one_subject(vectors: Floats, labels: Ints, stock: Ints) -> bool:
     """Whether the clusters are all alike, but for the stock answers in them."""
-    sums = centres_of(vectors, labels)
-    np.subtract.at(sums, labels[stock], vectors[stock])
-    centres = unit(sums[np.bincount(np.delete(labels, stock), minlength=len(sums)) > 0])
+    sums = _without(vectors, labels, stock)
+    centres = unit(sums[sums.any(axis=1)])
     return len(centres) > 1 and bool((centres @ centres.T).min() >= ONE_SUBJECT)
+
+
+def _without(vectors: Floats, labels: Ints, rows: Ints) -> Floats:
+    """Each cluster's sum without these rows. Quantised vectors leave exact zeros if it is empty."""
+    sums = centres_of(vectors, labels)
+    np.subtract.at(sums, labels[rows], vectors[rows])
+    return sums
 
 
 def _apart(vectors: Floats, labels: Ints, stock: Ints) -> list[Ints]:
