@@ -100,9 +100,10 @@ def speed(args):
                     f"{seconds:.1f} s, {max(run.megabytes for run in ours):.0f} MB",
                     f"{theirs.seconds:.1f} s, {theirs.megabytes:.0f} MB",
                     f"{theirs.seconds / seconds:.1f}x",
+                    f"{theirs.cpu / statistics.mean(run.cpu for run in ours):.1f}x",
                 ]
             )
-    table(["", "Purport", "BERTopic", "Ratio"], rows)
+    table(["", "Purport", "BERTopic", "Ratio", "Ratio of CPU times"], rows)
 
 
 def conversion(args):

@@ -1,6 +1,12 @@
 """Networks built from safetensors, against a plain NumPy BERT and against a published export."""
 
 import json
+import os
+import subprocess
+import sys
+import threading
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import onnx
@@ -124,3 +130,54 @@ def test_a_hub_model_agrees_with_its_published_export(tmp_path, monkeypatch):
     monkeypatch.setattr("purport.encoder.sources.NETWORKS", ())
     built = encoder.load("sentence-transformers/all-MiniLM-L6-v2").encode(TEXTS)
     assert (built * exported).sum(axis=1).min() > 0.98
+
+
+class Hub(BaseHTTPRequestHandler):
+    """One model, from `server.files`. While `server.broken`, its weights stop half way."""
+
+    def do_GET(self):
+        files, path = self.server.files, self.path.partition("?")[0]
+        name = path.partition("/resolve/")[2].partition("/")[2]
+        listed = [
+            {"type": "file", "path": each, "rfilename": each, "size": len(data), "oid": "0"}
+            for each, data in files.items()
+        ]
+        about = listed if "/tree/" in path else {"id": "a/b", "sha": "1" * 40, "siblings": listed}
+        body = files[name] if name else json.dumps(about).encode()
+        cut = self.server.broken and name == "model.safetensors" and self.command == "GET"
+        self.send_response(403 if cut and "Range" in self.headers else 200)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("ETag", sha256(body).hexdigest())
+        self.send_header("X-Repo-Commit", "1" * 40)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body[: len(body) // 2] if cut else body)
+
+    do_HEAD = do_GET
+
+
+def test_a_broken_download_is_an_error_and_the_next_try_is_whole(tmp_path, weights):
+    folder = write(tmp_path / "model", weights)
+    paths = filter(os.path.isfile, folder.rglob("*"))
+    code = """import sys, time, purport, purport.encoder
+time.sleep = lambda _: None  # The hub's client waits between its tries.
+try:
+    print(purport.encoder.load("a/b").encode(["hi"])[0].tolist())
+except purport.ModelError as error:
+    print(error)"""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        own = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
+        own |= {"HF_HOME": str(tmp_path / "home"), "NO_PROXY": "127.0.0.1"}
+        own["HF_ENDPOINT"] = f"http://127.0.0.1:{server.server_port}"
+
+        def load(broken):
+            server.broken = broken
+            return subprocess.check_output([sys.executable, "-c", code], env=own, text=True)
+
+        assert "--encoder none" in load(broken=True)
+        assert any((tmp_path / "home").rglob("tokenizer.json"))
+        assert not any((tmp_path / "home").rglob("model.*"))
+        assert json.loads(load(broken=False)) @ bert(weights, "hi") > 0.9995
+        server.shutdown()

@@ -137,7 +137,7 @@ class _Builder:
         places = self.tensor("embeddings.position_embeddings.weight")[self.parts.first_position :]
         if (types := "embeddings.token_type_embeddings.weight") in self.names:
             places += self.tensor(types)[0]
-        placed = self.op("Slice", places, np.int64([0]), length)
+        placed = self.op("Slice", places, np.array([0], np.int64), length)
         states = self.norm("embeddings.LayerNorm", self.pieces(table), placed)
         bias = self.relative_bias(length, len(places)) if _RELATIVE in self.names else None
         for layer in range(self.config.get("num_hidden_layers") or self.config["n_layers"]):
@@ -174,7 +174,7 @@ class _Builder:
         far = 8 + (np.log(np.abs(offset).clip(1) / 8) / np.log(16) * 8 + 1e-9).astype(int)
         bucket = np.where(np.abs(offset) < 8, np.abs(offset), far.clip(max=15)) + 16 * (offset > 0)
         place = self.op("Range", np.int64(0), self.op("Squeeze", length), np.int64(1))
-        apart = self.op("Sub", place, self.op("Unsqueeze", place, np.int64([1])))
+        apart = self.op("Sub", place, self.op("Unsqueeze", place, np.array([1], np.int64)))
         index = self.op("Add", apart, np.int64(positions - 1))
         return self.op("Gather", self.tensor(_RELATIVE)[bucket].T, index, axis=1)
 
@@ -183,7 +183,7 @@ class _Builder:
         orders = ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3])
         for name, order in zip(projections, orders, strict=True):
             part = self.op("Add", self.linear(name, quantised), self.tensor(f"{name}.bias"))
-            by_head = self.op("Reshape", part, np.int64([0, 0, self.heads, -1]))
+            by_head = self.op("Reshape", part, np.array([0, 0, self.heads, -1], np.int64))
             parts.append(self.op("Transpose", by_head, perm=order))
         query, key, value = parts
         width = len(self.tensor(f"{projections[0]}.bias")) // self.heads
@@ -191,7 +191,7 @@ class _Builder:
         scores = scores if bias is None else self.op("Add", scores, bias)
         mixed = self.op("MatMul", self.op("Softmax", scores), value)
         mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
-        return self.op("Reshape", mixed, np.int64([0, 0, -1]))
+        return self.op("Reshape", mixed, np.array([0, 0, -1], np.int64))
 
     def quantised(self, states: str) -> tuple[str, str]:
         """Bytes, and each piece's own scale, so that no text depends on the rest of its batch."""

@@ -84,7 +84,8 @@ def locate(name: str, progress: Progress = silent) -> ModelPaths:
             found = ModelPaths(folder, folder / _network(_networks_in(folder)), folder)
             return _runnable(found, progress)
     elif name in PINNED or _HUB_NAME.fullmatch(name):
-        return _runnable(_from_hub(*PINNED.get(name, (name, None)), progress), progress)
+        model, revision = PINNED.get(name) or (name, None)
+        return _runnable(_from_hub(model, revision, progress), progress)
     raise FileNotFoundError("it is neither a folder nor a hub name such as owner/model")
 
 

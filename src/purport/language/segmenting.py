@@ -60,7 +60,7 @@ def _words(form: str, elides: bool, japanese: bool) -> list[str]:
         return [found[0], form[found.end() :]]
     if form.isascii():
         return [form]
-    words = []
+    words: list[str] = []
     for at, run in enumerate(_RUNS.split(form)):
         words += _cut(run, japanese) if at % 2 else [run] * bool(run)
     return words

@@ -116,7 +116,8 @@ def _by_language(
     spoken = language.identify(analysis.texts)
     counts = np.zeros((labels.max() + 2, len(language.codes)))
     np.add.at(counts, (labels, spoken), copies)
-    commonest, found = counts[:-1].argmax(axis=1), {}
+    commonest = counts[:-1].argmax(axis=1)
+    found: dict[int, Description] = {}
     subjects = _subjects(analysis, labels)
     for at in np.unique(commonest).tolist():
         own, rows = np.flatnonzero(commonest == at), np.flatnonzero(spoken == at)

@@ -49,11 +49,17 @@ def read_context(analysis: Analysis, keys: Keywords) -> Context:
     no, zero = np.zeros(len(places), bool), np.zeros(len(places), np.int64)
     return Context(
         pos=pos,
-        **dict.fromkeys(["base", "participle", "gerund", "outcome", "transitive"], no),
+        base=no,
+        participle=no,
+        gerund=no,
+        outcome=no,
+        transitive=no,
         # One character is seldom a whole word, so it names a cluster only if nothing else can.
         foreign=marks(lambda form: len(form) == 1, 0) & ~joined & ~np.roll(joined, -1),
         in_foreign_text=no,
-        **dict.fromkeys(["particle", "negation", "reversed"], zero),
+        particle=zero,
+        negation=zero,
+        reversed=np.zeros(len(places)),
         negated=share_of_uses(keys, denied),
         link=np.where(joined, TIGHT, APART),
         # A part of a hyphenated word, or of a proper name, is a fragment.
