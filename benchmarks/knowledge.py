@@ -15,12 +15,13 @@ import purport
 from benchmarks.measuring import PURPORT, process, table
 from benchmarks.methods import shown
 from benchmarks.public import SUITE, labelled
+from purport import encoder
 from purport.vocabulary.reading import read
 
 FIRMS = ("Wells Fargo", "Delta Air Lines", "Vodafone")
 # Model-written ways in which a customer names a firm.
 FRAMES = ("{firm}: {text}", "{text} I am with {firm}.", "Hello {firm}, {text}", "{text} ({firm})")
-# Subjects that none of the seeded collections is about.
+# Subjects that are no class of any seeded collection, though some are near one.
 ABSENT = ("volcanoes", "knitting patterns", "medieval poetry", "beekeeping", "dental surgery")
 NAMED = ("20ng", "agnews", "banking77", "bbc")
 INFORMED = ("merged-synonyms", "synonyms", "hypernyms", "synonyms-hypernyms", "meaning")
@@ -40,7 +41,7 @@ def held_out(data):
 def ami(texts, classes, repeats, **options):
     """With k given, as the mean over seeds."""
     k = len(set(classes))
-    runs = (purport.cluster(texts, k, seed=seed, **options) for seed in range(repeats))
+    runs = [purport.cluster(texts, k, seed=seed, **options) for seed in range(repeats)]
     return statistics.mean(adjusted_mutual_info_score(classes, each.labels) for each in runs)
 
 
@@ -141,4 +142,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the folder of public collections")
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
-    jobs[given.job](given.data, given.repeats)
+    with encoder.remembering():
+        jobs[given.job](given.data, given.repeats)

@@ -1,10 +1,14 @@
 """`embeddings`, `encoder` and `namer`."""
 
 import pickle
+import re
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 
@@ -159,3 +163,15 @@ def test_the_estimator_takes_them_all(texts, hashing):
     np.testing.assert_array_equal(found, model.transform(NEW))
     with pytest.raises(ModelError, match="`embeddings=`"):
         given.predict(NEW)
+
+
+def test_the_docs_examples_that_need_pytorch(tickets_file, tmp_path, monkeypatch):
+    pytest.importorskip("sentence_transformers")
+    page = (Path(__file__).parents[2] / "docs" / "knowledge.md").read_text(encoding="utf-8")
+    shutil.copy(tickets_file, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    names = {"purport": purport, "pd": pd}
+    for block in re.findall(r"^```py\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+        exec(block, names)
+    plain = purport.cluster(names["texts"], 10).clusters
+    assert len({each.name for each in names["c"].clusters} - {each.name for each in plain}) > 5

@@ -59,6 +59,12 @@ def test_a_seed_s_cluster_stays_whole_when_all_are_drawn_anew(texts, options):
         np.testing.assert_array_equal(c.labels == c.cluster(name).id, members)
 
 
+def test_without_an_encoder_a_seed_in_german_needs_a_word_of_the_texts():
+    given = [f"Das Paket {n} ist nicht angekommen. Ich warte auf die Rechnung." for n in range(6)]
+    c = purport.cluster(given, encoder=None, seeds=["Vulkane", "Paket"], unit="sentence")
+    assert c.unmet_seeds == ["Vulkane"]
+
+
 def test_seeds_that_are_not_borne_out_change_nothing(texts):
     seeded = purport.cluster(texts, 6, seeds=["volcanoes"])
     assert seeded.labels.tolist() == purport.cluster(texts, 6).labels.tolist()

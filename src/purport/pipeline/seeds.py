@@ -30,7 +30,12 @@ def seed_vectors(batches: Batches, model: Any) -> Floats:
     if model is not None and batches.supplied is not None:
         supplied = from_encoder(model, embedder.settings.seeds, batches.supplied.shape[1])
     names = [" ".join(name.replace("_", " ").split()) for name in embedder.settings.seeds]
-    return embedder.embed(names, supplied=supplied).vectors
+    embedding, settings = embedder.embed(names, supplied=supplied), embedder.settings
+    if settings.encoder or settings.supplied or settings.language == "en":
+        return embedding.vectors
+    # The bundled word vectors know only English, so here a seed must share a word with the texts.
+    credits = (embedder.space.credit(embedding, *each) for each in enumerate(embedding.vectors))
+    return embedding.vectors * np.array([[each.views.get("concepts") != 0] for each in credits])
 
 
 def seeded(
