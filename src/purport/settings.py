@@ -75,8 +75,9 @@ def encoder_name(encoder: Any) -> str | None:
         return str(encoder.name)
     if not isinstance(encoder, str | os.PathLike | None):
         raise InputError(
-            f"The encoder cannot be of type {type(encoder).__name__} here. Give a name, a path or None. "
-            "`cluster` also takes an object with `encode(texts)`, and a matrix as `embeddings`."
+            f"The encoder cannot be of type {type(encoder).__name__} here. Give a name, a path or "
+            "None. `cluster` also takes an object with `encode(texts)`, and a matrix as "
+            "`embeddings`."
         )
     return None if encoder is None or str(encoder).lower() == "none" else os.fspath(encoder)
 

@@ -48,7 +48,7 @@ def test_a_seed_s_name_is_the_user_s_own(texts):
     assert "Passwords" in names_of(c)
 
 
-@pytest.mark.parametrize("options", [{"detail": "broad"}, {"detail": "fine"}])
+@pytest.mark.parametrize("options", [{"detail": "broad"}, {"detail": "fine"}, {"k": 3}])
 def test_a_seed_s_cluster_stays_whole_when_all_are_drawn_anew(texts, options):
     c = purport.cluster(texts, seeds=["Passwords", "billing"])
     c.add(["I forgot my password again today"])

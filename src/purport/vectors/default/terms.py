@@ -18,6 +18,8 @@ DIMENSIONS = 40
 # A term weighs more by this power of the number of its kinds. By idf alone the leaves would decide,
 # and the words show those already.
 BREADTH = 0.25
+# A term speaks for this many of a document's content words: an abstract's worth.
+WORDS_PER_TERM = 100
 # The penalty of the ridge regression that predicts the view from the others.
 RIDGE = 1.0
 
@@ -92,9 +94,18 @@ def with_terms(
     centre = placed.sum(axis=0) / np.float32(holders + 1)
     gram = others.T @ others + RIDGE * np.eye(others.shape[1], dtype=np.float32)
     prediction = np.linalg.solve(gram, others.T @ _centred(placed, centre)).astype(np.float16)
-    weight = float(np.sqrt(holders / documents * _evenness(vocabulary, found)))
+    weight = float(np.sqrt(_coverage(embedding, found) * _evenness(vocabulary, found)))
     joined = WithTerms(space, vocabulary, terms, directions, centre, prediction, weight)
     return joined, joined._joined(embedding, counts)
+
+
+def _coverage(embedding: Embedding, found: Matches) -> float:
+    """The share of the documents that hold a term. A long one counts in part, if it holds few."""
+    words = embedding.analysis.words.document
+    held, length = (
+        np.bincount(each, None, len(embedding.vectors)) for each in (found.document, words)
+    )
+    return float(np.minimum(1, held * WORDS_PER_TERM / length.clip(1)).mean())
 
 
 def _evenness(vocabulary: Vocabulary, found: Matches) -> float:
