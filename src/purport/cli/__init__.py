@@ -16,7 +16,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # glibc maps each large array afresh, and so clears its pages again, until a block this large has
 # been freed. From then on it reuses them (mallopt(3), M_MMAP_THRESHOLD). Elsewhere it is harmless.
 REUSED_BYTES = 30 << 20
-# Without these, `cluster` needs the bundled encoder, which can load while the arguments are parsed.
+# These commands need the bundled encoder as a rule, so it loads while the arguments are parsed.
+PRELOAD = ("cluster", "search", "similar", "explain", "assign", "add", "classify")
 NO_PRELOAD = ("--encoder", "--method", "--help", "-h")
 
 
@@ -41,8 +42,9 @@ def main() -> None:
 def _run() -> None:
     # Imported here, so that Ctrl-C is quiet from the first moment.
     command, *arguments = sys.argv[1:] or [""]
-    if command == "cluster" and not any(each.startswith(NO_PRELOAD) for each in arguments):
+    if command == "cluster":
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its other threads would only spin.
+    if command in PRELOAD and not any(each.startswith(NO_PRELOAD) for each in arguments):
         from purport.encoder.ahead import preload
 
         preload()
