@@ -146,8 +146,11 @@ def say_statements(collection: "Collection", found: Sequence["Statement"]) -> No
     from purport.files import printable
 
     texts = [printable(each.text) for each in found]
-    width = min(max(map(len, texts), default=0), STATEMENT_WIDTH)
+    width = max((len(text) for text in texts if len(text) <= STATEMENT_WIDTH), default=0)
     for text, each in zip(texts, found, strict=True):
+        if len(text) > width:  # It takes a line of its own, so that the counts stay in a column.
+            print(f"   {text}")
+            text = ""
         start = f"   {text:{width}} {each.size:>5,}   "
         quote = printable(quoted(collection, each.quotes[0]))
         print(f'{start}"{cut(quote, max(terminal_width() - len(start) - 2, 20))}"')

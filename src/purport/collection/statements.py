@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import xxhash
@@ -17,9 +17,6 @@ from purport.statements import Clauses, Group, RoleFilter
 from purport.store import caches, clusters, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Id
-
-if TYPE_CHECKING:
-    from purport.pipeline.run import Grouping
 
 
 class Quote(NamedTuple):
@@ -199,18 +196,3 @@ def _statement(group: Group, cluster: int, members: np.ndarray, ids: list[Id]) -
     found = tuple(quotes.values())
     said = tuple(each.id for each in found)
     return Statement(group.text, len(found), said, cluster, group.denied, group.tone, found)
-
-
-def at_hand(grouping: "Grouping") -> list[list[Group]] | None:
-    """Each cluster's statements, if the run has labelled their sentences already."""
-    batches, corpus = grouping.batches, grouping.distinct
-    if len(batches.slices) > 1 or not engine.is_labelled(batches.first.analysis):
-        return None
-    clauses = engine.clauses_of(batches.first.analysis)
-    copies, found = corpus.copies, []
-    for label in range(len(grouping.descriptions[: grouping.no_answer])):
-        rows = np.flatnonzero(grouping.labels == label)
-        contents, held = [corpus.texts[at] for at in rows.tolist()], grouping.vectors[rows]
-        groups = engine.summarise(clauses.take(rows), contents, copies[rows], held)
-        found.append([replace(each, rows=rows[each.rows]) for each in groups])
-    return found

@@ -4,6 +4,7 @@ import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, owners
 from purport.concepts.analysis import Analysis
+from purport.language.negation import FAILURE, NONE, NOT
 from purport.roles import POS
 
 # Each personal pronoun as its subject form, so that "charged me" meets "I was charged".
@@ -23,14 +24,12 @@ PRONOUNS = {
 # Short forms of verbs, which WordNet lacks.
 _IN_FULL = {"'s": "is", "s": "is", "'m": "am", "m": "am", "'re": "are", "'ve": "have", "'d": "had"}
 
-_NOT = """not n't nt never cannot cant dont doesnt didnt wont isnt arent wasnt werent hasnt havent
-    hadnt couldnt wouldnt shouldnt aint"""
 _BE = "be am is are was were been being 'm 're 's isnt arent wasnt werent"
 _MODALS = "can ca could may might must shall should will wo would 'll 'd cannot cant wont"
-_AUXILIARIES = f"{_BE} {_MODALS} {_NOT} have has had 've do does did get gets got getting"
+_AUXILIARIES = f"{_BE} {_MODALS} {NOT} have has had 've do does did get gets got getting"
 _CLASSES = {
-    "not": _NOT,
-    "none": "no nobody nothing none neither noone zero",
+    "not": NOT,
+    "none": f"{NONE} zero",
     "only": "only just",
     "longer": "longer",
     "relative": "that which who whom whose where",
@@ -51,9 +50,7 @@ _CLASSES = {
     "particle": "up down out off back away",
     # Inside a noun phrase, beside nouns and adjectives.
     "joiner": "'s ' - / &",
-    # "Unable to pay" denies the paying.
-    "failure": """unable fail fails failed failing failure refuse refuses refused refusing
-        impossible neglected inability yet forgot""",
+    "failure": f"{FAILURE} failure impossible neglected inability yet forgot",
     "ceasing": "stop stops stopped quit ceased",
     # What stands for something said elsewhere.
     "anaphor": """it they them this that these those he she him its their his such which neither

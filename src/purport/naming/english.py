@@ -7,6 +7,7 @@ import numpy as np
 
 from purport._runtime.arrays import Bools, Ints
 from purport.language import Language
+from purport.language.negation import FAILURE, MODAL_NOT, PLAIN_NOT
 
 # Each token is of one of these classes, as bits,
 OTHER, WORD, STOP, HYPHEN, PARTICLE, ARTICLE, BE, NOT, NO, MODAL, FILLER = (
@@ -33,10 +34,10 @@ _CLASSES = {
     FILLER: "yet even ever just able",
     FILLER | TO: "to",
     FILLER | LONGER: "longer",
-    NOT: "not n't n’t never isnt arent wasnt werent hasnt havent hadnt",
-    NOT | MODAL: "cannot cant dont doesnt didnt wont couldnt wouldnt",
+    NOT: PLAIN_NOT,
+    NOT | MODAL: MODAL_NOT,
     NO: " ".join(NOUN_NEGATORS),
-    WORD | FAIL: "unable fail fails failed failing refuse refuses refused",
+    WORD | FAIL: FAILURE,
     WORD | NON: "non anti",
     # The commonest function words of Spanish, Portuguese, French, Italian, German and Dutch,
     WORD | FOREIGN: """el la los las un una unos unas de del al en por para que se su sus es está lo

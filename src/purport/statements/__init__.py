@@ -6,7 +6,7 @@ turns one cluster's clauses into its statements, and `matching` those that a `Ro
 
 from purport.concepts.clauses import Clauses, joined
 from purport.statements.filters import RoleFilter
-from purport.statements.reading import clauses_of, is_labelled, read
+from purport.statements.reading import clauses_of, read
 from purport.statements.summary import Group, matching, summarise
 
 __all__ = [
@@ -14,7 +14,6 @@ __all__ = [
     "Group",
     "RoleFilter",
     "clauses_of",
-    "is_labelled",
     "joined",
     "matching",
     "read",

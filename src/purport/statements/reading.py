@@ -15,8 +15,6 @@ from purport.roles import Frames
 
 # About a second's work for the labeller.
 BATCH_CHARACTERS = 1_000_000
-# With at most this share of the tokens left to label, statements cost next to nothing.
-UNLABELLED_SHARE = 0.05
 
 
 def read(texts: Sequence[str], work: Work = QUIET) -> Iterator[Clauses]:
@@ -47,10 +45,3 @@ def clauses_of(analysis: Analysis) -> Clauses:
     )
     places = np.argsort(np.argsort(english, kind="stable"))
     return joined([clause_finding.clauses_of(part) for part in parts]).take(places)
-
-
-def is_labelled(analysis: Analysis) -> bool:
-    """Whether `clauses_of` has next to no labelling left to do."""
-    lengths = np.diff(analysis.tokens.sentences)
-    english = analysis.language.codes == ("en",)
-    return english and bool(lengths[~analysis.labelled].sum() <= UNLABELLED_SHARE * lengths.sum())

@@ -15,6 +15,7 @@ from purport._runtime.unicode import normalized
 from purport.concepts.grammar import PRONOUNS
 from purport.concepts.related_words import relations
 from purport.language import ENGLISH
+from purport.language.negation import NEGATORS
 from purport.text import UNSPACED, blank_addresses, unwrap
 from purport.trends import minhash
 
@@ -43,11 +44,6 @@ _NOT = re.compile(
     r"n['’]?t\b|\bcannot\b"
 )
 _IN_FULL = {None: "can", "ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
-_NEGATORS = frozenset(
-    """not no never none nothing nobody neither nor without unable fail fails failed hardly
-    nicht kein keine keinen keiner nie ohne pas jamais aucun aucune sans nunca sin non mai senza
-    não sem niet geen nooit zonder не нет без değil لا لم لن ليس 不 没 沒 未 无 無 非""".split()
-)
 _NEGATING_PREFIXES = ("un", "in", "im", "dis", "non")
 # Function words that make another point when one takes another's place.
 _TELLING = frozenset(
@@ -138,7 +134,7 @@ def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
         return False
     weights = _weight(ours), _weight(theirs)
     short = min(weights) < SHORT
-    if short and _NEGATORS.isdisjoint(ours) != _NEGATORS.isdisjoint(theirs):
+    if short and NEGATORS.isdisjoint(ours) != NEGATORS.isdisjoint(theirs):
         return False
     changes, replaced = _changes(ours, theirs), []
     for gone, come in ((ours[own], theirs[other]) for own, other in changes):
@@ -175,8 +171,8 @@ def _weight(words: Sequence[str]) -> float:
 def _denies(gone: Sequence[str], come: Sequence[str]) -> bool:
     """A negator in a long new passage, such as a footer, belongs to that passage."""
     return (
-        not _NEGATORS.isdisjoint(come)
-        and _NEGATORS.isdisjoint(gone)
+        not NEGATORS.isdisjoint(come)
+        and NEGATORS.isdisjoint(gone)
         and len(come) <= len(gone) + 1 + DENIAL_REACH
     )
 
