@@ -61,6 +61,7 @@ def clauses_of(analysis: Analysis) -> Clauses:
         word_bounds=np.searchsorted(words, texts),
         word=keys[words],
         word_start=start[words],
+        message=np.full((len(analysis), 2), -1, np.int32),
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from purport._runtime.arrays import Bools, Ints, bounds_of, owners, ranges
 from purport._runtime.serialise import tagged
 from purport.concepts.content_words import keys_of
+from purport.text import unwrap
 
 
 class Trait(IntFlag):
@@ -61,6 +62,8 @@ class Clauses:
     """Each text's bounds in the next two arrays: its content words, verbs and pronouns."""
     word: Ints
     word_start: Ints
+    message: Ints
+    """For each text, the span of it that `unwrap` gives, or -1s if that is no one known span."""
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -93,6 +96,11 @@ class Clauses:
         first, last = np.searchsorted(self._word_places, self.text[clauses] << 32 | spans.T)
         return np.repeat(np.arange(len(clauses)), last - first), ranges(first, last)
 
+    def messages(self, texts: Sequence[str]) -> list[str]:
+        """`unwrap` of each of their texts."""
+        spans = zip(texts, self.message.tolist(), strict=True)
+        return [text[start:end] if start >= 0 else unwrap(text) for text, (start, end) in spans]
+
     def take(self, texts: Ints) -> "Clauses":
         """The clauses of some of the texts, in the order given."""
         texts, taken = np.asarray(texts, np.int64), {}
@@ -102,7 +110,7 @@ class Clauses:
                 rows = ranges(array[texts], array[texts + 1])
                 taken[name] = bounds_of(array[texts + 1] - array[texts])
             else:
-                taken[name] = array[rows]
+                taken[name] = array[texts if name == "message" else rows]
         return Clauses(**taken)
 
     def where(self, kept: Bools) -> "Clauses":

@@ -24,6 +24,7 @@ UNIT_SHARE = 0.7
 _VAGUE_WORDS = [
     *(set(PRONOUNS.values()) - {"i", "we"}),
     *"thing lot way time number part kind sort bit people year day week month".split(),
+    *"one january february april june july august september october november december".split(),
     *"inc corp co ltd plc".split(),
 ]
 _DANGLING = re.compile(r"(?i)(?:\s+(?:to|by|from|at|of|for|with|about|[$£€]))+\s*$")
@@ -149,7 +150,7 @@ def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple
     before = [span for span in (clauses.who[clause], clauses.what[clause]) if 0 < span[1] <= opens]
     subject_end = max((span[1] for span in before), default=start)
     if what and who != what and clauses.who[clause, 1] == subject_end:
-        if who not in usual or traits & Trait.VAGUE:
+        if who not in usual or traits & Trait.VAGUE or source[start:subject_end].isdigit():
             start = subject_end  # The members have different agents, so none is named.
             merit *= 0.2 if source[start:end].lstrip().startswith(("'", "’", ",")) else 0.6
     elif not before:

@@ -25,7 +25,15 @@ def read(texts: Sequence[str], work: Work = QUIET) -> Iterator[Clauses]:
 
 
 def _read(texts: list[str]) -> Clauses:
-    return clauses_of(analyse(texts))
+    analysis = analyse(texts)
+    spans = list(map(_span, texts, analysis.texts))
+    return replace(clauses_of(analysis), message=np.array(spans, np.int32).reshape(-1, 2))
+
+
+def _span(text: str, message: str) -> tuple[int, int]:
+    """Where the message stands in the text, if it stands there whole, and once."""
+    start = text.find(message)
+    return (start, start + len(message)) if 0 <= start == text.rfind(message) else (-1, -1)
 
 
 def clauses_of(analysis: Analysis) -> Clauses:

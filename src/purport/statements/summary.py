@@ -19,7 +19,7 @@ from purport.statements.paraphrases import paraphrases
 from purport.statements.propositions import propositions, telling
 from purport.statements.support import OTHER_MOOD, encoded, mood_of
 from purport.statements.wording import Draft
-from purport.text import source_spans, unwrap
+from purport.text import source_spans
 
 # A text of at most this many characters says about one thing.
 SHORT_TEXT = 300
@@ -58,7 +58,7 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
 
     A statement has two documents or more, unless the cluster has no such statement.
     """
-    claims = Claims(without_footers(clauses), [unwrap(text) for text in texts])
+    claims = Claims(without_footers(clauses), clauses.messages(texts))
     clauses, copies = claims.clauses, np.asarray(copies)
     lengths = np.bincount(
         clauses.text, np.diff(clauses.sentence).ravel() * clauses.opens, len(clauses)
@@ -83,7 +83,7 @@ def matching(
     clauses: Clauses, texts: Sequence[str], copies: Ints, wanted: RoleFilter
 ) -> list[Group]:
     """The statements of the clauses that pass a filter, single ones too, the largest first."""
-    claims, copies = Claims(clauses, [unwrap(text) for text in texts]), np.asarray(copies)
+    claims, copies = Claims(clauses, clauses.messages(texts)), np.asarray(copies)
     by_text: dict[tuple[str, bool], list[Draft]] = {}
     for draft in propositions(claims, wanted.select(clauses), copies, 1, None):
         by_text.setdefault((draft.text.lower(), claims.claim(draft.members[0]).denied), []).append(
@@ -160,9 +160,11 @@ def _groups(
         for draft in drafts:
             quoted[draft.members] = True
     for row in np.unique(clauses.text[quoted]).tolist():
-        if claims.texts[row] != texts[row]:
-            own, spans = quotes[slice(*clauses.bounds[row : row + 2])], source_spans(texts[row])
-            own[:] = spans[own - [0, 1], [0, 1]]
+        own = quotes[slice(*clauses.bounds[row : row + 2])]
+        if clauses.message[row, 0] >= 0:
+            own += clauses.message[row, 0]
+        elif claims.texts[row] != texts[row]:
+            own[:] = source_spans(texts[row])[own - [0, 1], [0, 1]]
     labels = tone_labels(tone([drafts[0].text for drafts in merged]))
     for drafts, label in zip(merged, labels, strict=True):
         members = np.concatenate([draft.members for draft in drafts])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport import encoder
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners
 from purport.concepts.claims import Claims, is_copular, is_light
 from purport.concepts.clauses import Clauses, Trait
 from purport.sentiment import NEUTRAL, tone
@@ -26,6 +26,7 @@ PRAISE = 2 * NEUTRAL
 # What a sentence loses for its mood beside the wording's. Each tells, asks, or asks why. "Why was I
 # charged?" tells that I was, but "how do I pay?" is another question than "why must I pay?".
 OTHER_MOOD = np.array([[0, 0.05, 0], [0.05, 0, 0.25], [0, 0.25, 0]])
+_TELLS, _ASKS, _ASKS_WHY = range(3)
 _WHY = re.compile(r"(?i)\b(?:why|how come|reason|purpose)\b")
 
 
@@ -61,6 +62,7 @@ class Support:
         """That of each clause's sentence."""
         self._moods = np.array(list(map(mood_of, quotes)), np.int64)[self._sentence]
         self._denied = self.clauses.has(Trait.DENIED)
+        self._denying = (np.bincount(self._sentence, self._denied) > 0)[self._sentence]
         self.brief = _brief(self.clauses)
         predicate, _, what, _ = claims.heads.T
         self._predicates = np.where(
@@ -103,26 +105,48 @@ class Support:
             alike = claims.likeness(used.clip(0), np.array([claim.predicate]))[:, 0] * (used >= 0)
             opposed = self._denied[own] != claim.denied
             polarity[(polarity == 0) & (alike[place] >= LEAST_LIKENESS) & opposed] = -1
-        best = np.lexsort([-support - polarity / 4, owners(bounds)])[bounds[:-1]]
+        # Of a sentence's clauses, the one with the most of the wording's words speaks for it.
+        words = self._words(wording)
+        shares = self.held(own, clauses.span[own], words) @ claims.weights[words]
+        best = np.lexsort([-shares, -support - polarity / 4, owners(bounds)])[bounds[:-1]]
         denies = np.minimum.reduceat(polarity, bounds[:-1]) < 0
         if not clauses.traits[wording.clause] & Trait.FOREIGN:
-            # Praise is borne out only by praise, but a complaint may be put as a plain fact.
-            tones = self.tones[own[best]]
-            denies |= (wording.tone > PRAISE) & (tones < NEUTRAL)
-            denies |= (abs(wording.tone) > NEUTRAL) & (tones * np.sign(wording.tone) < -NEUTRAL)
+            denies |= self._at_odds(wording, own[best])
         kept = best[(support[best] >= least) & ((polarity[best] > 0) | ~denies)]
         kept = np.union1d(kept, np.flatnonzero(own == wording.clause))
         return Draft(wording.text, own[kept[np.argsort(-support[kept], kind="stable")]])
 
+    def _words(self, wording: Wording) -> Ints:
+        place = self.clauses.words_in(np.array([wording.clause]), wording.span[None])[1]
+        return np.unique(self.claims.word[place])
+
+    def _at_odds(self, wording: Wording, own: Ints) -> Bools:
+        """Which clauses go another way than the wording, by their tone or by a denial."""
+        tones, moods, mood = self.tones[own], self._moods[own], mood_of(wording.text)
+        # Praise is borne out only by praise, but a complaint may be put as a plain fact.
+        odd = (wording.tone > PRAISE) & (tones < NEUTRAL)
+        odd |= (abs(wording.tone) > NEUTRAL) & (tones * np.sign(wording.tone) < -NEUTRAL)
+        complains = self._denied[own] | (tones < -NEUTRAL)
+        if self._denied[wording.clause]:
+            # "Still no refund" is not borne out by "refund processed".
+            odd |= ~complains & ~self._denying[own] & (moods != _ASKS_WHY)
+        elif mood == _ASKS:
+            # "The rate was wrong" does not ask what the rate is.
+            odd |= complains & (moods == _TELLS)
+        elif wording.tone >= -NEUTRAL and mood == _TELLS:
+            # "I will never return" shares no word with "I would come back".
+            odd |= self._denied[own] & (tones < NEUTRAL)
+        return odd
+
     def _support(self, wording: Wording, own: Ints) -> Floats:
         """The mean of a sentence's cosine to the wording, its share of the words, and its hold on
         the predicate. A sentence that is very near needs no word of it."""
-        claims, clauses, source = self.claims, self.clauses, np.array([wording.clause])
+        claims, clauses = self.claims, self.clauses
         if clauses.traits[wording.clause] & Trait.FOREIGN:
             support = self.vectors[clauses.text[own]] @ self.vectors[clauses.text[wording.clause]]
             return np.where(own == wording.clause, 2, support + CENTRED_ALLOWANCE)
         support = cosines = self._meanings[self._sentence[own]] @ wording.meaning
-        words = np.unique(claims.word[clauses.words_in(source, wording.span[None])[1]])
+        words = self._words(wording)
         held, weights = self.held(own, clauses.sentence[own], words), claims.weights[words]
         if np.count_nonzero(weights) > 1:
             share = held @ weights / weights.sum()

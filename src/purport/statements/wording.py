@@ -13,7 +13,7 @@ from purport.language import ENGLISH
 # Redaction marks, addresses, markup, tables and a second clause are no part of a statement.
 UNFIT = re.compile(
     r"(?i)\bx{2,}\b|[*_#]{2}|# #|://|@|[<>{}|\[\]=\t]| {6}|\.\."
-    r"| vs |\S and (?:i|we|it|they|the \w+ \w+) \w"
+    r"| vs |\w,? but (?:do|i|we|it|the)\b|\S and (?:i|we|it|they|the \w+ \w+) \w"
 )
 _OPENING = re.compile(
     r"(?i)^(?:(?:and|but|so|also|then|plus|oh|well|hi|hello|hey|please|overall|actually)\b[\s,]+"
