@@ -130,3 +130,16 @@ def test_search_and_similar_put_a_paraphrase_above_a_reversal_and_a_denial():
     assert purport.cluster(texts, ids=list(range(len(texts)))).search(asked)[0].id == 0
     ids = list(range(len(texts) + 1))
     assert purport.cluster([*texts, asked], ids=ids).similar(ids[-1])[0].id == 0
+
+
+@pytest.mark.parametrize(
+    ("alike", "other"),
+    [
+        ("I didn't get the money I transferred", "Are there ways to transfer money to my account?"),
+        ("Where can I get a disposable virtual card?", "My disposable virtual card doesn't work."),
+        ("I would come back again", "I will never return again."),
+    ],
+)
+def test_a_text_that_goes_another_way_is_not_counted(alike, other):
+    texts = [alike, f"Hello. {alike}", f"Well, {alike}", f"Hi, {alike}", other, *FILLER]
+    assert 4 not in holding(said(texts), 0).ids

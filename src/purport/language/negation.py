@@ -10,6 +10,7 @@ NONE = "no nobody nothing none neither noone"
 # "Unable to pay" denies the paying.
 FAILURE = "unable fail fails failed failing refuse refuses refused refusing"
 _OTHER_LANGUAGES = """nicht kein keine keinen keiner nie ohne pas jamais aucun aucune sans nunca sin
-    non mai senza não sem niet geen nooit zonder не нет без değil لا لم لن ليس 不 没 沒 未 无 無 非"""
+    non mai senza não sem niet geen nooit zonder
+    не нет без değil لا لم لن ليس 不 没 沒 未 无 無 非"""
 
 NEGATORS = frozenset(f"{NOT} {NONE} {FAILURE} nor without hardly {_OTHER_LANGUAGES}".split())
