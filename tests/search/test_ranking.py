@@ -179,3 +179,9 @@ def test_an_id_finds_its_document_first(tickets):
     # A word or a short number that the texts use is looked for in them.
     assert collection.search("404")[0].id == "lamp"
     assert collection.search("lamp")[0].id == "404"
+
+
+def test_answers_that_say_nothing_are_found_only_by_their_words(tickets):
+    collection = purport.cluster([*tickets[:30], "-", "n/a", "no comment", "none"], encoder=None)
+    assert not {"-", "n/a", "none"} & {hit.passage for hit in collection.search("banana", 40)}
+    assert collection.search("no comment")[0].passage == "no comment"

@@ -143,3 +143,10 @@ def test_search_and_similar_put_a_paraphrase_above_a_reversal_and_a_denial():
 def test_a_text_that_goes_another_way_is_not_counted(alike, other):
     texts = [alike, f"Hello. {alike}", f"Well, {alike}", f"Hi, {alike}", other, *FILLER]
     assert 4 not in holding(said(texts), 0).ids
+
+
+def test_role_filters_are_refused_where_no_text_can_have_roles():
+    texts = ["Der Bote hat das Paket nicht gebracht.", "Das Paket ist noch nicht da."]
+    collection = purport.cluster(texts, k=1, language="de", encoder=None)
+    with pytest.raises(purport.InputError, match="English alone"):
+        collection.statements(who="Bote")

@@ -12,7 +12,7 @@ from purport.concepts.distinct import canonical
 from purport.errors import InputError
 from purport.search.snippets import Finding, passage
 from purport.search.spelling import corrected
-from purport.store import documents, index, passages, postings, texts
+from purport.store import clusters, documents, index, passages, postings, texts
 from purport.store.database import Database
 from purport.store.documents import Id
 from purport.text import unwrap
@@ -71,6 +71,8 @@ def search(
         corpus, leaves = index.StoredCorpus(db, chosen), [0]
     found = searching.search(corpus, query, most, leaves[0] if leaves else None)
     hits = _hits(db, found, n if copies and within is None else None)
+    if cluster is None and (no_answer := clusters.no_answer(db)) is not None:
+        hits = [hit for hit in hits if hit.matched or hit.cluster != no_answer]
     if named := _named(db, query.strip(), wanted, hits):
         hits = [named, *(hit for hit in hits if hit.id != named.id)]
     if within is not None:

@@ -13,6 +13,7 @@ from purport._runtime.arrays import Ints, ranges
 from purport._runtime.work import Work
 from purport.collection import browse
 from purport.errors import InputError
+from purport.language import language_of
 from purport.statements import Clauses, Group, RoleFilter
 from purport.store import caches, clusters, spaces, texts, vectors
 from purport.store.database import Database
@@ -89,8 +90,12 @@ def statements(
     if denied not in (None, True, False):
         raise InputError(f"`denied` is True, False or None, not {denied!r}.")
     with db.reading():
-        vocabulary = spaces.settings(db).vocabulary
-    wanted = RoleFilter(*roles, None if roles == (None,) * 3 else denied, vocabulary)
+        settings = spaces.settings(db)
+    wanted = RoleFilter(*roles, None if roles == (None,) * 3 else denied, settings.vocabulary)
+    if wanted and "en" not in language_of(settings).codes:
+        raise InputError(
+            "Who did what goes by roles, which are found in English alone. Use search instead."
+        )
     # The long steps leave the collection free for others, and are taken up again if they change it.
     while True:
         with db.reading():
