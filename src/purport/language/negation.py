@@ -9,6 +9,12 @@ NOT = f"{PLAIN_NOT} {MODAL_NOT}"
 NONE = "no nobody nothing none neither noone"
 # "Unable to pay" denies the paying.
 FAILURE = "unable fail fails failed failing refuse refuses refused refusing"
+# In other languages, the negators that come just before a verb, and those that come just after.
+BEFORE_DENIED = frozenset(
+    """no não non ne n' n’ nicht niet nie nu tidak không не
+    لا لم لن 不 没 没有 未 无法 不能 ไม่""".split()
+)
+AFTER_DENIED = frozenset("nicht niet inte ikke".split())
 _OTHER_LANGUAGES = """nicht kein keine keinen keiner nie ohne pas jamais aucun aucune sans nunca sin
     non mai senza não sem niet geen nooit zonder
     не нет без değil لا لم لن ليس 不 没 沒 未 无 無 非"""

@@ -6,18 +6,13 @@ import numpy as np
 
 from purport._runtime.arrays import Bools
 from purport.concepts.analysis import Analysis
+from purport.language.negation import AFTER_DENIED, BEFORE_DENIED
 from purport.naming.context import APART, TIGHT, Context, share_of_uses, touches
 from purport.naming.keywords import Keywords
 from purport.naming.word_classes import classes_of
 
 # The words that join two nouns into one term: "tarjeta de crédito".
 JOINING = frozenset("de del da do di du des d' d’ の".split())
-# The negators that come just before a verb, and those that come just after.
-BEFORE_DENIED = frozenset(
-    """no não non ne n' n’ nicht niet nie nu tidak không не
-    لا لم لن 不 没 没有 未 无法 不能 ไม่""".split()
-)
-AFTER_DENIED = frozenset("nicht niet inte ikke".split())
 
 
 def read_context(analysis: Analysis, keys: Keywords) -> Context:
