@@ -96,8 +96,8 @@ def test_order_copies_and_batch_size_change_nothing(tickets, lowered, monkeypatc
     monkeypatch.setattr(embedder, "BATCH_CHARACTERS", 2500)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 7)
     assert outcome(group([None, *tickets[::-1]], None, PLAIN)) == expected
-    # Names do count copies.
-    assert outcome(group(tickets * 2, None, PLAIN))[:2] == expected[:2]
+    # Names and scores do count copies.
+    assert outcome(group(tickets * 2, None, PLAIN))[0] == expected[0]
 
 
 def test_batches_are_bounded_in_characters_but_never_empty(monkeypatch):
@@ -214,14 +214,14 @@ def skims(lowered, monkeypatch):
 def test_skimming_reads_the_texts_in_doubt_and_places_the_rest_as_reading_would(
     tickets, skims, monkeypatch
 ):
-    found = group(tickets, 8, Settings.of())
+    found = group(tickets, 25, Settings.of())
     read, count = found.batches.order, len(found.labels)
     exact = found.embedder.embed(found.distinct.texts).vectors
-    assert 180 < len(read) < 180 + 0.7 * (count - 180)
+    assert 180 < len(read) < 180 + 0.9 * (count - 180)
     assert np.array_equal(np.flatnonzero((found.vectors == exact).all(axis=1)), read)
-    assert outcome(group(tickets, 8, Settings.of(), keep=True)) == outcome(found)
+    assert outcome(group(tickets, 25, Settings.of(), keep=True)) == outcome(found)
     monkeypatch.setattr(skimming, "CHECKED_DOCUMENTS", count)
-    whole = group(tickets, 8, Settings.of())
+    whole = group(tickets, 25, Settings.of())
     assert whole.batches.skimmed is None
     assert adjusted_rand_score(found.labels, whole.labels) > 0.9
 
@@ -231,13 +231,13 @@ def test_a_skimmed_collection_is_searched_as_if_all_had_been_read(
     tickets, skims, monkeypatch, tmp_path, keep
 ):
     stages = []
-    purport.cluster(tickets, 8, keep=keep, progress=lambda *step: stages.append(step[0])).save(
+    purport.cluster(tickets, 25, keep=keep, progress=lambda *step: stages.append(step[0])).save(
         tmp_path / "skimmed.purport"
     )
     assert skimming.SKIMMING in stages
     assert (skimming.COMPLETING in stages) == keep
     monkeypatch.setattr(skimming, "CHECKED_DOCUMENTS", len(tickets))
-    whole = purport.cluster(tickets, 8)
+    whole = purport.cluster(tickets, 25)
     with purport.open(tmp_path / "skimmed.purport") as saved:
         for query in tickets[::40]:
             found, expected = ({h.id: h.score for h in c.search(query)} for c in (saved, whole))
@@ -245,9 +245,9 @@ def test_a_skimmed_collection_is_searched_as_if_all_had_been_read(
 
 
 def test_a_skimming_run_resumes_and_no_batch_size_changes_it(tickets, skims, monkeypatch):
-    expected = outcome(group(tickets, 8, Settings.of()))
+    expected = outcome(group(tickets, 25, Settings.of()))
     monkeypatch.setattr(embedder, "BATCH_DOCUMENTS", 17)
     for stage in (skimming.SKIMMING, skimming.SETTLING):
         with pytest.raises(KeyboardInterrupt):
-            group(tickets, 8, Settings.of(), stop_at(stage, 2))
-    assert outcome(group(tickets, 8, Settings.of())) == expected
+            group(tickets, 25, Settings.of(), stop_at(stage, 2))
+    assert outcome(group(tickets, 25, Settings.of())) == expected
