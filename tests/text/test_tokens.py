@@ -1,6 +1,7 @@
 import unicodedata
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -119,3 +120,9 @@ def test_given_words_are_kept_as_one_document():
     assert documents(from_words([["New York", "can't"], [], ["can't"]])) == [
         [[("New York", 0, 8), ("can't", 9, 14)], [("can't", 15, 20)]]
     ]
+
+
+def test_german_abbreviations_and_dates_end_no_sentence():
+    text = "Am 3. Mai kam z. B. ein Paket, d. h. zwei bzw. drei. Es waren 12. Danach kam nichts."
+    for others in ([], ["Mai 3. B. h. d. z. x"]):  # which hold the same words in another order
+        assert np.diff(tokenize([*others, text]).documents)[-1] == 3

@@ -1,6 +1,7 @@
 """Find where sentences start, from punctuation and from the layout of lines."""
 
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from purport.text.tokenizer import LEADING, NUMBERED, TRAILING
 (QUOTE, CAPITAL, SMALL, DIGIT, HAS_SMALL, ITEM, BEFORE_NUMBER, RULE) = (
     1 << bit for bit in range(8, 16)
 )
+LETTER, INITIAL, MONTH = (1 << bit for bit in range(16, 19))
 
 # Hard-wrapped text is seldom wider than this, so a longer line ends where its writer ended it.
 WIDEST_WRAP = 100
@@ -26,6 +28,9 @@ _STARTERS = (
     "The A An This That These Those It He She We They You There But However In If When What Why "
     "How Please Thanks My Our His Her Their Its For As At On After So Is Are Do Does Can "
     "Then Also Although While Since"
+)
+_GERMAN_MONTHS = (
+    "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"
 )
 _UNFINISHED = (
     ", ; & ( [ “ - / the a an of to in on at by for from with and or but that as than is are was "
@@ -44,6 +49,8 @@ def _table() -> dict[str, int]:
         BULLET: [*list("-*+•◦▪‣●■□·–✓✔→#"), "##", "###"],
         BEFORE_NUMBER: [case(w) for w in NUMBERED for case in (str.lower, str.title, str.upper)],
         ITEM: [*map(str, range(1, 100)), *"abcdefgh"],
+        LETTER: list(ascii_lowercase),
+        MONTH: _GERMAN_MONTHS.split(),
     }
     table: dict[str, int] = {}
     for kind, forms in kinds.items():
@@ -72,7 +79,7 @@ def _kind(form: str) -> int:
     if form[-1] == ".":
         stem = form[:-1].lower()
         if stem in TRAILING or stem not in LEADING:
-            return kind | ABBREVIATION
+            return kind | ABBREVIATION | (INITIAL if len(stem) == 1 else 0)
         return kind | UNFINISHED
     return kind | _KNOWN.get(form, 0)
 
@@ -125,7 +132,14 @@ def _after_stops(page: _Page) -> Ints:
     reported = (after > stops + 1) & (following & SMALL != 0)  # "Why?" he asked
     numbered = (before & BEFORE_NUMBER != 0) & (following & DIGIT != 0)  # No. 5
     listed = (before & ITEM != 0) & _changes(page.line)[stops - 1]  # 1. Open the lid
-    ends = (stop & STOP != 0) & ~(reported | numbered | listed)
+    dated = (before & ITEM != 0) & (following & MONTH != 0)  # 3. Mai
+    lettered = before & LETTER != 0  # z. B., d. h.
+    stopped = np.append(touches & page.has(STOP)[1:], False)[after]
+    pair = lettered & ((following & INITIAL != 0) | ((following & LETTER != 0) & stopped))
+    pair |= lettered & np.isin(
+        stops - 1, after[pair & (page.document[after] == page.document[stops])]
+    )
+    ends = (stop & STOP != 0) & ~(reported | numbered | listed | dated | pair)
     ends |= (stop & ELLIPSIS != 0) & (following & CAPITAL != 0)
     ends |= (stop & ABBREVIATION != 0) & (following & STARTER != 0)
     return after[(ends & ~touches[after - 1]) | (stop & TIGHT_STOP != 0)]
@@ -173,7 +187,7 @@ def find_sentences(
 
     The marks that quote a line of mail are dropped, so that its sentences read on.
     """
-    kind = np.fromiter(map(_kind, forms), np.uint16, len(forms))[form]
+    kind = np.fromiter(map(_kind, forms), np.uint32, len(forms))[form]
     line_starts = _line_starts(points)
     line = np.searchsorted(line_starts, start, "right") - 1
     keep = kind & QUOTE == 0

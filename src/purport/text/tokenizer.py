@@ -13,7 +13,7 @@ from purport._runtime.unicode import normalized
 # Abbreviations that stand before a name or a number, and so do not end a sentence.
 LEADING = frozenset(
     "mr mrs ms messrs dr drs prof rev gen gov sen rep lt col sgt capt cmdr adm maj mt vs cf "
-    "approx pp vol eq e.g i.e viz".split()
+    "approx pp vol eq e.g i.e viz bzw ggf evtl inkl vgl sra mme".split()
 )
 # Abbreviations that may also end one.
 TRAILING = frozenset(
