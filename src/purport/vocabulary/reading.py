@@ -72,11 +72,7 @@ def _entries(paths: list[Path]) -> Iterator[Entry]:
         before = total
         try:
             for total, entry in enumerate(_of_file(path), before + 1):
-                if total > MOST_TERMS:
-                    raise LimitError(
-                        f"A vocabulary has at most {MOST_TERMS:,} terms, and {path} goes past "
-                        "that. Give the branch of it that you need."
-                    )
+                _check_size(total, path)
                 yield entry
         except InputError as error:
             # Its advice is about options for the documents, such as --encoding.
@@ -87,13 +83,25 @@ def _entries(paths: list[Path]) -> Iterator[Entry]:
             raise _unreadable(path, "it holds no term, SKOS concept or OWL class")
 
 
+def _check_size(terms: int, path: Path) -> None:
+    if terms > MOST_TERMS:
+        raise LimitError(
+            f"A vocabulary has at most {MOST_TERMS:,} terms, and {path} goes past that. Give the "
+            "branch of it that you need."
+        )
+
+
 def _of_file(path: Path) -> Iterable[Entry]:
     if (extension := formats.extension(path)) not in ("obo", *_RDF):
         if extension not in formats.EXTENSIONS:
             raise ValueError("its name must end as a table's does, or in .obo, .owl, .rdf or .ttl")
-        return table.entries(path)
+        rows = table.read(path)
+        _check_size(len(rows), path)
+        return table.entries(rows)
     with formats.naming(path), formats.explained():
         data = content.load(path)
+    _check_size(data.count(b"\n[Term]"), path)
+    with formats.naming(path):
         if extension == "obo":
             return obo.entries(StringIO(content.text_of(data), newline=None))
         if not (is_xml := _XML.match(data)):

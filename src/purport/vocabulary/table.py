@@ -8,11 +8,15 @@ from purport.files.table import fold
 from purport.vocabulary.terms import Entry
 
 
-def entries(path: Path) -> Iterator[Entry]:
-    """Raises `ValueError`, which names the row."""
+def read(path: Path) -> files.Table:
     table = files.preview([path]).table
     if "term" not in map(_column, table.columns):  # A header of words, over words, is not plain.
         table = files.preview([path], header_row=1).table
+    return table
+
+
+def entries(table: files.Table) -> Iterator[Entry]:
+    """Raises `ValueError`, which names the row."""
     columns = {_column(name): values for name, values in table.columns.items()}
     if "term" not in columns:
         raise ValueError(
