@@ -94,13 +94,14 @@ def speed(args):
             theirs = process([args.peers, "-c", BERTOPIC, source])
             ours.append(process(command))
             seconds = statistics.mean(run.seconds for run in ours)
+            cpu = statistics.mean(run.cpu_seconds for run in ours)
             rows.append(
                 [
                     name,
                     f"{seconds:.1f} s, {max(run.megabytes for run in ours):.0f} MB",
                     f"{theirs.seconds:.1f} s, {theirs.megabytes:.0f} MB",
                     f"{theirs.seconds / seconds:.1f}x",
-                    f"{theirs.cpu / statistics.mean(run.cpu for run in ours):.1f}x",
+                    f"{theirs.cpu_seconds / cpu:.1f}x",
                 ]
             )
     table(["", "Purport", "BERTopic", "Ratio", "Ratio of CPU times"], rows)
