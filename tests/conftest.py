@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from purport import ModelError, encoder
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -50,3 +52,12 @@ def run(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def multilingual():
+    """Fetched once: the hub's client locks each file against other processes."""
+    try:
+        return encoder.load("multilingual")
+    except ModelError as error:
+        pytest.skip(f"needs the multilingual encoder: {error}")

@@ -35,7 +35,9 @@ def agrees(shown, output):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda page: page.name
 )
-def test_examples_run(page, tickets_file, tmp_path, monkeypatch):
+def test_examples_run(page, tickets_file, tmp_path, monkeypatch, request):
+    if page.name == "languages.md":
+        request.getfixturevalue("multilingual")
     shutil.copy(tickets_file, tmp_path / "tickets.csv")
     monkeypatch.chdir(tmp_path)
     alias = f'purport() {{ {shlex.quote(sys.executable)} -m purport "$@"; }}; set -o pipefail; '

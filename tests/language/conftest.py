@@ -2,9 +2,6 @@
 
 import pytest
 
-from purport import encoder
-from purport.errors import ModelError
-
 _TEXTS = {
     "en": """The parcel has not arrived yet|My parcel arrived a week late|Where is the parcel that I
         ordered?|The courier lost my parcel|I have forgotten my password|The password does not work
@@ -33,11 +30,3 @@ _TEXTS = {
 @pytest.fixture(scope="session")
 def said():
     return {code: " ".join(texts.split()).split("|") for code, texts in _TEXTS.items()}
-
-
-@pytest.fixture(scope="session")
-def multilingual():
-    try:
-        return encoder.load("multilingual")
-    except ModelError as error:
-        pytest.skip(f"needs the multilingual encoder: {error}")
