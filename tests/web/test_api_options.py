@@ -69,7 +69,9 @@ def test_the_language_is_previewed_chosen_and_a_column(client):
     preview = client.ok("POST", f"/api/uploads/{client.upload(contents)}/preview")
     assert preview["languages"] == ["de", "en"]
     assert clustered(client, contents, language="de,en")["state"] == "done"
-    assert client.ok("GET", "/api/collections/a")["note"].startswith("Read as German and English.")
+    made = client.ok("GET", "/api/collections/a")
+    assert made["note"].startswith("Read as German and English.")
+    assert made["columns"][-1] == "language"
     values = client.ok("GET", "/api/collections/a/breakdown?column=language")["values"]
     assert [each["documents"] for each in values] == [4, 3]
 

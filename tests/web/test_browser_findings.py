@@ -83,6 +83,16 @@ def test_findings_lead_to_evidence_under_a_filter(page, client, shop):
     assert len(downloaded(page, "csv")) == len(ids)
 
 
+def test_the_order_of_day_and_month_is_asked_and_can_be_changed(page, client, folder):
+    table = {"when": ["01/02/2025", "01/06/2025"]}
+    purport.cluster(["Cats purr."] * 2, encoder=None, table=table).save(folder / "a.purport")
+    page.goto(f"{client.base_url}#/c/a/trends?per=month")
+    press(page, "Day first")
+    expect(page.locator(".time")).to_contain_text("2025-06")
+    page.get_by_label("Dates").select_option("Month first")
+    expect(page.locator(".time")).to_contain_text("2025-01")
+
+
 def test_lists_are_filtered_and_back_keeps_the_page_as_it_was(page, client, shop):
     names = sorted((each.name for each in shop.clusters), key=str.casefold)
     page.goto(f"{client.base_url}#/c/shop")

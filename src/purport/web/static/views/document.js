@@ -13,7 +13,9 @@ export async function documentView(collection, values) {
   const about = (part, more) => get(inside(collection.name, `/document${part}`), { id, ...more });
   const { text, cluster, columns, memberships } = await about("");
   const node = nodeOf(collection, cluster);
-  const cells = Object.entries(columns).filter(([, value]) => value);
+  const cells = Object.entries(columns).filter(
+    ([name, value]) => value && name !== collection.id_column,
+  );
   const details =
     cells.length > 0 &&
     card(

@@ -4,7 +4,7 @@ import { heatMap } from "../../shared/heat.js";
 import { stepped } from "../../shared/lists.js";
 import { saveButtons } from "../../shared/pictures.js";
 import { timeCharts } from "../../shared/time.js";
-import { columnsOf, dayFirst, go, inside, page } from "../api.js";
+import { columnsOf, dayFirst, go, inside, page, refresh } from "../api.js";
 import { field, heading, otherColumns, select, sentence } from "../controls.js";
 import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
@@ -33,6 +33,19 @@ const [SENTENCES, CHARTS] = [5, 24];
 export function choice(label, name, options, chosen) {
   const onchange = ({ target }) => go(page.same({ [name]: target.value }), true);
   return field(label, select(options, chosen, { onchange }));
+}
+
+/** A way to take back what the user said of the order of day and month. */
+function orderChoice() {
+  const onchange = ({ target }) => (dayFirst.set(target.value), refresh());
+  const orders = [
+    ["true", "Day first"],
+    ["false", "Month first"],
+    ["null", "Automatic"],
+  ];
+  return (
+    dayFirst.get() !== null && field("Dates", select(orders, `${dayFirst.get()}`, { onchange }))
+  );
 }
 
 const linkTo = (collection, { cluster }, values) =>
@@ -95,6 +108,7 @@ export async function trendsView(collection, values) {
       choice("Count", "of", KINDS, of),
       dates.length > 1 && choice("Date", "date", dates, date),
       choice("Period", "per", PERIODS, per),
+      orderChoice(),
     ),
     awaited(inside(collection.name, "/trends"), { date, per, of, day_first: dayFirst.get() }, draw),
   );
