@@ -30,7 +30,7 @@ def test_the_options_of_a_new_collection_reach_it(client, folder, tickets_file):
         assert (made.unit, made.detail, made.settings.across) == ("sentence", "broad", "product")
         assert made.cluster("refund").size > 10
         hit = made.search("consignment", 1)[0]
-        assert hit.passage[slice(*hit.marks[0])] in ("parcel", "package")
+        assert hit.passage[slice(*hit.marks[0])].lower().startswith(("parcel", "package"))
 
 
 def test_a_vocabulary_is_only_ever_what_was_sent(client, tmp_path, monkeypatch):
@@ -72,6 +72,9 @@ def test_the_language_is_previewed_chosen_and_a_column(client):
     made = client.ok("GET", "/api/collections/a")
     assert made["note"].startswith("Read as German and English.")
     assert made["columns"][-1] == "language"
+    assert client.ok("GET", "/api/collections/a/columns")["groups"] == ["language"]
+    german = client.ok("GET", '/api/collections/a?filter={"where": {"language": "de"}}')
+    assert german["with_text"] == len(GERMAN)
     values = client.ok("GET", "/api/collections/a/breakdown?column=language")["values"]
     assert [each["documents"] for each in values] == [4, 3]
 

@@ -178,7 +178,7 @@ def test_counts_and_shares_leave_out_rows_with_no_text(page, client, answers, tm
         expect(page.get_by_text(summary)).to_be_visible()
         expect(page.locator(".overview .share")).to_have_text(["41%", "41%", "18%"])
         expect(page.locator(".tree .count").first).to_have_text("73")
-    expect(page.get_by_text("13 documents, 17.8% of all")).to_be_visible()
+    expect(page.get_by_text("13 documents (18%)", exact=True)).to_be_visible()
 
 
 def test_the_preview_shows_the_overlap_and_asks_about_doubtful_rows(page, client, answers):

@@ -18,7 +18,7 @@ from purport.settings import AUTO
 from purport.vectors.methods import METHODS
 from purport.web import limits
 from purport.web.jobs import BACKGROUND
-from purport.web.routes.shapes import Chosen
+from purport.web.routes.shapes import Chosen, added_columns
 from purport.web.state import LOCKED, Name, Open, Server
 
 router = APIRouter(prefix="/api", tags=["Collections"])
@@ -119,7 +119,7 @@ def overview(opened: Open, chosen: Chosen) -> Overview:
             unit=collection.unit,
             detail=collection.detail,
             note=language_note(collection.settings),
-            columns=collection.columns,
+            columns=[*collection.columns, *added_columns(collection)],
             text_columns=collection.text_columns,
             id_column=collection.id_column,
             history=collection.history[-LATEST_EDITS:],

@@ -6,6 +6,8 @@ from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from purport import collection as library
+from purport.collection.browse import LANGUAGE
+from purport.files.table import matching
 from purport.web.state import Open
 
 Count = Annotated[
@@ -36,6 +38,12 @@ class Filter(Body):
     since: str | None = None
     until: str | None = None
     day_first: bool | None = None
+
+
+def added_columns(collection: library.Collection) -> list[str]:
+    """What can be counted by, besides the documents' own columns: the language, if it varies."""
+    varies = "," in collection.settings.language
+    return [LANGUAGE] if varies and not matching(LANGUAGE, collection.columns) else []
 
 
 def _chosen(

@@ -11,7 +11,7 @@ from purport.report import chart_data
 from purport.report.findings import Findings
 from purport.web import background, limits
 from purport.web.routes.browsing import Excerpt
-from purport.web.routes.shapes import By, Chosen, DateColumn, DayFirst, Start, Within
+from purport.web.routes.shapes import By, Chosen, DateColumn, DayFirst, Start, Within, added_columns
 from purport.web.state import Open, Server
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Findings"])
@@ -56,9 +56,10 @@ def get_columns(opened: Open) -> Columns:
         dates, sample = collection.date_columns, collection.documents(n=SAMPLE)
         apart = {*dates, *collection.text_columns, collection.id_column}
         names = [name for name in collection.columns if name not in apart]
+        added = added_columns(collection)
     cells = {n: list(filter(None, (cell_text(d.columns.get(n)) for d in sample))) for n in names}
     groups = [name for name, own in cells.items() if 0 < 2 * len(set(own)) <= len(own)]
-    return Columns(dates, sorted(groups, key=lambda name: len(set(cells[name])) == 1))
+    return Columns(dates, sorted(groups, key=lambda name: len(set(cells[name])) == 1) + added)
 
 
 @router.get("/findings", responses=background.PENDING)

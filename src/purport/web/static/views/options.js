@@ -78,7 +78,7 @@ export function languageChoice(server, kept) {
       note,
       `The texts will be read as ${names(read)}. `,
       server.encoder_is_automatic &&
-        "That needs a model of about 480 MB, which is downloaded the first time. No document is sent. ",
+        "That needs a model of about 470 MB, which is downloaded the first time. No document is sent. ",
       "Roles and WordNet are for English, so “Who did what” will list typical sentences.",
     );
   }
