@@ -41,6 +41,11 @@ def test_a_seed_that_is_borne_out_is_a_cluster(texts, unit, k):
     assert np.mean(inside) > 0.8
 
 
+def test_a_seed_is_not_borne_out_by_its_last_word_alone(tickets):
+    c = purport.cluster(tickets, seeds=["mortgage payments", "late delivery"])
+    assert c.unmet_seeds == ["mortgage payments"]
+
+
 def test_a_seed_s_name_is_the_user_s_own(texts):
     c = purport.cluster(texts, seeds="Passwords, passwords,", namer=lambda each: f"c{each.id}")
     assert c.settings.seeds == ("Passwords",)

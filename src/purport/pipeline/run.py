@@ -103,10 +103,12 @@ def group(
             found = _cluster(batches, corpus, answers, count, work)
             seed = np.full(len(found), -1)
             if settings.seeds:
-                from purport.pipeline.seeds import seed_vectors, seeded
+                from purport.pipeline.seeds import modifiers_used, seed_vectors, seeded
 
                 held = batches.vectors if answers.all() else batches.vectors[answers]
-                found, seed = seeded(held, found, seed_vectors(batches, model), k, settings.seed)
+                wanted, used = seed_vectors(batches, model), modifiers_used(batches)
+                used = used[answers[: len(used)]]
+                found, seed = seeded(held, found, wanted, used, k, settings.seed)
             labels[answers] = _largest_first(found, corpus.copies[answers])
             seeds = dict(np.column_stack([labels[answers], seed])[seed >= 0].tolist())
             work.progress("Naming", 0, 1)
