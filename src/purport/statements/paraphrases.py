@@ -132,7 +132,10 @@ def _offers(support: Support, rows: Ints) -> list[_Offer]:
     merit = (precision * recall * np.sqrt(extent) + 0.01) * typical[speaker]
     merit *= np.exp(uses @ (np.log(np.minimum(1, common / USUAL_WORD)) * (weights > 0)) / 2)
     merit *= _fluency(claims, offered, spans)
-    merit *= np.where(uses @ (weights > 0) < 2, POOR, 1)
+    # "I need my card" fits any text on cards, and tells what none of them is about.
+    verbs = claims.weights[claims.heads[offered, 0]] > 0
+    telling = uses @ (weights > 0).astype(np.float32) - (support.light[offered] & verbs)
+    merit *= np.where(telling < 2, POOR, 1)
     best = np.argsort(-merit, kind="stable")[: min(TRIED, len(rows))]
     return list(map(_Offer, offered[best].tolist(), spans[best], merit[best].tolist()))
 

@@ -65,9 +65,9 @@ class Support:
         self._denying = (np.bincount(self._sentence, self._denied) > 0)[self._sentence]
         self.brief = _brief(self.clauses)
         predicate, _, what, _ = claims.heads.T
-        self._predicates = np.where(
-            is_light(self.clauses.verb) & ~is_copular(self.clauses), what, predicate
-        )
+        self.light = is_light(self.clauses.verb) & ~is_copular(self.clauses)
+        """Which clauses have a verb that says nothing without its object."""
+        self._predicates = np.where(self.light, what, predicate)
 
     def wordings(self, spans: list[tuple[int, Ints]]) -> list[Wording]:
         """For each clause and span."""
@@ -112,7 +112,9 @@ class Support:
         denies = np.minimum.reduceat(polarity, bounds[:-1]) < 0
         if not clauses.traits[wording.clause] & Trait.FOREIGN:
             denies |= self._at_odds(wording, own[best])
-        kept = best[(support[best] >= least) & ((polarity[best] > 0) | ~denies)]
+        # The same verb outweighs those signs, unless it is one like "have", which says nothing.
+        agrees = (polarity[best] > 0) & ~self.light[wording.clause]
+        kept = best[(support[best] >= least) & (agrees | ~denies)]
         kept = np.union1d(kept, np.flatnonzero(own == wording.clause))
         return Draft(wording.text, own[kept[np.argsort(-support[kept], kind="stable")]])
 
