@@ -17,14 +17,14 @@ NEIGHBOUR_SHARPNESS = 2.0
 class Weights(NamedTuple):
     """What one standard deviation of each signal is worth, and what neighbours add."""
 
-    words: float = 0.52
+    words: float = 0.46
     meaning: float = 0.6
-    sentence: float = 0.48
-    opening: float = 0.25
-    pairs: float = 0.28
-    neighbours: float = 0.45
+    sentence: float = 0.47
+    opening: float = 0.26
+    pairs: float = 0.26
+    neighbours: float = 0.38
     """The part of its neighbours' mean score that a text gains."""
-    lift: float = 0.5
+    lift: float = 0.4
     """The further part that it gains of their lead over it. A lone answer loses nothing by it."""
 
 

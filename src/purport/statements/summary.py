@@ -25,6 +25,8 @@ from purport.text import source_spans
 SHORT_TEXT = 300
 # So does no table, which has more figures than this, and than this share of its words.
 TABLE_FIGURES, TABLE_SHARE = 3, 0.12
+# Where short texts are under this share of a cluster, their clauses are only counted with the rest.
+SHORT_SHARE = 0.25
 # The claims of long texts that are worded, in each cluster.
 MOST_CLAIMS = 60
 # Wordings with this cosine are one statement, unless one denies or reverses the other,
@@ -67,8 +69,11 @@ def summarise(clauses: Clauses, texts: Sequence[str], copies: Ints, vectors: Flo
     figures = np.bincount(clauses.word_text, claims.numeric[claims.word], len(clauses))
     tables = figures > np.maximum(TABLE_FIGURES, TABLE_SHARE * np.diff(clauses.word_bounds))
     long = ((lengths > SHORT_TEXT) | tables) & ~foreign
+    short = (lengths > 0) & ~long
+    if copies[short].sum() < SHORT_SHARE * copies.sum():
+        short &= foreign
     with one_blas_thread(), encoder.remembering():
-        drafts = _of_short_texts(claims, np.flatnonzero((lengths > 0) & ~long), vectors)
+        drafts = _of_short_texts(claims, np.flatnonzero(short), vectors)
         shared = [draft for draft in drafts if copies[clauses.text[draft.members]].sum() > 1]
         if long.any():
             chosen = np.flatnonzero(telling(claims))
