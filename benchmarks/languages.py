@@ -4,6 +4,7 @@ import argparse
 import json
 import statistics
 import string
+import sys
 import tempfile
 from pathlib import Path
 
@@ -84,7 +85,8 @@ def harder(args):
 
 def speed(args):
     """The whole process, with models cached, in turn with multilingual BERTopic's."""
-    encoder.load("multilingual")
+    # Not in this process, whose memory would count in its children's peak.
+    process([sys.executable, "-c", "from purport import encoder; encoder.load('multilingual')"])
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for name in args.sets:
