@@ -38,14 +38,19 @@ def test_it_prints_each_cluster_and_gives_every_row_back(run, tmp_path, some, ex
     for cluster in expected.clusters:
         assert f"{cluster.name} ({cluster.size} documents)" in result.stdout
         assert cluster.concepts[0] in result.stdout
-        said = [each.text for each in expected.statements(cluster) if each.size > 1]
-        assert (said or cluster.examples)[0][:30] in result.stdout
+        assert cluster.examples[0][:30] in result.stdout
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *written = csv.reader(file)
     assert header == ["ref", "message", "cluster", "cluster_2", "cluster_name", "score"]
     assert [row[:3] for row in written] == rows
     assert [row[3] for row in written] == [*map(str, expected.labels), ""]
     assert all(0 <= float(row[5]) <= 1 for row in written[:-1])
+
+
+def test_a_summary_that_is_all_the_output_has_statements(run, some, expected):
+    printed = run("cluster", "-", "-k", 4, "--lines", stdin="\n".join(some)).stdout
+    shared = [each for each in expected.statements() if each.size > 1]
+    assert shared and all(each.text in printed for each in shared[:3])
 
 
 @pytest.mark.parametrize("given", ["in.jsonl.gz", "folder", "-"])

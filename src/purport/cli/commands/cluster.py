@@ -107,7 +107,9 @@ def cluster(
             progress=progress,
         )
         table = collection.to_table(wide=wide) if output else None
-        said = [] if json else collections.quick_statements(collection, source)
+        # A run that is for its files does not wait for statements, unless its report needs them.
+        wanted = not json and bool(report or not (output or save))
+        said = collections.quick_statements(collection, source) if wanted else []
         if save:
             progress("Saving", 0, 1)
             collection.save(save, force)

@@ -112,7 +112,7 @@ def _rows(hits: list["Hit"], names: dict[int, str]) -> list[dict[str, Any]]:
 def _say_hits(rows: list[dict[str, Any]]) -> None:
     say(counted(len(rows), "hit"))
     if rows and not any(row["matched"] for row in rows):
-        say("No document has these words or words like them. These are the nearest.")
+        say("No document searched has these words or words like them. These are the nearest.")
     for row in rows:
         say()
         _say_hit(row)

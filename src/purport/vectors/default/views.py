@@ -25,7 +25,7 @@ BATCH_PASSAGES = 1500
 # as much as its passage does. At these mean cosines between passages, it reads texts of this many
 # tokens at most.
 CLOSENESS = (0.08, 0.16)
-LONGEST_READ = (96, 512)
+LONGEST_READ = (64, 512)
 # The passages that give the cosine, and the long texts that make it worth finding.
 PROBED_PASSAGES = 100
 FEWEST_LONG_TEXTS = 400
