@@ -1,6 +1,7 @@
 """Time every command, Python call and endpoint, at several sizes, on short and long documents.
 
-    python -m benchmarks.breadth DATA [--sizes 20 2000 20000] [--only commands|python|rest] [--all]
+    python -m benchmarks.breadth DATA [--sizes 20 2000 20000] [--kinds short long]
+        [--only commands|python|rest] [--all]
 
 DATA is the folder of public data, from which corpora.py makes the documents.
 
@@ -22,6 +23,7 @@ from benchmarks.corpora import BATCH, Corpus, corpus_of, long_documents, short_d
 from benchmarks.measuring import PURPORT, process, seconds, table
 from benchmarks.serving import call, connect, serving, upload
 
+KINDS = {"short": short_documents, "long": long_documents}
 REPEATS = 5
 WHOLE_UP_TO = 2000
 NAMES = ["aerodynamics", "medicine", "computing", "everyday life"]
@@ -286,14 +288,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[20, 2000, 20_000])
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
     parser.add_argument("--only", choices=["commands", "python", "rest"])
     parser.add_argument("--all", action="store_true", help="time every job at the large sizes")
     options = parser.parse_args()
     most = max(options.sizes) if options.all else WHOLE_UP_TO
     with tempfile.TemporaryDirectory() as scratch:
         corpora = []
-        for kind, make in (("short", short_documents), ("long", long_documents)):
-            documents = make(options.data, BATCH + max(options.sizes))
+        for kind in options.kinds:
+            documents = KINDS[kind](options.data, BATCH + max(options.sizes))
             print(f"A {kind} document has", end=" ")
             print(f"{statistics.mean(len(text.split()) for text, _ in documents):.0f} words.\n")
             corpora += [

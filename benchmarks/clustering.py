@@ -48,9 +48,10 @@ def peer_result(args, peer, name, k):
 
 
 def quality(args):
-    """AMI on each set, with k chosen and with k given."""
+    """AMI on each set, with k chosen and with k given. Without --peers, of Purport alone."""
     sets = {name: labelled(args.data, name) for name in SUITE}
     for given, peers in ((False, CHOOSING_K), (True, GIVEN_K)):
+        peers = peers if args.peers else ()
         found = {name: [] for name in ("Purport", *peers)}
         chosen = []
         for name, (texts, classes) in sets.items():
@@ -132,7 +133,7 @@ def main():
     parser.add_argument("--peers", help="the Python of the peers' environment")
     parser.add_argument("--work", type=Path, default=Path("build/peers"), help="the peers' results")
     args = parser.parse_args()
-    if args.table in ("quality", "speed") and not args.peers:
+    if args.table == "speed" and not args.peers:
         parser.error(f"{args.table} needs --peers")
     tables[args.table](args)
 
