@@ -77,7 +77,8 @@ class _Batch:
     def sentence_of(self, token: Ints) -> Ints:
         """The span of the sentence that holds each token."""
         gaps = self.grammar.gaps
-        return gaps[np.searchsorted(gaps, token)[:, None] + [-1, 0]] + [1, 0]
+        after = np.searchsorted(gaps, token)
+        return np.column_stack([gaps[after - 1] + 1, gaps[after]])
 
     def heads(self, spans: Ints) -> Ints:
         """The last noun of each span's first noun phrase, or else its first adjective, or -1."""
@@ -260,8 +261,8 @@ class _Verbal:
         end, inside = at + 1, ~left & (core | (frames.start < limit[frame]))
         np.maximum.at(end, frame[inside], frames.end[inside])
         # The labeller leaves out what it doubts, so a span goes on to the end of its phrase.
-        pause = grammar.has("conjunction", "condition", "question", "relative")
-        pause = _next(pause | ~grammar.has("word", "joiner"), end)
+        linking = grammar.has("conjunction", "condition", "question", "relative")
+        pause = _next(linking | ~grammar.has("word", "joiner"), end)
         free = ~grammar.has("preposition")[end] | (end == at + 1)
         end = np.where(
             free & (np.diff(np.searchsorted(at, [end, pause]), axis=0)[0] == 0), pause, end

@@ -148,7 +148,7 @@ def _clause_cuts(batch: _Batch) -> Ints:
     """The tokens that start a sentence, or a clause, on a subject of its own."""
     opens_sentence = np.zeros(len(batch.specificity), bool)
     opens_sentence[batch.tokens.sentences[:-1]] = True
-    firsts = np.flatnonzero(opens_sentence | _clause_starts(batch, opens_sentence))
+    firsts: Ints = np.flatnonzero(opens_sentence | _clause_starts(batch, opens_sentence))
     firsts = batch.without_fragments(firsts, opens_sentence)
     firsts = batch.without_fragments(firsts, batch.opens_document)
     vectors = batch.sums(firsts)
@@ -195,7 +195,7 @@ def _next(flags: Bools) -> Bools:
 
 def _follows(flags: Bools, opens: Bools) -> Bools:
     """Whether an earlier item of the same group is flagged. `opens` marks each group's first."""
-    before = np.cumsum(flags) - flags
+    before: Ints = np.cumsum(flags) - flags
     return before > np.maximum.accumulate(np.where(opens, before, 0))
 
 

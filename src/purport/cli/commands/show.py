@@ -82,7 +82,8 @@ def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) 
     say("score | id | text")
     for each, row in zip(documents, rows, strict=True):
         score = "moved" if each.moved and each.cluster == row["cluster"] else f"{row['score']:.3f}"
-        say(f"{score} | {each.id} | {row.get('passage', each.text)[:1000]}", fit=True)
+        text = row.get("passage") or each.text or ""
+        say(f"{score} | {each.id} | {text[:1000]}", fit=True)
     if len(documents) < cluster.size:
         say(f"... and {cluster.size - len(documents):,} more; -n {cluster.size} lists them all.")
 
