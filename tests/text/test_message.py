@@ -125,5 +125,5 @@ def test_time_is_linear(piece):
         blank_addresses(unwrap(text))
         return time.process_time() - start
 
-    seconds(1)
-    assert seconds(16_000) < 24 * seconds(2_000) + 0.05
+    # Quadratic time fails every try, and a pause of the garbage collector only one.
+    assert any(seconds(16_000) < 24 * seconds(2_000) + 0.05 for _ in range(4))
