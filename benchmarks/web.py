@@ -125,7 +125,7 @@ def crowd(address, server, kinds, texts, seconds, path):
                 list(itertools.chain(*each)) for each in zip(*visits, strict=True)
             )
     with purport.open(path) as collection:
-        kept = {edit.summary.rsplit(" to ", 1)[-1].strip("'") for edit in collection.history}
+        kept = {edit.summary.rsplit(" to ", 1)[-1].strip("“”") for edit in collection.history}
     quarters = ", ".join(f"{np.median(each):.0f}" for each in np.array_split(memory, 4))
     print(f"{CLIENTS} clients for {seconds} s beside a job: {len(times):,} reads, {spread(times)}")
     print(f"errors {len(errors)}; edits {len(names):,}, lost {len(set(names) - kept)}", *errors[:3])
