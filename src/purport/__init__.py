@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from purport.collection import Cluster, Collection, cluster, open
     from purport.estimators import ConceptClusterer, ConceptVectorizer
     from purport.evaluation import compare
+    from purport.pipeline.similarities import similarities
     from purport.roles import label_roles
     from purport.search import group_results
     from purport.sentiment import tone
@@ -34,6 +35,7 @@ _find = lazy.attributes(
         "estimators": "ConceptClusterer ConceptVectorizer",
         "evaluation": "compare",
         "files": "",
+        "pipeline.similarities": "similarities",
         "roles": "label_roles",
         "search": "group_results",
         "sentiment": "tone",
@@ -60,6 +62,7 @@ __all__ = [
     "group_results",
     "label_roles",
     "open",
+    "similarities",
     "tone",
     "wordnet",
 ]

@@ -58,5 +58,5 @@ def test_search_tells_of_a_correction_of_copies_and_of_no_match(run, tickets, tm
     shown = run("search", path, "stolen pasword").stdout
     assert shown.startswith("Searched for: stolen password\n10 hits")
     assert shown.count("was [stolen]") == 1
-    assert "and 11 others with this passage" in shown
+    assert "and 11 others with this text" in shown
     assert "No document searched has these words" in run("search", path, "xqzvk wrtpl").stdout

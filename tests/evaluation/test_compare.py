@@ -15,6 +15,7 @@ import purport
 from purport.concepts import analysis
 from purport.evaluation import SCORES, scores
 from purport.language import ENGLISH
+from purport.vectors.published.space import ExactEmbedding
 
 QUICK = {"method": "concepts", "algorithm": "ward", "repeats": 2}
 
@@ -121,6 +122,46 @@ def test_an_option_goes_to_the_runs_that_take_it(labelled):
     assert [each.clusters.mean for each in found.results] == [3, 1, 3, 1]
 
 
+def test_several_thresholds_give_what_each_gives_alone(labelled):
+    def figures(threshold):
+        options = QUICK | {"algorithm": ["ward", "single-pass", "knn"], "threshold": threshold}
+        return {
+            (each.method, each.algorithm, each.threshold): (each.ami, each.clusters)
+            for each in purport.compare(*labelled, **options).results
+        }
+
+    together = figures(np.array([0.05, 0.2, 0.05]))
+    assert len(together) == 2 * (1 + 2 * 2)
+    assert together == figures(0.05) | figures(0.2)
+    assert figures([None, 0.2]) == figures(None) | figures(0.2)
+    assert together["concepts", "knn", 0.05][1].mean < together["concepts", "knn", 0.2][1].mean
+
+
+def test_several_thresholds_share_their_similarities(labelled, monkeypatch):
+    computed, compute = [], ExactEmbedding._similarities
+
+    def counting(self, rows):
+        computed.append(len(rows))
+        return compute(self, rows)
+
+    monkeypatch.setattr(ExactEmbedding, "_similarities", counting)
+    options = {"method": "tfidf", "algorithm": ["single-pass", "knn"], "repeats": 1, "sample": 50}
+    purport.compare(*labelled, threshold=[0.1, 0.2, 0.3], **options)
+    assert sum(computed) == 50
+
+
+def test_the_command_labels_each_threshold(run, tickets_file, tmp_path):
+    command = ["compare", tickets_file, "--label", "product", "--method", "tfidf", "--sample", 40]
+    command += ["--algorithm", "knn,ward", "--threshold", "0.1,0.25", "--threshold"]
+    lines = run(*command, 0.5, "-o", "out.csv", "--chart", "out.svg").stdout.splitlines()
+    assert [line.split()[2] for line in lines[2:6]] == ["Threshold", "0.1", "0.25", "0.5"]
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        assert [row["threshold"] for row in csv.DictReader(file)] == ["0.1", "0.25", "0.5", ""]
+    rows = {each.text for each in ElementTree.parse(tmp_path / "out.svg").findall("{*}text")}
+    assert rows >= {"tfidf at 0.1", "tfidf at 0.25", "tfidf at 0.5", "tfidf"}
+    assert "not 'high'" in run(*command, "high", code=2).stderr
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -128,6 +169,9 @@ def test_an_option_goes_to_the_runs_that_take_it(labelled):
         ({"algorithm": "wards"}, "Did you mean 'ward'"),
         ({"algorithm": "knn", "k": 3}, "Leave k out"),
         ({"threshold": 0.3}, "takes no threshold"),
+        ({"threshold": [0.1, 0.3]}, "takes no threshold"),
+        ({"algorithm": "knn", "threshold": [0.1, 3]}, "from 0 to 1, not 3"),
+        ({"algorithm": "knn", "threshold": "0.3"}, "from 0 to 1, not '0.3'"),
         ({"top_terms": 0.3}, "keeps every term"),
         ({"k": 70}, "a subsample has 64"),
         ({"k": 3, "choose_k": True}, "both given and to be chosen"),

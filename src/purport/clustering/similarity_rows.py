@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
-from purport._runtime.parallel import blocks
+from purport._runtime.parallel import blocks, one_blas_thread, thread_map
 from purport.vectors.embedding import Embedding
 
 # Similarities held at a time: 16 MB.
@@ -19,6 +20,36 @@ SAMPLED_DOCUMENTS = 1000
 
 def row_blocks(documents: int) -> list[slice]:
     return blocks(documents, max(1, BLOCK_CELLS // documents))
+
+
+def matrix_of(embedding: Embedding, row: Ints) -> Floats:
+    """All the similarities of documents with these rows. One with -1 is like only itself."""
+    matrix = np.zeros((len(row), len(row)), np.float32)
+
+    def fill(block: slice) -> None:
+        present = block.start + np.flatnonzero(row[block] >= 0)
+        if len(present):
+            matrix[present] = embedding.similarities(row[present])[:, row] * (row >= 0)
+
+    with one_blas_thread():
+        thread_map(fill, row_blocks(len(row)))
+    np.fill_diagonal(matrix, 1)
+    return matrix
+
+
+@dataclass(frozen=True, kw_only=True)
+class Precomputed(Embedding):
+    """An embedding that holds all its similarities, for an algorithm that is run several times."""
+
+    matrix: Floats
+
+    @classmethod
+    def of(cls, embedding: Embedding) -> "Precomputed":
+        own = {each.name: getattr(embedding, each.name) for each in fields(Embedding)}
+        return cls(**own, matrix=matrix_of(embedding, np.arange(len(embedding.vectors))))
+
+    def _similarities(self, rows: Ints) -> Floats:
+        return self.matrix[rows]
 
 
 def least_similarity(embedding: Embedding, threshold: float | None) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from purport import wordnet
 from purport._runtime.arrays import Floats, unit
 from purport.clustering.centres import VOTERS, of_the_others
-from purport.collection import assign
+from purport.collection import assign, similarity
 from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
 from purport.collection.browse import chosen_texts
 from purport.collection.search import text_of
@@ -106,7 +106,8 @@ class Explanation:
     cluster_name : str
         That cluster's name.
     score : float
-        The cosine to the centre of the cluster's other documents, or to the other document.
+        The cosine to the centre of the cluster's other documents, or the method's similarity to
+        the other document. Where passages are the unit, that is to its most similar passage.
     views : dict of str to float
         Each view's part of the score. They add up to it.
     encoder : float
@@ -164,7 +165,9 @@ class Explanation:
         yield "The score comes from:" if self.other is None else "The similarity comes from:"
         for reason in self.concepts:
             yield from reason.lines()
-        rest = "its other words" if self.other is None else "other words that are used alike"
+        alike = "other words that are used alike"
+        shared = alike if "word vectors" in self.views else "the other concepts that both hold"
+        rest = "its other words" if self.other is None else shared
         if round(self.other_words, 3) or not self.concepts:
             yield f"  {self.other_words:+.3f} {rest}"
         if "encoder" in self.views:
@@ -179,7 +182,7 @@ class Explanation:
 
 @dataclass(frozen=True)
 class _Side:
-    """One document, with its product with some vector taken apart."""
+    """One document, with a score taken apart."""
 
     text: str
     keys: list[int]
@@ -232,8 +235,7 @@ def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Expla
         votes = texts.places(db, near[(near >= 0) & (near != number)][:VOTERS])["cluster"]
         neighbours = (int(np.count_nonzero(votes == node.id)), len(votes))
     else:
-        second = text_of(db, other)
-        side, far = _side(db, number, _vector(db, second)), _side(db, second, vector)
+        side, far = _pair(db, number, other)
         reasons, links = _shared(side, far), _links(settings, side, [far.text], far.words())
         runner_up = neighbours = None
     score, encoder = sum(side.views.values()), side.views.get("encoder", 0.0)
@@ -264,6 +266,22 @@ def _side(db: Database, number: int, target: Floats) -> _Side:
     credit = spaces.embedder(db).space.credit(embedding, 0, target)
     keys = embedding.concepts.keys.tolist()
     return _Side(unwrap(text), keys, *marked(db, embedding), credit.views, credit.concepts)
+
+
+def _pair(db: Database, number: int, other: Id) -> tuple[_Side, _Side]:
+    """A text and the other document's most similar one, each with their similarity taken apart."""
+    text_of(db, other)
+    second = similarity.nearest(db, number, chosen_texts(db, [other], None))
+    side, far = _side(db, number, _vector(db, second)), _side(db, second, _vector(db, number))
+    if similarity.by_vectors(db):
+        return side, far
+    score, parts = similarity.parts(db, number, second)
+
+    def exact(each: _Side) -> _Side:
+        credits = np.array([parts.get(key, 0.0) for key in each.keys])
+        return replace(each, views={"concepts": score}, credits=credits)
+
+    return exact(side), exact(far)
 
 
 def _shared(side: _Side, far: _Side) -> list[Reason]:

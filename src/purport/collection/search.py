@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from purport import search as searching
-from purport._runtime.arrays import bounds_of, owners
-from purport.collection import assign, browse
+from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport.collection import assign, browse, similarity
 from purport.concepts.distinct import canonical
 from purport.errors import InputError
 from purport.search.snippets import Finding, passage
@@ -16,20 +16,20 @@ from purport.store import clusters, documents, index, passages, postings, texts
 from purport.store.database import Database
 from purport.store.documents import Id
 from purport.text import unwrap
+from purport.vectors.embedding import Embedding
 
 PASSAGES_A_HIT = 4
-# Texts that are ranked for each hit, where those with the same passage are folded into one.
-FOLDED_TEXTS = 3
 # A query that is a number of fewer digits is as likely an amount or an error code as an id.
 SHORTEST_NUMERIC_ID = 5
 
 
 @dataclass(frozen=True)
 class Hit:
-    """A document that search found: its `id`, `score` from 0 to 1, `passage` and `cluster`."""
+    """A document that search found: its `id`, `score`, `passage` and `cluster`."""
 
     id: Id
     score: float
+    """From 0 to 1. From `similar` with a published method, it is that method's similarity."""
     passage: str
     marks: tuple[tuple[int, int], ...]
     """The start and end, in characters of `passage`, of each matching concept."""
@@ -37,7 +37,7 @@ class Hit:
     matched: bool = True
     """Whether it has a word of the query, or one of like meaning. If not, it is only near."""
     copies: int = 0
-    """The documents with the same `passage` that were folded into it, with `copies=False`."""
+    """The documents with the same whole text that were folded into it, with `copies=False`."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Match:
 
     id: Id
     score: float
-    """The cosine of the two's concept weights."""
+    """A published method's similarity. With `meaning`, the cosine of the two's concept weights."""
     concepts: tuple[str, ...]
     """As the text writes them, the weightiest first."""
     tf: tuple[int, ...]
@@ -59,7 +59,7 @@ def search(
 ) -> list[Hit]:
     n, corpus = browse.whole_number("n", n), index.StoredCorpus(db)
     leaves = wanted = None if cluster is None else browse.leaves(db, cluster)
-    query, most = _text("query", query), _texts_for(db, n if copies else FOLDED_TEXTS * n)
+    query, most = _text("query", query), _texts_for(db, n)
     if not most:
         return []
     chosen = None if leaves is None or len(leaves) == 1 else texts.members(db, leaves)
@@ -78,7 +78,7 @@ def search(
     if within is not None:
         allowed = set(map(str, within))
         hits = [hit for hit in hits if str(hit.id) in allowed]
-    return (hits if copies else _folded(hits))[:n]
+    return (hits if copies else _folded(db, hits))[:n]
 
 
 def _named(db: Database, query: str, leaves: Sequence[int] | None, hits: list[Hit]) -> Hit | None:
@@ -96,10 +96,12 @@ def _named(db: Database, query: str, leaves: Sequence[int] | None, hits: list[Hi
     return Hit(documents.get(db, query).id, 1.0, opening, (), cluster)
 
 
-def _folded(hits: list[Hit]) -> list[Hit]:
-    same: dict[str, list[Hit]] = {}
-    for hit in hits:
-        same.setdefault(hit.passage, []).append(hit)
+def _folded(db: Database, hits: list[Hit]) -> list[Hit]:
+    """One hit for each whole text. Documents that share only a passage stay apart."""
+    same: dict[int, list[Hit]] = {}
+    wholes = documents.look_up(db, [hit.id for hit in hits])[1]
+    for whole, hit in zip(wholes.tolist(), hits, strict=True):
+        same.setdefault(whole, []).append(hit)
     return [replace(first, copies=len(rest)) for first, *rest in same.values()]
 
 
@@ -112,40 +114,64 @@ def similar(db: Database, id: Id, n: int) -> list[Hit]:
     n, number = browse.whole_number("n", n), text_of(db, id)
     if not n:
         return []
-    found = searching.similar(index.StoredCorpus(db), number, _texts_for(db, n))
-    if documents.copies(db, np.array([number]))[0] > 1:
-        found.insert(
-            0,
-            searching.RankedText(
-                number, 1.0, unwrap(texts.contents(db, np.array([number]))[0]), ()
-            ),
-        )
+    corpus, own = index.StoredCorpus(db), np.array([number])
+    (text,) = texts.contents(db, own)
+    if similarity.by_vectors(db):
+        found = searching.similar(corpus, number, _texts_for(db, n))
+    else:
+        embedding = assign.embedded(db, [text])
+        cosines = _holders(db, embedding).cosines()
+        cosines[number : number + 1] = 0
+        numbers, scores = similarity.ranked(db, text, embedding, cosines, n + 1)
+        shown = np.isin(numbers, [at for at, _ in documents.ids_of(db, numbers, n + 1)])
+        found = searching.with_passages(corpus, number, numbers[shown], scores[shown])
+    # Its copies. With the length factor, another text may score above them.
+    found = [searching.RankedText(number, 1.0, unwrap(text), ()), *found]
+    found.sort(key=lambda each: -each.score)
     return [hit for hit in _hits(db, found, n + 1) if str(hit.id) != str(id)][:n]
 
 
 def matches(db: Database, text: str, n: int | None) -> list[Match]:
-    most = None if n is None else browse.whole_number("n", n)
-    embedding = assign.embedded(db, [canonical(_text("text", text))])
+    most, text = None if n is None else browse.whole_number("n", n), canonical(_text("text", text))
+    embedding = assign.embedded(db, [text])
+    held = _holders(db, embedding)
+    numbers, scores = similarity.ranked(db, text, embedding, held.cosines(), most)
+    score = dict(zip(numbers.tolist(), scores.tolist(), strict=True))
+    holder = held.postings["text"].astype(np.int64)
+    shown = np.flatnonzero(np.isin(holder, numbers))
+    order = shown[np.lexsort([-held.products[shown], holder[shown]])]
+    spans = bounds_of(np.bincount(holder[shown]))
+    wordings = embedding.wordings(np.arange(len(embedding.concepts.keys)))
+    result = []
+    for number, id in documents.ids_of(db, numbers, most):
+        own = order[spans[number] : spans[number + 1]]
+        shared = tuple(wordings[at] for at in held.concept[own].tolist())
+        tf = tuple(map(round, held.postings["tf"][own].tolist()))
+        ctf = tuple(round(value, 2) for value in held.postings["ctf"][own].tolist())
+        result.append(Match(id, score[number], shared, tf, ctf))
+    return result
+
+
+@dataclass(frozen=True)
+class _Holders:
+    """The postings of one text's concepts."""
+
+    postings: np.ndarray
+    concept: Ints
+    products: Floats
+    """Each posting's weight, times the text's own."""
+
+    def cosines(self) -> Floats:
+        """By each text's number. They are above 0 for those that hold any of the concepts."""
+        return np.bincount(self.postings["text"], self.products.clip(np.finfo(float).tiny))
+
+
+def _holders(db: Database, embedding: Embedding) -> _Holders:
     concepts = embedding.concepts
     weights = np.bincount(concepts.tf.indices, index.concept_weights(embedding), len(concepts.keys))
     bounds, found = postings.find(db, "concepts", concepts.keys)
     concept = owners(bounds)
-    parts = weights[concept] * found["weight"]
-    holder = found["text"].astype(np.int64)
-    scores, numbers = np.bincount(holder, parts).clip(0, 1), np.flatnonzero(np.bincount(holder))
-    best = numbers[np.argsort(-scores[numbers], kind="stable")[:most]]
-    shown = np.flatnonzero(np.isin(holder, best))
-    order = shown[np.lexsort([-parts[shown], holder[shown]])]
-    spans = bounds_of(np.bincount(holder[shown], minlength=len(scores)))
-    wordings = embedding.wordings(np.arange(len(concepts.keys)))
-    result = []
-    for number, id in documents.ids_of(db, best, most):
-        own = order[spans[number] : spans[number + 1]]
-        shared = tuple(wordings[at] for at in concept[own].tolist())
-        tf = tuple(map(round, found["tf"][own].tolist()))
-        ctf = tuple(round(value, 2) for value in found["ctf"][own].tolist())
-        result.append(Match(id, float(scores[number]), shared, tf, ctf))
-    return result
+    return _Holders(found, concept, weights[concept] * found["weight"])
 
 
 def _texts_for(db: Database, n: int) -> int:

@@ -1,5 +1,7 @@
 """A comparison as a dot plot in SVG: a panel for each score, a row for each method.
 
+A threshold that was given has a row of its own, as in "tfidf at 0.3".
+
 It holds only names from Purport's own tables and numbers, never a user's text.
 """
 
@@ -10,16 +12,16 @@ from typing import TYPE_CHECKING
 from purport.evaluation.scores import SCORES
 
 if TYPE_CHECKING:
-    from purport.evaluation.results import Comparison
+    from purport.evaluation.results import Comparison, Result
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
 # In pixels: the margins, a panel and the gap after it, and the height of one dot's line.
-LEFT, TOP, BOTTOM, PANEL, GAP, LINE = 160, 92, 34, 160, 28, 11
+LEFT, TOP, BOTTOM, PANEL, GAP, LINE = 210, 92, 34, 160, 28, 11
 
 
 def svg(comparison: "Comparison") -> str:
-    methods = list(dict.fromkeys(result.method for result in comparison.results))
+    methods = list(dict.fromkeys(map(_label, comparison.results)))
     algorithms = list(dict.fromkeys(result.algorithm for result in comparison.results))
     row = LINE * (len(algorithms) + 1)
     width, floor = LEFT + len(SCORES) * (PANEL + GAP), TOP + row * len(methods)
@@ -43,7 +45,7 @@ def svg(comparison: "Comparison") -> str:
             parts.append(f'<rect y="{TOP + row * at}" width="100%" height="{row}" fill="#f4f4f4"/>')
         parts.append(_text(LEFT - 14, TOP + row * (at + 0.5) + 4, method, "end"))
     places = [
-        (TOP + row * methods.index(each.method) + LINE * (at + 1), _colour(at))
+        (TOP + row * methods.index(_label(each)) + LINE * (at + 1), _colour(at))
         for each in comparison.results
         for at in [algorithms.index(each.algorithm)]
     ]
@@ -70,9 +72,13 @@ def _panel(
         low, high = (x(each.mean + side * (each.spread or 0)) for side in (-1, 1))
         yield f'<path d="M{low} {y}H{high}" stroke="{colour}" stroke-width="2"/>'
         yield (
-            f'<circle cx="{x(each.mean)}" cy="{y}" r="4" fill="{colour}"><title>{result.method}, '
-            f"{result.algorithm}: {each.mean:.3f}</title></circle>"
+            f'<circle cx="{x(each.mean)}" cy="{y}" r="4" fill="{colour}"><title>'
+            f"{_label(result)}, {result.algorithm}: {each.mean:.3f}</title></circle>"
         )
+
+
+def _label(result: "Result") -> str:
+    return result.method + ("" if result.threshold is None else f" at {result.threshold:g}")
 
 
 def _colour(algorithm: int) -> str:

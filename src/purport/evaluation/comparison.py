@@ -16,6 +16,7 @@ from purport._runtime.parallel import one_blas_thread
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import QUIET, Work
 from purport.clustering import algorithms
+from purport.clustering.similarity_rows import Precomputed
 from purport.concepts.analysis import Analysis, analyse
 from purport.concepts.distinct import checked, distinct, missing
 from purport.errors import InputError, LimitError, check_whole
@@ -35,6 +36,9 @@ USUAL_SAMPLE = 3000
 MOST_SAMPLE = 20_000
 MOST_TEXTS = 100_000
 
+Run = tuple[str, str, float | None]
+"""A method, an algorithm and a threshold."""
+
 
 def compare(
     texts: Iterable[str | None],
@@ -52,7 +56,7 @@ def compare(
     language: str = "auto",
     match: str = "partial",
     top_terms: float | None = None,
-    threshold: float | None = None,
+    threshold: float | Iterable[float | None] | None = None,
     vocabulary: Any = None,
     progress: Progress = silent,
 ) -> Comparison:
@@ -95,9 +99,9 @@ def compare(
     top_terms : float, optional
         The share of a document's terms that the `synonyms` and `hypernyms` methods keep. By
         default 0.5.
-    threshold : float, optional
-        The least similarity, from 0 to 1, to join a cluster in `single-pass` and `knn`. By default
-        each run sets its own from its similarities.
+    threshold : float or iterable of float, optional
+        The least similarity, from 0 to 1, to join a cluster in `single-pass` and `knn`. Each of
+        several gives its own result. With None, each run sets its own from its similarities.
     vocabulary : path, or a list of paths, optional
         Your own terms, for `meaning`, `merged-synonyms`, and the methods that add synonyms or
         hypernyms. The baseline goes without.
@@ -107,7 +111,7 @@ def compare(
     Returns
     -------
     Comparison
-        A `Result` for each method and algorithm, with a paired t-test against `tfidf`.
+        A `Result` for each method, algorithm and threshold, with a paired t-test against `tfidf`.
 
     Raises
     ------
@@ -146,11 +150,10 @@ def compare(
         language=language,
         match=match,
         top_terms=top_terms,
-        threshold=threshold,
         vocabulary=vocabulary,
     )
     settings = settled(settings, corpus.texts)
-    grid = _grid(settings, method, algorithm, k, size)
+    grid = _grid(settings, method, algorithm, threshold, k, size)
     for runs in grid.values():
         # A model that cannot be had is refused before the analysis.
         if (model := methods.encoder_of(runs[0])) is not None:
@@ -159,7 +162,7 @@ def compare(
     random = np.random.default_rng(seed)
     samples = [np.sort(random.choice(len(corpus.texts), size, False)) for _ in range(repeats)]
     used = np.unique(samples)
-    found: defaultdict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
+    found: defaultdict[Run, list[dict[str, float]]] = defaultdict(list)
     with one_blas_thread(), encoders.remembering():
         started = time.perf_counter()
         analysis = analyse(
@@ -177,7 +180,8 @@ def compare(
                 reseeded = [replace(each, seed=seed + repeat) for each in runs]
                 for each, clusters, seconds in _run(part, row, reseeded, count):
                     others = {"clusters": float(clusters.max() + 1), "seconds": seconds}
-                    found[each.method, each.algorithm].append(scores(truth, clusters) | others)
+                    run = (each.method, each.algorithm, each.threshold)
+                    found[run].append(scores(truth, clusters) | others)
     return Comparison(
         documents=len(rows),
         left_out=len(given) - len(rows),
@@ -185,9 +189,7 @@ def compare(
         sample=size,
         repeats=int(repeats),
         analysis_seconds=analysis_seconds,
-        results=tuple(
-            _result(*pair, runs, found[BASELINE, pair[1]]) for pair, runs in found.items()
-        ),
+        results=tuple(_result(run, runs, found[BASELINE, *run[1:]]) for run, runs in found.items()),
     )
 
 
@@ -199,28 +201,37 @@ def _run(
     _, embedding = methods.METHODS[runs[0].method].fit(analysis, runs[0], QUIET)
     fitting = time.perf_counter() - started
     embedding = replace(embedding, order=np.argsort(np.unique(row, return_index=True)[1]))
+    shared, started = embedding, time.perf_counter()
+    thresholded = [each for each in runs if algorithms.named(each.algorithm).takes_threshold]
+    if len({each.threshold for each in thresholded}) > 1:
+        shared = Precomputed.of(embedding)
+    comparing = time.perf_counter() - started
     for each in runs:
-        started = time.perf_counter()
-        algorithm = algorithms.named(each.algorithm)
-        labels = algorithm(embedding, None if algorithm.takes_threshold else k, each)
-        yield each, labels[row], fitting + time.perf_counter() - started
+        algorithm, started = algorithms.named(each.algorithm), time.perf_counter()
+        if algorithm.takes_threshold:
+            labels, before = algorithm(shared, None, each), fitting + comparing
+        else:
+            labels, before = algorithm(embedding, k, each), fitting
+        yield each, labels[row], before + time.perf_counter() - started
 
 
-def _result(
-    method: str, algorithm: str, runs: list[dict[str, float]], baseline: list[dict[str, float]]
-) -> Result:
+def _result(run: Run, runs: list[dict[str, float]], baseline: list[dict[str, float]]) -> Result:
+    method, algorithm, threshold = run
+
     def summary(name: str) -> Summary:
         tested = name in SCORES and method != BASELINE
         others = [run[name] for run in baseline] if tested else None
         return Summary.of([run[name] for run in runs], others)
 
-    return Result(method, algorithm, **{name: summary(name) for name in runs[0]})
+    figures = {name: summary(name) for name in runs[0]}
+    return Result(method, algorithm, threshold=threshold, **figures)
 
 
 def _grid(
     settings: Settings,
     method: str | Iterable[str] | None,
     algorithm: str | Iterable[str] | None,
+    threshold: Any,
     k: int | None,
     documents: int,
 ) -> dict[str, list[Settings]]:
@@ -232,21 +243,30 @@ def _grid(
     informed = {name for name, each in methods.METHODS.items() if each.takes_vocabulary}
     informed &= set(method_names)
     thresholded = {name for name in algorithm_names if algorithms.named(name).takes_threshold}
+    several = isinstance(threshold, Iterable) and not isinstance(threshold, str | bytes)
+    thresholds = (list(threshold) or [None]) if several else [threshold]
+    pairs = [
+        (name, value)
+        for name in algorithm_names
+        for value in (thresholds if name in thresholded or not thresholded else [None])
+    ]
     grid: dict[str, list[Settings]] = {name: [] for name in method_names}
     for name, runs in grid.items():
-        for other in algorithm_names:
+        for other, value in pairs:
             each = replace(
                 settings,
                 method=name,
                 algorithm=other,
                 top_terms=settings.top_terms if name in pruning else None,
                 vocabulary=settings.vocabulary if name in informed or not informed else None,
-                threshold=settings.threshold if other in thresholded or not thresholded else None,
+                threshold=value,
             )
             methods.check(each)
             spared = other in thresholded and len(thresholded) < len(algorithm_names)
             algorithms.check(each, None if spared else k, documents)
-            runs.append(each)
+            each = replace(each, threshold=None if value is None else float(value))
+            if each not in runs:
+                runs.append(each)
     return grid
 
 

@@ -25,8 +25,8 @@ class Summary:
     spread : float or None
         Their sample standard deviation. None with one subsample.
     gain : float or None
-        The mean less that of `tfidf` with the same algorithm. None for `tfidf` itself, and for
-        `clusters` and `seconds`.
+        The mean less that of `tfidf` with the same algorithm and threshold. None for `tfidf`
+        itself, and for `clusters` and `seconds`.
     p : float or None
         The p-value of a two-sided paired t-test on that gain. None if the gain never varies.
     """
@@ -79,6 +79,8 @@ class Result:
         The number of clusters.
     seconds : Summary
         The time of the method and the algorithm, without the analysis that all runs share.
+    threshold : float or None
+        The one that was given, if the algorithm takes it.
     """
 
     method: str
@@ -90,6 +92,7 @@ class Result:
     ari: Summary
     clusters: Summary
     seconds: Summary
+    threshold: float | None = None
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ class Comparison:
     analysis_seconds : float
         The time of the analysis that all runs share.
     results : tuple of Result
-        One for each method and algorithm, with those of `tfidf` first.
+        One for each method, algorithm and threshold, with those of `tfidf` first.
     """
 
     documents: int
@@ -122,6 +125,11 @@ class Comparison:
     analysis_seconds: float
     results: tuple[Result, ...]
 
+    @property
+    def has_thresholds(self) -> bool:
+        """Whether a threshold was given for any result."""
+        return any(result.threshold is not None for result in self.results)
+
     def rows(self) -> list[dict[str, str | float | None]]:
         """A flat row for each result, ready for a CSV file or `pandas.DataFrame`.
 
@@ -129,7 +137,8 @@ class Comparison:
         -------
         list of dict
             `method`, `algorithm`, and each figure's mean under its name and its standard deviation
-            under `NAME_spread`. The five scores also have `NAME_gain` and `NAME_p`.
+            under `NAME_spread`. The five scores also have `NAME_gain` and `NAME_p`. Where any was
+            given, `threshold` follows `algorithm`.
         """
         rows = []
         for result in self.results:
@@ -137,6 +146,8 @@ class Comparison:
                 "method": result.method,
                 "algorithm": result.algorithm,
             }
+            if self.has_thresholds:
+                row["threshold"] = result.threshold
             for name in [*SCORES, "clusters", "seconds"]:
                 summary = getattr(result, name)
                 row |= {name: summary.mean, f"{name}_spread": summary.spread}

@@ -2,7 +2,7 @@
 
 from purport.search.corpus import Corpus, RankedText, index_entries
 from purport.search.groups import Group, group_results
-from purport.search.ranking import search, similar
+from purport.search.ranking import search, similar, with_passages
 from purport.search.spelling import corrected
 
 __all__ = [
@@ -14,4 +14,5 @@ __all__ = [
     "index_entries",
     "search",
     "similar",
+    "with_passages",
 ]

@@ -137,9 +137,8 @@ def _read(
 def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
     """The `n` other texts most like the one in this row, the most alike first."""
     check_whole("The number of results", n, 0)
-    own = np.array([row])
-    analysis = analyse(corpus.texts(own), corpus.settings.stop_words, language_of(corpus.settings))
-    weighed, vector = weigh(analysis, corpus, DOCUMENT_KEYS), corpus.vectors(own)[0]
+    analysis, weighed = _as_query(corpus, row)
+    vector = corpus.vectors(np.array([row]))[0]
     found = _candidates(corpus, weighed, vector, n + 1, None)
     scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * _cosines(found.vectors, vector)
     scores = scores * discounts(corpus, analysis, found.rows, scores)
@@ -149,6 +148,26 @@ def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
         _ranked(found, at, scores[at], finding, weighed)
         for at, finding in zip(best, findings, strict=True)
     ]
+
+
+def with_passages(corpus: Corpus, row: int, others: Ints, scores: Floats) -> list[RankedText]:
+    """Texts that were ranked elsewhere, each with its passage most like the text in this row."""
+    weighed = _as_query(corpus, row)[1]
+    findings = find(weighed, _messages(corpus, others))
+    return [
+        RankedText(other, score, *passage(_shown(finding, weighed)))
+        for other, score, finding in zip(others.tolist(), scores.tolist(), findings, strict=True)
+    ]
+
+
+def _as_query(corpus: Corpus, row: int) -> tuple[Analysis, Query]:
+    settings = corpus.settings
+    analysis = analyse(corpus.texts(np.array([row])), settings.stop_words, language_of(settings))
+    return analysis, weigh(analysis, corpus, DOCUMENT_KEYS)
+
+
+def _shown(finding: Finding, query: Query) -> Finding:
+    return finding if finding.places else find_related(query, finding.text)
 
 
 def _messages(corpus: Corpus, rows: Ints) -> list[str]:
@@ -209,6 +228,6 @@ def _best(scores: Floats, count: int) -> list[int]:
 def _ranked(
     found: _Candidates, at: int, score: float, finding: Finding, query: Query
 ) -> RankedText:
-    shown = finding if finding.places else find_related(query, finding.text)
+    shown = _shown(finding, query)
     matched = bool(shown.places or found.held[at])
     return RankedText(int(found.rows[at]), min(float(score), 1.0), *passage(shown), matched)

@@ -35,7 +35,13 @@ class Embedding:
     """Whether its similarities are other than its vectors' products."""
 
     def similarities(self, rows: slice | Ints) -> Floats:
-        """The method's similarity of these documents to all, as a new array."""
+        """The method's similarity of these documents to all, as a new array. One's own is 1."""
+        chosen = np.arange(len(self.vectors))[rows]
+        found = self._similarities(chosen)
+        found[np.arange(len(chosen)), chosen] = 1
+        return found
+
+    def _similarities(self, rows: Ints) -> Floats:
         return self.vectors[rows] @ self.vectors.T
 
     def unit_vectors(self) -> Floats | sparse.csr_array:

@@ -9,7 +9,7 @@ from typer import Option, Typer
 import purport
 from purport.cli import collections, options
 from purport.cli.output import note, progress_shown, say, say_columns, say_json
-from purport.errors import counted
+from purport.errors import InputError, counted
 from purport.settings import DEFAULT_ENCODER
 
 if TYPE_CHECKING:
@@ -52,7 +52,14 @@ def compare(
     language: options.Language = "auto",
     match: options.Match = "partial",
     top_terms: options.TopTerms = None,
-    threshold: options.Threshold = None,
+    threshold: Annotated[
+        list[str] | None,
+        Option(
+            metavar="T",
+            help="The least similarity to join a cluster, for single-pass and knn; repeat for "
+            "several.",
+        ),
+    ] = None,
     vocabulary: options.Vocabulary = None,
     output: Annotated[
         Path | None,
@@ -74,6 +81,7 @@ def compare(
         files.check_output(output, inputs)
     if chart:
         files.check_output(chart, inputs, extensions=["svg"])
+    thresholds = [_number(each) for each in _each(threshold) or ()]
     source = given.read()
     classes = collections.classes_in(source, label)
     with progress_shown() as progress:
@@ -92,7 +100,7 @@ def compare(
             language=language,
             match=match,
             top_terms=top_terms,
-            threshold=threshold,
+            threshold=thresholds,
             vocabulary=vocabulary or None,
             progress=progress,
         )
@@ -114,6 +122,13 @@ def _each(names: list[str] | None) -> list[str] | None:
     return names and [name.strip() for name in ",".join(names).split(",")]
 
 
+def _number(threshold: str) -> float:
+    try:
+        return float(threshold)
+    except ValueError:
+        raise InputError(f"The threshold is a similarity from 0 to 1, not {threshold!r}.") from None
+
+
 def _show(comparison: "Comparison", text_columns: str) -> None:
     from purport.evaluation import SCORES
 
@@ -123,10 +138,12 @@ def _show(comparison: "Comparison", text_columns: str) -> None:
         f"analysed once, in {comparison.analysis_seconds:.1f} s"
     )
     say()
+    given = comparison.has_thresholds
     rows = [
         [
             result.method,
             result.algorithm,
+            *["" if result.threshold is None else f"{result.threshold:g}"] * given,
             *(_cell(getattr(result, name)) for name in SCORES),
             f"{result.clusters.mean:.0f}",
             f"{result.seconds.mean:.2f}",
@@ -134,13 +151,14 @@ def _show(comparison: "Comparison", text_columns: str) -> None:
         ]
         for result in comparison.results
     ]
-    header = ["Method", "Algorithm", *SCORES.values(), "Clusters", "Seconds", "p of F"]
+    header = ["Method", "Algorithm", *["Threshold"] * given, *SCORES.values()]
+    header += ["Clusters", "Seconds", "p of F"]
     say_columns([header, *rows])
     if comparison.repeats > 1:
         say()
         say(
             "Mean ± standard deviation. * differs from tfidf with the same algorithm "
-            f"(paired t-test, p < {SIGNIFICANT})."
+            f"{'and threshold ' * given}(paired t-test, p < {SIGNIFICANT})."
         )
 
 

@@ -162,5 +162,7 @@ def explain(
             say(f"{each.start} | {each.cluster}. {names[each.cluster]} | {text}", fit=True)
         say(f"What follows is of its {'main passage' if at is None else f'passage at {at}'}.")
         say()
+    if other is not None and passages:
+        say(f"It is compared with the passage of document {other} that is most like it.")
     for line in explanation.lines():
         say(line)

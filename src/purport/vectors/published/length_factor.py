@@ -43,14 +43,25 @@ class ConceptSimilarity:
         blocks = split_by_cost(documents, self._matches[documents], BLOCK_MATCHES)
         return np.vstack([self._block(block) for block in blocks])
 
+    def parts(self, document: int, other: int) -> tuple[Ints, Floats]:
+        """The concepts that two documents share, as columns, and each one's part of the sum."""
+        match, parts = self._walk(np.array([document]))
+        shared = self._listed[0][match] == other
+        return np.searchsorted(self._lists, match[shared], "right") - 1, parts[shared]
+
     def _block(self, documents: Ints) -> Floats:
-        weights, (other, w, factor) = self._weights, self._listed
+        match, parts = self._walk(documents)
+        bounds = bounds_of(self._matches[documents].astype(np.int64)).astype(np.int32)
+        shape = (len(documents), self._weights.shape[0])
+        # Going dense adds up the parts of each pair of documents.
+        return sparse.csr_array((parts, self._listed[0].take(match), bounds), shape).toarray()
+
+    def _walk(self, documents: Ints) -> tuple[Ints, Floats]:
+        """The places in the lists of these documents' concepts, and each match's part."""
+        weights, (_, w, factor) = self._weights, self._listed
         entry = ranges(weights.indptr[documents], weights.indptr[documents + 1])
         first, last = self._lists[weights.indices[entry]], self._lists[weights.indices[entry] + 1]
         match = ranges(first, last)
         parts = w.take(match) * np.repeat(self._w[entry], last - first)
         parts *= np.maximum(factor.take(match), np.repeat(self._factor[entry], last - first))
-        bounds = bounds_of(self._matches[documents].astype(np.int64)).astype(np.int32)
-        shape = (len(documents), weights.shape[0])
-        # Going dense adds up the parts of each pair of documents.
-        return sparse.csr_array((parts, other.take(match), bounds), shape).toarray()
+        return match, parts

@@ -1,7 +1,7 @@
 """What the published methods share: from a rule for weighing concepts to a space.
 
-A method's similarity is exact among the documents of one batch. Its low-rank vectors stand in for
-it where a dot product is needed: to place new documents, and to average neighbours.
+`ExactEmbedding` gives a method's similarity, among the documents of one batch. Its low-rank vectors
+stand in for it where a dot product is needed: to place new documents, and to average neighbours.
 """
 
 from collections.abc import Mapping
@@ -97,14 +97,15 @@ class ExactEmbedding(Embedding):
     weighed: Weighed
     has_own_measure = True
 
-    def similarities(self, rows: slice | Ints) -> Floats:
-        chosen = np.arange(len(self.vectors))[rows]
+    def _similarities(self, rows: Ints) -> Floats:
         if self.weighed.length_factor is None:
-            found = (self.weighed.features[chosen] @ self._inverted).toarray()
-        else:
-            found = self._with_length_factor.of(chosen)
-        found[np.arange(len(chosen)), chosen] = 1
-        return found
+            return (self.weighed.features[rows] @ self._inverted).toarray()
+        return self._with_length_factor.of(rows)
+
+    def parts(self, document: int, other: int) -> dict[int, float]:
+        """By key, each shared concept's part of two documents' similarity. They add up to it."""
+        columns, parts = self._with_length_factor.parts(document, other)
+        return dict(zip(self.concepts.keys[columns].tolist(), parts.tolist(), strict=True))
 
     def unit_vectors(self) -> Floats | sparse.csr_array:
         return self.weighed.features if self.weighed.length_factor is None else self.vectors
@@ -119,8 +120,11 @@ class ExactEmbedding(Embedding):
 
     @cached_property
     def _with_length_factor(self) -> ConceptSimilarity:
-        assert self.weighed.length_factor is not None
-        return ConceptSimilarity(self.weights, self.weighed.length_factor)
+        """With a factor of 1 throughout, it is the cosine."""
+        factor = self.weighed.length_factor
+        return ConceptSimilarity(
+            self.weights, np.ones_like(self.weights.data) if factor is None else factor
+        )
 
 
 @serialise.tagged("published space")

@@ -27,7 +27,7 @@ class SearchHit:
     """`marks` gives each matching concept's start and end, in code points of `passage`.
 
     One that is not `matched` has no word of the query, nor one like it, and is only near.
-    `copies` counts the others with the same passage, if they were folded into it.
+    `copies` counts the others with the same whole text, if they were folded into it.
     """
 
     id: str
