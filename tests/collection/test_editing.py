@@ -41,10 +41,29 @@ def test_merge_is_followed(collection):
     rest, size = others(collection, [4, 1]), collection.cluster(4).size + collection.cluster(1).size
     texts = near_copies(collection, 1)
     collection.rename(1, "Mine")
+    assert collection.cluster(1).size >= collection.cluster(4).size
     assert collection.merge([4, 1]) == 4
     assert (collection.cluster(4).name, collection.cluster(4).size) == ("Mine", size)
     assert others(collection, [4]) == rest
     assert set(collection.assign(texts)) == set(collection.add(texts).labels) == {4}
+
+
+@pytest.mark.parametrize("given", [None, "Gardening"])
+def test_a_merge_is_not_named_for_its_small_part(given):
+    # Model-written. The animals share no word, so only the few tulips set the merge apart.
+    kinds = "cat dog horse cow goat pig sheep rabbit lion tiger bear wolf fox deer zebra mouse"
+    animals = [f"It is a {each}." for each in kinds.split()]
+    tulips = [f"My tulip bulbs {how}." for how in ("rot", "froze", "sprout", "split")]
+    bills = [f"The invoice is {how}." for how in ("wrong", "late", "unpaid", "missing")]
+    collection = purport.cluster([*animals, *tulips, *bills], 3)
+    large, small = (collection.cluster(int(collection.labels[at])) for at in (0, 16))
+    assert (large.size, small.size, "tulip" in small.name) == (16, 4, True)
+    if given:
+        collection.rename(small, given)
+    merged = collection.cluster(collection.merge([small, large]))
+    assert (merged.id, merged.name) == (small.id, large.name)
+    assert collection.history[-1].summary == f"Merged “{given or small.name}” into “{large.name}”"
+    assert collection.cluster(collection.split(merged, 2)[1]).name == (given or small.name)
 
 
 @pytest.mark.parametrize("sample", [split.SAMPLE, 40])

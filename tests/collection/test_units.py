@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import astuple
 
 import pytest
 
@@ -38,6 +39,15 @@ def check_counts(collection):
     for each in collection.clusters:
         assert each.size == named[each.name] == sum(table[each.name])
         assert each.size == len(collection.documents(each))
+        listed = collection.passages(each)
+        assert len(listed) == collection.sizes(passages=True)[each.id]
+        assert Counter((p.id, p.text) for p in listed) == Counter(
+            (id, text)
+            for id in collection.ids
+            for text, cluster in passages(collection, id)
+            if cluster == each.id
+        )
+        assert collection.passages(each, 1, 2) == listed[1:3]
         assert each.size == sum(collection.breakdown("plan", each).values())
     for id, label in zip(collection.ids, collection.labels, strict=True):
         assert label in ([each.cluster for each in collection.memberships(id)] or [-1])
@@ -77,6 +87,22 @@ def test_passages_follow_adding_moving_undoing_and_removing(cut, state):
     check_counts(cut)
 
 
+def test_a_move_is_counted_as_it_is_done(cut, run):
+    parcel, login = cut.labels[5], cut.labels[6]
+    # Document 5 repeats the first passage of document 0.
+    assert astuple(cut.count_move(0, login, at=0)) == (2, 2, 1, ())
+    assert astuple(cut.count_move([0, 0, 5], login, at=[0, 1, 0])) == (2, 2, 0, ())
+    assert astuple(cut.count_move(0)) == (2, 3, 1, ())
+    assert astuple(cut.count_move(6, login)) == (0, 0, 0, ())
+    assert astuple(cut.count_move([0, 1, 2, 3], login)) == (5, 5, 1, (parcel,))
+    told = run("edit", cut.path, "move", 0, login, "--at", 0)
+    assert "Moved 2 passages" in told.stdout
+    assert "1 more went too" in told.stderr
+    assert {(p.id, p.start) for p in cut.passages(login) if p.moved} == {(0, 0), (5, 0)}
+    assert [p.id for p in cut.passages(login, within=[0, 4])] == [0, 0]
+    check_counts(cut)
+
+
 def test_the_commands_follow_passages(run, tmp_path):
     files.write(files.Table({"text": BOTH}), tmp_path / "in.csv")
     options = ["-k", 2, "--unit", "sentence", "--save", "x.purport", "--wide", "-o", "out.csv"]
@@ -111,7 +137,7 @@ def test_non_answers_have_one_cluster_that_k_leaves_out(options):
     collection = purport.cluster(texts, 2, **options)
     last = collection.clusters[-1]
     assert (last.id, last.name, last.size) == (2, "no answer", 27)
-    assert set(collection.scores[9:]) == {0}
+    assert (collection.no_answer, set(collection.scores[9:])) == (2, {0})
     assert collection.assign(["N/A!", "My parcel? None came."]).tolist() == [
         2,
         collection.labels[0],

@@ -106,7 +106,7 @@ def serve(folder):
 
         def serve(**options):
             listener = stack.enter_context(running.listen("127.0.0.1", 0, None))
-            server = running.server(create_app(folder, encoder=None, **options))
+            server = running.server(create_app(folder, **{"encoder": None} | options))
             thread = threading.Thread(target=server.run, args=[[listener]])
             thread.start()
             stack.callback(thread.join)

@@ -208,6 +208,85 @@ def test_enter_in_a_reading_option_previews_and_the_text_column_is_in_sight(page
     assert client.ok("GET", "/api/jobs") == []
 
 
+def test_the_preview_keeps_the_chosen_columns(page, client):
+    rows = "".join(f"T{n},shop {n % 2},Late,My parcel number {n} never came\n" for n in range(9))
+    upload = client.upload({"a.csv": f"clé,shop,résumé,comment\n{rows}"})
+    page.goto(f"{client.base_url}#/upload/{upload}")
+    page.get_by_role("checkbox", name="résumé").check()
+    page.get_by_label("Id column").select_option("clé")
+    page.get_by_text("Use what you know").click()
+    page.get_by_label("Cluster across").select_option("shop")
+    page.get_by_text("The file looks wrong?").click()
+
+    def check(id, across, *text):
+        expect(page.get_by_text("Purport will read “{}” and “{}”.".format(*text))).to_be_visible()
+        expect(page.get_by_label("Id column")).to_have_value(id)
+        expect(page.get_by_label("Cluster across")).to_have_value(across)
+        expect(button(page, "Find clusters")).to_be_enabled()
+
+    def change(label, value):
+        page.get_by_label(label).fill(value)
+        page.keyboard.press("Enter")
+
+    change("Encoding", "latin-1")
+    check("clÃ©", "shop", "rÃ©sumÃ©", "comment")
+    change("Header row", "0")
+    check("column_1", "column_2", "column_3", "column_4")
+    change("Delimiter", ";")
+    expect(page.locator("th")).to_have_count(1)
+    change("Delimiter", "")
+    page.reload()
+    check("column_1", "column_2", "column_3", "column_4")
+
+
+def test_passages_are_listed_and_moved_as_they_are_counted(page, client, folder):
+    late = [f"My parcel {n} is late." for n in range(24)]
+    texts = ["\n\n".join([*late[at::3], "My password is wrong."]) for at in range(3)]
+    made = purport.cluster([*texts, "n/a"], 2, encoder=None, unit="paragraph")
+    made.rename(int(made.labels[0]), "Parcels")
+    made.rename(made.memberships(0)[-1].cluster, "Logins")
+    made.save(folder / "cut.purport")
+    page.goto(f"{client.base_url}#/c/cut")
+    page.locator("a.bar", has_text="Parcels").click()
+    expect(page.get_by_role("heading", name="24 passages")).to_be_visible()
+    expect(page.locator("a.text", has_text="is late").first).to_be_visible()
+    boxes = page.get_by_role("checkbox", name="a passage of document")
+    expect(boxes).to_have_count(20)
+    button(page, "Next").click()
+    expect(boxes).to_have_count(4)
+    for box in boxes.all():
+        box.check()
+    button(page, "Move").click()
+    expect(page.get_by_role("dialog", name="Move 4 passages")).to_be_visible()
+
+    page.goto(f"{client.base_url}#/c/cut/document?id=0")
+    button(page, "Move passage").last.click()
+    dialog = page.get_by_role("dialog", name="Move 3 passages of 3 documents")
+    expect(dialog).to_contain_text(re.compile("2 more passages.*“Logins” will be left with no"))
+    dialog.get_by_role("radio", name="Parcels").check()
+    button(dialog, "Move").click()
+    expect(page.locator(".toast")).to_contain_text("Moved 3 passages")
+
+    page.goto(f"{client.base_url}#/c/cut")
+    button(page, "Set number").click()
+    expect(page.get_by_label("Number of clusters")).to_have_value("2")
+
+
+def test_the_start_page_opens_a_saved_collection(page, client, saved):
+    page.goto(str(client.base_url))
+    with page.expect_file_chooser() as chooser:
+        button(page, "Choose files").click()
+    chooser.value.set_files(saved)
+    expect(page.locator("h1")).to_have_text("tickets 2")
+    page.goto(f"{client.base_url}#/")
+    with page.expect_file_chooser() as chooser:
+        button(page, "Open a collection").click()
+    chooser.value.set_files(
+        {"name": "a.purport", "mimeType": "text/plain", "buffer": b"a,b\n" * 99}
+    )
+    expect(page.get_by_role("alert")).to_have_text("a.purport is not a Purport collection.")
+
+
 def test_files_that_a_job_left_out_are_told(page, client):
     upload = client.upload({"a.csv": "id,text\n1,My card was declined\n", "b.csv": RAGGED})
     job = client.finished(client.ok("POST", "/api/collections", json={"upload": upload}))

@@ -12,7 +12,7 @@ from purport._runtime.parallel import blocks
 from purport.collection import layout, phrases, units
 from purport.collection.layout import Layout
 from purport.collection.rows import with_first, with_memberships, with_results
-from purport.collection.units import Membership
+from purport.collection.units import Membership, Passage
 from purport.concepts.distinct import distinct
 from purport.errors import InputError, check_whole
 from purport.files import Table, Value
@@ -217,7 +217,7 @@ def memberships(db: Database, id: Id) -> list[Membership]:
 
 
 def chosen_texts(db: Database, ids: Sequence[Id], at: Offsets) -> Ints:
-    """The distinct texts of these documents, or of the passage at an offset in each."""
+    """The text of each passage of these documents, or of the one at an offset in each."""
     positions, numbers = documents.require(db, ids)
     if (numbers < 0).any():
         raise InputError(
@@ -225,21 +225,21 @@ def chosen_texts(db: Database, ids: Sequence[Id], at: Offsets) -> Ints:
             "cluster. Leave it out."
         )
     if at is None:
-        return np.unique(documents.texts_of(db, positions))
+        return documents.texts_of(db, positions)
     offsets = list(at) if isinstance(at, Iterable) else [at]
     if len(ids) != len(offsets) or not passages.exist(db):
         raise InputError(
             "A passage is that of one document, in a collection that is cut into them."
         )
-    found = []
+    found = {}
     for row, (id, offset) in enumerate(zip(ids, offsets, strict=True)):
         own, offset = passages.read(db, positions[row : row + 1]), whole_number("at", offset)
-        holding = own["number"][(own["start"] <= offset) & (offset < own["end"])].tolist()
-        if not holding:
+        holding = own[(own["start"] <= offset) & (offset < own["end"])]
+        if not len(holding):
             starts = ", ".join(map(str, own["start"][:20].tolist()))
             raise InputError(f"No passage of {id!r} stands at {offset}. They start at {starts}.")
-        found += holding
-    return np.unique(np.array(found, np.int64))
+        found[holding[["row", "start"]][0].item()] = holding["number"][0]
+    return np.array(list(found.values()), np.int64)
 
 
 def ids(db: Database) -> list[Id]:
@@ -259,12 +259,29 @@ def members_of(db: Database, within: Iterable[Id] | None) -> np.ndarray:
     return members(db)[np.isin(members(db)["row"], [rows.get(str(id), -1) for id in within])]
 
 
-def sizes(db: Database, within: Iterable[Id] | None) -> dict[int, int]:
-    own, nodes = members_of(db, within), clusters.read(db)
-    return {
-        id: len(np.unique(own["row"][np.isin(own["cluster"], clusters.leaves(nodes, node))]))
-        for id, node in nodes.items()
-    }
+def sizes(db: Database, within: Iterable[Id] | None, of_passages: bool = False) -> dict[int, int]:
+    own, nodes, found = members_of(db, within), clusters.read(db), {}
+    for id, node in nodes.items():
+        rows = own["row"][np.isin(own["cluster"], clusters.leaves(nodes, node))]
+        found[id] = len(rows if of_passages else np.unique(rows))
+    return found
+
+
+def passage_page(
+    db: Database, cluster: object, start: int, n: int | None, within: Iterable[Id] | None
+) -> list[Passage]:
+    own = members_of(db, within)
+    own = own[np.isin(own["cluster"], leaves(db, cluster))]
+    order = np.lexsort([own["number"], -own["score"]])[whole_number("start", start) :]
+    own, every = own[order[: None if n is None else whole_number("n", n)]], ids(db)
+    moved = (texts.places(db, own["number"])["anchor"] >= 0).tolist()
+    rows = own[["row", "cluster", "score", "start"]].tolist()
+    return [
+        Passage(label, score, at, at + len(text), every[row], text, by_user)
+        for (row, label, score, at), text, by_user in zip(
+            rows, texts.contents(db, own["number"]), moved, strict=True
+        )
+    ]
 
 
 def page(

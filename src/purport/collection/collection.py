@@ -27,7 +27,7 @@ from purport.collection.rows import (
     with_memberships,
     with_results,
 )
-from purport.collection.units import Membership
+from purport.collection.units import Membership, Passage
 from purport.files import Source, Table
 from purport.settings import Settings, encoder_name, own_encoder
 from purport.store import clusters, documents, history
@@ -203,6 +203,12 @@ class Collection:
         with self._reading() as db:
             detail: str | None = db.get("detail")
             return detail
+
+    @property
+    def no_answer(self) -> int | None:
+        """The id of the cluster of non-answers, which `k` leaves out, if there is one."""
+        with self._reading() as db:
+            return clusters.no_answer(db)
 
     @property
     def unmet_seeds(self) -> list[str]:
@@ -382,7 +388,8 @@ class Collection:
         clusters : iterable of int, str or Cluster
             Two or more.
         name : str, optional
-            By default, the names that you gave them, joined, or else an automatic one.
+            By default, the names that you gave them, joined, if those were for half the documents
+            or more. Otherwise an automatic one, and yours come back if the parts are split again.
 
         Returns
         -------
@@ -445,8 +452,25 @@ class Collection:
         """
         return parts.edit.new_cluster(self._store(), name, listed_ids(ids), at)
 
+    def count_move(
+        self, ids: Id | Iterable[Id], cluster: ClusterRef | None = None, *, at: Offsets = None
+    ) -> parts.edit.MoveCount:
+        """Count what `move` would take, or with no cluster `new_cluster`. Nothing is changed.
+
+        Parameters
+        ----------
+        ids, cluster, at
+            As for `move`.
+
+        Returns
+        -------
+        MoveCount
+        """
+        with self._reading() as db:
+            return parts.edit.count_move(db, listed_ids(ids), cluster, at)
+
     def copies(self, ids: Id | Iterable[Id]) -> list[Id]:
-        """Find every document whose text is that of one of these.
+        """Find every document that has the text of one of these, or of one of their passages.
 
         Parameters
         ----------
@@ -474,7 +498,7 @@ class Collection:
         Parameters
         ----------
         k : int, optional
-            The number of clusters. By default it is chosen.
+            The number of clusters, besides that of the non-answers. By default it is chosen.
         detail : {"broad", "normal", "fine"}, optional
             In place of `k`: a few wide subjects, the level that fits best, or many narrow ones.
         force : bool
@@ -719,13 +743,39 @@ class Collection:
         with self._reading() as db:
             return browse.page(db, cluster, start, n, _some(within))
 
-    def sizes(self, within: Iterable[Id] | None = None) -> dict[int, int]:
+    def passages(
+        self,
+        cluster: ClusterRef,
+        start: int = 0,
+        n: int | None = None,
+        *,
+        within: Iterable[Id] | None = None,
+    ) -> list[Passage]:
+        """List every passage of a cluster or theme, typical first. A whole document is one.
+
+        Parameters
+        ----------
+        cluster, start, n, within
+            As for `documents`.
+
+        Returns
+        -------
+        list of Passage
+        """
+        with self._reading() as db:
+            return browse.passage_page(db, cluster, start, n, _some(within))
+
+    def sizes(
+        self, within: Iterable[Id] | None = None, *, passages: bool = False
+    ) -> dict[int, int]:
         """Count the documents of each cluster and theme.
 
         Parameters
         ----------
         within : iterable of ids, optional
             Count only these documents, as `select` gives them.
+        passages : bool
+            Count their passages instead.
 
         Returns
         -------
@@ -733,7 +783,7 @@ class Collection:
             A count for each cluster's and theme's id.
         """
         with self._reading() as db:
-            return browse.sizes(db, _some(within))
+            return browse.sizes(db, _some(within), passages)
 
     def document(self, id: Id) -> Document:
         """Look up one document.

@@ -7,13 +7,16 @@ import numpy as np
 
 from purport._runtime.arrays import Ints, owners
 from purport.collection import phrases
+from purport.collection.given_names import LONGEST_NAME
 from purport.concepts.analysis import analyse
 from purport.concepts.boilerplate import find_boilerplate
 from purport.language import language_of
-from purport.naming import Description, describe
+from purport.naming import Description, describe, phrases_of
 from purport.naming.parents import by_parents
+from purport.naming.scoring import WORD_SHARE
 from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts
+from purport.store.clusters import Node
 from purport.store.database import Database
 
 # Names come from a sample, so that an edit takes the same time in a collection of any size:
@@ -126,12 +129,34 @@ def redescribe(db: Database, ids: Iterable[int | None], anew: bool = False) -> N
             clusters.write(db, [replace(node, name=name, concepts=new.concepts)])
 
 
+def name_merge(db: Database, id: int, samples: Mapping[Node, Ints]) -> None:
+    """Keep a merged cluster's new name if it is true of each main part, or else use theirs.
+
+    A new name is what sets the cluster apart, which may be all in one small part. `samples` has
+    some texts of each main part.
+    """
+    nodes = clusters.read(db)
+
+    def is_true(numbers: Ints) -> bool:
+        contents = texts.contents(db, numbers)
+        uses = (_use(phrase, contents) for phrase in phrases_of(nodes[id].name))
+        return max(uses) >= WORD_SHARE * len(contents)
+
+    if all(map(is_true, samples.values())):
+        return
+    *most, last = dict.fromkeys(phrases_of(node.name)[0] for node in samples)
+    name = f"{', '.join(most)} & {last}" if most else next(iter(samples)).name
+    taken = {node.name.casefold() for node in nodes.values()}
+    if name.casefold() not in taken and len(name) <= LONGEST_NAME:
+        clusters.write(db, [replace(nodes[id], name=name)])
+
+
 def _is_as_good(old: str, new: str, contents: list[str]) -> bool:
+    return _use(old, contents) >= max(1, NAME_KEPT * _use(new, contents))
+
+
+def _use(name: str, contents: list[str]) -> int:
+    """The texts that hold its least used word."""
     contents = list(map(phrases.folded, contents))
-
-    def use(name: str) -> int:
-        """The texts that hold its least used word."""
-        finders = map(phrases.finder, phrases.words_in(name))
-        return min((sum(map(holds, contents)) for holds in finders), default=0)
-
-    return use(old) >= max(1, NAME_KEPT * use(new))
+    finders = map(phrases.finder, phrases.words_in(name))
+    return min((sum(map(holds, contents)) for holds in finders), default=0)

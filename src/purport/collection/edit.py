@@ -1,21 +1,46 @@
 """Rename, merge, move and make clusters. Each edit is one transaction, and can be undone."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.collection import assign, given_names
 from purport.collection.browse import Offsets, chosen_texts
-from purport.collection.describe import follow_members, redescribe
-from purport.collection.given_names import JOINT, LONGEST_NAME
+from purport.collection.describe import MOST, follow_members, name_merge, redescribe
+from purport.collection.given_names import JOINT, LONGEST_NAME, TRUE_SHARE
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, LimitError, counted
 from purport.store import clusters, documents, history, passages, texts
 from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Id
+
+# A merge's name speaks for at most this many of its parts, so that it stays short.
+MAIN_PARTS = 3
+
+
+@dataclass(frozen=True)
+class MoveCount:
+    """What a move would take.
+
+    Attributes
+    ----------
+    documents : int
+        The documents that would move, whole or in part.
+    passages : int
+        What `move` would return. A whole document is one.
+    copies : int
+        Those of the `passages` that were not chosen, and go because they repeat one that was.
+    emptied : tuple of int
+        The ids of the clusters that would be left with nothing.
+    """
+
+    documents: int
+    passages: int
+    copies: int
+    emptied: tuple[int, ...]
 
 
 def rename(db: Database, cluster: object, name: str) -> None:
@@ -35,8 +60,12 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
         if len(parts) < 2:
             raise InputError("Merging takes two or more different clusters. Name them all.")
         ids, first = [node.id for node in parts], parts[0]
-        if name is None:
-            name = JOINT.join(node.name for node in parts if node.renamed) or None
+        sizes, named = clusters.uses(db), [node for node in parts if node.renamed]
+        size = {node: sizes.get(node.id, 0) for node in parts}
+        # The user's names for a minority are set aside, and come back when the parts are split.
+        if name is None and 2 * sum(size[node] for node in named) >= sum(size.values()):
+            name = JOINT.join(node.name for node in named)
+        first = replace(first, renamed=False)
         if name is not None:
             first = _named(first, name, (node for node in nodes.values() if node.id not in ids))
         places = texts.places(db, texts.members(db, ids))
@@ -44,18 +73,42 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
         if clusters.no_answer(db) in ids:
             db.set(no_answer=None)
         given_names.remember(db, given_names.read(db, parts))
-        given_names.forget(db, first.name)
+        if name is not None:
+            given_names.forget(db, first.name)
+        samples = {node: texts.sample(db, [node.id], MOST) for node in _main(size)}
         places["cluster"], places["merged"] = first.id, db.get("next_edit")
         assign.relocate(db, places)
         clusters.delete(db, ids[1:])
         clusters.write(db, [first])
         clusters.drop_empty(db)
         redescribe(db, [first.id], anew=True)
+        if name is None:
+            name_merge(db, first.id, samples)
         if len(themes := {node.parent for node in parts}) > 1:
             redescribe(db, themes)
-        others = ", ".join(f"“{node.name}”" for node in parts[1:])
-        history.record(db, "merge", f"Merged {others} into “{parts[0].name}”", before)
+        result = clusters.read(db).get(first.id, first).name
+        *most, last = (f"“{node.name}”" for node in parts if node.name != result)
+        others = f"{', '.join(most)} and {last}" if most else last
+        history.record(db, "merge", f"Merged {others} into “{result}”", before)
     return first.id
+
+
+def _main(size: Mapping[Node, int]) -> list[Node]:
+    """The largest parts of a merge: as few as make up `TRUE_SHARE` of it."""
+    parts = sorted(size, key=lambda node: -size[node])
+    covered = np.cumsum([size[node] for node in parts])
+    return parts[: min(int(np.searchsorted(covered, TRUE_SHARE * covered[-1])) + 1, MAIN_PARTS)]
+
+
+def count_move(db: Database, ids: Sequence[Id], cluster: object, at: Offsets) -> MoveCount:
+    target = None if cluster is None else clusters.find(clusters.read(db), cluster).id
+    numbers, chosen = np.unique(chosen_texts(db, ids, at), return_counts=True)
+    origins = texts.places(db, numbers)["cluster"]
+    numbers, chosen, origins = (each[origins != target] for each in (numbers, chosen, origins))
+    uses = documents.copies(db, numbers)
+    emptied = (id for id, size in clusters.uses(db).items() if uses[origins == id].sum() == size)
+    count, copies = int(uses.sum()), int((uses - chosen).sum())
+    return MoveCount(len(documents.ids_of(db, numbers)), count, copies, tuple(emptied))
 
 
 def move(db: Database, ids: Sequence[Id], cluster: object, at: Offsets) -> int:
@@ -85,7 +138,7 @@ def new_cluster(db: Database, name: str, ids: Sequence[Id], at: Offsets) -> int:
 
 def _move(db: Database, numbers: Ints, cluster: int) -> tuple[int, np.ndarray]:
     """Gives how many uses of these texts moved, and where the texts were."""
-    before, sizes = texts.places(db, numbers), clusters.uses(db)
+    before, sizes = texts.places(db, np.unique(numbers)), clusters.uses(db)
     before = before[before["cluster"] != cluster]
     places, anchor = before.copy(), texts.most_typical_unmoved(db, cluster)
     places["cluster"], places["merged"] = cluster, 0

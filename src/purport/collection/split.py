@@ -91,7 +91,7 @@ def _plan(
         divided = [chosen] if chosen else [node for node in nodes.values() if node.id != apart]
         places = texts.places(db, texts.in_fitting_order(db, [node.id for node in divided]))
         number = k if isinstance(k, int) else None
-        _check(number, len(places), chosen)
+        _check(number, len(places), chosen, apart is not None)
         constraints, losses = _constraints(places, number, chosen)
         sample = constraints.sample(SAMPLE)
         held = vectors.read(db, places["number"][sample])
@@ -148,11 +148,12 @@ def _digest(values: np.ndarray) -> bytes:
     return xxh3_128_digest(np.ascontiguousarray(values).data)
 
 
-def _check(k: int | None, size: int, chosen: Node | None) -> None:
+def _check(k: int | None, size: int, chosen: Node | None, non_answers: bool) -> None:
     fewest, what = (1, "The collection") if chosen is None else (2, f"“{chosen.name}”")
     if (k or fewest) > size:
+        aside = " besides the non-answers" if non_answers else ""
         raise InputError(
-            f"{what} has {counted(size, 'distinct text')}, which cannot make "
+            f"{what} has {counted(size, 'distinct text')}{aside}, which cannot make "
             f"{k or fewest:,} clusters." + (f" Ask for at most {size:,}." if size >= fewest else "")
         )
     if (k or fewest) > SAMPLE:

@@ -10,6 +10,7 @@ from purport._runtime.arrays import Floats, Ints, bounds_of, owners, ranges
 from purport._runtime.work import QUIET, Work
 from purport.concepts.distinct import Distinct, distinct
 from purport.errors import unknown
+from purport.store.documents import Id
 from purport.store.passages import MEMBER, main_ones
 
 UNITS = ("document", "paragraph", "sentence")
@@ -32,6 +33,24 @@ class Membership:
     score: float
     start: int
     end: int
+
+
+@dataclass(frozen=True)
+class Passage(Membership):
+    """A `Membership`, with what a list of several documents' passages shows.
+
+    Attributes
+    ----------
+    id : int or str
+        Its document's.
+    text : str
+    moved : bool
+        Whether the user moved it to its cluster.
+    """
+
+    id: Id
+    text: str
+    moved: bool
 
 
 @dataclass(frozen=True)

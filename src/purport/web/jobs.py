@@ -13,7 +13,7 @@ from purport.errors import LossError, PurportError
 from purport.web import limits, wording
 from purport.web.answers import UNEXPECTED
 
-Kind = Literal["cluster", "add", "recluster", "classify", "label", "findings", "duplicates"]
+Kind = Literal["cluster", "open", "add", "recluster", "classify", "label", "findings", "duplicates"]
 # These change nothing, and only work out what a reader has asked for. They have their own queue.
 BACKGROUND = ("label", "findings", "duplicates")
 

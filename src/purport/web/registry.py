@@ -153,6 +153,6 @@ class Registry:
             yield
         except OSError as error:
             raise CollectionError(
-                f"Cannot write in {self.folder}: {error.strerror}. Start the server with another "
-                "--folder."
+                f"Cannot write in {self.folder}: {error.strerror}. Make that folder writable, or "
+                "start the server with another."
             ) from error

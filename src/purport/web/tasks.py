@@ -18,7 +18,7 @@ from purport.errors import InputError, counted
 from purport.language.detection import collection_codes
 from purport.language.notes import added_note
 from purport.report.chart_data import excerpt
-from purport.web import wording
+from purport.web import received, wording
 
 PREVIEW_ROWS = 6
 PREVIEW_CHARACTERS = 200
@@ -85,6 +85,14 @@ def cluster(
             f"These words tell each row's {settings.across}, and were passed over: {names}"
         )
     return _result(source, f"{headline(collection)}.", notes=notes)
+
+
+def open_file(progress: Progress, folder: str, draft: Path, encoder: str | None) -> dict[str, Any]:
+    progress("Checking the file", 0, 1)
+    with _inside(folder):
+        # On its own, since SQLite would act on a journal that came beside it.
+        held = received.copy(_only_file("A collection"), draft, encoder, progress)
+    return {"message": f"Opened a copy, with {held}."}
 
 
 def add(progress: Progress, folder: str, reading: dict, options: dict, path: str) -> dict[str, Any]:

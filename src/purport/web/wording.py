@@ -1,4 +1,4 @@
-"""The library's messages name flags and commands. These give them in the app's words."""
+"""The library's messages name flags and keywords. These give them in the app's words."""
 
 import re
 
@@ -6,14 +6,23 @@ from purport.errors import PurportError
 
 # In place of the library's advice, by the option that it is about.
 _ADVICE = {
+    "algorithm": "Set “Detail” to Normal, or choose another “Algorithm” under “More options”.",
     "cluster": "Reload the page, and choose one of the clusters that it lists.",
     "date": "Choose the column that holds the dates.",
     "day_first": "Say whether the day or the month comes first.",
-    "force": "To accept that, force it.",
+    "embeddings": "Only the program that has their model can give it new text.",
+    "encoder": "If the model is still to be downloaded, connect the computer that runs Purport to "
+    "the internet, and try again. New documents can be grouped or coded without it: tick “Use no "
+    "model” under “More options”.",
+    "force": "To accept that, choose “Cluster again anyway”.",
+    "k": "Change “Number of clusters”, or choose another “Detail”.",
     "number": "Another tab may have changed the collection.",
     "per": "Choose a longer period.",
+    "refresh": "In a terminal, “purport edit FILE refresh” reads its texts again, and keeps its "
+    "clusters and edits. The overview shows its file.",
     "repeats": "Choose whether to keep or skip such repeats.",
     "replace": "Tick “Replace documents” to update them, or give the new ones other ids.",
+    "seeds": "Change “Subjects that you expect”, under “Use what you know”.",
     "text": "Tick the column that holds the text.",
 }
 _LABELS = {
@@ -25,17 +34,24 @@ _LABELS = {
     "--encoding": "“Encoding”",
     "--lines": "“Each line is a document”",
 }
+_FLAG = re.compile(r"(?<=[ (])--[a-z][a-z-]*")
+_CODE = re.compile(rf"{_FLAG.pattern}|^--[a-z]|`|\b[Ii]n Python\b")
+_SENTENCES = re.compile(r"(?<=\.) ")
 
 
 def of_error(error: PurportError) -> str:
-    if error.advice and error.option in _ADVICE:
-        return f"{error.problem} {_ADVICE[error.option]}"
-    return error.problem if "`show`" in error.advice else of_note(str(error))
+    if advice := error.advice and _ADVICE.get(error.option or ""):
+        return f"{of_note(error.problem)} {advice}"
+    return of_note(str(error))
 
 
 def of_note(note: str) -> str:
-    """Name the preview's fields in place of the flags for reading files."""
+    """Name the preview's fields in place of the flags for reading files.
+
+    The first sentence is the cause. A later one that needs any other flag, or code, is left out.
+    """
     note = note.replace("give it as an input or use --text", "send it on its own")
     note = re.sub(r"(?<=--header-row )(?=\d)", "to ", note)
     note = note.replace("Pass --", "Set --").replace("pass --", "set --")
-    return re.sub(r"(?<= )--[a-z-]+", lambda flag: _LABELS.get(flag[0], flag[0]), note)
+    cause, *advice = _SENTENCES.split(_FLAG.sub(lambda flag: _LABELS.get(flag[0], flag[0]), note))
+    return " ".join([cause, *(each for each in advice if not _CODE.search(each))])

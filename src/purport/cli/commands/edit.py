@@ -72,10 +72,9 @@ def move(
 ) -> None:
     """Move documents to a cluster, each with any copies of its text."""
     with collections.opened(context.obj) as collection:
-        target, copies = collection.cluster(cluster).id, len(collection.copies(ids)) - len(set(ids))
+        target, count = collection.cluster(cluster).id, collection.count_move(ids, cluster, at=at)
         moved = collection.move(ids, target, at=at)
-        if moved and copies > 0 and at is None:
-            note(f"Identical texts share a cluster, so {copies:,} more went too.")
+        _note_copies(count.copies)
         summary = collection.history[-1].summary if moved else "They are there already"
         _tell(collection, summary, [target], json)
 
@@ -90,7 +89,9 @@ def new(
 ) -> None:
     """Start a cluster with chosen documents."""
     with collections.opened(context.obj) as collection:
+        count = collection.count_move(ids, at=at)
         id = collection.new_cluster(name, ids, at=at)
+        _note_copies(count.copies)
         _tell(collection, collection.history[-1].summary, [id], json)
 
 
@@ -137,6 +138,11 @@ def refresh(
         with progress_shown() as progress:
             collection.refresh(*filter(None, [encoder]), progress=progress)
         _tell(collection, "Analysed the texts again", [], json)
+
+
+def _note_copies(copies: int) -> None:
+    if copies:
+        note(f"Identical texts share a cluster, so {copies:,} more went too.")
 
 
 def _tell(collection: "Collection", summary: str, ids: Iterable[int | str], json: bool) -> None:

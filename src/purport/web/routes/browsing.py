@@ -10,15 +10,17 @@ from pydantic import Field
 
 from purport import collection as library
 from purport.collection import Collection, Explanation, Marks, Membership
+from purport.collection.edit import MoveCount
 from purport.errors import LimitError
 from purport.files import cell_text
 from purport.report import chart_data
 from purport.web import limits
 from purport.web.answers import Json
-from purport.web.routes.shapes import Body, Chosen, Id, Start, Within
+from purport.web.routes.shapes import Chosen, Id, Members, Start, Within
 from purport.web.state import Open
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Browsing"])
+PageSize = Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)]
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,12 @@ class DocumentPage:
 
 
 @dataclass(frozen=True)
+class PassagePage:
+    total: int
+    passages: list[Excerpt]
+
+
+@dataclass(frozen=True)
 class DocumentDetail:
     """`columns` holds the row's other cells, as text. `moved` is for one that the user moved."""
 
@@ -76,17 +84,8 @@ class DocumentDetail:
     memberships: list[Membership]
 
 
-class Selection(Body):
-    ids: list[str | int]
+class Selection(Members):
     cluster: int | None = Field(None, description="The destination, if it is known.")
-
-
-@dataclass(frozen=True)
-class MoveCount:
-    """`documents` would move, and `copies` of them only because they repeat a chosen one."""
-
-    documents: int
-    copies: int
 
 
 @router.get("/map", response_model=DocumentMap)
@@ -128,7 +127,7 @@ def list_documents(
     chosen: Chosen,
     cluster: Within = None,
     start: Start = 0,
-    n: Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)] = 20,
+    n: PageSize = 20,
 ) -> DocumentPage:
     """A cluster's documents, the typical ones first, or else all of them in order.
 
@@ -145,6 +144,21 @@ def list_documents(
             else collection.sizes(chosen)[cluster]
         )
         return DocumentPage(total, [Excerpt.of(d, _passage(collection, d, cluster)) for d in found])
+
+
+@router.get("/passages")
+def list_passages(
+    opened: Open, chosen: Chosen, cluster: int, start: Start = 0, n: PageSize = 20
+) -> PassagePage:
+    """Every passage of a cluster or theme, the typical ones first. A whole document is one."""
+    with opened.collection.unchanged() as collection:
+        found = collection.passages(cluster, start, n, within=chosen)
+        total = collection.sizes(chosen, passages=True)[cluster]
+    rows = [
+        Excerpt(str(p.id), chart_data.excerpt(p.text), p.cluster, p.score, p.moved, p.start, p.end)
+        for p in found
+    ]
+    return PassagePage(total, rows)
 
 
 @router.get("/document")
@@ -183,13 +197,8 @@ def get_explanation(
 
 @router.post("/move/preview")
 def preview_move(opened: Open, body: Selection) -> MoveCount:
-    """How many documents a move would take. Nothing is changed."""
-    with opened.collection.unchanged() as collection:
-        chosen = {
-            each.id for each in map(collection.document, body.ids) if each.cluster != body.cluster
-        }
-        count = len(collection.copies(list(chosen)))
-    return MoveCount(count, count - len(chosen))
+    """How many documents and passages a move would take. Nothing is changed."""
+    return opened.collection.count_move(body.ids, body.cluster, at=body.at)
 
 
 def _passage(collection: Collection, found: library.Document, cluster: int) -> Membership | None:

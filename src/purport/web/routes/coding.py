@@ -10,17 +10,16 @@ from pydantic import Field
 from purport.web import processes
 from purport.web.jobs import Job
 from purport.web.routes.downloads import Format, Wide, download
-from purport.web.routes.importing import ReadOptions, start_on_upload
+from purport.web.routes.importing import Analysis, start_on_upload
 from purport.web.state import HEAVY, Server
 from purport.web.uploads import Upload
 
 router = APIRouter(prefix="/api/uploads/{id}/codes", tags=["Code books"])
 
 
-class Coding(ReadOptions):
+class Coding(Analysis):
     codebook: str = Field(description="Another upload, which holds the code book.")
     multi: bool = Field(False, description="Let a document have several codes.")
-    language: str = Field("auto", description="A code such as `de`, or several: `de,en`.")
     other: str = Field("other", description="The code of a text that fits no other.")
 
 
@@ -50,7 +49,8 @@ async def code_upload(id: str, body: Coding, server: Server) -> Job:
     """Start a job that codes it. The upload is kept, to download or to code again."""
     upload, book = server.uploads.get(id), server.uploads.get(body.codebook)
     job = Job("classify", upload.title(), upload=id)
-    options = body.model_dump(include={"multi", "other", "language"}) | {"encoder": server.encoder}
+    options = body.model_dump(include={"multi", "other", "language"})
+    options["encoder"] = body.encoder(server)
 
     async def work(given: dict[str, Any]) -> dict[str, Any]:
         asked = given | {"options": options, "codebook": book.folder}

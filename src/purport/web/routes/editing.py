@@ -17,7 +17,7 @@ from purport.clustering.detail import Detail
 from purport.collection import Collection
 from purport.errors import LossError
 from purport.web.registry import Opened
-from purport.web.routes.shapes import Body, Count
+from purport.web.routes.shapes import Body, Count, Members
 from purport.web.state import LOCKED, Open, check_connected
 
 router = APIRouter(prefix="/api/collections/{name}", tags=["Editing"], dependencies=[LOCKED])
@@ -30,7 +30,7 @@ class Rename(Body):
 
 class Merge(Body):
     clusters: list[int] = Field(description="The first keeps its id.")
-    name: str | None = None
+    name: str | None = Field(None, description="Else one that is true of most of the documents.")
 
 
 class Split(Body):
@@ -40,13 +40,6 @@ class Split(Body):
 
 class Level(Body):
     detail: Detail
-
-
-class Members(Body):
-    ids: list[str | int]
-    at: list[int] | None = Field(
-        None, description="For each id, an offset in the one passage to take. Else all are taken."
-    )
 
 
 class Move(Members):

@@ -44,7 +44,15 @@ class PreviewOptions(ReadOptions):
     collection: str | None = Field(None, description="The collection that it will be added to.")
 
 
-class NewCollection(ReadOptions):
+class Analysis(ReadOptions):
+    language: str = Field("auto", description="A code such as `de`, or several: `de,en`.")
+    no_model: bool = Field(False, description="Do without the server's encoder.")
+
+    def encoder(self, server: State) -> str | None:
+        return None if self.no_model else server.encoder
+
+
+class NewCollection(Analysis):
     upload: str
     name: str = Field("", description="The file's name if left out.")
     k: Count = None
@@ -54,7 +62,6 @@ class NewCollection(ReadOptions):
     algorithm: str = Settings.algorithm
     seed: int = Settings.seed
     stop_words: list[str] = Field([], description="More words to ignore.")
-    language: str = Field("auto", description="A code such as `de`, or several: `de,en`.")
     seeds: list[str] = Field([], description="Subjects that you expect.")
     across: str | None = Field(None, description="A column that should not decide the clusters.")
     vocabulary: str | None = Field(None, description="Another upload, which holds vocabularies.")
@@ -154,16 +161,15 @@ async def preview_upload(
 async def cluster_upload(body: NewCollection, server: Server) -> Job:
     """Cluster an upload. When the job is done, it names the new collection."""
     title = body.name.strip()[:200] or server.uploads.get(body.upload).title()
-    options = body.model_dump(
-        exclude={"upload", "name", "vocabulary", *ReadOptions.model_fields}, exclude_defaults=True
-    )
+    others = {"upload", "name", "vocabulary", "no_model", *ReadOptions.model_fields}
+    options = body.model_dump(exclude=others, exclude_defaults=True)
     vocabulary = None if body.vocabulary is None else server.uploads.get(body.vocabulary).folder
     job = Job("cluster", title, upload=body.upload)
 
     async def work(given: dict[str, Any]) -> dict[str, Any]:
         with server.registry.draft() as draft:
             given |= {
-                "options": options | {"encoder": server.encoder},
+                "options": options | {"encoder": body.encoder(server)},
                 "draft": draft,
                 "vocabulary": vocabulary,
             }
@@ -172,6 +178,28 @@ async def cluster_upload(body: NewCollection, server: Server) -> Job:
         return result
 
     return start_on_upload(server, job, body, work)
+
+
+@router.post("/uploads/{id}/open", status_code=202)
+async def open_upload(id: str, server: Server) -> Job:
+    """Check an uploaded .purport file, and keep a copy. When the job is done, it names that.
+
+    The upload is deleted however the job ends.
+    """
+    upload = server.uploads.get(id)
+    upload.check_free()
+    job = Job("open", upload.title())
+
+    async def work() -> dict[str, Any]:
+        with server.registry.draft() as draft:
+            given = {"folder": upload.folder, "draft": draft, "encoder": server.encoder}
+            result = await processes.run("open_file", given, job.progress)
+            job.collection = server.registry.keep(draft, job.title)
+        return result
+
+    server.jobs.start(job, work, lambda: server.uploads.discard(upload))
+    upload.in_job = True
+    return job
 
 
 @router.post("/collections/{name}/documents", status_code=202)

@@ -16,7 +16,7 @@ from purport.language.notes import language_note
 from purport.report import chart_data
 from purport.settings import AUTO
 from purport.vectors.methods import METHODS
-from purport.web import limits
+from purport.web import limits, wording
 from purport.web.jobs import BACKGROUND
 from purport.web.routes.shapes import Chosen, added_columns
 from purport.web.state import LOCKED, Name, Open, Server
@@ -65,6 +65,7 @@ class Overview(chart_data.Tree):
     Where the `unit` is not "document", a document counts in the cluster of each of its passages.
     With a filter, the sizes and `with_text` are of the documents that pass it.
     `detail` is the level that the clusters are at, unless a number was asked for.
+    `no_answer` is the cluster of the non-answers, which such a number leaves out.
     `note` says how a collection that is not in English was read.
     """
 
@@ -73,6 +74,7 @@ class Overview(chart_data.Tree):
     revision: str
     unit: str
     detail: str | None
+    no_answer: int | None
     note: str | None
     columns: list[str]
     text_columns: list[str]
@@ -118,6 +120,7 @@ def overview(opened: Open, chosen: Chosen) -> Overview:
             revision=collection.revision,
             unit=collection.unit,
             detail=collection.detail,
+            no_answer=collection.no_answer,
             note=language_note(collection.settings),
             columns=[*collection.columns, *added_columns(collection)],
             text_columns=collection.text_columns,
@@ -150,6 +153,6 @@ def _listed(name: str, path: Path) -> CollectionEntry:
         changed = path.stat().st_mtime
         return CollectionEntry(name, changed, found.documents, found.with_text, found.clusters)
     except CollectionError as error:
-        return CollectionEntry(name, 0, problem=error.problem)
+        return CollectionEntry(name, 0, problem=wording.of_note(error.problem))
     except OSError as error:
         return CollectionEntry(name, 0, problem=f"It cannot be read: {error.strerror}.")

@@ -30,6 +30,13 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Members(Body):
+    ids: list[str | int]
+    at: list[int] | None = Field(
+        None, description="For each id, an offset in the one passage to take. Else all are taken."
+    )
+
+
 class Filter(Body):
     """The arguments of `Collection.select`."""
 

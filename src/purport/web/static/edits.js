@@ -2,7 +2,7 @@
 import { counted, fill, h, number } from "../shared/dom.js";
 import { listing } from "../shared/lists.js";
 import { go, inside, page, post, refresh } from "./api.js";
-import { ask, button, choices, complain, field, singleClick, toast } from "./controls.js";
+import { ask, button, choices, complain, field, nodeOf, singleClick, toast } from "./controls.js";
 
 async function edit(collection, kind, body, signal) {
   const done = await post(inside(collection.name, `/${kind}`), body, signal);
@@ -46,7 +46,11 @@ export function merge(collection, into) {
   const legend = into ? `Clusters to join “${into.name}”` : "Two or more clusters";
   const body = [
     clusterChoices(collection, legend, into, chosen),
-    field("New name", nameInput({ placeholder: "Automatic" })),
+    field(
+      "New name",
+      nameInput({ placeholder: "Automatic" }),
+      "Left empty, it fits most of the documents. A name that you gave to fewer than half is set aside until you split them again.",
+    ),
   ];
   ask("Merge clusters", body, "Merge", async (form, signal) => {
     if (chosen.size < 2)
@@ -57,14 +61,15 @@ export function merge(collection, into) {
   });
 }
 
+const COUNT = { name: "k", type: "number", min: 1, max: 1_000_000 };
 export const countInput = (attributes) =>
-  h("input", { name: "k", type: "number", min: 1, placeholder: "Automatic", ...attributes });
+  h("input", { ...COUNT, placeholder: "Automatic", ...attributes });
 export const countOf = (form) => Number(form.get("k")) || null;
 
-export function split(collection, { id, name, size }) {
+export function split(collection, { id, name }) {
   const body = field(
     "Number of parts",
-    countInput({ min: 2, max: size, value: 2 }),
+    countInput({ min: 2, value: 2 }),
     "Leave it empty to let Purport choose.",
   );
   ask(`Split “${name}”`, body, "Split", async (form, signal) => {
@@ -80,19 +85,18 @@ const taken = (members) => ({
 });
 
 /** How many would move to a cluster, in words, and what the user should know of that. */
-async function extent(collection, members, from, cluster) {
-  const { ids, at } = taken(members);
-  if (collection.unit !== "document") return [counted(ids.length, at ? "passage" : "document")];
-  const { documents, copies } = await post(inside(collection.name, "/move/preview"), {
-    ids,
-    cluster,
-  });
-  const same = `That includes ${counted(copies, "more document")} with the same text, since identical texts share a cluster.`;
-  const emptied = documents === from?.size && !collection.themes.includes(from);
+async function extent(collection, members, cluster) {
+  const path = inside(collection.name, "/move/preview");
+  const { documents, passages, copies, emptied } = await post(path, { ...taken(members), cluster });
+  const noun = collection.unit === "document" ? "document" : "passage";
+  const holders = noun === "passage" && passages > 1 ? ` of ${counted(documents, "document")}` : "";
+  const same = `That includes ${counted(copies, `more ${noun}`)} with the same text, since identical texts share a cluster.`;
   return [
-    counted(documents, "document"),
+    counted(passages, noun) + holders,
     copies > 0 && h("p.notice", same),
-    emptied && h("p.notice", `“${from.name}” will be left with no documents.`),
+    emptied.map((id) =>
+      h("p.notice", `“${nodeOf(collection, id)?.name}” will be left with no documents.`),
+    ),
   ];
 }
 
@@ -100,7 +104,9 @@ async function extent(collection, members, from, cluster) {
 export async function move(collection, members, from) {
   const [title, notes, chosen] = [h("span"), h("div.stack"), new Set()];
   async function show() {
-    const [count, ...notices] = await extent(collection, members, from, ...chosen);
+    const [cluster] = chosen;
+    const [count, ...notices] = await extent(collection, members, cluster);
+    if (cluster !== [...chosen][0]) return;
     fill(title, `Move ${count}`);
     fill(notes, notices);
   }
@@ -161,11 +167,13 @@ export async function startRecluster(name, options) {
 }
 
 export function recluster(collection) {
-  const now = collection.clusters.length;
-  const hint = `There ${now === 1 ? "is" : "are"} ${number(now)} now. The text is not read again. Your names, merges and moves are kept where they can be, and you are asked before any is dropped.`;
+  const apart = nodeOf(collection, collection.no_answer);
+  const now = collection.clusters.length - (apart ? 1 : 0);
+  const besides = apart ? `, besides “${apart.name}”, which stays as it is` : "";
+  const hint = `There ${now === 1 ? "is" : "are"} ${number(now)} now${besides}. The text is not read again. Your names, merges and moves are kept where they can be, and you are asked before any is dropped.`;
   ask(
     "Fewer or more clusters",
-    field("Number of clusters", countInput({ value: now }), hint),
+    field("Number of clusters", countInput({ value: now || 1 }), hint),
     "Cluster again",
     (form) => startRecluster(collection.name, { k: countOf(form) }),
   );

@@ -55,11 +55,12 @@ export function tickedCard(collection, { list, from, title, members, row }, ...b
     for (const action of actions) action.hidden = !ticked.size;
   }
   function tickable(member) {
-    const { id } = member;
-    const onchange = () => (ticked.delete(id) || ticked.set(id, member), update());
+    const { id, start } = member;
+    const value = JSON.stringify([id, start]);
+    const onchange = () => (ticked.delete(value) || ticked.set(value, member), update());
     const node = row(member);
-    const label = `Select document ${id}`;
-    node.prepend(h("input", { type: "checkbox", value: id, "aria-label": label, onchange }));
+    const label = `Select ${start == null ? "" : "a passage of "}document ${id}`;
+    node.prepend(h("input", { type: "checkbox", value, "aria-label": label, onchange }));
     return node;
   }
   const rows = h("ol.rows", members.map(tickable));

@@ -4,6 +4,8 @@ import { about, go, GONE, page, post, remove, token } from "./api.js";
 import { button, complain } from "./controls.js";
 
 const AT_ONCE = 4;
+const SUFFIX = ".purport";
+const isCollection = ([path]) => path.toLowerCase().endsWith(SUFFIX);
 const isHidden = (path) => path.split("/").some((part) => part.startsWith("."));
 
 /** Open the system's chooser. `to` names the collection that the files are to be added to. */
@@ -16,6 +18,19 @@ export function choose(to, folder = false, choices = {}) {
     ).catch(complain);
   const input = h("input", { type: "file", multiple: true, webkitdirectory: folder, onchange });
   input.click();
+}
+
+/** Open the system's chooser for a saved collection. */
+export function chooseCollection() {
+  const onchange = () => open([...input.files].map((file) => [file.name, file])).catch(complain);
+  const input = h("input", { type: "file", accept: SUFFIX, onchange });
+  input.click();
+}
+
+async function open(pairs) {
+  if (pairs.length > 1) throw new Error("Open one collection at a time.");
+  const id = await upload(pairs.map(([path, file]) => [path.split("/").at(-1), file]));
+  if (id) go(page.job((await post(`uploads/${id}/open`)).id));
 }
 
 /** Take drops anywhere on the page. `target()` names the collection that they would be added to. */
@@ -56,8 +71,13 @@ async function walk(entry) {
   return found.flat();
 }
 
-/** Send files, and then show their preview with any `choices` made. */
+/** Send files, and then show their preview with any `choices` made. A saved collection is opened. */
 export async function send(pairs, to, choices = {}) {
+  if (pairs.length > 0 && pairs.every(isCollection)) {
+    if (to || choices.task)
+      throw new Error("That is a saved collection, not documents. Open it from the start page.");
+    return open(pairs);
+  }
   const id = await upload(pairs);
   if (!id) return;
   sessionStorage.setItem(id, JSON.stringify(choices));
@@ -73,7 +93,7 @@ export async function upload(pairs) {
     throw new Error("There are no files there. Choose a file, or a folder with files in it.");
   if (total > upload_bytes || files.length > upload_files) {
     throw new Error(
-      `The app takes up to ${number(upload_bytes / 2 ** 20)} MB and ${number(upload_files)} files at a time. For more, use “purport cluster”.`,
+      `The app takes up to ${number(upload_bytes / 2 ** 20)} MB and ${number(upload_files)} files at a time. For more, use “purport ${files.every(isCollection) ? "serve FILE" : "cluster"}” in a terminal.`,
     );
   }
   const { id } = await post("uploads");

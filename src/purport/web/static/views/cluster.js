@@ -35,16 +35,15 @@ export async function clusterView(collection, values, given) {
       { status: 404 },
     );
   const { size } = nodeOf(shown, node.id);
-  const pages = Math.max(Math.ceil(size / PAGE), 1);
+  const cut = collection.unit !== "document";
+  const kind = cut ? "passages" : "documents";
+  const list = (start, n) => get(inside(name, `/${kind}`), { cluster: node.id, filter, start, n });
+  const total = cut ? (await list(0, 0)).total : size;
+  const pages = Math.max(Math.ceil(total / PAGE), 1);
   const current = Math.min(pageNumber(values), pages);
   const [detail, listed] = await Promise.all([
     get(inside(name, `/clusters/${node.id}`)),
-    get(inside(name, "/documents"), {
-      cluster: node.id,
-      filter,
-      start: (current - 1) * PAGE,
-      n: PAGE,
-    }),
+    list((current - 1) * PAGE, PAGE),
   ]);
   const parts = shown.clusters.filter((each) => each.parent === node.id);
   const isTheme = collection.themes.includes(node);
@@ -69,7 +68,7 @@ export async function clusterView(collection, values, given) {
       ],
     });
   const title = [
-    collection.unit === "document" ? "Documents" : "Passages",
+    cut ? counted(total, "passage") : "Documents",
     h("span.hint", "The most typical first"),
   ];
   return h(
@@ -84,7 +83,9 @@ export async function clusterView(collection, values, given) {
           disabled: collection.clusters.length < 2,
         }),
       !isTheme &&
-        button("Split", "split", () => split(collection, node), { disabled: node.size < 2 }),
+        button("Split", "split", () => split(collection, node), {
+          disabled: node.size < (cut ? 1 : 2),
+        }),
     ),
     h(
       "div.columns",
@@ -101,7 +102,7 @@ export async function clusterView(collection, values, given) {
           ),
         tickedCard(
           collection,
-          { list: node.id, from: node, title, members: listed.documents, row },
+          { list: node.id, from: node, title, members: listed[kind], row },
           !size &&
             h("p.hint", filter ? "None passes the filter." : "All have been moved or removed."),
           pager(current, pages),

@@ -2,7 +2,7 @@
 import { counted, h } from "../../shared/dom.js";
 import { about, get, inside, page, refresh, remove, request } from "../api.js";
 import { ask, button, heading, icon } from "../controls.js";
-import { choose, send } from "../sending.js";
+import { choose, chooseCollection, send } from "../sending.js";
 
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -51,11 +51,12 @@ export async function homeView() {
       "section.drop",
       icon("upload"),
       h("h2", "Drop a file or a folder here"),
-      h("p.hint", "Spreadsheets, CSV, JSON, PDF, Word, web pages, mail or plain text"),
+      h("p.hint", "Spreadsheets, CSV, JSON, PDF, Word, web pages, mail, plain text or a .purport file"),
       h(
         "div.actions",
         button("Choose files", null, () => choose(), { class: "primary" }),
         button("Choose a folder", null, () => choose(null, true)),
+        button("Open a collection", null, chooseCollection),
       ),
     ),
     h(

@@ -7,6 +7,7 @@ import { isActive, meter, pause } from "../progress.js";
 
 const DOING = {
   cluster: "Clustering",
+  open: "Opening",
   add: "Adding",
   recluster: "Regrouping",
   classify: "Coding",
@@ -28,7 +29,7 @@ async function poll(node, step) {
 export async function jobView(id) {
   const job = await get(`jobs/${id}`);
   if (job.state === "done") {
-    if (["add", "recluster"].includes(job.kind) && !isNotable(job)) toast(job.message);
+    if (["open", "add", "recluster"].includes(job.kind) && !isNotable(job)) toast(job.message);
     return go(resultOf(job), true);
   }
   const back = job.collection ? page.collection(job.collection) : page.home();

@@ -99,7 +99,13 @@ export function tasksFor({ server, upload, to, kept, across }) {
     };
   const input = (name, attributes) =>
     h("input", { name, value: kept[name], autocomplete: "off", ...attributes });
-  const count = field("Number of clusters", countInput({ value: kept.k, placeholder: null }));
+  const noModel = (name) =>
+    tick("Use no model: go by the words alone, with no download", { name, checked: !!kept[name] });
+  const count = field(
+    "Number of clusters",
+    countInput({ value: kept.k, placeholder: null }),
+    "Non-answers, such as “n/a”, get one more.",
+  );
   function showCount() {
     const box = count.querySelector("input");
     count.hidden = box.disabled = !(box.required = !detail.value);
@@ -155,6 +161,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
           field("Method", select(server.methods, kept.method, { name: "method" })),
           field("Algorithm", select(server.algorithms, kept.algorithm, { name: "algorithm" })),
         ),
+        noModel("no_model"),
       ),
     ),
     request: (values) => [
@@ -167,6 +174,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
           ]),
         ),
         upload: upload.id,
+        no_model: values.has("no_model"),
         k: countOf(values),
         detail: values.get("detail") || null,
         seeds: listed(values.get("seeds"), ","),
@@ -188,6 +196,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
         "A table with a column “code”, and if you like “description” and “example”. Any collection's Download menu makes one.",
       ),
       tick("A document may have several codes", { name: "multi", checked: !!kept.multi }),
+      h("details", h("summary", "More options"), noModel("code_no_model")),
     ),
     request(values) {
       if (!values.get("codebook")) throw new Error("Choose the file of your code book.");
@@ -196,6 +205,7 @@ export function tasksFor({ server, upload, to, kept, across }) {
         {
           codebook: values.get("codebook"),
           multi: values.has("multi"),
+          no_model: values.has("code_no_model"),
           language: values.get("language"),
         },
       ];

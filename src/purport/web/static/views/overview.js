@@ -1,6 +1,6 @@
 // A collection at a glance: cluster sizes, the map and the tree.
 import { sizeChart, treeChart } from "../../shared/charts.js";
-import { counted, h } from "../../shared/dom.js";
+import { counted, h, number } from "../../shared/dom.js";
 import { documentMap, linkToMap } from "../../shared/map.js";
 import { get, go, inside, page } from "../api.js";
 import { button, card, heading, later } from "../controls.js";
@@ -33,6 +33,9 @@ export function overviewView(collection) {
   const blank = documents - with_text;
   const lead = [
     `${counted(with_text, "document")} in ${counted(clusters.length, "cluster")}`,
+    collection.no_answer != null &&
+      clusters.length > 1 &&
+      ` (${number(clusters.length - 1)} and the non-answers)`,
     themes.length > 0 && ` under ${counted(themes.length, "theme")}`,
     blank > 0 && `, and ${counted(blank, "row")} with no text`,
     collection.unit !== "document" &&

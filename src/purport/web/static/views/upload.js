@@ -11,7 +11,9 @@ export async function uploadView(id, { to }) {
   const kept = JSON.parse(sessionStorage.getItem(id) ?? "{}");
   const input = (name, attributes) =>
     h("input", { name, value: kept[name], autocomplete: "off", ...attributes });
-  let chosen = kept.text ?? [];
+  // The columns that the user chose, by role. They outlast a reading that lacks them.
+  const picks = kept.picks ?? { text: [], id: kept.id ? [{ name: kept.id }] : [], across: [] };
+  let columns = null;
   let asked = 0;
   let overlap = null;
 
@@ -19,7 +21,7 @@ export async function uploadView(id, { to }) {
   const repeated = h("div", { onchange: () => (reading(), allowStart()) });
   const trouble = h("div.trouble");
   const columnChoice = (name, none) =>
-    select([["", none], ...(kept[name] ? [kept[name]] : [])], kept[name], { name });
+    select([["", none]], "", { name, onchange: ({ target }) => pick(name, [target.value]) });
   const [ids, across] = [columnChoice("id", "Automatic"), columnChoice("across", "No column")];
   const language = languageChoice(server, kept);
   const start = h("button.primary", { disabled: true });
@@ -63,7 +65,7 @@ export async function uploadView(id, { to }) {
   ids.addEventListener("change", preview);
   const form = h(
     "form.stack",
-    { onsubmit, onkeydown },
+    { onsubmit, onkeydown, onchange: reading },
     heading(
       to ? `Add to “${to}”` : "Check your documents",
       `${upload.title} · ${counted(upload.files, "file")}`,
@@ -114,24 +116,49 @@ export async function uploadView(id, { to }) {
       (overlap.doubtful > 0 && !values.has("repeats"));
   }
 
+  /** The sheet whose columns are shown, and how many it has. */
+  const layout = () => JSON.stringify([form.elements.sheet.value, columns.length]);
+
+  function pick(role, names) {
+    const place = (name) => ({ name, at: columns.indexOf(name), layout: layout() });
+    picks[role] = names.filter(Boolean).map(place);
+  }
+
+  /** A chosen column is found by its name or, as another header or encoding renames it, its place. */
+  function chosen(role) {
+    const find = (each) =>
+      !columns || columns.includes(each.name)
+        ? each.name
+        : each.layout === layout() && columns[each.at];
+    return picks[role].map(find).filter(Boolean);
+  }
+
   function reading() {
     const values = Object.fromEntries(new FormData(form));
-    sessionStorage.setItem(id, JSON.stringify({ ...values, text: chosen }));
-    const given = ["id", "sheet", "delimiter", "header_row", "encoding"].map((name) => [
+    sessionStorage.setItem(id, JSON.stringify({ ...values, picks }));
+    const given = ["sheet", "delimiter", "header_row", "encoding"].map((name) => [
       name,
       values[name] || null,
     ]);
-    return { ...Object.fromEntries(given), lines: !!values.lines, text: chosen };
+    const roles = { text: chosen("text"), id: chosen("id")[0] ?? null };
+    return { ...Object.fromEntries(given), lines: !!values.lines, ...roles };
+  }
+
+  /** The preview, asked for again if the chosen columns turn out to have other names. */
+  async function read(turn) {
+    const ask = (options) => post(`uploads/${id}/preview`, { ...options, collection: to });
+    const first = reading();
+    const found = await ask(first);
+    if (turn !== asked) return found;
+    columns = found.columns;
+    return JSON.stringify(reading()) === JSON.stringify(first) ? found : ask(reading());
   }
 
   async function preview(event) {
-    if (readingOptions.contains(event?.target ?? null)) [chosen, ids.value] = [[], ""];
     const turn = ++asked;
     // Nothing starts from options whose effect has not been shown.
     [overlap, start.disabled, shown.ariaBusy] = [null, true, "true"];
-    const found = await post(`uploads/${id}/preview`, { ...reading(), collection: to }).catch(
-      (error) => error,
-    );
+    const found = await read(turn).catch((error) => error);
     if (turn !== asked) return;
     shown.ariaBusy = null;
     // A choice to skip or keep rows holds only for the rows that it was made about.
@@ -145,19 +172,20 @@ export async function uploadView(id, { to }) {
     if (found.option && !["text", "id"].includes(found.option)) readingOptions.open = true;
     language.found(found.languages);
     const focused = shown.contains(document.activeElement) && document.activeElement.value;
-    const { id: idColumn, across: acrossColumn } = JSON.parse(sessionStorage.getItem(id));
     const others = found.columns.filter((name) => !found.text.includes(name));
-    fill(ids, ids.options[0], [...select(found.columns, idColumn).children]).value = idColumn;
-    fill(across, across.options[0], [...select(others).children]).value = others.includes(
-      acrossColumn,
-    )
-      ? acrossColumn
-      : "";
+    for (const [box, names] of [
+      [ids, found.columns],
+      [across, others],
+    ]) {
+      const value = chosen(box.name).find((name) => names.includes(name)) ?? "";
+      fill(box, box.options[0], [...select(names).children]).value = value;
+    }
     fill(
       shown,
       table(found, (event) => {
-        chosen = [...shown.querySelectorAll(":checked")].map((box) => box.value);
-        if (chosen.length) preview(event);
+        const ticked = [...shown.querySelectorAll(":checked")].map((box) => box.value);
+        pick("text", ticked);
+        if (ticked.length) preview(event);
         else [asked, overlap, start.disabled, shown.ariaBusy] = [asked + 1, null, true, null];
       }),
     );
