@@ -69,6 +69,29 @@ def test_results_that_all_say_the_same_keep_their_words(count):
     assert "parcel" in groups[0].name.lower()
 
 
+ONLY_QUERY = ["Love it!", "love it", "LOVE, love, love", "We love this.", "Loved them", "Love it!"]
+DENIALS = ["I do not love it", "Don't love it."]
+SOUND = ["Love the sound quality", "I love its sound and its bass", "Love the clear sound"]
+ALARM = ["Love the alarm clock", "I love the morning alarm", "Love waking to its alarm"]
+
+
+@pytest.mark.parametrize("options", [{}, {"k": 4}, {"query": None}, {"encoder": BUNDLED_FOLDER}])
+def test_results_that_say_only_the_query_are_one_group_with_its_name(options):
+    page = ONLY_QUERY + DENIALS + SOUND + ALARM
+    groups = purport.group_results(page, **{"query": "love"} | options)
+    found = {tuple(page[at] for at in group.members): group.name.lower() for group in groups}
+    assert set(found) == set(map(tuple, [ONLY_QUERY, DENIALS, SOUND, ALARM]))
+    assert found[tuple(ONLY_QUERY)] == groups[0].name.lower() == "love"
+    assert found[tuple(DENIALS)].endswith(("not love", "n't love"))
+
+
+@pytest.mark.parametrize("k", range(1, 7))
+def test_results_without_words_of_their_own_count_toward_k(k):
+    bare = [*ONLY_QUERY, *DENIALS, "?", "It is."]
+    assert len(purport.group_results(bare + SOUND + ALARM, "love", k=k)) == k
+    assert len(purport.group_results(bare, "love", k=k)) == min(k, 3)
+
+
 def test_the_bundled_encoder_is_the_same_by_name_and_by_folder(tickets):
     page = tickets[:60]
     assert purport.group_results(page, encoder=BUNDLED_FOLDER) == purport.group_results(page)

@@ -36,6 +36,16 @@ def test_the_answer_has_carrot2s_form(cluster):
     assert all(set(each) == {"labels", "documents", "clusters", "score"} for each in clusters)
 
 
+@pytest.mark.parametrize(
+    "parameters", [{}, {"queryHint": "love"}, {"queryHint": "love", "clusterCount": 10**30}]
+)
+def test_documents_that_say_only_the_query_are_one_cluster(client, parameters):
+    titles = ["Love it!", "love it", "We love this", "LOVE", "Love the sound", "Love the alarm"]
+    body = {"parameters": parameters, "documents": [{"title": title} for title in titles]}
+    first = client.ok("POST", "/service/cluster", json=body)["clusters"][0]
+    assert (first["labels"][0].lower(), first["documents"]) == ("love", [0, 1, 2, 3])
+
+
 def test_parameters_have_their_effect(cluster):
     assert len(cluster(clusterCount=3)) == 3
     assert len(cluster(desiredClusterCount=2)) == 2

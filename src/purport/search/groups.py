@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints, owners
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.work import QUIET
 from purport.clustering.centres import fits, sums_of
@@ -21,7 +21,8 @@ from purport.concepts.ignored import without_ignored
 from purport.encoder import traits_of
 from purport.errors import InputError, check_k
 from purport.language import Language, language_of, settled
-from purport.naming import describe
+from purport.language.negation import NEGATORS
+from purport.naming import Description, describe
 from purport.search.page import page_vectors
 from purport.search.query import without_roles
 from purport.search.result_clustering import cluster_page
@@ -41,6 +42,8 @@ QUERY_SHARE = 2 / 3
 # and over this many times as many as hold the commonest word; a given query counts as held by all.
 # So the word of a dominant sense, which is rarer than the query, is kept.
 QUERY_RATIO = 0.8
+# Results with no other word are grouped by whether they say the query, deny it, or do neither.
+_QUERY, _DENIED, _UNRELATED = range(3)
 
 
 @dataclass(frozen=True)
@@ -81,11 +84,12 @@ def group_results(
     texts : iterable of str or None
         The results, the best first. The first sentence of each counts as its title.
     query : str, optional
-        What was searched for. Its words neither shape a group nor name one. Words that nearly
-        every result holds are taken for the query too, so it may be left out.
+        What was searched for. Its words neither shape a group nor name one, except that the
+        results that say nothing else are one group, and those that only deny it another. Words
+        that nearly every result holds are taken for the query too, so it may be left out.
     k : int, optional
-        The number of groups, or one for each distinct text if those are fewer. By default it is
-        chosen from the results.
+        The number of groups, or fewer if the results cannot be told apart into so many. By default
+        it is chosen from the results.
     encoder : str, path or None, default "auto"
         A sentence model's name on the hub or its folder, or None for none. "auto" is the bundled
         model for English, and otherwise the multilingual one. Up to 1,000 results, the bundled
@@ -127,23 +131,62 @@ def group_results(
         asked = analyse([query], (), spoken).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked], spoken)
         analysis, boilerplate = _without_implied_query(analysis, bool(asked))
-        few = len(analysis) <= min(MOST_RESULTS, MOST_CELLS / max(len(analysis.words.forms), 1))
-        if few and (settings.encoder is None or traits_of(settings.encoder).matches_word_vectors):
-            vectors = page_vectors(analysis, boilerplate)
-        else:
-            _, embedding = meaning.fit(without_roles(analysis), settings, QUIET)
-            vectors, boilerplate = embedding.vectors, embedding.boilerplate
-        cluster = cluster_page if len(vectors) <= PAGE else cluster_vectors
-        labels = cluster(vectors, k and min(k, len(vectors)))
-        copies = np.bincount(results.row[results.row >= 0])
-        descriptions = describe(analysis, labels, boilerplate, copies=copies)
+        labels, fit, descriptions = _grouped(results, analysis, boilerplate, k, settings)
     label = results.spread(labels, -1)
-    scores = _usefulness(label, results.spread(fits(vectors, labels, sums_of(vectors, labels)), 0))
+    scores = _usefulness(label, results.spread(fit, 0))
     groups = [
         Group(each.name, tuple(np.flatnonzero(label == at).tolist()), scores[at], each.concepts)
         for at, each in enumerate(descriptions)
     ]
     return sorted(groups, key=lambda group: (-group.score, group.members))
+
+
+def _grouped(
+    results: Distinct, analysis: Analysis, boilerplate: Bools, k: int | None, settings: Settings
+) -> tuple[Ints, Floats, list[Description]]:
+    """Each distinct result's group and its fit there, and each group's description.
+
+    A result with no word but the query's has a vector of zeros, which is like no other. Such
+    results are set apart, and read again with the query's words to be grouped and named.
+    """
+    worded = np.bincount(analysis.words.document, minlength=len(analysis)) > 0
+    labels, fit, copies = np.full(len(worded), -1), np.zeros(len(worded)), results.copies
+    descriptions: list[Description] = []
+    bare = analyse(list(compress(results.texts, ~worded)), settings.stop_words, analysis.language)
+    kinds, kind = np.unique(_kinds(bare), return_inverse=True)
+    if worded.any():
+        part = analysis.take(np.flatnonzero(worded)) if len(bare) else analysis
+        vectors, boilerplate = _vectors(part, boilerplate, settings)
+        cluster = cluster_page if len(vectors) <= PAGE else cluster_vectors
+        own = cluster(vectors, k and min(max(k - len(kinds), 1), len(vectors)))
+        labels[worded], fit[worded] = own, fits(vectors, own, sums_of(vectors, own))
+        descriptions = describe(analysis, labels, boilerplate, copies=copies)
+    most = min(k or len(worded), len(worded))
+    labels[~worded] = np.minimum(len(descriptions) + kind, most - 1)
+    if labels.max() >= len(descriptions):
+        own, taken = labels[~worded] - len(descriptions), [each.name for each in descriptions]
+        skipped = np.zeros(len(bare.words.form), bool)
+        descriptions += describe(bare, own, skipped, taken, copies[~worded])
+        fit[~worded] = kinds[kind] != _UNRELATED
+    return labels, fit, descriptions
+
+
+def _kinds(bare: Analysis) -> Ints:
+    """What each result says, where none has a word beyond the query."""
+    tokens = bare.tokens
+    negator = np.array([form.lower() in NEGATORS for form in tokens.forms], bool)[tokens.form]
+    denied = np.bincount(owners(tokens.sentences[tokens.documents])[negator], minlength=len(bare))
+    says = np.bincount(bare.words.document, minlength=len(bare))
+    return np.select([says == 0, denied > 0], [_UNRELATED, _DENIED], _QUERY)
+
+
+def _vectors(analysis: Analysis, boilerplate: Bools, settings: Settings) -> tuple[Floats, Bools]:
+    """The results' vectors, and the words that were passed over."""
+    few = len(analysis) <= min(MOST_RESULTS, MOST_CELLS / max(len(analysis.words.forms), 1))
+    if few and (settings.encoder is None or traits_of(settings.encoder).matches_word_vectors):
+        return page_vectors(analysis, boilerplate), boilerplate
+    _, embedding = meaning.fit(without_roles(analysis), settings, QUIET)
+    return embedding.vectors, embedding.boilerplate
 
 
 def _distinct(found: Distinct, ignored: Collection[str], language: Language) -> Distinct:
