@@ -59,4 +59,7 @@ def test_search_tells_of_a_correction_of_copies_and_of_no_match(run, tickets, tm
     assert shown.startswith("Searched for: stolen password\n10 hits")
     assert shown.count("was [stolen]") == 1
     assert "and 11 others with this text" in shown
+    marked = ["only near in meaning" in line for line in shown.splitlines() if " | " in line]
+    hits = purport.open(path).search("stolen pasword", copies=False)
+    assert marked == [not hit.matched for hit in hits]
     assert "No document searched has these words" in run("search", path, "xqzvk wrtpl").stdout

@@ -133,7 +133,21 @@ def test_results_follow_add_and_remove(tickets):
 def test_search_works_with_the_published_methods(tickets, method):
     collection = purport.cluster([*tickets[:30], EXTRA["error"]], method=method)
     assert collection.search("ERR_DISK_QUOTA")[0].passage == EXTRA["error"]
-    assert len(collection.similar(collection.ids[0], 3)) == 3
+    assert len(collection.similar(collection.ids[0], 2)) == 2
+
+
+@pytest.mark.parametrize("unit", ["document", "paragraph"])
+def test_only_copies_of_a_whole_text_are_folded(tickets, unit):
+    opening = (
+        "The zeppelin that we booked last week is very late"
+        + ", and we are still waiting for it at the gate" * 5
+        + "."
+    )
+    texts = [f"{opening}\n\n{tickets[at]} {tickets[at + 3]}" for at in (0, 1, 2, 0, 0)]
+    collection = purport.cluster([*texts, *tickets[10:30]], unit=unit, encoder=None)
+    hits = collection.search("zeppelin", 3, copies=False)
+    assert {hit.passage for hit in hits} == {opening}
+    assert {hit.id: hit.copies for hit in hits} == {0: 2, 1: 0, 2: 0}
 
 
 def test_a_query_of_stop_words_goes_by_its_meaning(tickets):

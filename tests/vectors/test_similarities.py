@@ -108,6 +108,17 @@ def test_the_most_similar_are_the_highest_of_the_matrixs_row(method, tickets):
         assert collection.explain(id, hits[-1].id).score == pytest.approx(highest[-1], abs=1e-5)
 
 
+def test_scores_stay_exact_where_only_some_texts_are_read_again(tickets, monkeypatch):
+    monkeypatch.setattr("purport.collection.similarity.MOST_READ", 3)
+    texts = tickets[:80]
+    row = purport.similarities(texts, "concepts")[0]
+    collection = purport.cluster(texts, method="concepts")
+    few, every = collection.similar(0, 4), collection.matches(texts[0])
+    assert (len(few), len(every)) == (4, np.count_nonzero(row))
+    for found in map(scores, (few, every)):
+        assert list(found.values()) == pytest.approx(row[list(found)], abs=1e-5)
+
+
 def test_the_length_factor_can_put_another_text_above_a_copy():
     collection = purport.cluster([*TEXTS, TEXTS[0]], 2, method="concepts-tf")
     other, copy = collection.similar(0, 2)

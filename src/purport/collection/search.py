@@ -163,7 +163,8 @@ class _Holders:
 
     def cosines(self) -> Floats:
         """By each text's number. They are above 0 for those that hold any of the concepts."""
-        return np.bincount(self.postings["text"], self.products.clip(np.finfo(float).tiny))
+        positive = self.products.clip(np.finfo(float).tiny)
+        return np.bincount(self.postings["text"], positive).astype(np.float64, copy=False)
 
 
 def _holders(db: Database, embedding: Embedding) -> _Holders:

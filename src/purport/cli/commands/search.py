@@ -123,6 +123,7 @@ def _say_hit(row: dict[str, Any], indent: str = "") -> None:
     from purport.files import printable
 
     more = f" | and {counted(row['copies'], 'other')} with this text" if row["copies"] else ""
+    more += "" if row["matched"] else " | only near in meaning"
     say(indent + "{id} | {cluster}. {cluster_name} | {score:.3f}".format_map(row) + more)
     # No printable text holds these two controls, so they can stand for the marks while it wraps.
     text, marked, done = row["passage"], "", 0
