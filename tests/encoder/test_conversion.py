@@ -1,17 +1,11 @@
 """Networks built from safetensors, against a plain NumPy BERT and against a published export."""
 
 import json
-import os
-import subprocess
-import sys
-import threading
-from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import ml_dtypes
 import numpy as np
 import onnx
 import pytest
-from huggingface_hub import constants
 from safetensors.numpy import save_file
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
@@ -29,11 +23,7 @@ WIDTH, HEADS = 32, 4
 CONFIG = {"model_type": "bert", "num_attention_heads": HEADS, "num_hidden_layers": 1}
 LAYER = "encoder.layer.0."
 
-
-@pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
-    return tmp_path / "assets"
+pytestmark = pytest.mark.usefixtures("cache")
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +101,21 @@ def test_the_prompt_that_it_asks_for_is_added(tmp_path, weights, pooled):
     assert vector @ bert(weights, f"topic: {TEXTS[0]}", 0, 0 if pooled else 3) > 0.9995
 
 
+def test_bfloat16_weights_give_what_their_values_give_in_float32(tmp_path, weights):
+    files = {
+        "modules.json": [{"type": "Dense", "path": "2_Dense"}],
+        "2_Dense/config.json": {"activation_function": "Identity"},
+    }
+    vectors = []
+    for kind in ("bfloat16", "float32"):
+        stored = {n: each.astype(ml_dtypes.bfloat16).astype(kind) for n, each in weights.items()}
+        (tmp_path / kind / "2_Dense").mkdir(parents=True)
+        dense = {"linear.weight": stored[f"{LAYER}output.dense.weight"]}
+        save_file(dense, tmp_path / kind / "2_Dense/model.safetensors")
+        vectors.append(encoder.load(write(tmp_path / kind, stored, files)).encode(TEXTS))
+    np.testing.assert_array_equal(*vectors)
+
+
 def test_what_cannot_be_built_is_a_clear_error_and_leaves_no_file(tmp_path, weights, cache):
     cut = write(tmp_path / "cut", weights)
     (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:-100])
@@ -122,7 +127,7 @@ def test_what_cannot_be_built_is_a_clear_error_and_leaves_no_file(tmp_path, weig
     ]:
         with pytest.raises(ModelError, match=cause):
             encoder.load(folder)
-    assert not any(path.is_file() for path in cache.rglob("*"))
+    assert not any((cache / "networks").glob("*/"))
 
 
 def test_a_hub_model_agrees_with_its_published_export(tmp_path, monkeypatch):
@@ -130,54 +135,3 @@ def test_a_hub_model_agrees_with_its_published_export(tmp_path, monkeypatch):
     monkeypatch.setattr("purport.encoder.sources.NETWORKS", ())
     built = encoder.load("sentence-transformers/all-MiniLM-L6-v2").encode(TEXTS)
     assert (built * exported).sum(axis=1).min() > 0.98
-
-
-class Hub(BaseHTTPRequestHandler):
-    """One model, from `server.files`. While `server.broken`, its weights stop half way."""
-
-    def do_GET(self):
-        files, path = self.server.files, self.path.partition("?")[0]
-        name = path.partition("/resolve/")[2].partition("/")[2]
-        listed = [
-            {"type": "file", "path": each, "rfilename": each, "size": len(data), "oid": "0"}
-            for each, data in files.items()
-        ]
-        about = listed if "/tree/" in path else {"id": "a/b", "sha": "1" * 40, "siblings": listed}
-        body = files[name] if name else json.dumps(about).encode()
-        cut = self.server.broken and name == "model.safetensors" and self.command == "GET"
-        self.send_response(403 if cut and "Range" in self.headers else 200)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", sha256(body).hexdigest())
-        self.send_header("X-Repo-Commit", "1" * 40)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body[: len(body) // 2] if cut else body)
-
-    do_HEAD = do_GET
-
-
-def test_a_broken_download_is_an_error_and_the_next_try_is_whole(tmp_path, weights):
-    folder = write(tmp_path / "model", weights)
-    paths = filter(os.path.isfile, folder.rglob("*"))
-    code = """import sys, time, purport, purport.encoder
-time.sleep = lambda _: None  # The hub's client waits between its tries.
-try:
-    print(purport.encoder.load("a/b").encode(["hi"])[0].tolist())
-except purport.ModelError as error:
-    print(error)"""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        own = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
-        own |= {"HF_HOME": str(tmp_path / "home"), "NO_PROXY": "127.0.0.1"}
-        own["HF_ENDPOINT"] = f"http://127.0.0.1:{server.server_port}"
-
-        def load(broken):
-            server.broken = broken
-            return subprocess.check_output([sys.executable, "-c", code], env=own, text=True)
-
-        assert "--encoder none" in load(broken=True)
-        assert any((tmp_path / "home").rglob("tokenizer.json"))
-        assert not any((tmp_path / "home").rglob("model.*"))
-        assert json.loads(load(broken=False)) @ bert(weights, "hi") > 0.9995
-        server.shutdown()

@@ -1,8 +1,5 @@
 """Build an int8 ONNX network from the safetensors of BERT or one of its kin, without PyTorch."""
 
-import hashlib
-import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,11 +8,13 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import blocks
+from purport.encoder.failures import UnsuitableError
 from purport.encoder.onnx_graph import Graph
 
-# Changes whenever the same weights would give another network.
+# Changes whenever the same weights would give another network. Collections then need a refresh.
 VERSION = 3
 NETWORK = "model.onnx"
+TABLE = f"{NETWORK}_data"
 # Weights take 7 bits: AVX2 adds two 8-bit products in 16 bits, which full weights can overflow.
 WEIGHT_STEPS = 63
 BLOCK_ROWS = 16_384
@@ -57,43 +56,34 @@ ARCHITECTURES = {
 
 
 def check(config: dict[str, Any]) -> None:
-    """Refuse a model that `converted` cannot build, from its config.json alone."""
+    """Refuse a model that `convert` cannot build, from its config.json alone."""
     if (kind := config.get("model_type")) not in ARCHITECTURES:
-        raise ValueError(
+        raise UnsuitableError(
             f"it has no ONNX file, and its type, {kind}, is none of {', '.join(ARCHITECTURES)}"
         )
     if _activation(config) not in ACTIVATIONS:
-        raise ValueError(f"its {_activation(config)} activation is not supported")
+        raise UnsuitableError(f"its {_activation(config)} activation is not supported")
     if (positions := config.get("position_embedding_type", "absolute")) != "absolute":
-        raise ValueError(f"its {positions} positions are not supported")
+        raise UnsuitableError(f"its {positions} positions are not supported")
 
 
-def converted(
-    weights: Path, config: dict[str, Any], cache: Path, begin: Callable[[], None]
-) -> Path:
-    """The network's file in the cache. If it is not there, `begin` is called and it is built."""
-    stat = weights.stat()
-    source = repr((VERSION, str(weights.resolve()), stat.st_size, stat.st_mtime_ns, config))
-    folder = cache / hashlib.sha256(source.encode()).hexdigest()[:24]
-    if not (folder / NETWORK).is_file():
-        from safetensors import safe_open
+def open_tensors(path: Path) -> Any:
+    """A safetensors file, whose tensors are read as NumPy arrays."""
+    import ml_dtypes  # noqa: F401  It gives NumPy the type bfloat16.
+    from safetensors import safe_open
 
-        check(config)
-        begin()
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as scratch, safe_open(weights, "np") as file:
-            network = _Builder(file, config).network(Path(scratch, f"{NETWORK}_data"))
-            Path(scratch, NETWORK).write_bytes(network)
-            folder.mkdir(exist_ok=True)
-            # The graph comes last. Another process may do the same, with the same bytes.
-            for name in (f"{NETWORK}_data", NETWORK):
-                Path(scratch, name).replace(folder / name)
-    return folder / NETWORK
+    return safe_open(path, "np")
+
+
+def convert(weights: Path, config: dict[str, Any], folder: Path) -> None:
+    """Write `NETWORK` and `TABLE` into the folder."""
+    with open_tensors(weights) as file:
+        (folder / NETWORK).write_bytes(_Builder(file, config).network(folder / TABLE))
 
 
 def piece_table(network: Path, width: int) -> tuple[Ints, Floats]:
-    """Each piece's int8 row in a network that `converted` built, and its scale."""
-    data = np.asarray(np.memmap(network.with_name(f"{network.name}_data"), np.int8, "r"))
+    """Each piece's int8 row in a network that `convert` built, and its scale."""
+    data = np.asarray(np.memmap(network.with_name(TABLE), np.int8, "r"))
     end = len(data) // (width + 4) * width
     return data[:end].reshape(-1, width), data[end:].view("<f4")
 
@@ -126,7 +116,7 @@ class _Builder:
 
     def stored(self, name: str) -> Any:
         if name not in self.names:
-            raise ValueError(f"its weights lack {name}")
+            raise UnsuitableError(f"its weights lack {name}")
         return self.file.get_slice(self.names[name])
 
     def tensor(self, name: str) -> Floats:

@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,9 +20,21 @@ from purport._runtime import onnx_session
 from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.parallel import alongside, blocks, thread_map
 from purport._runtime.progress import Progress, silent
+from purport.encoder.failures import DownloadError, UnsuitableError
 from purport.encoder.pieces import splitter_of
 from purport.encoder.pooling import Pooling, read_pooling
-from purport.encoder.sources import BUNDLED, PINNED, ModelPaths, Traits, locate, settings, unusable
+from purport.encoder.sources import (
+    BUNDLED,
+    PINNED,
+    ModelPaths,
+    Traits,
+    is_on_hub,
+    locate,
+    plain_name,
+    settings,
+    unusable,
+    versions,
+)
 from purport.encoder.static_vectors import summed, word_vectors
 from purport.errors import InputError, ModelError
 from purport.settings import AUTO, MULTILINGUAL_ENCODER
@@ -51,6 +64,8 @@ class Encoder(Protocol):
     """A sentence model. Get one from `load`."""
 
     name: str
+    exact_name: str
+    """A name for `load` that keeps to these weights, whatever the hub or the folder gains."""
     dimensions: int
     traits: Traits
 
@@ -81,8 +96,8 @@ class Encoder(Protocol):
 class OnnxEncoder:
     """An `Encoder` that runs an ONNX network."""
 
-    def __init__(self, name: str, source: ModelPaths) -> None:
-        self.name = name
+    def __init__(self, source: ModelPaths) -> None:
+        self.name, self.exact_name = source.name, source.exact_name
         self.traits = source.traits()
         self._network = source.network
         self._limit = _limit(source)
@@ -95,10 +110,10 @@ class OnnxEncoder:
             for each in self._session.get_inputs()
         }
         if strange := set(self._inputs) - set(INPUTS):
-            raise ValueError(f"its network asks for {min(strange)!r}, as no sentence model does")
+            raise UnsuitableError(f"its network asks for {min(strange)!r}, unlike a sentence model")
         self._output, pooled = _output(self._session)
         self._pooling = None if pooled else read_pooling(source.pooling)
-        self._prompt = _prompt(name, source)
+        self._prompt = _prompt(source)
         self._prompted = len(self._splitter.words([self._prompt.strip()])[0])
         # Some models pool only what follows the prompt.
         whole = settings(source.pooling / "1_Pooling" / "config.json").get("include_prompt", True)
@@ -106,7 +121,7 @@ class OnnxEncoder:
         self._alone = not self.traits.batch_invariant and _quantises_by_batch(source.network)
         self.dimensions: int = self._run(np.array(self._split(["a"], 1))).shape[1]
         self._table = None
-        if name == MULTILINGUAL_ENCODER:
+        if self.name == MULTILINGUAL_ENCODER:
             from purport.encoder.conversion import piece_table
 
             self._table = piece_table(source.network, self.dimensions)
@@ -122,8 +137,8 @@ class OnnxEncoder:
         pooling = self._pooling or Pooling(modes=())
         digest = hashlib.sha256((" ".join(pooling.modes) + self._prompt).encode())
         beside = self._network.with_name(f"{self._network.name}_data")
-        for path in filter(Path.is_file, (self._network, beside, *pooling.weights)):
-            with path.open("rb") as file:
+        for path in (self._network, *filter(Path.is_file, [beside]), *pooling.weights):
+            with _explained(self.name), path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:16]
 
@@ -139,7 +154,7 @@ class OnnxEncoder:
             if memory is None:
                 self._fill(vectors[block], split)
                 continue
-            keys = [(self.name, np.array(ids, np.int32).tobytes()) for ids in split]
+            keys = [(self.exact_name, np.array(ids, np.int32).tobytes()) for ids in split]
             new = [[] if key in memory else ids for key, ids in zip(keys, split, strict=True)]
             self._fill(vectors[block], new)
             for row, key in enumerate(keys, block.start):
@@ -184,7 +199,7 @@ class OnnxEncoder:
 SENT: ContextVar[Encoder | None] = ContextVar("sent", default=None)
 _LOADED: dict[str, Encoder] = {}
 _LOADING = threading.Lock()
-# Vectors, by the model's name and the pieces that it read.
+# Vectors, by the model's exact name and the pieces that it read.
 Memory = dict[tuple[str, bytes], Floats]
 _MEMORY: ContextVar[Memory | None] = ContextVar("memory", default=None)
 # Ends `reading_ahead`, and gives what it has read.
@@ -221,22 +236,85 @@ def load(name: str | os.PathLike[str], progress: Progress = silent) -> Encoder:
     ModelError
         If it cannot be fetched, or is not a sentence model.
     """
-    if (sent := SENT.get()) and sent.name == name:
+    if (sent := SENT.get()) and plain_name(str(name)) == plain_name(sent.name):
         return sent
     name = _resolved(name)
-    if name not in _LOADED:
-        with _explained(name):
-            source = locate(name, progress)
-            with _LOADING:  # Another thread may have begun.
-                _LOADED[name] = _LOADED.get(name) or OnnxEncoder(name, source)
-    for stale in list(_LOADED)[:-MOST_LOADED]:
-        _LOADED.pop(stale, None)
-    return _LOADED[name]
+    if known := _loaded(name):
+        return known
+    report = partial(_report, progress)
+    with _explained(name):
+        try:
+            return _open(name, locate(name, report))
+        except (DownloadError, UnsuitableError):
+            raise
+        except Exception:  # A cached file may be cut off.
+            if not is_on_hub(name):
+                raise
+            return _open(name, locate(name, report, repair=True))
+
+
+class _Stopped(BaseException):
+    """Carries what the caller's `progress` raised past the handlers of a model's own errors."""
+
+
+def _report(progress: Progress, stage: str, done: int, total: int) -> None:
+    try:
+        progress(stage, done, total)
+    except Exception as error:
+        raise _Stopped(error) from None
+
+
+def _loaded(name: str) -> Encoder | None:
+    return _LOADED.get(name) or next(
+        (each for each in list(_LOADED.values()) if each.exact_name == name), None
+    )
+
+
+def _open(name: str, source: ModelPaths) -> Encoder:
+    with _LOADING:  # Another thread may have begun.
+        model = _LOADED[name] = _loaded(source.exact_name) or OnnxEncoder(source)
+        for stale in list(_LOADED)[:-MOST_LOADED]:
+            del _LOADED[stale]
+    return model
+
+
+def exact_name(name: str) -> str:
+    """An exact name for what `load(name)` gives now. A relative path stays relative."""
+    model = load(name)
+    return plain_name(name) + model.exact_name.removeprefix(model.name)
+
+
+def find(name: str, fingerprint: str) -> str | None:
+    """The exact name of the weights with this fingerprint: `name`'s, or others of its model.
+
+    Gives None if none has it. Raises ModelError if none loads, or if a download fails and none
+    of the others has it.
+    """
+    errors: list[ModelError] = []
+
+    @contextmanager
+    def noting_errors() -> Iterator[None]:
+        try:
+            with _explained(name):
+                yield
+        except ModelError as error:
+            errors.append(error)
+
+    plain, changed = plain_name(name), False
+    with noting_errors():
+        for candidate in chain([name], (plain + version for version in versions(_resolved(plain)))):
+            with noting_errors():
+                if load(candidate).fingerprint == fingerprint:
+                    return exact_name(candidate)
+                changed = True
+    if not changed or any(isinstance(error.__cause__, DownloadError) for error in errors):
+        raise errors[0]
+    return None
 
 
 def traits_of(name: str) -> Traits:
     """`load(name).traits`, without loading the network."""
-    if known := _LOADED.get(name):
+    if known := _loaded(name):
         return known.traits
     with _explained(name):
         return locate(_resolved(name)).traits()
@@ -245,10 +323,11 @@ def traits_of(name: str) -> Traits:
 def _resolved(name: str | os.PathLike[str]) -> str:
     if name == AUTO:  # With no texts to go by.
         return BUNDLED
-    if name not in (BUNDLED, *PINNED, "") and Path(name).expanduser().is_dir():
-        return str(Path(name).expanduser().resolve())
+    plain = plain_name(given := os.fspath(name))
+    if name not in (BUNDLED, *PINNED, "") and (folder := Path(plain).expanduser()).is_dir():
+        return f"{folder.resolve()}{given.removeprefix(plain)}"
     if not isinstance(name, str):
-        raise unusable(os.fspath(name), "there is no such folder")
+        raise unusable(os.fspath(name), UnsuitableError("there is no such folder"))
     return name
 
 
@@ -258,18 +337,20 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except ModelError:
         raise
+    except _Stopped as stopped:
+        raise stopped.args[0] from None
     except Exception as error:  # The hub, the tokenizer and ONNX Runtime each raise their own.
         raise unusable(name, error) from error
 
 
-def _prompt(name: str, source: ModelPaths) -> str:
+def _prompt(source: ModelPaths) -> str:
     """What the model wants before a text: its prompt for clustering, its default, or E5's."""
     config = settings(source.pooling / "config_sentence_transformers.json")
     prompts = {use.lower(): text for use, text in (config.get("prompts") or {}).items()}
     uses = ("clustering", str(config.get("default_prompt_name")).lower(), "document", "passage")
     declared = next((prompts[use] for use in uses if prompts.get(use)), "")
     # The E5 models ask for theirs in their cards alone.
-    return declared or ("query: " if _E5.search(name) else "")
+    return declared or ("query: " if _E5.search(source.name) else "")
 
 
 def _limit(source: ModelPaths) -> int:

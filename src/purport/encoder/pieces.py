@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from purport.encoder.failures import UnsuitableError
 from purport.encoder.sources import BUNDLED_FOLDER
 
 # A word longer than this is a code or a script without spaces, and fills several pieces.
@@ -86,7 +87,7 @@ def _whole(text: str) -> str:
 def splitter_of(folder: Path) -> Splitter:
     """The tokenizer of the model in this folder."""
     if not (folder / "tokenizer.json").is_file():
-        raise FileNotFoundError("it has no tokenizer.json")
+        raise UnsuitableError("it has no tokenizer.json")
     return bundled_splitter() if folder == BUNDLED_FOLDER else Splitter(folder / "tokenizer.json")
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from purport._runtime.arrays import Floats, unit
+from purport.encoder.failures import UnsuitableError
 from purport.encoder.sources import settings
 
 Step = Callable[[Floats], Floats]
@@ -76,7 +77,7 @@ def read_pooling(model: Path) -> Pooling:
         elif kind == "Normalize":
             steps.append(unit)
         elif kind not in ("Transformer", "Dropout"):
-            raise ValueError(f"its {kind} module is not supported")
+            raise UnsuitableError(f"its {kind} module is not supported")
     return Pooling(modes, tuple(steps), tuple(weights))
 
 
@@ -86,16 +87,18 @@ def _modes(folder: Path) -> tuple[str, ...]:
     named = config.get("pooling_mode") or flagged or "mean"
     modes = (named,) if isinstance(named, str) else tuple(named)
     if strange := set(modes) - set(MODES):
-        raise ValueError(f"pooling by {min(strange)} is not supported")
+        raise UnsuitableError(f"pooling by {min(strange)} is not supported")
     return modes
 
 
 def _dense(path: Path, config: dict[str, str]) -> Step:
-    from safetensors.numpy import load_file
+    from purport.encoder.conversion import open_tensors
 
-    tensors = {key: value.astype(np.float32) for key, value in load_file(path).items()}
+    with open_tensors(path) as file:
+        names = file.keys()
+        tensors = {name: file.get_tensor(name).astype(np.float32) for name in names}
     weight, bias = tensors["linear.weight"], tensors.get("linear.bias", np.float32(0))
     activation = config.get("activation_function", "Tanh").rpartition(".")[2]
     if activation not in ACTIVATIONS:
-        raise ValueError(f"its {activation} activation is not supported")
+        raise UnsuitableError(f"its {activation} activation is not supported")
     return lambda vectors: ACTIVATIONS[activation](np.einsum("ni,oi->no", vectors, weight) + bias)

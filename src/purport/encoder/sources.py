@@ -1,13 +1,20 @@
-"""Find a model's files: in the package, in a folder, or on the Hugging Face hub."""
+"""Find a model's files: in the package, in a folder, or on the Hugging Face hub.
+
+A name can come to mean other weights: a branch moves, or a folder gains a file. An exact name,
+`owner/model@COMMIT/FILE` or `FOLDER@FILE`, says which are meant.
+"""
 
 import json
 import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from purport._runtime.progress import DOWNLOADING, Progress, silent
+from purport.encoder.failures import DownloadError, UnsuitableError, model_error
 from purport.errors import ModelError
 from purport.settings import BUNDLED_ENCODER, MULTILINGUAL_ENCODER
 
@@ -28,6 +35,7 @@ PINNED = {
 }
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_EXACT_NAME = re.compile(rf"(.+)@(?:([0-9a-f]{{40}})/)?({'|'.join((*NETWORKS, WEIGHTS))})")
 SETTINGS_FILES = re.compile(r"(tokenizer_)?config\.json|tokenizer\.json")
 POOLING_FILES = re.compile(
     r"modules\.json|sentence_bert_config\.json|config_sentence_transformers\.json"
@@ -51,6 +59,8 @@ class Traits:
 class ModelPaths:
     """Where a model's parts are."""
 
+    name: str
+    exact_name: str
     folder: Path
     network: Path
     # The folder that says how pieces are pooled. A mirror leaves that with the model it copies.
@@ -60,15 +70,10 @@ class ModelPaths:
         return Traits(**settings(self.folder / "config.json").get("purport", {}))
 
 
-def unusable(name: str, cause: object) -> ModelError:
+def unusable(name: str, cause: Exception) -> ModelError:
     """The error for an encoder that cannot be had."""
-    reason = " ".join(str(cause).split()).rstrip(".")
     which = f" ({PINNED[name][0]}), for text that is not English" if name in PINNED else ""
-    return ModelError(
-        f"Cannot use the encoder {name!r}{which}: {reason}. Give --encoder the hub name or folder "
-        f"of a sentence model, or {BUNDLED}, which needs no download; or run with --encoder none "
-        "(in Python, encoder=None)."
-    )
+    return model_error(f"{plain_name(name)!r}{which}", cause)
 
 
 def settings(path: Path) -> Any:
@@ -76,39 +81,70 @@ def settings(path: Path) -> Any:
     return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
-def locate(name: str, progress: Progress = silent) -> ModelPaths:
-    """The files of the bundled model, a folder or a hub model, fetched if they are not cached."""
-    if name == BUNDLED or Path(name).is_absolute():
-        folder = BUNDLED_FOLDER if name == BUNDLED else Path(name)
-        if folder.is_dir():
-            found = ModelPaths(folder, folder / _network(_networks_in(folder)), folder)
-            return _runnable(found, progress)
-    elif name in PINNED or _HUB_NAME.fullmatch(name):
-        model, revision = PINNED.get(name) or (name, None)
-        return _runnable(_from_hub(model, revision, progress), progress)
-    raise FileNotFoundError("it is neither a folder nor a hub name such as owner/model")
+def locate(name: str, progress: Progress = silent, repair: bool = False) -> ModelPaths:
+    """The files of the bundled model, a folder or a hub model, fetched if they are not cached.
+
+    With `repair`, cached files are checked against the hub's, and fetched again if they differ.
+    """
+    if name == BUNDLED:
+        return ModelPaths(name, name, BUNDLED_FOLDER, BUNDLED_FOLDER / "model.onnx", BUNDLED_FOLDER)
+    model, commit, file = (*PINNED[name], WEIGHTS) if name in PINNED else _parts(name)
+    if _HUB_NAME.fullmatch(model):
+        found = _from_hub(model, commit, file, progress, repair)
+        revision = found.exact_name
+    elif (folder := Path(model)).is_absolute() and folder.is_dir():
+        file, revision = _network(_networks_in(folder), file), None
+        found = ModelPaths(model, f"{model}@{file}", folder, folder / file, folder)
+    else:
+        raise UnsuitableError("it is neither a folder nor a hub name such as owner/model")
+    if found.network.name == WEIGHTS:
+        from purport.encoder.network_cache import converted
+
+        config = settings(found.folder / "config.json")
+        begin = partial(progress, "Preparing the encoder, once", 0, 1)
+        found = replace(found, network=converted(found.network, config, revision, begin))
+    return replace(found, name=name, exact_name=name) if name in PINNED else found
 
 
-def _runnable(found: ModelPaths, progress: Progress) -> ModelPaths:
-    """With an ONNX network in place of bare weights."""
-    if found.network.name != WEIGHTS:
-        return found
-    from purport.encoder.conversion import converted
+def versions(name: str) -> Iterator[str]:
+    """The end of each exact name that a model has. The hub is asked last."""
+    if Path(name).is_absolute():
+        yield from (f"@{file}" for file in _networks_in(Path(name)))
+    elif _HUB_NAME.fullmatch(name):
+        from purport.encoder import hub
 
-    config = settings(found.folder / "config.json")
-    begin = partial(progress, "Preparing the encoder, once", 0, 1)
-    return replace(found, network=converted(found.network, config, _assets("networks"), begin))
+        yield from (each.exact_name.removeprefix(name) for each in _cached(name))
+        sizes = hub.file_sizes(name, None)
+        folder, _ = _fetch_settings(name, None, sizes)
+        yield from (f"@{folder.name}/{file}" for file in (*NETWORKS, WEIGHTS) if file in sizes)
+
+
+def plain_name(name: str) -> str:
+    """Without what makes it exact."""
+    return _parts(name)[0]
+
+
+def is_on_hub(name: str) -> bool:
+    return name in PINNED or bool(_HUB_NAME.fullmatch(plain_name(name)))
+
+
+def _parts(name: str) -> tuple[str, str | None, str | None]:
+    """The model, and the commit and the file if the name is exact."""
+    exact = _EXACT_NAME.fullmatch(name)
+    return (exact[1], exact[2], exact[3]) if exact else (name, None, None)
 
 
 def _networks_in(folder: Path) -> list[str]:
     return [file for file in (*NETWORKS, WEIGHTS) if (folder / file).is_file()]
 
 
-def _network(files: list[str]) -> str:
-    for file in (*NETWORKS, WEIGHTS):
+def _network(files: Collection[str], wanted: str | None) -> str:
+    for file in [wanted] if wanted else (*NETWORKS, WEIGHTS):
         if file in files:
             return file
-    raise FileNotFoundError(f"it holds none of {', '.join(NETWORKS)} and {WEIGHTS}")
+    if wanted:
+        raise UnsuitableError(f"it no longer holds {wanted}")
+    raise UnsuitableError(f"it holds none of {', '.join(NETWORKS)} and {WEIGHTS}")
 
 
 def _declares_pooling(folder: Path) -> bool:
@@ -121,93 +157,88 @@ def _original(folder: Path) -> str | None:
     return name if _HUB_NAME.fullmatch(name) and not _declares_pooling(folder) else None
 
 
-def _assets(kind: str) -> Path:
-    from huggingface_hub import constants
-
-    return Path(constants.HF_ASSETS_CACHE, "purport", kind)
+def _snapshot(repo: str, folder: Path, file: str, pooling: Path) -> ModelPaths:
+    return ModelPaths(repo, f"{repo}@{folder.name}/{file}", folder, folder / file, pooling)
 
 
-def _no_pooling_note(name: str) -> Path:
-    """An empty file that records that the hub was asked, and has no pooling for this model."""
-    return _assets("no-pooling") / name
+def _cached(repo: str) -> Iterator[ModelPaths]:
+    """Each of the model's weights in the hub's cache, the preferred first. Makes no request."""
+    from purport.encoder import hub
+
+    for folder in hub.snapshots(repo):
+        if (folder / "tokenizer.json").is_file():
+            pooling = _cached_pooling(folder)
+            yield from (_snapshot(repo, folder, file, pooling) for file in _networks_in(folder))
 
 
-def _from_hub(name: str, revision: str | None, progress: Progress) -> ModelPaths:
+def _cached_pooling(folder: Path) -> Path:
+    from purport.encoder import hub
+
+    with suppress(ValueError):  # A config.json that is cut off fails later, and is repaired.
+        if original := _original(folder):
+            return next(filter(_declares_pooling, hub.snapshots(original)), folder)
+    return folder
+
+
+def _from_hub(
+    repo: str, commit: str | None, file: str | None, progress: Progress, repair: bool
+) -> ModelPaths:
     """Another program may have cached the network without its pooling, so the hub is asked once."""
-    cached = _cached(name, revision)
-    if cached and (_declares_pooling(cached.pooling) or _no_pooling_note(name).exists()):
-        return cached
+    from purport.encoder import hub
+
+    exact = f"{repo}@{commit}/{file}"
+    cached = next((each for each in _cached(repo) if not file or each.exact_name == exact), None)
+    # An empty file that records that the hub was asked, and has no pooling for this model.
+    no_pooling = hub.assets() / "no-pooling" / repo
+    if cached and cached.folder.name == (commit or hub.main_commit(repo)):
+        if not repair and (_declares_pooling(cached.pooling) or no_pooling.exists()):
+            return cached
+        _, commit, file = _parts(cached.exact_name)
     try:
-        return _fetch(name, revision, progress)
-    except Exception:  # Being offline is an error of the hub's client, or of its HTTP library.
+        found = _fetch(repo, commit, file, progress)
+    except DownloadError:
         if cached is None:
             raise
         return cached
+    if not _declares_pooling(found.pooling):
+        with suppress(OSError):  # The cache may be read-only.
+            no_pooling.parent.mkdir(parents=True, exist_ok=True)
+            no_pooling.touch()
+    return found
 
 
-def _cached(name: str, revision: str | None) -> ModelPaths | None:
-    """The model as the hub's cache holds it. Makes no request."""
-    from huggingface_hub import try_to_load_from_cache
-
-    def snapshot(model: str | None, file: str, revision: str | None = None) -> Path | None:
-        path = model and try_to_load_from_cache(model, file, revision=revision)
-        return Path(path).parent if isinstance(path, str) else None
-
-    folder = snapshot(name, "tokenizer.json", revision)
-    if not folder or not (networks := _offered(_networks_in(folder), revision)):
-        return None
-    pooling = snapshot(_original(folder), "modules.json") or folder
-    return ModelPaths(folder, folder / _network(networks), pooling)
-
-
-def _offered(files: list[str], revision: str | None) -> list[str]:
-    return [file for file in files if not (revision and file in NETWORKS)]
-
-
-def _fetch(name: str, revision: str | None, progress: Progress) -> ModelPaths:
+def _fetch(repo: str, commit: str | None, file: str | None, progress: Progress) -> ModelPaths:
     """Download a model. The network comes last, so that a broken download is never `_cached`."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url, list_repo_files
-    from huggingface_hub.errors import HfHubHTTPError
+    from purport.encoder import conversion, hub
 
-    files = _offered(list_repo_files(name, revision=revision), revision)
-    network = _network(files)
-    small = [
-        file for file in files if SETTINGS_FILES.fullmatch(file) or POOLING_FILES.fullmatch(file)
-    ]
-    if "tokenizer.json" not in small:
-        raise FileNotFoundError("it has no tokenizer.json")
-    folder = pooling = _download(name, small, revision)
-    if network == WEIGHTS:
-        from purport.encoder.conversion import check
+    sizes = hub.file_sizes(repo, commit)
+    file = _network(sizes, file)
+    folder, pooling = _fetch_settings(repo, commit, sizes)
+    if file == WEIGHTS:
+        conversion.check(settings(folder / "config.json"))
+    for part in (f"{file}_data", file):  # Weights past 2 GB lie beside the graph.
+        if part in sizes and not hub.is_whole(folder / part, size := sizes[part]):
+            progress(f"{DOWNLOADING} {repo} ({size / 1e6:,.0f} MB), once", 0, 1)
+            hub.download(repo, folder.name, {part: size})
+    return _snapshot(repo, folder, file, pooling)
 
-        check(settings(folder / "config.json"))
+
+def _fetch_settings(repo: str, commit: str | None, sizes: dict[str, int]) -> tuple[Path, Path]:
+    """Download all but the network. Gives the model's folder, and that of its pooling."""
+    from purport.encoder import hub
+
+    if "tokenizer.json" not in sizes:
+        raise UnsuitableError("it has no tokenizer.json")
+    small = _matching(sizes, SETTINGS_FILES) | _matching(sizes, POOLING_FILES)
+    folder = pooling = hub.download(repo, commit, small)
     if original := _original(folder):
-        try:
-            if described := list(filter(POOLING_FILES.fullmatch, list_repo_files(original))):
-                pooling = _download(original, described)
-        except HfHubHTTPError as error:
-            # The name may be that of a folder on the exporter's machine, or of a private model.
-            if error.response.status_code not in (401, 403, 404):
-                raise
-    # Weights past 2 GB lie beside the graph.
-    for file in (f"{network}_data", network):
-        if file in files:
-            size = get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).size or 0
-            progress(f"{DOWNLOADING} {name} ({size / 1e6:,.0f} MB), once", 0, 1)
-            _download(name, [file], revision)
-    if not _declares_pooling(pooling):
-        _no_pooling_note(name).parent.mkdir(parents=True, exist_ok=True)
-        _no_pooling_note(name).touch()
-    return ModelPaths(folder, folder / network, pooling)
+        # The name may be that of a folder on the exporter's machine, or of a private model.
+        with suppress(hub.NotFoundError):
+            if described := _matching(hub.file_sizes(original, None), POOLING_FILES):
+                pooling = hub.download(original, None, described)
+    return folder, pooling
 
 
-def _download(name: str, files: list[str], revision: str | None = None) -> Path:
-    """Fetch these files, with no progress bar, and give the folder that holds them."""
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import tqdm
-
-    class Silent(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
-
-    return Path(snapshot_download(name, revision=revision, allow_patterns=files, tqdm_class=Silent))
+def _matching(sizes: dict[str, int], pattern: re.Pattern[str]) -> dict[str, int]:
+    """1_Pooling comes last, since a folder that has it is taken to have the rest."""
+    return {file: sizes[file] for file in sorted(sizes, reverse=True) if pattern.fullmatch(file)}

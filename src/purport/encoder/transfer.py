@@ -23,7 +23,7 @@ class EncoderFiles:
     @classmethod
     def of(cls, name: str) -> "EncoderFiles":
         model = load(name)
-        source = locate(model.name)
+        source = locate(model.exact_name)
         small = [
             (f"{part}/{inside}", path.read_bytes())
             for part, folder, wanted in (
@@ -59,6 +59,5 @@ def _opened(files: EncoderFiles) -> Encoder:
         for name, content in files.small + files.weights:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
-        return OnnxEncoder(
-            files.name, ModelPaths(root / "model", root / files.network, root / "pooling")
-        )
+        paths = root / "model", root / files.network, root / "pooling"
+        return OnnxEncoder(ModelPaths(files.name, files.name, *paths))

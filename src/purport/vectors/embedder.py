@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,22 @@ class Embedder:
         fit = preset or METHODS[settings.method].fit
         with one_blas_thread():
             space, embedding = fit(_analyse(texts, settings, supplied), settings, work)
+        if name := _encoder_in(space):
+            space = _with_encoder(space, encoder.exact_name(name))
         return cls(settings, space), embedding
+
+    def models(self) -> dict[str, str | None]:
+        """The fingerprint of each model that its vectors depend on."""
+        return models(replace(self.settings, encoder=_encoder_in(self.space)))
+
+    def with_models(self, recorded: dict[str, str | None]) -> "Embedder | None":
+        """This embedder with the models that `models` gave earlier, or None if they are gone."""
+        found = self
+        if name := _encoder_in(self.space):
+            if not (name := encoder.find(name, str(recorded.get("encoder")))):
+                return None
+            found = replace(self, space=_with_encoder(self.space, name))
+        return found if found.models() == recorded else None
 
     @property
     def method(self) -> Method:
@@ -75,6 +91,17 @@ class Embedder:
     def analyse(self, texts: Sequence[str]) -> Analysis:
         """The texts' tokens and words, as the space was fitted to them."""
         return _analyse(texts, self.settings)
+
+
+def _encoder_in(space: Any) -> str | None:
+    """The encoder that a space runs. One that wraps another holds it as `space`."""
+    return _encoder_in(space.space) if hasattr(space, "space") else getattr(space, "encoder", None)
+
+
+def _with_encoder(space: Any, name: str) -> Space:
+    if hasattr(space, "space"):
+        return replace(space, space=_with_encoder(space.space, name))
+    return replace(space, encoder=name)
 
 
 def _analyse(texts: Sequence[str], settings: Settings, supplied: Floats | None = None) -> Analysis:
