@@ -39,7 +39,7 @@ def seen(collection):
     return {"labels": collection.labels.tolist(), "names": names}
 
 
-def test_format_1_opens_whole_and_is_updated_once(old):
+def test_format_1_opens_whole_and_is_updated_by_the_first_change(old):
     path, stages = old("format_1"), []
     before = path.read_bytes()
     assert (peek(path).documents, peek(path).clusters, path.read_bytes()) == (40, 11, before)
@@ -51,9 +51,42 @@ def test_format_1_opens_whole_and_is_updated_once(old):
     assert collection.themes
     assert collection.search("zeppelin", 1)[0].id == "later"
 
+    assert collection.statements() is not None
+    with pytest.raises(purport.InputError):
+        collection.rename(1, "Given a name")
+    assert collection.outdated
+    assert path.read_bytes() == before
+
+    other, table = purport.open(path), collection.to_table()
+    collection.rename(1, "Mine")
+    assert (collection.outdated, other.outdated, other.cluster(1).name) == (False, False, "Mine")
+    assert sql(path, "PRAGMA user_version") == [(schema.VERSION,)]
+    other.undo()
+    assert collection.to_table() == table
+
     updated = path.read_bytes()
     assert len(purport.open(path, progress=pytest.fail).clusters) == 11
     assert path.read_bytes() == updated
+
+
+def test_the_commands_say_what_becomes_of_an_old_file(old, run):
+    path = old("format_1")
+    before = path.read_bytes()
+    assert "left as it is" in run("show", path).stderr
+    assert path.read_bytes() == before
+    assert "can no longer open it" in run("remove", path, "later").stderr
+    assert b"zeppelin" not in path.read_bytes()
+    assert run("show", path).stderr == ""
+
+
+def test_an_old_file_is_followed_as_its_own_version_changes_it(old):
+    collection = purport.open(path := old("format_1"))
+    sql(path, "UPDATE clusters SET name = 'Changed' WHERE id = 0")
+    sql(path, """UPDATE meta SET value = '"another"' WHERE name = 'revision'""")
+    assert (collection.cluster(0).name, collection.outdated) == ("Changed", True)
+    collection.save(copy := path.with_name("copy.purport"))
+    assert not purport.open(copy).outdated
+    assert sql(path, "PRAGMA user_version") == [(1,)]
 
 
 def test_new_texts_are_read_as_the_updated_ones_were(old):
@@ -94,21 +127,23 @@ from purport.store import database
 database.CACHE_KIB, connect = 16, database._connect
 def traced(path):
     connection = connect(path)
+    if path is None:
+        return connection
     die = lambda sql: sys.argv[2] in sql and os.kill(os.getpid(), signal.SIGKILL)
     connection.set_trace_callback(die)
     return connection
 database._connect = traced
-purport.open(sys.argv[1])
+purport.open(sys.argv[1]).rename(0, "Never kept")
 """
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize(("moment", "version"), [("user_version =", 1), ("INTO lengths", 2)])
-def test_a_killed_update_loses_nothing(old, moment, version):
+@pytest.mark.parametrize("moment", ["user_version =", "INTO lengths", "Never kept"])
+def test_a_killed_update_loses_nothing(old, moment):
     path = old("format_1_edited")
     done = subprocess.run([sys.executable, "-c", KILLED, path, moment])
     assert done.returncode == -signal.SIGKILL
-    assert sql(path, "PRAGMA user_version") == [(version,)]
+    assert sql(path, "PRAGMA user_version") == [(1,)]
     collection = purport.open(path)
     assert seen(collection) == json.loads((RELEASED / "format_1_edited.json").read_text())[0]
     assert len(collection.history) == 5
@@ -155,6 +190,7 @@ def test_an_old_file_opens_without_its_encoder(old):
     assert len(collection.to_table()) == 40
     with pytest.raises(ModelError, match="gone"):
         collection.search("zeppelin")
+    collection.rename(0, "Mine")
     collection.refresh(None)
     assert collection.search("zeppelin", 1)[0].id == "later"
 

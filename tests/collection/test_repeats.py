@@ -3,6 +3,8 @@
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import purport
 from purport import InputError, RepeatsError, files
@@ -73,7 +75,7 @@ def test_a_rolling_export_adds_only_its_new_rows(tickets):
     ("batch", "doubtful"),
     [
         (lambda old: old[::-1], 80),
-        (lambda old: [max(filter(None, old), key=len), *survey(50, 7)], 1),
+        (lambda old: [max(filter(None, old), key=len), *survey(50, 7)], 51),
     ],
     ids=["reordered", "one long text"],
 )
@@ -97,6 +99,82 @@ def test_the_same_stock_answers_in_the_same_order_are_in_doubt(size):
     assert collection.add(old, repeats="skip").added == 0
     with pytest.raises(InputError, match="keep, skip"):
         collection.add(old, repeats="drop")
+
+
+def export(rows):
+    texts, *cells = zip(*rows, strict=True)
+    return list(texts), {"table": dict(zip(["ref", "shop"], map(list, cells), strict=True))}
+
+
+def with_refs(texts, refs, seed=0):
+    shops = random.Random(seed).choices(["North", "South"], k=len(texts))
+    return list(zip(texts, refs, shops, strict=False))
+
+
+REFS = {
+    "random": [f"C-{number}" for number in random.Random(0).sample(range(10**6), 400)],
+    "serial": list(range(1, 401)),
+}
+
+
+@given(
+    refs=st.sampled_from(list(REFS)),
+    start=st.integers(0, 99),
+    end=st.integers(100, 200),
+    shuffle=st.randoms(use_true_random=True).map(lambda source: source.shuffle),
+)
+@settings(max_examples=20)
+def test_a_key_proves_repeats_in_any_order(refs, start, end, shuffle):
+    rows = with_refs(survey(200, 0), REFS[refs])
+    texts, table = export(rows[:100])
+    collection, batch = made(texts, **table), rows[start:end]
+    shuffle(batch)
+    texts, table = export(batch)
+    assert collection.add(texts, **table).added == end - 100
+    assert sorted(collection.to_table().columns["ref"]) == sorted(REFS[refs][:end])
+
+
+def test_a_key_neither_replaces_nor_refuses_a_row(tickets):
+    rows = with_refs(mixed(tickets[:20], 0), REFS["random"])
+    texts, table = export(rows[:60])
+    collection = made(texts, **table)
+    amended = ("It says something else now", *rows[30][1:])
+    texts, table = export([amended, *rows[:30:-1]])
+    added = collection.add(texts, replace=True, **table)
+    assert (added.added, added.replaced, added.skipped) == (21, 0, 29)
+    assert collection.document(30).text == rows[30][0]
+    assert collection.add(texts, **table).added == 0
+
+
+@pytest.mark.parametrize("size", [2, 30, 400])
+@pytest.mark.parametrize("spelling", ["{}", "R-{:04}"])
+@pytest.mark.parametrize(
+    "answers",
+    [survey, lambda size, seed: random.Random(seed).choices(STOCK, [1, 1, 1, 1, 50, 50], k=size)],
+    ids=["varied", "nearly all blank"],
+)
+def test_row_numbers_that_start_again_prove_nothing(size, spelling, answers):
+    numbers = list(map(spelling.format, range(1, 401)))
+    collection = made(["Too expensive", "Poor service", *answers(398, 0)], table={"n": numbers})
+    for month in range(1, 5):
+        added = collection.add(answers(size, 100 * size + month), table={"n": numbers[:size]})
+        assert added.added == size
+
+
+def test_skip_skips_every_row_that_equals_an_old_one(tickets):
+    texts, shops = [tickets[0], "Too expensive", None], ["North", "North", "South"]
+    collection = made(texts, table={"shop": shops})
+    batch = ["Too expensive", "Too expensive", None, None, tickets[0], tickets[1]]
+    table = {"shop": ["North", "North", "South", "North", "South", "South"]}
+    added = collection.add(batch, table=table, repeats="skip")
+    assert (added.ids, added.skipped) == ([1, 1, 2, 3, 4, 5], 3)
+
+
+def test_a_column_that_some_old_rows_lack_still_tells_the_others_apart():
+    collection = made(["Too expensive", "Poor service"], table={"day": ["Mon", "Mon"]})
+    collection.add(["Moving house"])
+    batch, days = ["Moving house", "Too expensive", "Poor service"], ["Tue", "Tue", "Mon"]
+    assert collection.add(batch, table={"day": days}, repeats="skip").ids == [2, 3, 1]
 
 
 def test_a_row_whose_cells_changed_is_in_doubt(tickets):

@@ -1,7 +1,8 @@
 """What the commands on collections share: their arguments, outputs and listings."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -49,10 +50,21 @@ DayFirst = Annotated[
 ]
 
 
-def opened(path: Path) -> "Collection":
-    """`purport.open`, with the progress of any update shown."""
+@contextmanager
+def opened(path: Path) -> Iterator["Collection"]:
+    """`purport.open`. It shows the progress of any update, and says what became of an old file."""
     with progress_shown() as progress:
-        return purport.open(path, progress=progress)
+        collection = purport.open(path, progress=progress)
+    with collection:
+        outdated = collection._store().outdated
+        yield collection
+        if outdated and collection._store().outdated:
+            note(
+                f"{path} is from an earlier version. It was read through a temporary copy, and "
+                "left as it is. `purport edit X.purport refresh` updates it, and saves that time."
+            )
+        elif outdated:
+            note(f"Updated {path} to this version's format. Earlier ones can no longer open it.")
 
 
 def check_outputs(

@@ -1,7 +1,9 @@
-"""`across` after the first clustering: later rows may bring the names of other firms."""
+"""`across` after the first clustering: the masked names come and go with the rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -10,8 +12,10 @@ from purport.collection import browse, layout
 from purport.collection.rows import Rows
 from purport.pipeline import across
 from purport.settings import Settings
-from purport.store import documents, spaces
+from purport.store import documents, spaces, texts
 from purport.store.database import Database
+from purport.text import unwrap
+from purport.vocabulary.phrases import words_in
 
 # The stored documents that new rows are contrasted with.
 CONTRAST = 2000
@@ -32,6 +36,28 @@ def new_names(db: Database, rows: Rows) -> list[str]:
 
 def masking(settings: Settings, names: Iterable[str]) -> Settings:
     return replace(settings, masked=tuple(sorted({*settings.masked, *names})))
+
+
+def set_names(db: Database, names: Iterable[str]) -> None:
+    settings = spaces.settings(db)
+    if (masked := tuple(sorted(set(names)))) != settings.masked:
+        spaces.set_settings(db, replace(settings, masked=masked))
+
+
+def in_texts(db: Database, names: Sequence[str]) -> tuple[str, ...]:
+    """The names that some stored text spells out. Any other would be a trace of a removed one."""
+    sought: dict[str, set[str]] = {}
+    for name in names:
+        sought.setdefault(name.partition(" ")[0], set()).add(name)
+    with closing(texts.scan(db)) as scan:
+        for _, content in takewhile(lambda _: sought, scan):
+            spaced = f" {' '.join(words_in(unwrap(content))).lower()} "
+            for first in sought.keys() & spaced.split():
+                sought[first] = {name for name in sought[first] if f" {name} " not in spaced}
+                if not sought[first]:
+                    del sought[first]
+    absent = set().union(*sought.values())
+    return tuple(name for name in names if name not in absent)
 
 
 def stored_values(db: Database, column: str, numbers: Ints) -> Ints:

@@ -10,7 +10,7 @@ from purport._runtime.arrays import Bools, Floats, Ints, Keys, unit
 from purport._runtime.progress import Progress, silent
 from purport._runtime.work import Work
 from purport.clustering.novelty import NEIGHBOURS, Known, new_themes
-from purport.collection import across, assign, browse, layout, remove, supplied
+from purport.collection import across, assign, browse, identifiers, layout, remove, supplied
 from purport.collection.browse import Cluster
 from purport.collection.describe import described, rest
 from purport.collection.overlap import Overlap, Pairing, pair
@@ -24,7 +24,7 @@ from purport.files.table import fold, free_name
 from purport.store import clusters, documents, embeddings, history, index, spaces, texts, vectors
 from purport.store.clusters import Node
 from purport.store.database import Database
-from purport.store.documents import Id
+from purport.store.documents import Document, Id
 from purport.vectors.embedder import Embedder
 
 
@@ -120,16 +120,24 @@ def add(
             rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
             positions = pairing.settled(rows, replacing, repeats)
             analysed = _analysed(db, corpus, numbers, analysed, own, masked, progress)
-        if masked and analysed:
-            spaces.set_settings(db, across.masking(spaces.settings(db), masked))
         first, new, fresh = documents.next_position(db), numbers < 0, positions < 0
         before = history.state(db, None, "layout", "no_answer", first_position=first)
-        rows, changed = _identified(db, rows, positions, pairing.ids)
-        changed = (changed | pairing.changed) & replacing
+        if analysed:
+            across.set_names(db, [*spaces.settings(db).masked, *masked])
+        there = np.flatnonzero(~fresh).tolist()
+        known = dict(zip(there, documents.at(db, positions[there]), strict=True))
+        rows = identifiers.settled(db, rows, layout.read(db), pairing.ids, known)
+        changed = np.zeros(len(positions), bool)
+        if replacing:
+            changed = _differing(rows, positions, known) | pairing.changed
         released = documents.texts_of(db, positions[changed])
         positions = np.where(fresh, first + np.cumsum(fresh) - 1, np.where(changed, positions, -1))
 
-        founded = _add_texts(db, corpus, numbers, analysed) if analysed else []
+        founded = []
+        if analysed:
+            amended = {at: positions[at] for at in np.flatnonzero(changed).tolist()}
+            moves = _kept_moves(db, units, numbers, analysed.vectors, amended)
+            founded = _add_texts(db, corpus, numbers, analysed, moves)
         places = texts.places(db, numbers)
         members = units.members(corpus, places["cluster"], places["score"])
         members["number"] = numbers[members["number"]]
@@ -186,35 +194,55 @@ def _analysed(
     return Analysed.of(db, contents, own, masked, progress) if contents else None
 
 
-def _identified(
-    db: Database, rows: Rows, positions: Ints, wanted: list[Id | None]
-) -> tuple[Rows, Bools]:
-    """The rows with their ids, and which differ in a cell from the document that they are."""
-    ids, differs = list(wanted), np.zeros(len(wanted), bool)
-    there = np.flatnonzero(positions >= 0)
-    for at, document in zip(there.tolist(), documents.at(db, positions[there]), strict=True):
-        ids[at], row = document.id, rows.table.row(at)
-        differs[at] = any(cell_text(document.columns.get(n)) != cell_text(row[n]) for n in row)
-    layout.reserve_serials(db, [id for id in ids if id is not None])
-    serials = iter(range(first := db.take("next_id", ids.count(None)), first + len(ids)))
-    return replace(rows, ids=[next(serials) if id is None else id for id in ids]), differs
+def _differing(rows: Rows, positions: Ints, known: dict[int, Document]) -> Bools:
+    """The rows that differ in a cell from the document that they are. Only its first one counts."""
+    differs = np.zeros(len(positions), bool)
+    for at in known.keys() & set(np.unique(positions, return_index=True)[1].tolist()):
+        old, row = known[at].columns, rows.table.row(at)
+        differs[at] = any(cell_text(old.get(name)) != cell_text(row[name]) for name in row)
+    return differs
 
 
-def _add_texts(db: Database, corpus: Distinct, numbers: Ints, analysed: Analysed) -> list[int]:
+def _kept_moves(
+    db: Database, units: Units, numbers: Ints, held: Floats, amended: dict[int, int]
+) -> np.ndarray:
+    """A place for each new text, in cluster -1 unless it amends a text that the user had moved.
+
+    `amended` has the position of each replaced row's document. Of a row's new passages, the one
+    most like the moved one takes its place.
+    """
+    moves, slot = texts.placed(np.full(len(held), -1), -1, 0), np.cumsum(numbers < 0) - 1
+    for row, position in amended.items():
+        own = units.corpus.row[units.bounds[row] : units.bounds[row + 1]]
+        own = own[own >= 0]
+        if len(new := slot[own[numbers[own] < 0]]):
+            gone = np.setdiff1d(documents.texts_of(db, np.array([position])), numbers[own])
+            places = texts.places(db, gone)
+            if len(moved := places[places["anchor"] >= 0]):
+                moves[new[(vectors.read(db, moved["number"]) @ held[new].T).argmax(1)]] = moved
+    return moves
+
+
+def _add_texts(
+    db: Database, corpus: Distinct, numbers: Ints, analysed: Analysed, moves: np.ndarray
+) -> list[int]:
     """Keep the new texts, and fill in their `numbers`. Gives the clusters that they found."""
     new, held = np.flatnonzero(numbers < 0), analysed.vectors
     numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
     labels, neighbours, similarity = assign.voted(db, held)
     answers, theme = ~are_non_answers(analysed.contents), np.full(len(new), -1)
-    if answers.any():
-        seen = held[answers], neighbours[answers], similarity[answers]
-        theme[answers] = new_themes(*seen, _known(db), analysed.embedder.settings.seed)
-    if not answers.all():
+    moved = moves["cluster"] >= 0
+    if (free := answers & ~moved).any():
+        seen = held[free], neighbours[free], similarity[free]
+        theme[free] = new_themes(*seen, _known(db), analysed.embedder.settings.seed)
+    if not (answers | moved).all():
         labels[~answers] = _no_answer(db)
+    labels[moved] = moves["cluster"][moved]
     founded = _found_clusters(db, analysed.contents, theme)
     labels[theme >= 0] = np.array(founded, int)[theme[theme >= 0]]
     places, nearest = texts.placed(numbers[new], labels, 0), texts.places(db, neighbours[:, 0])
-    places["merged"] = np.where(nearest["cluster"] == labels, nearest["merged"], 0)
+    places["merged"] = np.where((nearest["cluster"] == labels) & ~moved, nearest["merged"], 0)
+    places["anchor"] = moves["anchor"]
     analysed.keep(db, corpus.keys[new], places)
     places["score"] = assign.scored(db, held, labels, corpus.copies[new])
     texts.set_places(db, places)

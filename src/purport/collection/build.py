@@ -1,7 +1,7 @@
 """From a finished clustering to a store, and from a store's texts to what is derived from them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
 from purport.clustering.centres import centres_of, scores_of
 from purport.clustering.themes import themes_of
-from purport.collection import across, layout
+from purport.collection import across, identifiers, layout
 from purport.collection.browse import EXAMPLES, Cluster
 from purport.collection.frames import cell
 from purport.collection.layout import Layout
@@ -155,7 +155,7 @@ def build(fresh: Fresh) -> Database:
         texts.insert(db, corpus.keys, corpus.texts, places, cells)
         positions = 1 + np.arange(len(fresh))
         layout.write(db, fresh.layout, fresh.rows, fresh.units, fresh.members, positions)
-        layout.reserve_serials(db, fresh.ids)
+        identifiers.start(db, fresh.rows)
         clusters.write(db, nodes)
         _count(db, grouping.vectors, grouping.labels, copies)
     return db
@@ -177,11 +177,10 @@ def rebuild(db: Database, settings: Settings, progress: Progress, model: Any = N
     """
     with db.writing():
         found = dict(texts.scan(db))
-        caches.clear(db)
-        postings.clear(db)
-        vectors.clear(db)
-        clusters.clear_totals(db)
+        settings = replace(settings, masked=across.in_texts(db, settings.masked))
         if not found:
+            _clear_derived(db)
+            spaces.set_settings(db, settings)
             spaces.clear(db)
             return
         methods.check(settings)
@@ -198,6 +197,7 @@ def rebuild(db: Database, settings: Settings, progress: Progress, model: Any = N
         values = across.stored_values(db, settings.across, numbers) if settings.across else None
         batches = embed(corpus, settings, progress, Given(own, values))
         places, held = texts.places(db, numbers), batches.vectors
+        _clear_derived(db)  # Only now, since a caller may go on without a model that is missing.
         db.set(dimensions=held.shape[1])
         spaces.write(db, batches.embedder)
         vectors.set_cells(db, numbers, vectors.write(db, numbers, held))
@@ -210,6 +210,13 @@ def rebuild(db: Database, settings: Settings, progress: Progress, model: Any = N
         texts.set_places(db, places)
         passages.choose_main(db, numbers)
     db.encoder = db.encoder if model is None else model
+
+
+def _clear_derived(db: Database) -> None:
+    caches.clear(db)
+    postings.clear(db)
+    vectors.clear(db)
+    clusters.clear_totals(db)
 
 
 def _count(db: Database, held: Floats, labels: Ints, copies: Ints) -> None:

@@ -60,7 +60,7 @@ def cluster(
     k : int, optional
         The number of clusters. By default it is chosen.
     ids : iterable of int or str, optional
-        A distinct id for each text. By default they count from 0.
+        A distinct id for each text. By default, the labels of a pandas index, or a count from 0.
     method : str
         How documents are compared: "meaning", or one of the published methods.
     algorithm : str, optional

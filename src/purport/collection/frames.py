@@ -32,13 +32,16 @@ def cell(value: Any) -> Value:
     return value.to_pydatetime() if hasattr(value, "to_pydatetime") else value
 
 
-def own_index(data: Any) -> Any:
-    """The index of a series or data frame, or None if it has none or only counts from 0."""
+def index_of(data: Any) -> Any:
+    """The index of a pandas series or data frame, or None for anything else."""
     index: Any = getattr(data, "index", None)
-    if not hasattr(index, "nlevels"):
-        return None
+    return index if hasattr(index, "nlevels") else None
+
+
+def only_counts(index: Any) -> bool:
+    """Whether it is the index that pandas gives by default."""
     counts = index.dtype.kind == "i" and np.array_equal(index, np.arange(len(index)))
-    return None if counts and index.name is None else index
+    return bool(counts and index.name is None)
 
 
 def levels_of(index: Any) -> Levels:

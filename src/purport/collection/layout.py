@@ -1,23 +1,20 @@
 """The columns of a collection's table, and documents written under them."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.collection.frames import Levels, cell, levels_of
-from purport.collection.rows import Rows, with_first, with_ids
+from purport.collection.rows import Rows, ids_in, with_first
 from purport.collection.units import Units
 from purport.concepts.distinct import Distinct
-from purport.files import Table, cell_text
+from purport.files import Table
 from purport.files.table import Headers, fold, free_name, matching
-from purport.store import documents, passages
+from purport.store import documents, passages, spaces
 from purport.store.database import Database
 from purport.store.documents import Id, Stored
 
-# An id of more digits than this is no serial number.
-SERIAL_DIGITS = 18
 # The column that `export --ids` adds.
 EXPORTED_IDS = "document_id"
 
@@ -37,10 +34,11 @@ def first_rows(rows: Rows, unit: str) -> tuple[Rows, Layout]:
     """The first documents of a collection, each with an id and with its text in a column.
 
     Serial ids count a file's rows from 1, as people do, and a list's texts from 0, as Python does.
+    A data frame's rows go by their labels, so that `frame.loc[id]` finds each.
     """
-    rows, id_column = rows.with_text("text"), rows.id_column()
+    rows, id_column = rows.with_text("text").without_default_index(), rows.id_column()
     first = int(rows.from_file)
-    ids: list[Id] = rows.ids or list(range(first, first + len(rows.texts)))
+    ids: list[Id] = rows.ids or ids_in(rows.index) or list(range(first, first + len(rows.texts)))
     table = rows.table
     if id_column is None and not rows.from_file:
         id_column = free_name("id", set(map(fold, table.columns)))
@@ -49,7 +47,7 @@ def first_rows(rows: Rows, unit: str) -> tuple[Rows, Layout]:
     layout = Layout(
         list(table.columns), table.headers, list(rows.text_columns), id_column, index, unit
     )
-    return replace(rows, ids=ids, table=table), layout
+    return replace(rows, ids=ids, table=table, given_ids=rows.ids is not None), layout
 
 
 def read(db: Database) -> Layout:
@@ -58,7 +56,7 @@ def read(db: Database) -> Layout:
 
 
 def conformed(rows: Rows, layout: Layout) -> Rows:
-    """Later documents, with their columns spelled as the collection's, and ids from its column."""
+    """Later documents, with their columns spelled as the collection's."""
     names: dict[str, str] = {}
     for name in rows.table.columns:
         known = next(iter(matching(name, layout.columns)), name)
@@ -68,8 +66,8 @@ def conformed(rows: Rows, layout: Layout) -> Rows:
         {names[name]: header for name, header in rows.table.headers.items()},
     )
     rows = replace(rows, table=table, text_columns=tuple(map(names.__getitem__, rows.text_columns)))
-    if rows.ids is None and layout.id_column in table.columns and layout.id_column:
-        rows = with_ids(rows, map(cell_text, table.columns[layout.id_column]))
+    if layout.index is None:  # Then the count goes on from the last row.
+        rows = rows.without_default_index()
     return rows.with_text(layout.text_columns[0])
 
 
@@ -81,8 +79,6 @@ def write(
     A row that replaces a document leaves it its cells in the columns that the row lacks.
     """
     ids, table, wholes = rows.ids or [], rows.table, units.whole_texts()
-    if layout.id_column is not None and layout.id_column not in table.columns:
-        table = with_first(table, layout.id_column, ids)
     columns = list(dict.fromkeys([*layout.columns, *table.columns]))
     headers = {name: was for name, was in table.headers.items() if name not in layout.columns}
     db.set(layout=asdict(replace(layout, columns=columns, headers=layout.headers | headers)))
@@ -110,15 +106,19 @@ def write(
         passages.insert(db, np.column_stack(cells).tolist())
 
 
+def drop_unused_columns(db: Database) -> None:
+    """Drop the columns that only removed rows had, but for those that the collection relies on."""
+    shape = read(db)
+    needed = {*shape.text_columns, shape.id_column, spaces.settings(db).across}
+    unused = documents.unused(db, (name for name in shape.columns if name not in needed))
+    kept = [name for name in shape.columns if name not in unused]
+    headers = {name: header for name, header in shape.headers.items() if name in kept}
+    db.set(layout=asdict(replace(shape, columns=kept, headers=headers)))
+
+
 def whole_keys(wholes: Distinct) -> Ints:
     """What stands for each document's whole text, where it is cut up: -1 if it has none."""
     return wholes.spread((wholes.keys >> np.uint64(1)).astype(np.int64), -1)
-
-
-def reserve_serials(db: Database, ids: Iterable[Id]) -> None:
-    """Let no later serial number be one of these ids."""
-    serials = (int(id) for id in map(str, ids) if id.isdecimal() and len(id) <= SERIAL_DIGITS)
-    db.set(next_id=max(db.get("next_id"), max(serials, default=-1) + 1))
 
 
 def table(db: Database) -> Table:

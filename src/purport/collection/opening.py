@@ -1,8 +1,9 @@
-"""Open a saved collection, and bring it up to date if an earlier version wrote it."""
+"""Open a saved collection, whichever version wrote it."""
 
 import os
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ from purport import collection as parts
 from purport._runtime.progress import Progress, silent
 from purport.collection.collection import Collection
 from purport.errors import ModelError
-from purport.store import clusters, documents, migrations, spaces
+from purport.store import clusters, documents, migrations, schema, spaces
 from purport.store.database import Database, ReadOnlyError
+from purport.store.stand_in import StandIn
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,9 @@ def open(
 ) -> Collection:
     """Open a saved collection. Each change to it is written to its file at once.
 
-    A file from an earlier version is brought up to date, once. That can take as long as clustering
-    it did, and every document keeps its cluster. A read-only file is updated in a private copy.
+    Reading leaves a file of an earlier format as it is: a private copy is brought up to date, which
+    can take as long as clustering it did. The first change updates the file itself, and
+    `Collection.outdated` then turns False. Every document keeps its cluster.
 
     Parameters
     ----------
@@ -38,7 +41,7 @@ def open(
     encoder : object with `encode(texts)`, optional
         For a collection made with your own model or embeddings: that model, to encode new text.
     progress : callable, optional
-        Called with `(stage, done, total)` during such an update.
+        Called with `(stage, done, total)` during each such update.
 
     Returns
     -------
@@ -49,14 +52,19 @@ def open(
     CollectionError
         If the file is missing, damaged, no collection, or from a newer version.
     """
-    db = Database.open(Path(path), migrations.FORMATS)
-    try:
-        _update(db, progress)
-    except ReadOnlyError:
-        with closing(db):
-            db = db.private_copy()
-        _update(db, progress)
-        db.stand_in_for(Path(path))
+    db, update = Database.open(Path(path), migrations.FORMATS), partial(_update, progress=progress)
+    with db.reading():
+        earlier = migrations.is_needed(db)
+        current = not earlier and spaces.is_current(db)
+    if earlier:
+        db = StandIn(db, update)
+    else:
+        db.version = schema.VERSION
+        try:
+            if not current:
+                update(db)
+        except ReadOnlyError:
+            db = StandIn(db, update)
     if encoder is not None:
         parts.supplied.attach(db, encoder)
     return Collection(db)
@@ -70,10 +78,8 @@ def peek(path: str | os.PathLike[str]) -> Summary:
 
 
 def _update(db: Database, progress: Progress) -> None:
+    """Migrate the tables, and derive the rest anew, unless another process has just done so."""
     migrations.migrate(db)
-    with db.reading():
-        if spaces.is_current(db):
-            return
     # Without its encoder it can still be shown, edited and exported. The rest gives that error.
     with suppress(ModelError), db.writing():
         if not spaces.is_current(db):

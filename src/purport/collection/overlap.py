@@ -1,4 +1,4 @@
-"""Which of a batch's rows a collection has already: by id, by path, or by a run of rows."""
+"""Which of a batch's rows a collection has already: by id, by path, or by their cells."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,8 +7,9 @@ from itertools import count
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints
+from purport.collection import identifiers
 from purport.collection.layout import EXPORTED_IDS, Layout
-from purport.collection.repeats import Side, find_repeats
+from purport.collection.repeats import find_repeats
 from purport.collection.rows import Rows
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, RepeatsError, counted, unknown
@@ -29,9 +30,9 @@ class Overlap:
     rows : int
         The rows of the batch.
     known : int
-        Those that are there already, as an id or a run of distinctive rows proves.
+        Those that are there already, as an id, a key or a run of distinctive rows proves.
     changed : int
-        Those whose id is there with other text. `add` then needs `replace`.
+        Those whose id is there with other text. `add` then needs `replace`, or `repeats="keep"`.
     doubtful : int
         Those that equal rows of the collection without such proof. `add` then needs `repeats`.
     """
@@ -53,7 +54,7 @@ class Pairing:
     changed: Bools
     """Whether that document has another text."""
     ids: list[Id | None]
-    """The id that it would have as a new document. None for a serial number."""
+    """Its own id, if it has one."""
 
     def overlap(self) -> Overlap:
         counts = (self.proved & ~self.changed, self.changed, self.doubtful)
@@ -64,11 +65,14 @@ class Pairing:
         if repeats not in (None, *REPEATS):
             raise unknown("way to treat repeats", repeats, REPEATS)
         if self.changed.any() and not replacing:
+            if repeats == "keep":
+                return np.full(len(self.ids), -1)
             raise InputError(
-                f"The id {(rows.ids or [])[int(self.changed.argmax())]!r} is already in the "
+                f"The id {self.ids[int(self.changed.argmax())]!r} is already in the "
                 f"collection with other text ({np.count_nonzero(self.changed):,} such in all).",
-                "To update such documents, use --replace (in Python, replace=True); otherwise "
-                "give the new ones other ids.",
+                "To update such documents, use --replace (in Python, replace=True). If the ids "
+                "start again in each export, add every row as new with --repeats keep "
+                '(repeats="keep").',
                 "replace",
             )
         if self.doubtful.any() and repeats is None:
@@ -82,33 +86,40 @@ class Pairing:
                 "repeats=...). A column of ids, with --id, settles it too.",
                 "repeats",
             )
-        same = self.proved | self.doubtful & (repeats == "skip")
-        return np.where(same, self.positions, -1)
+        return self.positions if repeats == "skip" else np.where(self.proved, self.positions, -1)
 
 
 def pair(
     db: Database, rows: Rows, layout: Layout, text: Ints, replacing: bool, repeats: str | None
 ) -> Pairing:
     """`text` stands for each row's text as the store would have it. One below -1 is new."""
-    if rows.ids is None:
-        return _by_content(db, rows, layout, text, repeats, [None] * len(text))
-    positions, held = documents.look_up(db, rows.ids)
+    ids, column = identifiers.given(rows, layout)
+    named = np.array([id is not None for id in ids], bool)
+    own = [id for id in ids if id is not None]
+    positions, held = np.full((2, len(ids)), -1)
+    positions[named], held[named] = documents.look_up(db, own)
     if rows.folder is not None:
         return _by_path(db, rows, text, positions, held, replacing)
-    free = [id if at < 0 else None for id, at in zip(rows.ids, positions.tolist(), strict=True)]
-    column = rows.id_column()
     if column not in (None, layout.id_column, EXPORTED_IDS):
         if column in layout.columns:
-            positions, held = _by_stored_values(db, column, rows.ids, text)
+            positions, held = _by_stored_values(db, column, own, text)
         elif layout.id_column is None and not replacing and not (held == text)[text >= 0].any():
-            # The collection's ids are serial numbers, which these only resemble.
-            return _by_content(db, rows, layout, text, repeats, free)
-    return _by_id(positions, held, text, free)
-
-
-def _by_id(positions: Ints, held: Ints, text: Ints, ids: list[Id | None]) -> Pairing:
-    there = positions >= 0
-    return Pairing(positions, there, np.zeros_like(there), there & (held != text), ids)
+            named[:] = False  # The collection's ids are serial numbers, which these only resemble.
+    elif column != EXPORTED_IDS and identifiers.have_restarted(db, layout, own):
+        if replacing and column is not None:
+            raise InputError(
+                f"The ids in {column!r} have started again, so they do not tell which documents "
+                "to replace.",
+                f"Amend the table from `export --ids`, and add that with --id {EXPORTED_IDS}.",
+                "id",
+            )
+        named &= replacing
+    found = find_repeats(db, rows, layout, text, ~named)
+    # Where nothing is in doubt, "keep" can only be meant for the rows that seem proved.
+    proved = found.proved & (repeats != "keep" or found.doubtful.any())
+    there = named & (positions >= 0)
+    positions = np.where(named, positions, found.positions)
+    return Pairing(positions, there | proved, found.doubtful, there & (held != text), ids)
 
 
 def _by_stored_values(db: Database, column: str, ids: list[Id], text: Ints) -> tuple[Ints, Ints]:
@@ -127,48 +138,22 @@ def _by_stored_values(db: Database, column: str, ids: list[Id], text: Ints) -> t
     return positions, held
 
 
-def _by_content(
-    db: Database, rows: Rows, layout: Layout, text: Ints, repeats: str | None, ids: list[Id | None]
-) -> Pairing:
-    none = np.zeros(len(text), bool)
-    if not any(documents.holding(db, number) for number in set(text[text >= -1].tolist())):
-        return Pairing(np.full(len(text), -1), none, none, none, ids)
-    positions, held = documents.all_texts(db)
-    alike = np.flatnonzero(np.isin(held, text))
-    stored = [each.columns for each in documents.at(db, positions[alike])]
-    ignored = (*rows.text_columns, *layout.text_columns)
-    shared = [n for n in rows.table.columns if n not in ignored and all(n in row for row in stored)]
-    kinds: dict[tuple[object, ...], int] = {}
-    numbered = [
-        kinds.setdefault((number, *(cell_text(row[name]) for name in shared)), len(kinds))
-        for number, row in zip(
-            [*held[alike].tolist(), *text.tolist()], [*stored, *rows.table.rows()], strict=True
-        )
-    ]
-    old = len(kinds) + np.arange(len(held))
-    old[alike] = numbered[: len(alike)]
-    found = find_repeats(Side(held, old), Side(text, np.array(numbered[len(alike) :])), rows.texts)
-    proved, doubtful = found.proved, found.doubtful
-    if repeats is not None and not doubtful.any():  # then the user speaks of every equal row
-        proved, doubtful = none, found.twin >= 0
-    return Pairing(np.append(positions, [-1])[found.twin], proved, doubtful, none, ids)
-
-
 def _by_path(
     db: Database, rows: Rows, text: Ints, positions: Ints, held: Ints, replacing: bool
 ) -> Pairing:
     """A path names a file only within its folder: next month's may use the same names."""
     paths = list(map(str, rows.ids or ()))
-    known = _same_files(db, paths, text)
+    known, none = _same_files(db, paths, text), np.zeros(len(paths), bool)
     changed = (positions >= 0) & (known < 0)
     if replacing or np.count_nonzero(changed) <= np.count_nonzero(known >= 0):
         positions, held = np.where(known < 0, positions, known), np.where(known < 0, held, text)
-        return _by_id(positions, held, text, list(paths))
+        there = positions >= 0
+        return Pairing(positions, there, none, there & (held != text), list(paths))
     # Most of the names that come again have other texts, so it is another folder.
     names = (f"{rows.folder} {number}" if number > 1 else rows.folder for number in count(1))
     tries = ([f"{name}/{path}" for path in paths] for name in names)
     ids = next(each for each in tries if (documents.look_up(db, each)[0] < 0).all())
-    return _by_id(np.full(len(paths), -1), text, text, list(ids))
+    return Pairing(np.full(len(paths), -1), none, none, none, list(ids))
 
 
 def _same_files(db: Database, paths: list[str], text: Ints) -> Ints:

@@ -5,12 +5,23 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from purport._runtime.arrays import Ints
-from purport.collection import phrases
+from purport.collection import across, layout, phrases
 from purport.collection.describe import follow_members, redescribe
 from purport.naming import phrases_of
-from purport.store import caches, clusters, documents, embeddings, history, index, texts, vectors
+from purport.store import (
+    caches,
+    clusters,
+    documents,
+    embeddings,
+    history,
+    index,
+    spaces,
+    texts,
+    vectors,
+)
 from purport.store.database import Database, stamp
 from purport.store.documents import Id
+from purport.text import unwrap
 
 
 def remove(db: Database, ids: Sequence[Id]) -> int:
@@ -38,6 +49,7 @@ def release(db: Database, numbers: Ints) -> list[str]:
         index.delete(db, numbers)
         vectors.delete(db, numbers)
         texts.delete(db, numbers)
+    across.set_names(db, across.in_texts(db, spaces.settings(db).masked))
     return contents
 
 
@@ -49,8 +61,11 @@ def release_for_good(db: Database, numbers: Ints) -> None:
     # The edits hold old names and rows, and would put back texts that are gone.
     history.forget(db)
     embeddings.drop_unused(db)
+    layout.drop_unused_columns(db)
     follow_members(db, sizes)
-    redescribe(db, _quoting(db, phrases.folded("\0".join(removed))))
+    # Names are worded from the message, whose markup may spell a word otherwise.
+    spellings = [*removed, *map(unwrap, removed)]
+    redescribe(db, _quoting(db, phrases.folded("\0".join(spellings))))
     db.set(unscrubbed=stamp())
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
-from purport.collection.frames import cell, own_index
+from purport.collection.frames import cell, index_of, only_counts
 from purport.concepts.distinct import canonical, checked
 from purport.errors import InputError
 from purport.files import Source, Table, Value, cell_text, row_to_json
@@ -31,7 +32,9 @@ class Rows:
     folder: str | None = None
     """If the ids are the paths of files, the name of the folder that they were read from."""
     index: Any = None
-    """The pandas index that they came with, unless it only counts them."""
+    """The pandas index that they came with."""
+    given_ids: bool = True
+    """False once Purport has numbered them."""
 
     def with_text(self, name: str) -> "Rows":
         """With the texts as a first column of about this name, if no column holds them."""
@@ -39,6 +42,10 @@ class Rows:
             return self
         name = free_name(name, set(map(fold, self.table.columns)))
         return replace(self, table=with_first(self.table, name, self.texts), text_columns=(name,))
+
+    def without_default_index(self) -> "Rows":
+        own = self.index is not None and not only_counts(self.index)
+        return self if own else replace(self, index=None)
 
     def id_column(self) -> str | None:
         """The column that holds the ids."""
@@ -56,7 +63,8 @@ def rows_of(texts: Texts, ids: Iterable[Id] | None = None, table: Any = None) ->
         ids = texts.ids if ids is None else ids
         rows = Rows(texts.texts, None, texts.table, texts.text_columns, True, folder)
     else:
-        index = next((each for each in map(own_index, (texts, table)) if each is not None), None)
+        indexes = [each for each in map(index_of, (texts, table)) if each is not None]
+        index = min(indexes, key=only_counts, default=None)
         strings, table = checked(texts), _table(table)
         same = [name for name, values in table.columns.items() if values == strings]
         rows = Rows(strings, None, table, tuple(same[:1]), index=index)
@@ -81,10 +89,24 @@ def with_ids(rows: Rows, ids: Iterable[Any]) -> Rows:
         raise InputError(
             f"There are {len(given):,} ids for {len(rows.texts):,} texts. Give one for each text."
         )
-    if len(set(map(str, given))) < len(given):
-        repeated = Counter(map(str, given)).most_common(1)[0][0]
-        raise InputError(f"The id {repeated!r} is given more than once. Make the ids distinct.")
+    check_distinct(given)
     return replace(rows, ids=given)
+
+
+def check_distinct(ids: Iterable[Id]) -> None:
+    for id, count in Counter(map(str, ids)).most_common(1):
+        if count > 1:
+            raise InputError(f"The id {id!r} is given more than once. Make the ids distinct.")
+
+
+def ids_in(index: Any) -> list[Id] | None:
+    """The labels of a pandas index, if they are distinct and each is an id as it stands."""
+    with suppress(InputError):
+        labels = [] if index is None else index.tolist()
+        ids = list(map(checked_id, labels))
+        if ids and ids == labels and len(set(map(str, ids))) == len(ids):
+            return ids
+    return None
 
 
 def listed_ids(ids: Any) -> list[Id]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from purport.collection import remove, supplied
+from purport.collection import across, remove, supplied
 from purport.collection.add import Analysed
 from purport.errors import InputError
-from purport.store import clusters, documents, history, passages, texts
+from purport.store import clusters, documents, history, passages, spaces, texts
 from purport.store.database import Database
 from purport.store.history import Edit, State
 
@@ -30,6 +30,8 @@ def undo(db: Database, number: int | None) -> Edit:
             positions = documents.all_texts(db, before.first_position)[0]
             numbers = documents.texts_of(db, positions)
             documents.delete(db, positions)
+            if before.masked is not None:
+                across.set_names(db, before.masked)
             remove.release(db, numbers)
         _restore(db, before)
         history.write(db, edit, True, after)
@@ -40,7 +42,9 @@ def redo(db: Database, number: int | None) -> Edit:
     with db.writing():
         edit = _next(db, "redo", number)
         after = history.other_side(db, edit)
+        masked = spaces.settings(db).masked
         if after.first_position is not None:
+            across.set_names(db, after.masked or masked)
             keys, contents = history.bring_back(db, edit)
             if contents:
                 Analysed.of(db, contents, supplied.stored(db, contents)).keep(
@@ -50,6 +54,8 @@ def redo(db: Database, number: int | None) -> Edit:
             labels = texts.places(db, documents.texts_of(db, positions))["cluster"]
             clusters.count(db, labels, np.ones_like(labels))
         before = _counterpart(db, after)
+        if after.first_position is not None:
+            before = replace(before, masked=masked)
         clusters.relocate(db, after.places)
         _restore(db, after)
         history.write(db, edit, False, before)
@@ -72,8 +78,8 @@ def _next(db: Database, action: str, number: int | None) -> Edit:
 
 def _counterpart(db: Database, other: State) -> State:
     """The same part of the collection, as it is now."""
-    now = history.state(db, texts.places(db, other.places["number"]), *other.meta)
-    return replace(now, first_position=other.first_position)
+    places = texts.places(db, other.places["number"])
+    return history.state(db, places, *other.meta, first_position=other.first_position)
 
 
 def _restore(db: Database, state: State) -> None:

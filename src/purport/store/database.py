@@ -46,14 +46,22 @@ class Database:
         """Connect to a file, or with None to a private database that spills to disk if large."""
         self.path = path
         self.version: int | None = schema.VERSION
-        """The format that each transaction insists on: none, until any migration is done."""
+        """The format that each transaction insists on, or None while it may be an earlier one."""
         self.encoder: Any = None
         """The user's own model, if it was given. No file holds it."""
         self._lock = threading.RLock()
         self._kept: dict[object, tuple[object, Any]] = {}
         with _explained(path):
             self._connection = _connect(path)
-        self.close = weakref.finalize(self, self._connection.close)
+        self._finalizer = weakref.finalize(self, self._connection.close)
+
+    def close(self) -> None:
+        self._finalizer()
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the file is yet to be brought up to date, which the first change does."""
+        return False
 
     @classmethod
     def new(cls) -> "Database":
@@ -89,17 +97,12 @@ class Database:
         return db
 
     def private_copy(self) -> "Database":
-        """A copy that can be changed where the file cannot."""
+        """A copy whose changes do not reach the file."""
         copy = Database(None)
         with self._lock, _explained(None):
             self._connection.backup(copy._connection)
-        copy.version = self.version
+        copy.path, copy.version = self.path, self.version
         return copy
-
-    def stand_in_for(self, path: Path) -> None:
-        """From now on, be taken for that read-only file, and refuse changes as it would."""
-        self.path = path
-        self.run("PRAGMA query_only = ON")
 
     @contextmanager
     def reading(self) -> Iterator["Database"]:
@@ -185,6 +188,10 @@ class Database:
             raise damaged(self.path, f"its entry {name!r} is missing")
         return self.parsed(value)
 
+    def has(self, name: str) -> bool:
+        """Whether `meta` has this entry, which earlier files may lack."""
+        return bool(self.value("SELECT 1 FROM meta WHERE name = ?", name))
+
     def set(self, **entries: object) -> None:
         rows = ((name, json.dumps(value)) for name, value in entries.items())
         self.each("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
@@ -232,7 +239,7 @@ class Database:
             if status == sqlite3.SQLITE_BUSY:
                 raise BusyError(f"Cannot use {path}: {_FIXES[sqlite3.SQLITE_BUSY]}")
 
-        with self._lock, _explained(path), closing(_connect(path)) as target:
+        with self.reading(), _explained(path), closing(_connect(path)) as target:
             self._connection.backup(target, progress=stop_if_locked)
 
 

@@ -105,6 +105,10 @@ def look_up(db: Database, ids: Sequence[Id], what: str = _IDENTITY) -> tuple[Int
     return positions, numbers
 
 
+def exists(db: Database, id: Id) -> bool:
+    return bool(db.value("SELECT 1 FROM documents WHERE id = ?", str(id)))
+
+
 def require(db: Database, ids: Sequence[Id]) -> tuple[Ints, Ints]:
     """The position of each id, which must be there, and its main text's number or -1."""
     positions, numbers = look_up(db, ids, "coalesce(text, -1)")
@@ -171,6 +175,16 @@ def copies(db: Database, numbers: Ints) -> Ints:
     return np.array(db.column(f"SELECT ({count}) FROM json_each(?)", listed(numbers)), np.int64)
 
 
+def unused(db: Database, columns: Iterable[str]) -> set[str]:
+    """Those of these columns that no document came with, even as an empty cell."""
+    left = set(columns)
+    for row in rows(db):
+        left.difference_update(row)
+        if not left:
+            break
+    return left
+
+
 def with_text(db: Database) -> int:
     return total(db) - db.value("SELECT count(*) FROM documents WHERE text IS NULL")
 
@@ -195,6 +209,12 @@ def frame_index(db: Database) -> list[Value]:
     rows = db.run("SELECT position, frame_index FROM documents ORDER BY position").fetchall()
     with db.decoding():
         return [row_from_json(label)["index"] if label else at - 1 for at, label in rows]
+
+
+def count_from_zero(db: Database) -> bool:
+    """Whether the first document's id is its place from 0, as a serial number's is."""
+    first = "SELECT numeric AND id = position - 1 FROM documents ORDER BY position LIMIT 1"
+    return bool(db.value(first))
 
 
 def all_ids(db: Database) -> list[Id]:
@@ -223,13 +243,14 @@ def rows(
     else:
         within = f"WHERE position IN (SELECT position FROM {_in_clusters(db)})"
         found = db.run(sql + within, wanted, listed(clusters))
-    while part := found.fetchmany(PARSED_ROWS):
-        with db.decoding():
-            parsed = row_from_json(f'{{"rows":[{",".join(row[0] for row in part)}]}}')["rows"]
-            for columns, (_, name, text) in zip(parsed, part, strict=True):
-                if text is not None:
-                    columns[name] = text
-        yield from parsed
+    with closing(found):
+        while part := found.fetchmany(PARSED_ROWS):
+            with db.decoding():
+                parsed = row_from_json(f'{{"rows":[{",".join(row[0] for row in part)}]}}')["rows"]
+                for columns, (_, name, text) in zip(parsed, part, strict=True):
+                    if text is not None:
+                        columns[name] = text
+            yield from parsed
 
 
 def cells(db: Database, column: str) -> list[Value]:

@@ -4,13 +4,14 @@ Each holds the state on its other side: before it while it stands, and after it 
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
 
 from purport._runtime.arrays import Keys
-from purport.store import clusters, texts
+from purport.store import clusters, spaces, texts
 from purport.store.clusters import Node
 from purport.store.database import Database, stamp
 
@@ -48,6 +49,8 @@ class State:
     meta: dict[str, Any]
     first_position: int | None = None
     """For an addition, that of its first document."""
+    masked: Sequence[str] | None = None
+    """The names that `across` masks, to which an addition may add. Earlier files lack them."""
 
 
 def state(
@@ -56,7 +59,8 @@ def state(
     """The clusters as they are now, with these places of texts and these entries of `meta`."""
     meta = {name: db.get(name) for name in entries}
     places = np.zeros(0, texts.PLACE) if places is None else places
-    return State(list(clusters.read(db).values()), places, meta, first_position)
+    masked = None if first_position is None else spaces.settings(db).masked
+    return State(list(clusters.read(db).values()), places, meta, first_position, masked)
 
 
 def record(db: Database, kind: str, summary: str, before: State) -> None:
@@ -67,7 +71,8 @@ def record(db: Database, kind: str, summary: str, before: State) -> None:
 
 def write(db: Database, edit: Edit, undone: bool, other: State) -> None:
     nodes = [astuple(node) for node in other.nodes]
-    plain = {"clusters": nodes, "meta": other.meta, "first_position": other.first_position}
+    addition = {"first_position": other.first_position, "masked": other.masked}
+    plain = {"clusters": nodes, "meta": other.meta, **addition}
     row = (edit.number, edit.kind, edit.summary, undone, json.dumps(plain), other.places.tobytes())
     db.run("INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?)", *row)
 
@@ -83,7 +88,7 @@ def other_side(db: Database, edit: Edit) -> State:
     with db.decoding():
         plain, places = json.loads(row[0]), np.frombuffer(row[1], texts.PLACE)
         nodes = [clusters.node_of(*each) for each in plain["clusters"]]
-        return State(nodes, places, plain["meta"], plain["first_position"])
+        return State(nodes, places, plain["meta"], plain["first_position"], plain.get("masked"))
 
 
 def forget(db: Database) -> None:

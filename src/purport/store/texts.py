@@ -1,6 +1,7 @@
 """A collection's distinct texts. The copies of a text share its number, vector and cluster."""
 
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def contents(db: Database, numbers: Ints) -> list[str]:
     return db.column(sql, listed(numbers))
 
 
-def scan(db: Database) -> Iterator[tuple[int, str]]:
+def scan(db: Database) -> sqlite3.Cursor:
     """Every text with its number, one at a time."""
     return db.run("SELECT number, content FROM contents")
 

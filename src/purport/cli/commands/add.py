@@ -73,7 +73,7 @@ def add(
     ] = False,
     repeats: Annotated[
         Literal["keep", "skip"] | None,
-        Option(help="What to do with rows that equal the collection's, and have no ids."),
+        Option(help="Skip every row that equals an old one, or keep rows that only seem to."),
     ] = None,
     json: options.Json = False,
 ) -> None:
