@@ -22,7 +22,7 @@ def write(db: Database, fitted: "Embedder") -> None:
     _pack(db, "space", fitted.space)
     if fitted.settings.vocabulary is not None:
         _pack(db, "vocabulary", fitted.settings.vocabulary)
-    db.set(models=_models(fitted.settings), analysis=_analysis())
+    db.set(models=fitted.models(), analysis=_analysis())
     db.kept("embedder", set_settings(db, fitted.settings), lambda: fitted)
 
 
@@ -84,28 +84,26 @@ def space(db: Database) -> "Space":
 
 
 def _read(db: Database) -> "Embedder":
-    from purport.vectors.embedder import Embedder  # Not above: mere reading needs no SciPy.
+    from purport.vectors.embedder import Embedder, models  # Not above: reading needs no SciPy.
 
     if not (parts := db.column("SELECT data FROM space ORDER BY part")):
         require_texts(db)
     options = settings(db)
-    if _models(options) != db.get("models") or not is_current(db):
-        raise CollectionError(
-            "This collection was made with another version of its encoder, and vectors from the "
-            "two cannot be compared.",
-            f"Run `purport edit {db.path or 'X.purport'} refresh` (in Python, `refresh()`), which "
-            "reads its texts again and keeps its clusters and edits.",
-            "refresh",
-        )
-    import_module("purport.vectors.erasure")  # The class of a space that no method makes.
-    with db.decoding():
-        return Embedder(options, unpack(bytearray().join(parts)))
-
-
-def _models(options: Settings) -> dict[str, str | None]:
-    from purport.vectors.embedder import models
-
-    return models(options)
+    if is_current(db):
+        import_module("purport.vectors.erasure")  # The class of a space that no method makes.
+        with db.decoding():
+            stored = Embedder(options, unpack(bytearray().join(parts)))
+        if found := stored.with_models(db.get("models")):
+            return found
+    else:
+        models(options)  # Raises the error that kept it from being rebuilt on opening.
+    raise CollectionError(
+        "This collection was made with another version of its encoder, and vectors from the "
+        "two cannot be compared.",
+        f"Run `purport edit {db.path or 'X.purport'} refresh` (in Python, `refresh()`), which "
+        "reads its texts again and keeps its clusters and edits.",
+        "refresh",
+    )
 
 
 def _analysis() -> dict[str, object]:
