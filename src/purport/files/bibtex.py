@@ -1,90 +1,141 @@
-"""BibTeX, read by bibtexparser, with its LaTeX made plain by pylatexenc."""
+"""BibTeX and BibLaTeX. All of a file is an entry, a definition or a comment, or else an error."""
 
 import re
-from typing import cast
-
-import bibtexparser
-from bibtexparser.middlewares import RemoveEnclosingMiddleware, ResolveStringReferencesMiddleware
-from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry
-from pylatexenc import latex2text
+from collections.abc import Iterator
 
 from purport.errors import InputError
-from purport.files import citations, content
+from purport.files import citations, content, limits
+from purport.files.latex import plain_text
 from purport.files.parts import Options, Part
 
 # Addresses and paths, in which a backslash or a tilde is no LaTeX.
 _VERBATIM = ("url", "doi", "file", "eprint")
-# Databases leave these bare, and LaTeX would read a comment, a table's column or a formula.
-_BARE = re.compile(r"(?<!\\)[%&#]|(?<!\\)\$(?=\s*\d[^$]*(?:\$\s*\d|$))")
-_MACRO = re.compile(r"\\\\|\\([A-Za-z]+)(?=(\{[^}])?)")
-_STYLES = ("bf", "em", "it", "rm", "sc", "sf", "sl", "tt", "left", "right", "relax")
-_CONTEXT = latex2text.get_default_latex_context_db()
-_SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_"}
-# pylatexenc has no text for those, and would drop what these enclose.
-_ENCLOSING = ("mbox", "textsf", "texttt", "textmd", "textup")
-_CONTEXT.add_context_category(
-    "exports",
-    macros=[
-        *(latex2text.MacroTextSpec(name, sign) for name, sign in _SIGNS.items()),
-        *(latex2text.MacroTextSpec(name, discard=False) for name in _ENCLOSING),
-    ],
-    prepend=True,
-)
-_LATEX = latex2text.LatexNodes2Text(_CONTEXT)
+
+# Text between entries is a comment, unless it holds a field, whose entry would be lost.
+_OUTSIDE = re.compile(r'%.*|(?<!\w)@\s*(?P<type>[\w-]+)\s*(?P<open>[{(])|(?P<field>=\s*[{"])')
+_SPACE = re.compile(r"(?:\s+|%.*)*")
+# Databases put spaces and brackets in keys, and spaces in names and bare values.
+_KEY = re.compile(r"(?>(?:[^,=\n{}()]|\{[^,{}]*\}|\([^,()]*\))*)(?=\s*[,})])")
+_AFTER_KEY = re.compile(r"\s*(?:[,})]|[^\s=]+\s*=)")
+_NAME = re.compile(r'[^=,{}"@%\n]+')
+_BARE = re.compile(r'(?:[^\s,#{}()"]|\([^,()]*\)|[ \t]+(?=\w))*')
+# A value that runs into the next entry has lost its end.
+_MARKS = r'[{}")]|^[ \t]*@\s*\w+\s*(?P<entry>[{(])\s*+[^\s,{}]*\s*,'
+# Reference managers take \{ and \" for text. BibTeX itself does not, as in {C:\papers\}.
+_DIALECTS = [re.compile(each, re.MULTILINE) for each in (rf"\\.|{_MARKS}", _MARKS)]
+_CLOSING = {"{": "}", "(": ")", '"': '"'}
+
+
+class _SyntaxError(Exception):
+    pass
 
 
 def read_entries(data: bytes, options: Options) -> Part:
     notes: list[str] = []
     text = content.text_of(data, options.encoding, notes=notes)
-    entries = []
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
-        # Exports often repeat a key or a field, and the entry is whole all the same.
-        while isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock):
-            block = cast(Entry, block.ignore_error_block)
-        if isinstance(block, bibtexparser.model.ParsingFailedBlock):
-            raise InputError(
-                f"The entry at line {(block.start_line or 0) + 1} is not valid BibTeX. Check its "
-                "braces and commas, or export it again."
-            )
-        entries.append(block)
-    part = citations.to_part(map(_row, _resolved(entries)))
+    parser = _Parser(text.replace("\r\n", "\n").replace("\r", "\n"))
+    part = citations.to_part(_row(kind, key, fields) for kind, key, fields in parser.entries())
     part.notes.extend(notes)
     return part
 
 
-def _resolved(blocks: list[bibtexparser.model.Block]) -> list[Entry]:
-    """The entries, with @string names replaced and the quotes or braces round values removed."""
-    entries = [block for block in blocks if isinstance(block, Entry)]
-    strings = {block.key: block for block in blocks if isinstance(block, bibtexparser.model.String)}
-    keys = [entry.key for entry in entries]
-    for number, entry in enumerate(entries):
-        entry.key = str(number)  # a library takes each key once
-    library = bibtexparser.Library([*strings.values(), *entries])
-    for middleware in (ResolveStringReferencesMiddleware, RemoveEnclosingMiddleware):
-        library = middleware(allow_inplace_modification=True).transform(library)
-    for entry, key in zip(entries, keys, strict=True):
-        entry.key = key
-    return entries
-
-
-def _row(entry: Entry) -> dict[str, str]:
-    row = {"citation_key": entry.key, "entry_type": entry.entry_type}
-    for field in entry.fields:
-        name = field.key.lower()
-        value = " ".join(str(field.value).split())
-        value = value if name in _VERBATIM else _plain(value)
-        row[name] = f"{row[name]}; {value}" if name in row else value
+def _row(kind: str, key: str, fields: list[tuple[str, str]]) -> dict[str, str]:
+    values = {"citation_key": [key], "entry_type": [kind]}
+    for name, value in fields:
+        value = " ".join(value.split())
+        values.setdefault(name, []).append(value if name in _VERBATIM else plain_text(value))
+    row = {name: "; ".join(filter(None, own)) for name, own in values.items()}
+    if row.get("subtitle"):
+        row["title"] = ": ".join(filter(None, (row.get("title"), row["subtitle"])))
     return row
 
 
-def _plain(latex: str) -> str:
-    if "\\" not in latex:
-        return latex.replace("{", "").replace("}", "")
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+        self.marks = _DIALECTS[0]
+        self.strings: dict[str, str] = {}
+        self.expanded = 0
 
-    def kept(macro: re.Match[str]) -> str:
-        # pylatexenc leaves out a macro that it does not know, which may be a word or a name.
-        known = not macro[1] or macro[1] in _STYLES or _CONTEXT.get_macro_spec(macro[1])
-        return macro[0] if known or macro[2] else macro[1]
+    def entries(self) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
+        """The type, key and fields of each. Keys and fields may repeat."""
+        while found := _OUTSIDE.search(self.text, self.at):
+            self.at = found.end()
+            if found["field"]:
+                raise InputError(
+                    f"Line {self._line(found):,} has a field that is in no entry. Check the @ and "
+                    "the braces above it, or make it a comment with %."
+                )
+            if found["type"]:
+                kind = found["type"].lower()
+                key, fields = self._block(kind, found)
+                if kind == "string":
+                    self.strings.update(fields)
+                elif kind not in ("comment", "preamble"):
+                    yield kind, key, fields
 
-    marked = _BARE.sub(r"\\\g<0>", _MACRO.sub(kept, latex))
-    return " ".join(_LATEX.latex_to_text(marked).split())
+    def _block(self, kind: str, start: re.Match[str]) -> tuple[str, list[tuple[str, str]]]:
+        closing = _CLOSING[start["open"]]
+        for marks in _DIALECTS[-1:] if kind == "comment" else _DIALECTS:
+            self.at, self.marks = start.end(), marks
+            try:
+                if kind == "comment":
+                    return self._enclosed(closing, is_comment=True), []
+                key = self._value() if kind == "preamble" else self._match(_KEY)
+                if _AFTER_KEY.match(self.text, self.at):
+                    return key.strip(), list(self._fields(closing))
+            except _SyntaxError:
+                continue
+        raise InputError(
+            f"The entry at line {self._line(start):,} is not valid BibTeX. Check its braces and "
+            "commas, or export it again."
+        )
+
+    def _fields(self, closing: str) -> Iterator[tuple[str, str]]:
+        while not self._take(closing):
+            if not self._take(","):
+                name = self._match(_NAME).strip().lower()
+                if not (name and self._take("=")):
+                    raise _SyntaxError
+                yield name, self._value()
+
+    def _value(self) -> str:
+        pieces: list[str] = []
+        while not pieces or self._take("#"):
+            if opening := self._take("{") or self._take('"'):
+                pieces.append(self._enclosed(_CLOSING[opening]))
+            else:
+                bare = self._match(_BARE)
+                pieces.append(self.strings.get(bare.lower(), bare))
+                self.expanded += len(pieces[-1])
+                limits.check_expansion(len(self.text), self.expanded)
+        return "".join(pieces)
+
+    def _enclosed(self, closing: str, is_comment: bool = False) -> str:
+        """The text up to the closing mark that stands in no further braces."""
+        start, depth = self.at, 0
+        for mark in self.marks.finditer(self.text, start):
+            if mark[0] == closing and not depth:
+                self.at = mark.end()
+                return self.text[start : mark.start()]
+            depth += (mark[0] == "{" or mark["entry"] == "{") - (mark[0] == "}")
+            if depth < 0 or (mark["entry"] and not is_comment):
+                break
+        raise _SyntaxError
+
+    def _take(self, sign: str) -> str:
+        """The sign if it comes next, and else nothing."""
+        self._match(_SPACE)
+        taken = sign if self.text.startswith(sign, self.at) else ""
+        self.at += len(taken)
+        return taken
+
+    def _match(self, pattern: re.Pattern[str]) -> str:
+        """The next text of that pattern, after any spaces and comments, or nothing."""
+        for each in (_SPACE, pattern):
+            found = each.match(self.text, self.at)
+            self.at = found.end() if found else self.at
+        return found[0] if found else ""
+
+    def _line(self, found: re.Match[str]) -> int:
+        return self.text.count("\n", 0, found.start()) + 1

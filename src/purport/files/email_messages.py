@@ -3,53 +3,48 @@
 import codecs
 import email
 import email.policy
-import re
 from email.message import EmailMessage
 from typing import Any
 
 from purport.errors import InputError
-from purport.files import content, limits
+from purport.files import content, limits, mbox
 from purport.files.parts import TEXT, Options, Part
 from purport.files.table import Table
 from purport.files.values import Value
 
 _HEADERS = ("subject", "from", "to", "date")
-# A message starts at a "From " line that a header follows. Mail programs do not all escape such a
-# line in a body, which is told from it by having no time stamp.
-_FROM_LINE = rb"^From %s.*\n(?=[!-9;-~]+:)"
-_TIME_STAMP = (
-    rb".{0,300}\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d+|\d+ \w{3} \d{4}) +\d+:\d\d"
-)
-_STAMPED_START = re.compile(_FROM_LINE % _TIME_STAMP, re.MULTILINE)
-_BARE_START = re.compile(_FROM_LINE % b"", re.MULTILINE)
-_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_SIGNATURE_LINE = "-- "
 
 
 def read_message(data: bytes, options: Options) -> Part:
-    return _part([_with_line_feeds(data)], options)
+    data = _with_line_feeds(data)
+    if data.lstrip().startswith(b"From "):
+        return _part(mbox.messages(data), options)
+    if not mbox.HEADER.match(data := data.lstrip()):
+        raise InputError("It is not mail: it has no headers. Check its extension.")
+    return _part([(1, data)], options)
 
 
 def read_mailbox(data: bytes, options: Options) -> Part:
-    data = _with_line_feeds(data)
-    before, *messages = (_STAMPED_START if _STAMPED_START.match(data) else _BARE_START).split(data)
-    if before.strip():
-        raise InputError(
-            'It is not an mbox file, which starts with a "From " line. Export it again.'
-        )
-    return _part([_ESCAPED_FROM.sub(rb"\1", message) for message in messages], options)
+    return _part(mbox.messages(_with_line_feeds(data)), options)
 
 
 def _with_line_feeds(data: bytes) -> bytes:
-    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _part(messages: list[bytes], options: Options) -> Part:
+def _part(messages: list[tuple[int, bytes]], options: Options) -> Part:
+    """`messages` has the number of each one's first line, and its bytes."""
     rows, notes = [], list[str]()
-    for number, data in enumerate(messages, 1):
+    for number, (line, data) in enumerate(messages, 1):
         message = email.message_from_bytes(data, policy=email.policy.default)
-        if not message.keys():
-            raise InputError("It is not mail: it has no headers. Check its extension.")
+        # What follows a message's last part is never shown, so a message there would be lost.
+        epilogue = f"\n{message.epilogue}".encode(errors="replace")
+        if b"\nFrom:" in epilogue and mbox.holds_message(epilogue):
+            raise InputError(
+                f"The message at line {line:,} runs into another. Put a line such as "
+                '"From - Thu Jan  1 00:00:00 1970" before the second one\'s headers.'
+            )
         row: dict[str, Value] = {name: _header(message, name, data, options) for name in _HEADERS}
         try:
             row[TEXT] = _body(message, options, notes)
@@ -76,7 +71,7 @@ def _header(message: EmailMessage, name: str, data: bytes, options: Options) -> 
         usual = declared or content.encoding_of(data)
         raw = bare.decode(options.encoding or content.encoding_of(bare, usual), "replace")
     try:
-        return str(message.policy.header_fetch_parse(name, raw))
+        return str(message.policy.header_fetch_parse(name, raw)).strip()
     except (AttributeError, IndexError, TypeError, ValueError):  # an address too odd to parse
         return raw
 
@@ -96,7 +91,9 @@ def _body(part: Any, options: Options, notes: list[str]) -> str:
             if texts := [text for each in parts if (text := _body(each, options, notes))]:
                 return "\n\n".join(texts)
         return ""
-    if part.get_content_type() not in ("text/plain", "text/html"):
+    # A multipart whose boundary never comes has its text as it is.
+    kind = part.get_content_type()
+    if kind not in ("text/plain", "text/html") and not kind.startswith("multipart/"):
         return ""
     declared = content.declared_encoding(part.get_content_charset())
     text = content.decode(part.get_payload(decode=True), options.encoding, declared, notes)
@@ -104,4 +101,21 @@ def _body(part: Any, options: Options, notes: list[str]) -> str:
         from purport.files.markup import html_text
 
         text = html_text(text)
+    elif str(part.get_param("format")).lower() == "flowed":
+        text = _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
     return text.strip()
+
+
+def _unflowed(text: str, delete_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    pieces: list[str] = []
+    open_depth = None
+    for line in text.replace("\r\n", "\n").split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        line = line[depth:].removeprefix(" ")
+        if depth != open_depth or line == _SIGNATURE_LINE:
+            pieces.append("\n" + ">" * depth + " " * bool(depth and line))
+        flows = line.endswith(" ") and line != _SIGNATURE_LINE
+        pieces.append(line[:-1] if flows and delete_space else line)
+        open_depth = depth if flows else None
+    return "".join(pieces)

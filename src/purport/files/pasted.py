@@ -10,9 +10,9 @@ REMARK_CHARACTERS = 1000
 # Enough for a wide header and the line under it.
 HEAD_CHARACTERS = 20_000
 
-_FENCE = re.compile(r"(?<![^\r\n]) {0,3}(`{3,}|~{3,})[ \t]*([\w-]*)[ \t]*(?![^\r\n])")
+_FENCE = re.compile(r"(?<![^\r\n]) {0,3}(`{3,}|~{3,})[ \t]*+([\w-]*)[ \t]*(?![^\r\n])")
 _TABLE_LANGUAGES = ("csv", "tsv", "json", "jsonl", "ndjson")
-_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_RULE = re.compile(r" *+\|? *:?-+:? *+(?:\| *+:?-+:? *+)*\|? *")
 _BAR = re.compile(r"(?<!\\)\|")
 _LINE = re.compile(r"[^\r\n]+")
 
