@@ -57,7 +57,8 @@ HELD = {
         st.none() | kind
         for kind in (
             texts, st.booleans(), st.integers(-(2**63), 2**63 - 1), floats, st.dates(), st.times(),
-            st.datetimes(), st.binary(), st.decimals(-999, 999, places=2),
+            st.datetimes(), st.binary(max_size=9).map(b"\xff".__add__),
+            st.decimals(-999, 999, places=2),
             st.lists(st.integers(0, 9)), st.fixed_dictionaries({"a": texts}),
         )
     ],

@@ -1,23 +1,39 @@
 """Parquet, read and written by arro3, a thin binding of Rust's Arrow."""
 
 import io
-from collections.abc import Sequence
+import json
+from base64 import b64encode
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any, BinaryIO
 
-from arro3.core import Array, DataType, Field, RecordBatch, list_array, struct_array
-from arro3.io import read_parquet, write_parquet
+from arro3.core import (
+    Array,
+    DataType,
+    Field,
+    RecordBatch,
+    RecordBatchReader,
+    Schema,
+    list_array,
+    struct_array,
+)
+from arro3.io import read_parquet, write_ipc_stream, write_parquet
 
 from purport.errors import InputError
 from purport.files import limits
+from purport.files.arrow_values import cell_values, retyped, stored_type
 from purport.files.parts import Options, Part
 from purport.files.table import Table, unique_names
 from purport.files.values import Value, cell_text, is_blank
 
 # A repeated text is stored once, so honest Parquet expands further than gzip does.
 _FREE_EXPANSION_BYTES = 4 * limits.FREE_EXPANSION_BYTES
+_TEXT_TYPES = {
+    DataType.string(), DataType.large_string(), DataType.string_view(),
+    DataType.binary(), DataType.large_binary(), DataType.binary_view(),
+}  # fmt: skip
+_WIDER = {DataType.timestamp("ns"): DataType.timestamp("us")}
 _PLAIN = {
     str: DataType.large_string(),
     bytes: DataType.large_binary(),
@@ -30,52 +46,95 @@ _MICROSECOND = timedelta(microseconds=1)
 
 
 def read_table(data: bytes, options: Options) -> Part:
+    schema = read_parquet(data).schema
+    fields = [schema.field(at) for at in range(len(schema))]
+    stored = _stored(data, fields)
+    _unwrap_int96(data, fields, stored)
+    columns = [cell_values(*each, options.encoding) for each in zip(stored, fields, strict=True)]
+    kept = [at for at, row in enumerate(zip(*columns, strict=True)) if not all(map(is_blank, row))]
+    indexes = _range_indexes(schema, len(columns[0]) if columns else 0)
+    names = unique_names([*schema.names, *indexes])
+    table = Table(dict(zip(names, [*columns, *indexes.values()], strict=True)))
+    return Part(table.take(kept))
+
+
+def _stored(data: bytes, fields: list[Field]) -> list[list[Any]]:
+    """Each column's values, with its times as counts."""
+    kinds = []
+    for field in fields:
+        try:
+            kinds.append(retyped(field.type, stored_type))
+        except InputError as error:
+            raise InputError(f"The column {field.name!r} {error.problem}") from None
     batches, rows, size = [], 0, 0
-    reader = read_parquet(data)
-    names = unique_names(reader.schema.names)
     # The limits are checked batch by batch, before any value becomes a Python object.
-    for batch in reader:
-        batches.append([_without_dictionary(column) for column in batch.columns])
+    for batch in read_parquet(data):
+        batches.append([each.cast(kind) for each, kind in zip(batch.columns, kinds, strict=True)])
         rows += batch.num_rows
-        size += sum(column.nbytes for column in batches[-1] if _is_text(column.type))
-        limits.check_shape(rows, len(names))
+        size += sum(column.nbytes for column in batches[-1] if column.type in _TEXT_TYPES)
+        limits.check_shape(rows, len(fields))
         if size > _FREE_EXPANSION_BYTES:
             limits.check_expansion(len(data), size)
-    table = Table(dict(zip(names, map(_values, zip(*batches, strict=True)), strict=False)))
-    cells = enumerate(zip(*table.columns.values(), strict=True))
-    return Part(table.take(at for at, row in cells if not all(map(is_blank, row))))
+    return [[v for batch in batches for v in batch[at].to_pylist()] for at in range(len(fields))]
 
 
-def _without_dictionary(column: Array) -> Array:
-    kind = column.type.value_type
-    return column.cast(kind) if kind is not None and DataType.is_dictionary(column.type) else column
+def _range_indexes(schema: Schema, rows: int) -> dict[str, list[Value]]:
+    """pandas stores an index of evenly spaced numbers, such as ids, only as its range."""
+    described = json.loads(schema.metadata.get(b"pandas", b"{}")).get("index_columns", ())
+    ranges = {
+        str(each["name"]): range(each["start"], each["stop"], each["step"])
+        for each in described
+        if isinstance(each, dict) and each["kind"] == "range" and each["name"] is not None
+    }
+    # A program that filters the rows may copy the metadata, which then is out of date.
+    return {name: list(own) for name, own in ranges.items() if len(own) == rows}
 
 
-def _is_text(kind: DataType) -> bool:
-    return kind in (DataType.string(), DataType.large_string(), DataType.string_view())
+def _unwrap_int96(data: bytes, fields: list[Field], stored: list[list[Any]]) -> None:
+    """Arrow reads INT96, Spark's timestamp, as 64 bits of nanoseconds, which wrap round outside
+    1677 to 2262. A second reading, in microseconds, shows how often each has wrapped.
+    """
+    wider = [
+        each.with_type(retyped(each.type, lambda kind: _WIDER.get(kind, kind))) for each in fields
+    ]
+    # Whole microseconds are no longer whole once they have wrapped.
+    doubtful = [
+        at
+        for at, field in enumerate(fields)
+        if "Timestamp(ns)" in repr(field.type)
+        and (DataType.is_nested(field.type) or any(n and n % 1000 for n in stored[at]))
+    ]
+    if doubtful:
+        again = _stored(_with_arrow_schema(data, Schema(wider)), wider)
+        for at in doubtful:
+            stored[at] = _unwrapped(stored[at], again[at])
 
 
-def _values(chunks: Sequence[Array]) -> list[Value]:
-    if chunks[0].type.time_unit == "ns" and any(
-        count and count % 1000
-        for chunk in chunks
-        for count in chunk.cast(DataType.int64()).to_pylist()
-    ):
-        # Python's times stop at microseconds, and ISO text does not.
-        texts = (chunk.cast(DataType.string()).to_pylist() for chunk in chunks)
-        dated = DataType.is_timestamp(chunks[0].type)
-        return [t.replace("T", " ") if t and dated else t for chunk in texts for t in chunk]
-    values = [value for chunk in chunks for value in chunk.to_pylist()]
-    return _named_pairs(values) if "Map(" in repr(chunks[0].type) else values
+def _unwrapped(nanoseconds: Any, microseconds: Any) -> Any:
+    if isinstance(nanoseconds, list):
+        return list(map(_unwrapped, nanoseconds, microseconds))
+    if isinstance(nanoseconds, dict):
+        return {key: _unwrapped(item, microseconds[key]) for key, item in nanoseconds.items()}
+    if isinstance(nanoseconds, int) and nanoseconds != microseconds:
+        rest = (nanoseconds - 1000 * microseconds) % 2**64
+        return 1000 * microseconds + rest if rest < 1000 else nanoseconds
+    return nanoseconds
 
 
-def _named_pairs(value: Any) -> Any:
-    """The value with each entry of a map, which arro3 gives as a tuple, as Parquet stores it."""
-    if isinstance(value, tuple):
-        value = dict(zip(("key", "value"), value, strict=True))
-    if isinstance(value, dict):
-        return {key: _named_pairs(item) for key, item in value.items()}
-    return list(map(_named_pairs, value)) if isinstance(value, list) else value
+def _with_arrow_schema(data: bytes, schema: Schema) -> bytes:
+    """The file with a schema in its footer, which is the only way to give arro3 one.
+
+    The footer is a struct in Thrift's compact protocol, followed by its length and "PAR1". Its
+    field 5, a list of keys and values, is written again before its closing zero.
+    """
+    message = io.BytesIO()
+    write_ipc_stream(RecordBatchReader.from_batches(schema, []), message, compression=None)
+    field = b"\x09\x0a\x1c"  # a list, numbered 5, of one struct
+    for text in (b"ARROW:schema", b64encode(message.getvalue())):
+        digits = [len(text) >> shift & 0x7F for shift in range(0, len(text).bit_length(), 7)]
+        field += b"\x18" + bytes([*(0x80 | each for each in digits[:-1]), digits[-1]]) + text
+    size = int.from_bytes(data[-8:-4], "little") + len(field) + 1
+    return b"".join([data[:-9], field, b"\0\0", size.to_bytes(4, "little"), data[-4:]])
 
 
 def write_table(table: Table, stream: BinaryIO) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from purport._runtime.unicode import normalized
 from purport._runtime.unspaced import UNSPACED
+from purport.errors import InputError
 from purport.files import citations, limits
 from purport.files.parts import PATH, TEXT
 from purport.files.table import Table, fold
@@ -77,10 +78,19 @@ def texts(table: Table, columns: Sequence[str]) -> list[str | None]:
 
 def _column(table: Table, name: str) -> Iterator[str]:
     cells = map(_text, table.columns[name])
-    return map(citations.without_notices, cells) if citations.is_abstract(name) else cells
+    try:
+        yield from map(citations.without_notices, cells) if citations.is_abstract(name) else cells
+    except UnicodeError:
+        raise InputError(
+            f"The column {name!r} holds bytes that are not text in UTF-8. Choose another column.",
+            "Or name their encoding with --encoding.",
+            "encoding",
+        ) from None
 
 
 def _text(value: Value) -> str:
+    if isinstance(value, bytes):
+        value = value.decode()
     if isinstance(value, str):
         marked = "\x1b" in value or "\0" in value
         return (_PADDING.sub("", value) if marked else value).strip()

@@ -17,6 +17,9 @@ Value: TypeAlias = (
 # Half of a character, which a str can hold and UTF-8 cannot.
 SURROGATE = re.compile(r"[\ud800-\udfff]")
 
+# The most that a column of decimals in Parquet has.
+_DECIMAL_PLACES = 76
+
 _plain_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -47,6 +50,8 @@ def cell_text(value: Value) -> str:
         return value.isoformat()
     if isinstance(value, bytes):
         return b64encode(value).decode()
+    if isinstance(value, Decimal) and -_DECIMAL_PLACES <= value.adjusted() < 0:
+        return f"{value:f}"  # and not 0E-8
     return str(value)
 
 
