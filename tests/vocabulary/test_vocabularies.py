@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 import purport
+from purport._runtime.serialise import pack, unpack
 from purport.errors import InputError, LimitError
 from purport.text import tokenize
 from purport.vocabulary import Trie, reading
+from purport.vocabulary.links import term_links
 from purport.vocabulary.reading import read
-from purport.vocabulary.terms import MOST_ANCESTORS, Entry, compiled
+from purport.vocabulary.terms import MOST_ANCESTORS, Entry, Relation, compiled
 
 TABLE = """Terms;Synonyms;Parent
 heart attack;"MI; Herzinfarkt";"heart disease;emergency"
@@ -85,6 +87,15 @@ OWL = """<?xml version="1.0"?>
 FILES = {"v.csv": TABLE, "v.obo": OBO, "v.ttl": SKOS, "v.owl": OWL}
 
 
+def just_above(terms, term):
+    _, above, steps = terms.ancestors(np.array([term]))
+    return set(map(terms.name, above[steps == 1]))
+
+
+def kinds_of(*names):
+    return [(name, Relation.KIND) for name in names]
+
+
 @pytest.mark.parametrize("packed", [False, True])
 @pytest.mark.parametrize("name", FILES)
 def test_every_format_gives_the_same_terms(name, packed, tmp_path, monkeypatch):
@@ -94,7 +105,7 @@ def test_every_format_gives_the_same_terms(name, packed, tmp_path, monkeypatch):
     path.write_bytes(gzip.compress(data) if packed else data)
     terms = read(path)
     found = {
-        terms.name(at): (set(terms.wordings(at)[1:]), set(map(terms.name, terms.parents(at))))
+        terms.name(at): (set(terms.wordings(at)[1:]), just_above(terms, at))
         for at in range(len(terms))
     }
     assert found == {
@@ -104,6 +115,105 @@ def test_every_format_gives_the_same_terms(name, packed, tmp_path, monkeypatch):
         "emergency": (set(), set()),
     }
     assert len(terms.ancestors(terms.terms_of(["Heart attacks"]))[1]) == 4
+
+
+CARS = {
+    "v.obo": "".join(
+        f"[Term]\nid: {name.replace(' ', '_')}\nname: {name}\n" + "\n".join([*tags, ""])
+        for name, *tags in [
+            ["vehicle", "union_of: car", "union_of: bus"],
+            ["car"],
+            ["bus"],
+            ["automobile", "equivalent_to: car"],
+            ["taxi", "intersection_of: car", "intersection_of: has_part meter"],
+            ["meter"],
+            ["engine", "relationship: part_of car ! car", "relationship: drives bus"],
+            ["wheel", "intersection_of: BFO:0000050 car"],
+            ["diesel", "is_a: engine"],
+            ["hybrid", "is_a: engine", "is_a: taxi"],
+        ]
+    ),
+    "v.ttl": """@prefix o: <http://www.w3.org/2002/07/owl#> . @prefix : <urn:x:> .
+@prefix s: <http://www.w3.org/2000/01/rdf-schema#> .
+:vehicle o:equivalentClass [ o:unionOf (:car :bus) ] .
+:automobile a o:Class ; o:equivalentClass :car .
+:taxi o:equivalentClass
+  [ o:intersectionOf (:car [ o:onProperty :hasPart ; o:someValuesFrom :meter ]) ] .
+:meter a o:Class ; s:subClassOf [ o:unionOf (:car :bus) ] .
+:engine s:subClassOf [ o:onProperty :partOf ; o:someValuesFrom :car ] .
+:wheel o:intersectionOf ([ o:intersectionOf ([ o:onProperty :part_of ; o:someValuesFrom :car ]) ]) .
+:diesel s:subClassOf :engine .
+:hybrid s:subClassOf [ o:intersectionOf (:engine :taxi) ] .
+""",
+}
+
+
+@pytest.mark.parametrize("name", CARS)
+def test_a_link_is_explained_by_the_relation_that_holds(name, tmp_path):
+    (tmp_path / name).write_text(CARS[name])
+    terms = read(tmp_path / name)
+    for pair, links in {
+        "engine car": ["engine is part of car"],
+        "vehicle diesel": ["diesel is part of vehicle"],
+        "engine wheel": ["engine and wheel are parts of {}"],
+        "wheel taxi": ["wheel and taxi come under {}"],
+        "taxi vehicle": ["taxi is a kind of vehicle"],
+        "hybrid car": ["hybrid is a kind of car"],
+        "car bus": ["car and bus are kinds of vehicle"],
+        "automobile car": ["automobile and car are one term"],
+        "taxi meter": [],
+        "meter vehicle": [],
+    }.items():
+        car = terms.name(*terms.terms_of(["car"]))
+        first, second = pair.split()
+        assert term_links(terms, [first], [second]) == [each.format(car) for each in links]
+    assert terms.parents(*terms.terms_of(["engine"])) == []
+
+
+def test_a_vocabulary_that_was_saved_without_relations_claims_none(glossary):
+    field = b', "relations": '
+    packed = pack(read(glossary))
+    start, end = packed.index(field), packed.index(b"}", packed.index(field))
+    terms = unpack(packed[:start] + b" " * (end - start) + packed[end:])
+    assert term_links(terms, ["Vexmar"], ["router"]) == ["Vexmar comes under router"]
+    assert list(map(terms.name, terms.parents(0))) == ["router"]
+
+
+def test_only_the_concepts_of_a_thesaurus_are_terms(tmp_path):
+    (tmp_path / "v.ttl").write_text("""
+@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .
+:milk s:prefLabel "milk" ; s:inScheme :food ; s:narrower :sources .
+:food s:prefLabel "The food thesaurus" .
+:sources a s:Collection ; s:prefLabel "milk by source" ; s:member :cow, :others .
+:others a s:OrderedCollection ; s:prefLabel "others" ; s:memberList (:goat) .
+:cow s:prefLabel "cow milk" . :goat s:prefLabel "goat milk" .
+:fat a <http://www.w3.org/2002/07/owl#DatatypeProperty> ; s:prefLabel "fat content" .
+""")
+    terms = read(tmp_path / "v.ttl")
+    assert {terms.name(at): just_above(terms, at) for at in range(len(terms))} == {
+        "milk": set(),
+        "cow milk": {"milk"},
+        "goat milk": {"milk"},
+    }
+    assert term_links(terms, ["goat milk"], ["milk"]) == ["goat milk comes under milk"]
+
+
+def test_long_runs_of_markup_or_spaces_are_only_text(tmp_path):
+    """At these sizes, quadratic time would be hours."""
+    label = f'<s:label r:parseType="Literal">heart{"<b/> " * 50_000}<i>attack</i>'
+    (tmp_path / "v.owl").write_text(OWL.replace("<s:label>heart attack", label))
+    (tmp_path / "v.obo").write_text(OBO.replace("heart attack", f"heart{' ' * 500_000}attack"))
+    assert [read(tmp_path / name).name(0) for name in ("v.owl", "v.obo")] == ["heart attack"] * 2
+
+
+def test_lists_and_class_expressions_may_have_cycles(tmp_path):
+    (tmp_path / "v.ttl").write_text("""@prefix o: <http://www.w3.org/2002/07/owl#> .
+@prefix r: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+<#taxi> o:equivalentClass _:all . _:all o:intersectionOf _:list .
+_:list r:first <#car>, _:all ; r:rest _:list .
+""")
+    terms = read(tmp_path / "v.ttl")
+    assert just_above(terms, *terms.terms_of(["taxi"])) == {"car"}
 
 
 @pytest.mark.parametrize(
@@ -145,7 +255,8 @@ def test_entities_that_expand_without_bound_are_refused(tmp_path):
 
 def test_ancestors_are_bounded_where_cycles_join_all_terms():
     links = np.random.default_rng(0).integers(5000, size=(5000, 3))
-    terms = compiled(Entry(f"t{at}", (), [f"t{n}" for n in own]) for at, own in enumerate(links))
+    parents = (kinds_of(*(f"t{n}" for n in own)) for own in links)
+    terms = compiled(Entry(f"t{at}", (), own) for at, own in enumerate(parents))
     _, above, steps = terms.ancestors(np.array([0]))
     assert set(above[steps == 1]) == set(links[0])
     assert len(above) < 4 * MOST_ANCESTORS
@@ -188,7 +299,7 @@ def test_lists_in_json_and_turtle_in_utf_16_are_read(tmp_path):
 
 def test_a_parent_is_one_term_however_it_is_typed():
     parents = ["café", "CAFÉ", "cafe\u0301", "café.", "\uff43afé"]
-    terms = compiled(Entry(f"kind {at}", (), [each]) for at, each in enumerate(parents))
+    terms = compiled(Entry(f"kind {at}", (), kinds_of(each)) for at, each in enumerate(parents))
     assert len(terms.kinds(*terms.parents(0))) == len(terms) == 6
 
 

@@ -4,11 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from purport.vocabulary.terms import Entry
+from purport.vocabulary.terms import Entry, Relation
 
-_WANTED = {"id", "name", "synonym", "exact_synonym", "is_a", "relationship", "is_obsolete"}
+_LINKS = ("is_a", "relationship", "intersection_of")
+_WANTED = {
+    "id", "name", "synonym", "exact_synonym", "is_obsolete", "union_of", "equivalent_to", *_LINKS
+}  # fmt: skip
+_PART_OF = ("part_of", "OBO_REL:part_of", "BFO:0000050")
 # A value ends before a comment, or before qualifiers such as {source="..."}.
-_PLAIN = re.compile(r"(?:\\.|(?!\s+(?:!|\{\w[^}]*=))[^\\])*")
+_PLAIN = re.compile(r"(?:\\.|(?!\s(?:!|\{\w[^{}=]*=))[^\\])*")
 _QUOTED = re.compile(r'"((?:\\.|[^"\\])*)"\s*(\w*)')
 _TAG = re.compile(r"([\w-]+):\s*(.*)")
 _ESCAPE = re.compile(r"\\(.)")
@@ -27,11 +31,21 @@ def entries(lines: Iterable[str]) -> Iterator[Entry]:
         for id, own in terms.items()
         if any(own["name"][:1]) and "true" not in own["is_obsolete"]
     }
+    for id in names:
+        for member in terms[id]["union_of"]:
+            terms[member]["is_a"].append(id)
     for id, name in names.items():
         own = terms[id]
-        parts = [each.split()[-1] for each in own["relationship"] if each.startswith("part_of ")]
-        parents = [names[each] for each in own["is_a"] + parts if each in names]
-        yield Entry(name, own["synonym"], parents)
+        links = (_link(each) for tag in _LINKS for each in own[tag])
+        parents = [(names[parent], relation) for parent, relation in links if parent in names]
+        equivalents = [names[each] for each in own["equivalent_to"] if each in names]
+        yield Entry(name, own["synonym"], parents, equivalents)
+
+
+def _link(value: str) -> tuple[str, Relation]:
+    """A value that starts with any other relation than "part of" is the id of no term."""
+    first, *rest = value.split(maxsplit=1) or [""]
+    return (rest[0], Relation.PART) if rest and first in _PART_OF else (value, Relation.KIND)
 
 
 def _stanzas(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, list[str]]]]:

@@ -22,7 +22,7 @@ MOST_TERMS = 2_000_000
 # The compiled vocabularies that the cache holds: those used last.
 CACHED = 8
 # A change to how files are read or compiled raises this.
-VERSION = b"2"
+VERSION = b"3"
 
 _RDF = {"owl", "owx", "ofn", "omn", "rdf", "rdfs", "skos", "xml", "ttl", "n3", "nt"}
 # OWL's functional and Manchester syntaxes.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from purport import files
 from purport.files.table import fold
-from purport.vocabulary.terms import Entry
+from purport.vocabulary.terms import Entry, Relation
 
 
 def read(path: Path) -> files.Table:
@@ -27,7 +27,7 @@ def entries(table: files.Table) -> Iterator[Entry]:
     for row, own in enumerate(zip(*cells, strict=True), 1):
         term, synonyms, parents = files.cell_text(own[0]), *map(_parted, own[1:])
         if term.strip():
-            yield Entry(term, synonyms, parents)
+            yield Entry(term, synonyms, [(each, Relation.KIND) for each in parents])
         elif synonyms or parents:
             raise ValueError(f"row {row:,} under the header has no term")
 

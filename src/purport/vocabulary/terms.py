@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from enum import IntEnum
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +27,22 @@ MOST_ANCESTORS = 200
 _ABBREVIATION = re.compile(r"\.?[A-Z]{1,4}\.?")
 
 
+class Relation(IntEnum):
+    """How a term stands to one above it. A chain of links has the greatest of their relations."""
+
+    KIND = 0
+    PART = 1
+    BROADER = 2
+    """The file does not say how."""
+
+
 class Entry(NamedTuple):
-    """A term as a file gives it. Its parents are names."""
+    """A term as a file gives it. Other terms stand as their names."""
 
     name: str
     synonyms: Sequence[str] = ()
-    parents: Sequence[str] = ()
+    parents: Sequence[tuple[str, Relation]] = ()
+    equivalents: Sequence[str] = ()
 
 
 @tagged("user vocabulary")
@@ -47,6 +58,8 @@ class Vocabulary:
     parent_terms: Ints
     phrases: Trie
     """Each stands for its term."""
+    relations: Ints | None = None
+    """The `Relation` of each of `parent_terms`. Purport 0.3.0 did not keep them."""
 
     def __len__(self) -> int:
         return len(self.lines) - 1
@@ -68,7 +81,18 @@ class Vocabulary:
         return self.wordings(term)[0]
 
     def parents(self, term: int) -> list[int]:
-        return self.parent_terms[self.parent_bounds[term] : self.parent_bounds[term + 1]].tolist()
+        """Its hypernyms: the terms just above it, but for those that it is a part of."""
+        own = slice(self.parent_bounds[term], self.parent_bounds[term + 1])
+        return self.parent_terms[own][self._relations[own] != Relation.PART].tolist()
+
+    def related(self, term: int) -> dict[int, tuple[Relation, int]]:
+        """The term and all above it, each with the closest relation that holds, and the steps."""
+        found: dict[int, tuple[Relation, int]] = {}
+        for relation, graph in zip(Relation, self._graphs, strict=True):
+            _, terms, steps = _reached(np.array([term]), *graph, MOST_ANCESTORS)
+            for above, count in zip(terms.tolist(), steps.tolist(), strict=True):
+                found.setdefault(above, (relation, count))
+        return found
 
     def terms_of(self, phrases: Sequence[str]) -> Ints:
         """The term that each phrase is as a whole, or -1."""
@@ -89,6 +113,18 @@ class Vocabulary:
     def kinds(self, term: int) -> Ints:
         """The term and all below it, the nearest first."""
         return _reached(np.array([term]), *self._children, len(self))[1]
+
+    @cached_property
+    def _relations(self) -> Ints:
+        if self.relations is None:
+            return np.full(len(self.parent_terms), Relation.BROADER)
+        return self.relations
+
+    @cached_property
+    def _graphs(self) -> list[tuple[Ints, Ints]]:
+        """For each relation, the bounds and parents of the links of it and of closer ones."""
+        masks = (self._relations <= each for each in Relation)
+        return [(bounds_of(kept)[self.parent_bounds], self.parent_terms[kept]) for kept in masks]
 
     @cached_property
     def _children(self) -> tuple[Ints, Ints]:
@@ -112,34 +148,48 @@ def _reached(terms: Ints, bounds: Ints, links: Ints, most: int) -> tuple[Ints, I
 
 
 def compiled(entries: Iterable[Entry]) -> Vocabulary:
-    """Entries of one name, in any case, are one term. A parent that is not listed becomes one."""
+    """Equivalent entries, and those of one name in any case, are one term.
+
+    A parent that is not listed becomes one.
+    """
     numbers: dict[str, int] = {}
     wordings: list[list[str]] = []
-    below: list[tuple[int, str]] = []
+    below: list[tuple[int, str, int]] = []
 
     def number(name: str) -> int:
         if (term := numbers.setdefault(_key(name), len(wordings))) == len(wordings):
             wordings.append([name])
         return term
 
-    for name, synonyms, parents in entries:
-        term = number(_spaced(name))
+    for name, synonyms, parents, equivalents in entries:
+        name = _spaced(name)
+        if equivalents:
+            keys = [_key(_spaced(each)) for each in (name, *equivalents)]
+            known = [numbers[key] for key in keys if key in numbers] or [number(name)]
+            numbers.update({key: known[0] for key in keys if key not in numbers})
+        if _key(wordings[term := number(name)][0]) != _key(name):
+            wordings[term].append(name)
         wordings[term] += map(_spaced, synonyms)
-        below += [(term, _spaced(parent)) for parent in parents]
+        below += [(term, *parent) for parent in parents]
     for term, own in enumerate(wordings):
         for synonym in own[1:]:
             numbers.setdefault(_key(synonym), term)
-    pairs = np.array([(term, number(parent)) for term, parent in below], np.int64).reshape(-1, 2)
-    pairs = np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+    parent_number = cache(lambda name: number(_spaced(name)))
+    links = np.array([(term, parent_number(name), how) for term, name, how in below], np.int64)
+    links = np.unique(links.reshape(-1, 3), axis=0)
+    # Of a pair that is linked twice, the closer relation sorts first.
+    first = np.diff(links[:, :2], axis=0, prepend=-1).any(axis=1)
+    links = links[first & (links[:, 0] != links[:, 1])]
     lines = [("\t".join(dict.fromkeys(filter(None, own))) + "\n").encode() for own in wordings]
     text = b"".join(lines)
     return Vocabulary(
-        fingerprint=xxh3_64_hexdigest(text + pairs.astype("<i8").tobytes()),
+        fingerprint=xxh3_64_hexdigest(text + links.astype("<i8").tobytes()),
         text=np.frombuffer(text, np.uint8),
         lines=bounds_of(list(map(len, lines))),
-        parent_bounds=bounds_of(np.bincount(pairs[:, 0], minlength=len(wordings))),
-        parent_terms=pairs[:, 1].copy(),
+        parent_bounds=bounds_of(np.bincount(links[:, 0], minlength=len(wordings))),
+        parent_terms=links[:, 1].copy(),
         phrases=_phrases(wordings),
+        relations=links[:, 2].copy(),
     )
 
 
