@@ -115,6 +115,14 @@ def test_a_model_is_taken_only_if_an_upload_could_get_it(sent):
     assert copied(sent, "auto").startswith("291 documents")
 
 
+def test_a_file_made_with_the_servers_own_model_is_taken(tmp_path):
+    model = str(Path(purport.__file__).parent / "data" / "encoder")
+    purport.cluster(["Cats purr.", "Dogs bark."], 2, encoder=model).save(tmp_path / "a.purport")
+    with pytest.raises(CollectionError, match="made with the encoder"):
+        copied(tmp_path / "a.purport", "auto")
+    assert copied(tmp_path / "a.purport", model) == "2 documents in 2 clusters"
+
+
 def test_a_missing_model_names_the_tick_that_does_without(serve, tmp_path):
     client = serve(encoder=str(tmp_path / "no model"))
     body = {"upload": client.upload({"a.csv": "text\nCats purr loudly.\nDogs bark at night.\n"})}

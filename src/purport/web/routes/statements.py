@@ -48,7 +48,7 @@ class StatementDetail:
     size: int
     cluster: int
     denied: bool
-    tone: str
+    tone: str | None
     quotes: list[Quotation]
 
 

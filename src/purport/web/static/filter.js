@@ -44,7 +44,7 @@ async function choose(collection) {
   }
 
   const day = (label, name) =>
-    field(label, h("input", { type: "date", name, value: filter[name] }));
+    field(label, h("input", { type: "date", max: "9999-12-31", name, value: filter[name] }));
   const onchange = ({ target }) => show(target.value);
   const body = [
     dates.length > 1 && field("Date", select(dates, filter.date, { name: "date" })),

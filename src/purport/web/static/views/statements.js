@@ -26,7 +26,8 @@ export function rolesIn(q) {
   );
 }
 
-export const toneBadge = (word) => word !== "neutral" && h(`span.badge.${word}`, word);
+export const toneBadge = (word) =>
+  word && word !== "neutral" && h(`span.badge.${word}`, word);
 
 /** The statements that `asked` (a cluster, or roles) selects. `none` is said if there are none. */
 export function statementList(collection, asked, { first, none, lead }) {

@@ -34,7 +34,7 @@ export async function uploadView(id, { to }) {
       field("Sheet", input("sheet", { placeholder: "Automatic" })),
       field(
         "Header row",
-        input("header_row", { type: "number", min: 0, placeholder: "Automatic" }),
+        input("header_row", { type: "number", min: 0, max: 1e9, placeholder: "Automatic" }),
         "0 if there is none.",
       ),
       field(
@@ -136,6 +136,7 @@ export async function uploadView(id, { to }) {
   function reading() {
     const values = Object.fromEntries(new FormData(form));
     sessionStorage.setItem(id, JSON.stringify({ ...values, picks }));
+    values.header_row &&= `${Number(values.header_row)}`;
     const given = ["sheet", "delimiter", "header_row", "encoding"].map((name) => [
       name,
       values[name] || null,
@@ -147,6 +148,8 @@ export async function uploadView(id, { to }) {
   /** The preview, asked for again if the chosen columns turn out to have other names. */
   async function read(turn) {
     const ask = (options) => post(`uploads/${id}/preview`, { ...options, collection: to });
+    const { validationMessage } = form.elements.header_row;
+    if (validationMessage) throw new Error(`Header row: ${validationMessage}`);
     const first = reading();
     const found = await ask(first);
     if (turn !== asked) return found;
