@@ -106,3 +106,30 @@ def test_an_amended_passage_keeps_its_move(tickets):
     amended = "My parcel has still not arrived.\n\nI still cannot reset my password."
     collection.add([amended], [0], replace=True)
     assert [each.cluster == own for each in collection.memberships(0)] == [False, True]
+
+
+@pytest.fixture
+def papers(tickets, tmp_path):
+    """A saved collection of files, each of several lines, from a folder that also holds a table."""
+    (folder := tmp_path / "papers").mkdir()
+    for at in range(4):
+        (folder / f"{at}.txt").write_text("\n".join(tickets[5 * at : 5 * at + 5]), encoding="utf-8")
+    (folder / "list.csv").write_text("text\nNot a paper\nNor this\n", encoding="utf-8")
+    made(files.read([folder])).save(tmp_path / "x.purport")
+    (tmp_path / "new.txt").write_text("\n".join(tickets[30:37]), encoding="utf-8")
+    return tmp_path
+
+
+def test_a_text_file_joins_files_as_one_document(papers, run):
+    with purport.open(papers / "x.purport") as collection:
+        assert collection.add(files.read([papers / "new.txt"])).ids == ["new.txt"]
+        collection.undo()
+        assert collection.add(files.read([papers / "new.txt"], lines=True)).added == 7
+        collection.undo()
+    assert "Added 1 document." in run("add", "x.purport", "new.txt").stdout
+
+
+def test_a_folders_table_is_left_out_of_an_addition_too(papers, run):
+    (papers / "new.txt").rename(papers / "papers" / "new.txt")
+    done = run("add", "x.purport", "papers")
+    assert "Added 1 document." in done.stdout and "list.csv" in done.stderr

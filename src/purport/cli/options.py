@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -13,6 +13,7 @@ from typer import Argument, Option
 from purport.cli.output import note, progress_shown
 
 if TYPE_CHECKING:
+    from purport.collection import Collection
     from purport.files import Source
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -102,12 +103,13 @@ class Input:
         bool, Option("--lines", help="Take each line of a text file as a document.")
     ] = False
 
-    def read(self, usual: Sequence[str] = ()) -> "Source":
-        """Read it, from the `usual` columns if it has them, and say what was skipped or assumed."""
+    def read(self, like: "Collection | None" = None) -> "Source":
+        """Read it, as any collection's documents were, and say what was skipped or assumed."""
         from purport import files
 
         with progress_shown() as progress:
-            source = files.read_like(usual, **asdict(self), progress=progress)
+            usual, ids = ([], None) if like is None else (like.text_columns, like.id_column)
+            source = files.read_like(usual, id_column=ids, **asdict(self), progress=progress)
         paths = defaultdict(list)
         for skipped in source.skipped:
             paths[skipped.reason].append(str(skipped.path))

@@ -47,7 +47,9 @@ def gather(
         with formats.naming(path), formats.explained():
             path.stat()
             if not path.is_dir():
-                kinds[path] = _format(path, len(paths) == 1 or options.lines)
+                kinds[path] = _format(
+                    path, options.lines or (len(paths) == 1 and not options.among_files)
+                )
     results = read_files(kinds, options, progress)
     root = _root(named)
     found, skipped = [], []
@@ -84,11 +86,11 @@ def _path(item: str | Path) -> Path:
     return Path(item)
 
 
-def _format(path: Path, alone: bool) -> str:
+def _format(path: Path, by_line: bool) -> str:
     name = formats.format_of(path)
     if name != "text":
         return name
-    return "table or lines" if alone else "table or text"
+    return "table or lines" if by_line else "table or text"
 
 
 def _standard_input(options: Options) -> Part:

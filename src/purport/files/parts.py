@@ -25,6 +25,8 @@ class Options:
     lines: bool = False
     # Not a choice: whether the file starts as Purport's own CSV does, with UTF-8's mark.
     byte_order_mark: bool = False
+    # Nor this: whether the rows are to join documents that are files.
+    among_files: bool = False
 
     @property
     def wanted(self) -> Sequence[str]:

@@ -1,8 +1,9 @@
 """The one way in: inputs to a table, its texts and their ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,11 @@ class Source:
     skipped: list[Skipped]
     notes: list[str]
     paths: list[Path]
+    _as_file: "Callable[[], Source] | None" = field(default=None, repr=False, compare=False)
+
+    def among_files(self) -> "Source":
+        """As it joins a collection of files: a lone text file is one document, not one a line."""
+        return self if self._as_file is None else self._as_file()
 
     def column(self, name: str) -> list[Value]:
         """One column of the table.
@@ -173,13 +179,17 @@ def _read(
     if empty := texts.count(None):
         notes.append(f"{empty:,} of {len(texts):,} rows {'has' if empty == 1 else 'have'} no text.")
     paths = [item.path for item in found if item.path is not None]
-    return Source(table, texts, _ids(found, options.id), tuple(used), skipped, notes, paths)
+    ids, as_file = _ids(found, options.id), None
+    if ids is None and len(paths) == len(found) == 1 and formats.format_of(paths[0]) == "text":
+        as_file = partial(_read, [paths[0].absolute()], replace(options, among_files=True), None)
+    return Source(table, texts, ids, tuple(used), skipped, notes, paths, as_file)
 
 
 def read_like(
     columns: Sequence[str],
     inputs: Sequence[str | Path],
     *,
+    id_column: str | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Source:
@@ -189,6 +199,9 @@ def read_like(
     ----------
     columns : sequence of str
         The collection's text columns. If there are none, this is the same as `read`.
+    id_column : str, optional
+        The collection's. If its documents are files, a text file is one document, and a folder's
+        tables are left out, as they were from the first folder.
     inputs, progress, **options
         As for `read`. A `text` option overrules `columns`.
 
@@ -199,9 +212,9 @@ def read_like(
     """
     if not columns:
         return read(inputs, progress=progress, **options)
-    given = Options(**options)
+    given = Options(**options, among_files=id_column == PATH)
     # Standard input cannot be read twice.
-    if not given.text and STANDARD_INPUT not in inputs:
+    if not (given.text or given.among_files or STANDARD_INPUT in inputs):
         with suppress(InputError):  # if those columns were not the cause, the error comes again
             return _read(inputs, replace(given, text=columns), progress)
     return _read(inputs, given, progress, columns)
@@ -319,7 +332,7 @@ def _choose_columns(
         table = item.part.table
         try:
             if item.part.prose and (not options.text or (tables and not _has(table, options.text))):
-                columns = item.part.prose
+                columns = tuple(map(table.find, usual)) if _has(table, usual) else item.part.prose
             elif options.text:
                 columns = tuple(dict.fromkeys(map(table.find, options.text)))
             elif known := next((each for each in (usual, shared) if _has(table, each)), ()):

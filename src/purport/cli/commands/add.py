@@ -32,7 +32,7 @@ def assign(
 
     collections.check_outputs([path, *given.inputs], output)
     with collections.opened(path) as collection:
-        source = given.read(collection.text_columns)
+        source = given.read(collection)
         with progress_shown() as progress:
             own = map(cell_text, source.table.columns.get(collection.id_column or "", ()))
             ids = source.ids or list(own) or range(1, len(source.texts) + 1)
@@ -81,7 +81,7 @@ def add(
     from purport.language.notes import added_note
 
     with collections.opened(path) as collection:
-        source = given.read(collection.text_columns)
+        source = given.read(collection)
         with progress_shown() as progress:
             added = collection.add(source, replace=replace, repeats=repeats, progress=progress)
         if foreign := added_note(collection.settings, list(filter(None, source.texts))):
