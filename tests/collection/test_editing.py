@@ -61,9 +61,9 @@ def test_a_merge_is_not_named_for_its_small_part(given):
     if given:
         collection.rename(small, given)
     merged = collection.cluster(collection.merge([small, large]))
-    assert (merged.id, merged.name) == (small.id, large.name)
-    assert collection.history[-1].summary == f"Merged “{given or small.name}” into “{large.name}”"
-    assert collection.cluster(collection.split(merged, 2)[1]).name == (given or small.name)
+    assert merged.id == small.id
+    assert merged.name == (f"{large.name} & {given}" if given else large.name)
+    assert collection.history[-1].summary.endswith(f" into “{merged.name}”")
 
 
 @pytest.mark.parametrize("sample", [split.SAMPLE, 40])

@@ -136,3 +136,15 @@ def test_a_missing_model_names_the_tick_that_does_without(serve, tmp_path):
 def test_advice_that_the_app_cannot_follow_is_left_out():
     error = ModelError("“a --b” failed. It is late.", "Try --x. Use `y`. Set it with --sheet.")
     assert wording.of_error(error) == "“a --b” failed. It is late. Set it with “Sheet”."
+
+
+def test_an_old_file_is_updated_by_the_first_edit_which_says_so(client, folder):
+    released = Path(__file__).parents[1] / "collection" / "released" / "format_1.purport"
+    path, address = shutil.copyfile(released, folder / "old.purport"), "/api/collections/old"
+    assert client.ok("GET", address)["outdated"]
+    assert client.ok("GET", f"{address}/search", params={"q": "zeppelin"})
+    assert path.read_bytes() == released.read_bytes()
+    for name, notes in (("First", [wording.UPDATED]), ("Second", [])):
+        done = client.ok("POST", f"{address}/rename", json={"cluster": 1, "name": name})
+        assert done["notes"] == notes
+    assert not client.ok("GET", address)["outdated"]

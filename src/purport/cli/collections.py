@@ -56,9 +56,9 @@ def opened(path: Path) -> Iterator["Collection"]:
     with progress_shown() as progress:
         collection = purport.open(path, progress=progress)
     with collection:
-        outdated = collection._store().outdated
+        outdated = collection.outdated
         yield collection
-        if outdated and collection._store().outdated:
+        if outdated and collection.outdated:
             note(
                 f"{path} is from an earlier version. It was read through a temporary copy, and "
                 "left as it is. `purport edit X.purport refresh` updates it, and saves that time."

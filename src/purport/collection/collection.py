@@ -20,6 +20,7 @@ from purport._runtime.workers import working
 from purport.collection import browse, frames, save
 from purport.collection.browse import Cluster, ConceptCount, Contents, Offsets, Points
 from purport.collection.rows import (
+    Rows,
     Texts,
     checked_id,
     listed_ids,
@@ -29,6 +30,7 @@ from purport.collection.rows import (
 )
 from purport.collection.units import Membership, Passage
 from purport.files import Source, Table
+from purport.files.parts import PATH
 from purport.settings import Settings, encoder_name, own_encoder
 from purport.store import clusters, documents, history
 from purport.store.database import Database
@@ -130,6 +132,11 @@ class Collection:
     def path(self) -> Path | None:
         """The file that it was opened from."""
         return self._source.path if isinstance(self._source, Database) else None
+
+    @property
+    def outdated(self) -> bool:
+        """Whether its file is from an earlier version, and will be updated by the first change."""
+        return isinstance(self._source, Database) and self._source.outdated
 
     @property
     def with_text(self) -> int:
@@ -306,20 +313,21 @@ class Collection:
     ) -> parts.add.Added:
         """Place documents and keep them. Those of a new subject become a new cluster.
 
-        A row is skipped unasked only if its id, or a run of distinctive rows, proves that it is
-        there already. `undo` takes an addition back, unless it replaced something.
+        A row is skipped unasked only if its id, a key or a run of distinctive rows proves that it
+        is there already. `undo` takes an addition back, unless it replaced something.
 
         Parameters
         ----------
         texts : iterable of str, or what `files.read` gave
         ids : iterable of int or str, optional
-            By default, those in the collection's id column, or else new serial numbers.
+            By default, those in the collection's id column, the labels of a pandas index, or else
+            new ones.
         replace : bool
             Update the documents that are there already. They keep the columns that `table` lacks.
             What is overwritten is gone for good, and earlier edits can no longer be undone.
         repeats : {"keep", "skip"}, optional
-            What to do with rows that equal the collection's without proof of being the same. If
-            none is in doubt, it applies to every equal row that has no id.
+            "skip" skips every row that equals one of the collection's in every cell. "keep" adds
+            the rows that are in doubt, or whose ids start again.
         table : data frame or mapping, optional
             The documents' other columns.
         embeddings : matrix, optional
@@ -335,7 +343,7 @@ class Collection:
         RepeatsError
             If rows are in doubt and `repeats` is not given.
         """
-        rows = rows_of(texts, ids, table)
+        rows = self._later_rows(texts, ids, table)
         return parts.add.add(self._store(replace), rows, replace, repeats, progress, embeddings)
 
     def overlap(
@@ -353,7 +361,12 @@ class Collection:
         Overlap
         """
         with self._reading() as db:
-            return parts.add.overlap(db, rows_of(texts, ids, table))
+            return parts.add.overlap(db, self._later_rows(texts, ids, table))
+
+    def _later_rows(self, texts: Texts, ids: Iterable[Id] | None, table: Any) -> Rows:
+        if isinstance(texts, Source) and ids is None and self.id_column == PATH:
+            texts = texts.among_files()
+        return rows_of(texts, ids, table)
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
         """Remove documents for good. Earlier edits can no longer be undone.
@@ -388,8 +401,8 @@ class Collection:
         clusters : iterable of int, str or Cluster
             Two or more.
         name : str, optional
-            By default, the names that you gave them, joined, if those were for half the documents
-            or more. Otherwise an automatic one, and yours come back if the parts are split again.
+            By default, the names that you gave them, joined with those of any larger parts. If you
+            gave none, an automatic one that is true of the largest parts.
 
         Returns
         -------
@@ -581,7 +594,7 @@ class Collection:
         within : iterable of ids, optional
             Search only these documents, as `select` gives them.
         copies : bool
-            With False, hits that have the same passage are one, which counts its `copies`.
+            With False, documents with the same whole text are one hit, which counts its `copies`.
 
         Returns
         -------

@@ -62,10 +62,10 @@ def merge(db: Database, chosen: Sequence[object], name: str | None) -> int:
         ids, first = [node.id for node in parts], parts[0]
         sizes, named = clusters.uses(db), [node for node in parts if node.renamed]
         size = {node: sizes.get(node.id, 0) for node in parts}
-        # The user's names for a minority are set aside, and come back when the parts are split.
-        if name is None and 2 * sum(size[node] for node in named) >= sum(size.values()):
-            name = JOINT.join(node.name for node in named)
-        first = replace(first, renamed=False)
+        if name is None and named:
+            # The user's names for a minority would not be true of the rest.
+            few = 2 * sum(size[node] for node in named) < sum(size.values())
+            name = JOINT.join(node.name for node in dict.fromkeys([*_main(size) * few, *named]))
         if name is not None:
             first = _named(first, name, (node for node in nodes.values() if node.id not in ids))
         places = texts.places(db, texts.members(db, ids))

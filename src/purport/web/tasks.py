@@ -98,6 +98,7 @@ def open_file(progress: Progress, folder: str, draft: Path, encoder: str | None)
 def add(progress: Progress, folder: str, reading: dict, options: dict, path: str) -> dict[str, Any]:
     with _open(path) as collection:
         source = _read(progress, folder, reading, collection)
+        outdated = collection.outdated
         added = collection.add(source, **options, progress=progress)
         foreign = added_note(collection.settings, list(filter(None, source.texts)))
     blank = source.texts.count(None)
@@ -108,15 +109,16 @@ def add(progress: Progress, folder: str, reading: dict, options: dict, path: str
         f"Added {added.added:,} of {counted(len(added.ids), 'row' if blank else 'document')}.",
         *(f"{what}: {count:,}." for what, count in counts.items() if count),
         f"New clusters: {founded}." if founded else "No new cluster.",
-        notes=[foreign] if foreign else [],
+        notes=list(filter(None, [foreign, wording.UPDATED if outdated else None])),
     )
 
 
 def recluster(progress: Progress, options: dict, path: str) -> dict[str, Any]:
     progress("Clustering", 0, 1)
     with _open(path) as collection:
+        notes = [wording.UPDATED] * collection.outdated
         collection.recluster(**options, progress=progress)
-        return {"message": f"{collection.history[-1].summary}."}
+        return {"message": f"{collection.history[-1].summary}.", "notes": notes}
 
 
 def classify(
@@ -225,9 +227,9 @@ def _open(path: str) -> "purport.Collection":
 def _read(
     progress: Progress, folder: str, reading: dict, to: "purport.Collection | None"
 ) -> files.Source:
-    usual = [] if to is None else to.text_columns
+    usual, ids = ([], None) if to is None else (to.text_columns, to.id_column)
     with _inside(folder):
-        return files.read_like(usual, _inputs(), **reading, progress=progress)
+        return files.read_like(usual, _inputs(), id_column=ids, **reading, progress=progress)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 
 from purport.errors import PurportError
 
+UPDATED = "The file is now in this version's format. Earlier versions can no longer open it."
 # In place of the library's advice, by the option that it is about.
 _ADVICE = {
     "algorithm": "Set “Detail” to Normal, or choose another “Algorithm” under “More options”.",
@@ -21,7 +22,7 @@ _ADVICE = {
     "refresh": "In a terminal, “purport edit FILE refresh” reads its texts again, and keeps its "
     "clusters and edits. The overview shows its file.",
     "repeats": "Choose whether to keep or skip such repeats.",
-    "replace": "Tick “Replace documents” to update them, or give the new ones other ids.",
+    "replace": "Tick “Replace documents” to update them, or say that their ids start again.",
     "seeds": "Change “Subjects that you expect”, under “Use what you know”.",
     "text": "Tick the column that holds the text.",
 }

@@ -67,6 +67,7 @@ class Overview(chart_data.Tree):
     `detail` is the level that the clusters are at, unless a number was asked for.
     `no_answer` is the cluster of the non-answers, which such a number leaves out.
     `note` says how a collection that is not in English was read.
+    `outdated` is for a file of an earlier version, which the first change will update.
     """
 
     name: str
@@ -76,6 +77,7 @@ class Overview(chart_data.Tree):
     detail: str | None
     no_answer: int | None
     note: str | None
+    outdated: bool
     columns: list[str]
     text_columns: list[str]
     id_column: str | None
@@ -122,6 +124,7 @@ def overview(opened: Open, chosen: Chosen) -> Overview:
             detail=collection.detail,
             no_answer=collection.no_answer,
             note=language_note(collection.settings),
+            outdated=collection.outdated,
             columns=[*collection.columns, *added_columns(collection)],
             text_columns=collection.text_columns,
             id_column=collection.id_column,

@@ -8,7 +8,7 @@ async function edit(collection, kind, body, signal) {
   const done = await post(inside(collection.name, `/${kind}`), body, signal);
   const [label, reverse] = kind === "undo" ? ["Redo this", "redo"] : ["Undo this", "undo"];
   const action = singleClick(() => step(collection, reverse, done.number));
-  const message = [`${done.summary}.`, ...done.losses].join(" ");
+  const message = [`${done.summary}.`, ...done.losses, ...done.notes].join(" ");
   toast(message, done.number != null && button(label, null, action));
   return done;
 }
@@ -49,7 +49,7 @@ export function merge(collection, into) {
     field(
       "New name",
       nameInput({ placeholder: "Automatic" }),
-      "Left empty, it fits most of the documents. A name that you gave to fewer than half is set aside until you split them again.",
+      "Left empty, it fits most of the documents. The names that you gave stay in it.",
     ),
   ];
   ask("Merge clusters", body, "Merge", async (form, signal) => {

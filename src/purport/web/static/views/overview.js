@@ -52,6 +52,11 @@ export function overviewView(collection) {
       button("Merge", "merge", () => merge(collection), { disabled: clusters.length < 2 }),
     ),
     collection.note && h("p.notice", collection.note),
+    collection.outdated &&
+      h(
+        "p.notice",
+        "This file is from an earlier version of Purport. Looking leaves it as it is. Your first change updates it, and earlier versions can then no longer open it.",
+      ),
     h(
       "div.overview",
       card(titled("Cluster sizes", "Choose one to read it"), sizes),

@@ -18,8 +18,15 @@ export function overlapCard({ rows, known, changed, doubtful }, kept) {
     changed > 0 &&
       h(
         "p",
-        `${are(changed)} there under the same id, with other text. To go on, replace them or choose another id column.`,
+        `${are(changed)} there under the same id, with other text. To go on, replace them, add them as new or choose another id column.`,
       ),
+    changed > 0 &&
+      !doubtful &&
+      tick("The ids start again in each export: add every row as new", {
+        name: "repeats",
+        value: "keep",
+        checked: kept.repeats === "keep",
+      }),
     known + changed > 0 &&
       tick(
         "Replace documents that are already there. That cannot be undone, nor can earlier edits",

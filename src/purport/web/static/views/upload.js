@@ -112,7 +112,7 @@ export async function uploadView(id, { to }) {
     const values = new FormData(form);
     start.disabled =
       !overlap ||
-      (overlap.changed > 0 && !values.has("replace")) ||
+      (overlap.changed > 0 && !values.has("replace") && values.get("repeats") !== "keep") ||
       (overlap.doubtful > 0 && !values.has("repeats"));
   }
 
