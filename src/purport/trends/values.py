@@ -14,7 +14,8 @@ from purport._runtime.unicode import normalized
 from purport.errors import InputError
 from purport.files import Value
 from purport.trends.cells import factorise, spellings
-from purport.trends.dates import MOSTLY, YEARS, holds_dates, read_dates
+from purport.trends.date_forms import YEARS
+from purport.trends.dates import MOSTLY, holds_dates, read_dates
 from purport.trends.periods import periods_of
 
 # Up to this many numbers or dates stay as they are: ratings from 0 to 10, or months.
