@@ -1,6 +1,9 @@
 """Languages by their ISO 639-1 codes: their names, scripts and function words."""
 
+import json
+import re
 from functools import cache
+from pathlib import Path
 
 from purport.language.stop_words import STOP_WORDS
 
@@ -52,50 +55,24 @@ ENCODED = frozenset(
     mr ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()
 )
 
-# Some of the published lists were made by frequency. These entries of theirs tell a subject.
-_SUBJECTS = {
-    "ar": "زيارة قوة لقاء اعادة عين",
-    "da": "mand",
-    "de": "ei gott mann mensch menschen mittel ordnung recht rechte schlecht startseite suche uhr",
-    "es": "acuerdo cuenta estado estados pais trabajar trabajo tiempo valor",
-    "fr": "cher chers chère chères dos droite mot nom parole personnes retour valeur voie état",
-    "hi": "घर",
-    "it": """casa citta città consiglio governo gruppo lavoro mondo ministro nazionale nome paese
-        persone piedi posto registrazione scopo titolo uomo vita""",
-    "no": "arbeid folk makt navn verdi",
-    "pt": """apoio caminho conselho estado grupo nome obra pessoas povo sistema tempo trabalhar
-        trabalho valor viagem""",
-    "ru": """белый вечер вернуться взгляд вода война вопрос глаз голова голос город дверь деньги дом
-        дорога друг душа ждать жена женщина жизнь земля имя книга комната лицо любить люди мать
-        машина место мир мира москва народ нога ночь окно отец плечо путь работа работать ребенок
-        россия рука русский свет сила слово советский стол страна улица утро человек""",
-    "sv": "beslut",
-    "sw": "sauti",
-    "tr": "kaynak",
-}
-# And these function words are missing from them.
-_MISSING = {
-    "ar": """لقد لماذا لدي لديك لديه لديها لدينا كنت كانوا أثناء ربما يجب يتم تكون يمكنني يمكنك أيضا
-        أيضًا فقط جدا الآن ليس ليست يوجد توجد أنه أنها أنني بأن لأن لذلك الرجاء يرجى زال زالت يزال
-        تزال ولكن وهل وما وأنا""",
-    "de": "bitte dennoch derzeit ebenfalls könnten laut zudem",
-    "es": "favor gracias",
-    "hi": "मैं मेरा मेरी मेरे मुझे हम हमारे आपके आपको क्या क्यों कैसे गई गए रही सकती जाता जाती जाते",
-    "ja": "場合 必要 通常 可能性 年 月 日 氏 他 後 時",
-    "pt": "pra",
-    "ru": """которым которыми которую является являются можете своим своими таких таким либо
-        например поэтому какие каких некоторые многие другим вашей вашего ваших вашу моей моего моих
-        мою нашей нашего наших""",
-    "sw": """ambao ambapo ambaye ambayo ambazo au baadhi hasa hata hii hiki hili hilo hivi hizi hizo
-        huo huu huwa huyo ikiwa ili inaweza jinsi juu kabla kati kuhusu kuliko kuna kutokana kwani
-        mbali mengi nyingi nyingine pia sababu si tu unaweza wao wengi wewe yako yao yetu zao""",
-    "th": "ฉัน ผม คุณ มัน ครับ ค่ะ",
-    "tr": """arasında aynı fazla genellikle gerekir içinde mi olabilir sırasında şekilde üzerinde
-        üzerine""",
-    "uk": """а або буде в вже дуже за між мене мені мій може можна моя на не ні по після
-        при своїх ті тому у цього ці ця через ще щоб яка яке які яких якщо його""",
-    "zh": "没有 可能 进行 通常 非常 我的",
-}
+# The words to remove from each published stop list, and to add. `training.stop_lists` writes it.
+CORRECTIONS = Path(__file__).with_name("stop_list_corrections.json")
+# Written standards and varieties that have a code of their own, and the code that covers each.
+_COVERED = {"nb": "no", "nn": "no", "fil": "tl", "ckb": "ku", "yue": "zh"}
+
+
+def code_of(language: str) -> str | None:
+    """The code in `NAMES` for a language's English name, its BCP 47 tag or another ISO 639 code."""
+    known = {name.lower(): code for code, name in NAMES.items()} | {code: code for code in NAMES}
+    given = re.split("[-_]", language.strip().lower())[0]
+    if given in known:
+        return known[given]
+    from babel.core import Locale, get_global
+
+    named = {name.lower(): code for code, name in Locale("en").languages.items()}
+    tag = named.get(given) or get_global("language_aliases").get(given, given)
+    code = tag.partition("_")[0]
+    return known.get(_COVERED.get(code, code))
 
 
 @cache
@@ -105,5 +82,10 @@ def function_words(code: str) -> frozenset[str]:
         return STOP_WORDS
     from stopwordsiso import stopwords
 
-    listed = stopwords(code).union(_MISSING.get(code, "").split())
-    return frozenset(listed.difference(_SUBJECTS.get(code, "").split()))
+    removed, added = (_corrections().get(code, {}).get(key, ()) for key in ("remove", "add"))
+    return frozenset(stopwords(code).difference(removed).union(added))
+
+
+@cache
+def _corrections() -> dict[str, dict[str, list[str]]]:
+    return json.loads(CORRECTIONS.read_bytes())

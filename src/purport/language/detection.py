@@ -16,7 +16,7 @@ import regex
 
 from purport import wordnet
 from purport.errors import InputError, unknown
-from purport.language.codes import NAMES, SCRIPTS, function_words
+from purport.language.codes import NAMES, SCRIPTS, code_of, function_words
 from purport.language.stop_words import STOP_WORDS
 from purport.settings import AUTO, BUNDLED_ENCODER, MULTILINGUAL_ENCODER, Settings
 from purport.text import UNSPACED, blank_addresses
@@ -39,6 +39,8 @@ TELLING_SHARE = 0.1
 SENTENCE_WORDS = 6
 # The identifier's probability from which a text's language is plain.
 SURE = 0.5
+# Its probability of English under which a terse text is not. About 1 English text in 2,000 is lost.
+UNLIKE_ENGLISH = 0.02
 # How many times as likely as another a language of the collection is taken to be.
 PRIOR = 30
 
@@ -60,12 +62,10 @@ def codes_of(language: str) -> tuple[str, ...]:
     """The codes that a user means by "de", "German", "pt-BR" or "de,en"."""
     if not isinstance(language, str):
         raise InputError(f'A language is "auto" or a code such as "de", not {language!r}.')
-    known = {name.lower(): code for code, name in NAMES.items()} | {code: code for code in NAMES}
-    given = [regex.split("[-_]", part.strip().lower())[0] for part in language.split(",")]
-    for part in given:
-        if part not in known:
-            raise unknown("language", language[:200], [AUTO, *NAMES])
-    return tuple(dict.fromkeys(known[part] for part in given))
+    codes = [code_of(part) for part in language.split(",")]
+    if None in codes:
+        raise unknown("language", language[:200], [AUTO, *NAMES])
+    return tuple(dict.fromkeys(filter(None, codes)))
 
 
 def collection_codes(texts: Sequence[str]) -> tuple[str, ...]:
@@ -133,6 +133,21 @@ def text_codes(texts: Sequence[str], codes: Sequence[str] = ("en",)) -> list[str
             code = "en" if best == "en" and chance >= SURE else likeliest(text, codes)
         found.append(code or codes[0])
     return found
+
+
+def are_english(texts: Sequence[str], codes: Sequence[str] = ("en",)) -> list[bool]:
+    """Stricter than `text_codes`, for a model that would misread "Das Essen war kalt"."""
+    found = zip(map(_opening, texts), text_codes(texts, codes), strict=True)
+    return [code == "en" and not _is_spelt_otherwise(text) for text, code in found]
+
+
+def _is_spelt_otherwise(text: str) -> bool:
+    """Whether it has a word that English lacks, no English function word, and foreign spelling."""
+    words = _WORD.findall(text.lower())
+    if len(words) < FEWEST_WORDS or not STOP_WORDS.isdisjoint(set(words) - _SHARED):
+        return False
+    known = all(wordnet.usual_pos([word for word in words if word not in _SHARED]))
+    return not known and dict(_identifier().rank(text))["en"] < UNLIKE_ENGLISH
 
 
 def likeliest(text: str, codes: Sequence[str]) -> str:
