@@ -171,9 +171,9 @@ def predict(
     settings = Settings.of(encoder=encoder, stop_words=stop_words, language=language)
     corpus = distinct(checked(texts))
     classes = Classes.of(labels, examples, other, settings)
-    answers = _are_answers(corpus.texts, classes)
+    settings = settled(settings, [*corpus.texts, *classes.examples])
+    answers = _are_answers(corpus.texts, classes, settings.language)
     said, work = list(compress(corpus.texts, answers)), Work(progress)
-    settings = settled(settings, [*said, *classes.examples])
     owner, passages = _passages(said, multi, work)
     owner = np.flatnonzero(answers)[owner]
     best, score, fits = _judged(passages, classes, settings, work)
@@ -203,13 +203,13 @@ def predict(
     )
 
 
-def _are_answers(texts: list[str], classes: Classes) -> Bools:
+def _are_answers(texts: list[str], classes: Classes, language: str) -> Bools:
     """A "no" is an answer where it is a class's name or example."""
 
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, text.casefold())) or text
 
-    answers = ~are_non_answers(texts)
+    answers = ~are_non_answers(texts, language)
     given = [*map(str, classes.labels), *classes.examples]
     listed = {letters(text) for text in given if len(text) <= LONGEST}
     answers[~answers] = [letters(text) in listed for text in compress(texts, ~answers)]

@@ -86,7 +86,9 @@ def group(
     skimmed are read now, which a store would otherwise wait for.
     """
     corpus = distinct(texts)
-    answers = ~are_non_answers(corpus.texts)
+    language = settled(settings, corpus.texts).language
+    settings = replace(settings, language=language)
+    answers = ~are_non_answers(corpus.texts, language)
     _check(corpus, int(np.count_nonzero(answers)), k, settings)
     k = None if k is None else int(k)
     count = count_of(k, detail)
