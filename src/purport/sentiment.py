@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +14,8 @@ from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, rang
 from purport._runtime.parallel import blocks, one_blas_thread
 from purport.concepts.distinct import checked, distinct
 from purport.language import ENGLISH
+from purport.language.detection import are_english, codes_of, collection_codes
+from purport.settings import AUTO
 from purport.text import unwrap
 
 Tone = Literal["negative", "neutral", "positive"]
@@ -37,7 +40,7 @@ _BREAKS = _CONTRASTS | frozenset(", ; : . ! ? ( ) - -- and".split())
 _SCOPE = 5
 
 
-def tone(texts: Iterable[str | None]) -> Floats:
+def tone(texts: Iterable[str | None], *, language: str = AUTO) -> Floats:
     """How negative or positive each English text is.
 
     Praise is positive, a complaint or bad news is negative, and a plain question or fact is
@@ -47,12 +50,15 @@ def tone(texts: Iterable[str | None]) -> Floats:
     ----------
     texts : iterable of str or None
         Any number of texts, of any length.
+    language : str
+        The languages that the texts are in, such as "de,en", or "auto" to tell them from the
+        texts. It decides for a text that is too short to show its own.
 
     Returns
     -------
     numpy.ndarray
-        A number from -1 (negative) to 1 (positive) for each text. An empty or missing text gets
-        NaN, and one with no word in Latin letters gets 0.
+        A number from -1 (negative) to 1 (positive) for each text. A text that is empty, missing
+        or in another language gets NaN.
 
     Examples
     --------
@@ -60,6 +66,17 @@ def tone(texts: Iterable[str | None]) -> Floats:
     ['positive', 'negative', 'neutral']
     """
     corpus = distinct(checked(texts))
+    messages = list(map(unwrap, corpus.texts))
+    codes = collection_codes(messages) if language == AUTO else codes_of(language)
+    english = np.array(are_english(messages, codes), bool)
+    scores = np.full(len(english), np.nan)
+    scores[english] = english_tone(list(compress(corpus.texts, english)))
+    return corpus.spread(scores, np.nan)
+
+
+def english_tone(texts: Sequence[str]) -> Floats:
+    """`tone`, of texts that are known to be English."""
+    corpus = distinct(texts)
     weights, valence = _model()
     scores = np.zeros(len(corpus.texts))
     with one_blas_thread():

@@ -44,7 +44,8 @@ class Statement:
         The cluster that they are in.
     denied : bool
         Whether it says that something is not so.
-    tone : {"negative", "positive", "neutral"}
+    tone : {"negative", "positive", "neutral"} or None
+        None if it is not in English.
     quotes : tuple of Quote
         One for each of those documents, in the same order.
     """
@@ -54,7 +55,7 @@ class Statement:
     ids: tuple[Id, ...]
     cluster: int
     denied: bool
-    tone: str
+    tone: str | None
     quotes: tuple[Quote, ...]
 
 
@@ -92,7 +93,8 @@ def statements(
     with db.reading():
         settings = spaces.settings(db)
     wanted = RoleFilter(*roles, None if roles == (None,) * 3 else denied, settings.vocabulary)
-    if wanted and "en" not in language_of(settings).codes:
+    codes = language_of(settings).codes
+    if wanted and "en" not in codes:
         raise InputError(
             "Who did what goes by roles, which are found in English alone. Use search instead."
         )
@@ -111,7 +113,7 @@ def statements(
             unread = memory.lacking(numbers)
             contents = texts.contents(db, unread)
         if contents:
-            _label(db, memory, revision, unread, contents, labelling)
+            _label(db, memory, revision, unread, contents, codes, labelling)
         found = {id: _groups(db, memory, revision, own[id], wanted) for id in due}
         if None not in found.values():
             break
@@ -153,11 +155,12 @@ def _label(
     revision: str,
     numbers: Ints,
     contents: list[str],
+    codes: tuple[str, ...],
     labelling: Callable[[], AbstractContextManager[Work]],
 ) -> None:
     """Each batch is kept as it comes, so that a run that is stopped goes on from there."""
     with labelling() as work:
-        for batch in engine.read(contents, work):
+        for batch in engine.read(contents, work, codes):
             own, numbers = numbers[: len(batch)], numbers[len(batch) :]
             memory.clauses.append((own, batch))
             db.cache(revision, caches.keep_clauses, own, batch)

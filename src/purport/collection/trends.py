@@ -14,11 +14,12 @@ from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
 from purport._runtime.workers import working
 from purport.collection import browse, columns
-from purport.errors import unknown
-from purport.store import caches, clusters, texts
+from purport.errors import InputError, unknown
+from purport.store import caches, clusters, spaces, texts
 from purport.store.database import Database
 from purport.trends import by_value, over_time
 from purport.trends.by_value import Crosstab, Difference
+from purport.trends.dates import left_out
 from purport.trends.groups import Groups, membership
 from purport.trends.over_time import Trend, Trends
 
@@ -28,6 +29,8 @@ KINDS = ("clusters", "statements", "tone")
 TONES = ("negative", "neutral", "positive")
 # Texts whose tones are found and kept at a time.
 TONE_BLOCK = 4096
+# Kept as the tone of a text in another language. NaN marks one that is still to be read.
+NO_TONE = np.inf
 
 
 def trends(
@@ -43,7 +46,11 @@ def trends(
         date = columns.date_column(db, date)
         columns.dates_in(db, date, day_first)
     with _grouped(db, of, cluster, progress) as groups:
-        return over_time.trends(groups, columns.dates_in(db, date, day_first), date, per)
+        found = over_time.trends(groups, columns.dates_in(db, date, day_first), date, per)
+        if groups.among is not None:
+            toneless = np.count_nonzero(~groups.among[columns.inside(db, cluster)])
+            found.notes += (*left_out(int(toneless), "in another language than English"),)
+        return found
 
 
 def differences(
@@ -154,6 +161,7 @@ def _tones(db: Database, progress: Progress) -> Floats | None:
     with db.reading():
         revision, numbers = db.get("revision"), browse.members(db)["number"]
         tones, kept = np.full(db.get("next_text"), np.nan, np.float32), caches.tones(db)
+        language = spaces.settings(db).language
     tones[kept["number"]] = kept["tone"]
     lacking = np.unique(numbers[np.isnan(tones[numbers])])
     for block in blocks(len(lacking), TONE_BLOCK):
@@ -162,7 +170,7 @@ def _tones(db: Database, progress: Progress) -> Floats | None:
             if db.get("revision") != revision:
                 return None
             contents = texts.contents(db, own := lacking[block])
-        tones[own] = tone(contents)
+        tones[own] = np.nan_to_num(tone(contents, language=language), nan=NO_TONE)
         db.cache(revision, caches.keep_tones, own, tones[own])
     return tones[numbers]
 
@@ -173,7 +181,13 @@ def _tone_groups(db: Database, tones: Floats, cluster: object) -> Groups:
 
     members, count = browse.members(db), len(columns.rows_with_text(db))
     node = None if cluster is None else clusters.find(clusters.read(db), cluster, themes=True)
-    own = np.isin(members["cluster"], browse.leaves(db, node.id)) if node else slice(None)
+    own = np.isin(members["cluster"], browse.leaves(db, node.id)) if node else True
+    if not (own := own & (tones != NO_TONE)).any():
+        raise InputError(
+            "Tone is read in English alone, and none of those documents is in English.",
+            "Count clusters or statements instead.",
+            "of",
+        )
     document, tones = (
         np.searchsorted(columns.rows_with_text(db), members["row"][own]),
         tones[own].astype(float),

@@ -47,7 +47,7 @@ class QuotedStatement:
 
     text: str
     size: int
-    tone: str
+    tone: str | None
     read: int
     quotes: tuple[Quotation, ...]
 

@@ -205,7 +205,9 @@ def _statement(said: QuotedStatement) -> Html:
         "p",
         element("span", f"{said.size:,}", class_="count"),
         element("b", said.text, dir="auto"),
-        element("span", said.tone, class_=f"tone {said.tone}") if said.tone != "neutral" else None,
+        element("span", said.tone, class_=f"tone {said.tone}")
+        if said.tone not in (None, "neutral")
+        else None,
     )
     return element("li", line, *(quoted(each.text) for each in said.quotes))
 

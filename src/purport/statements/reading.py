@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,17 +18,23 @@ from purport.roles import Frames
 BATCH_CHARACTERS = 1_000_000
 
 
-def read(texts: Sequence[str], work: Work = QUIET) -> Iterator[Clauses]:
-    """The clauses of each consecutive batch of the texts. There is at least one batch."""
+def read(
+    texts: Sequence[str], work: Work = QUIET, codes: tuple[str, ...] = ("en",)
+) -> Iterator[Clauses]:
+    """The clauses of each consecutive batch of the texts. There is at least one batch.
+
+    `codes` are the collection's languages.
+    """
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     batches = split_by_cost(np.arange(len(texts)), lengths, BATCH_CHARACTERS)
-    return work.map("Finding roles", _read, [[texts[at] for at in each] for each in batches])
+    each = partial(_read, codes=codes)
+    return work.map("Finding roles", each, [[texts[at] for at in batch] for batch in batches])
 
 
-def _read(texts: list[str]) -> Clauses:
+def _read(texts: list[str], codes: tuple[str, ...]) -> Clauses:
     analysis = analyse(texts)
     spans = list(map(_span, texts, analysis.texts))
-    return replace(clauses_of(analysis), message=np.array(spans, np.int32).reshape(-1, 2))
+    return replace(clauses_of(analysis, codes), message=np.array(spans, np.int32).reshape(-1, 2))
 
 
 def _span(text: str, message: str) -> tuple[int, int]:
@@ -36,12 +43,12 @@ def _span(text: str, message: str) -> tuple[int, int]:
     return (start, start + len(message)) if 0 <= start == text.rfind(message) else (-1, -1)
 
 
-def clauses_of(analysis: Analysis) -> Clauses:
+def clauses_of(analysis: Analysis, codes: Sequence[str] = ("en",)) -> Clauses:
     """The clauses of every sentence. Only those that are not yet labelled are labelled.
 
     A text in another language gets no roles: each of its sentences is one clause.
     """
-    english = np.array([code == "en" for code in text_codes(analysis.texts)], bool)
+    english = np.array([code == "en" for code in text_codes(analysis.texts, codes)], bool)
     if english.all():
         return clause_finding.clauses_of(analysis.with_roles())
     others = analysis.take(np.flatnonzero(~english))

@@ -12,12 +12,13 @@ from purport._runtime.serialise import tagged
 from purport.concepts.claims import Claims
 from purport.concepts.clauses import Clauses, Trait
 from purport.concepts.grammar import NUMBERS
-from purport.sentiment import NEUTRAL, tone, tone_labels
+from purport.language.detection import are_english
+from purport.sentiment import NEUTRAL, tone_labels
 from purport.statements.filters import RoleFilter
 from purport.statements.footers import without_footers
 from purport.statements.paraphrases import paraphrases
 from purport.statements.propositions import propositions, telling
-from purport.statements.support import OTHER_MOOD, encoded, mood_of
+from purport.statements.support import OTHER_MOOD, encoded, mood_of, tones_of
 from purport.statements.wording import Draft
 from purport.text import source_spans
 
@@ -46,7 +47,7 @@ class Group:
 
     text: str
     denied: bool
-    tone: str
+    tone: str | None
     size: int
     """The documents that make it, copies included."""
     rows: Ints
@@ -114,7 +115,7 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft], loosely: bool) ->
     """
     drafts = sorted(drafts, key=lambda draft: -copies[claims.clauses.text[draft.members]].sum())
     texts = [draft.text for draft in drafts]
-    meanings, tones = encoded(texts), tone(texts)
+    meanings, tones = encoded(texts), np.nan_to_num(_tones(claims, drafts))
     foreign = claims.clauses.has(Trait.FOREIGN)
     moods = [
         claims.clauses.traits[each.members[0]] & (Trait.MODAL | Trait.QUESTION) for each in drafts
@@ -150,6 +151,21 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft], loosely: bool) ->
     return list(leaders.values())
 
 
+def _tones(claims: Claims, drafts: list[Draft]) -> Floats:
+    return tones_of(claims.clauses, [d.members[0] for d in drafts], [d.text for d in drafts])
+
+
+def _tone_labels(claims: Claims, drafts: list[Draft]) -> list[str | None]:
+    tones = _tones(claims, drafts)
+    # Terse foreign texts were read as English. They are sought only beside plainly foreign ones,
+    # so that an English run does not load the identifier.
+    if claims.clauses.has(Trait.FOREIGN).any():
+        tones = np.where(are_english([draft.text for draft in drafts]), tones, np.nan)
+    return [
+        None if np.isnan(t) else word for t, word in zip(tones, tone_labels(tones), strict=True)
+    ]
+
+
 def _figures(text: str) -> set[str]:
     return {word for word in text.lower().split() if word[0].isdigit() or word in NUMBERS}
 
@@ -170,7 +186,7 @@ def _groups(
             own += clauses.message[row, 0]
         elif claims.texts[row] != texts[row]:
             own[:] = source_spans(texts[row])[own - [0, 1], [0, 1]]
-    labels = tone_labels(tone([drafts[0].text for drafts in merged]))
+    labels = _tone_labels(claims, [drafts[0] for drafts in merged])
     for drafts, label in zip(merged, labels, strict=True):
         members = np.concatenate([draft.members for draft in drafts])
         members = members[np.sort(np.unique(clauses.text[members], return_index=True)[1])]

@@ -10,7 +10,7 @@ from purport import encoder
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners
 from purport.concepts.claims import Claims, is_copular, is_light
 from purport.concepts.clauses import Clauses, Trait
-from purport.sentiment import NEUTRAL, tone
+from purport.sentiment import NEUTRAL, english_tone
 from purport.statements.wording import Draft, spoken
 
 # A text lacks a number, a name or a term if its nearest word is less like it than this.
@@ -32,6 +32,12 @@ _WHY = re.compile(r"(?i)\b(?:why|how come|reason|purpose)\b")
 
 def encoded(texts: Sequence[str]) -> Floats:
     return encoder.load(encoder.DEFAULT).encode(texts)
+
+
+def tones_of(clauses: Clauses, places: Sequence[int], wordings: Sequence[str]) -> Floats:
+    """The tone of each of these clauses' wordings, or NaN if it is not in English."""
+    foreign = (clauses.traits[list(places)] & Trait.FOREIGN).tolist()
+    return english_tone(["" if own else text for own, text in zip(foreign, wordings, strict=True)])
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Support:
             quote * readable for quote, readable in zip(quotes, english.tolist(), strict=True)
         ]
         self._meanings = encoded(quotes)
-        self.tones = np.nan_to_num(tone(quotes))[self._sentence]
+        self.tones = np.nan_to_num(english_tone(quotes))[self._sentence]
         """That of each clause's sentence."""
         self._moods = np.array(list(map(mood_of, quotes)), np.int64)[self._sentence]
         self._denied = self.clauses.has(Trait.DENIED)
@@ -72,7 +78,8 @@ class Support:
     def wordings(self, spans: list[tuple[int, Ints]]) -> list[Wording]:
         """For each clause and span."""
         texts = [spoken(self.claims, *each) for each in spans]
-        found = zip(spans, texts, encoded(texts), tone(texts).tolist(), strict=True)
+        tones = tones_of(self.clauses, [clause for clause, _ in spans], texts)
+        found = zip(spans, texts, encoded(texts), np.nan_to_num(tones).tolist(), strict=True)
         return [Wording(*span, text, meaning, score) for span, text, meaning, score in found]
 
     def held(self, clauses: Ints, spans: Ints, words: Ints) -> Floats:

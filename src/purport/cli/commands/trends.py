@@ -96,6 +96,8 @@ def breakdown(
         asked: dict[str, Any] = {"of": of, "day_first": day_first, "progress": progress}
         found = collection.differences(by, cluster, **asked)
         table = collection.crosstab(by, cluster, **asked, most=None if output or json else SHOWN)
+        if of == "tone" and collection.settings.language != "en":
+            note("Tone is read in English alone, so only the English documents are counted.")
     if output:
         cells = (table.counts, table.shares, table.lifts, table.marked)
         rows = [
