@@ -214,7 +214,7 @@ def test_k_is_met_exactly(options, k, texts):
 
 @over(ANY_ORDER)
 def test_k_above_the_distinct_texts_is_refused(options):
-    with pytest.raises(purport.InputError, match=r"k is 3, but .* distinct texts is 2"):
+    with pytest.raises(purport.InputError, match=r"3 clusters are too many.* texts is 2"):
         purport.cluster(["lost card", "late parcel", "lost card", None], 3, **options)
 
 

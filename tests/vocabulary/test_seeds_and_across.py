@@ -83,9 +83,9 @@ def test_seeds_leave_k_as_it_is_among_few_texts(texts, count):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"k": 1, "seeds": ["a", "b"]}, "there are 2 seeds"),
+        ({"k": 1, "seeds": ["a", "b"]}, "as there are seeds"),
         ({"seeds": [1]}, "a list of names"),
-        ({"seeds": ["a"], "algorithm": "ward"}, "without seeds"),
+        ({"seeds": ["a"], "algorithm": "ward"}, "Leave the seeds out"),
         ({"across": "firm"}, "without a table"),
         ({"across": "frim", "table": {"firm": [1, 2]}}, "Did you mean 'firm'"),
         ({"across": [1]}, "1 value for 2 texts"),

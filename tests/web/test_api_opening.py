@@ -133,6 +133,23 @@ def test_a_missing_model_names_the_tick_that_does_without(serve, tmp_path):
     assert job["state"] == "done"
 
 
+@pytest.mark.parametrize(
+    ("options", "control"),
+    [
+        ({"k": 9}, "Number of clusters"),
+        ({"k": 1, "seeds": ["cats", "dogs"]}, "Number of clusters"),
+        ({"k": 2, "algorithm": "single-pass"}, "Algorithm"),
+        ({"seeds": ["cats"], "algorithm": "ward"}, "Subjects that you expect"),
+    ],
+)
+def test_options_that_cannot_work_are_named_as_the_form_names_them(options, control):
+    with pytest.raises(purport.InputError) as caught:
+        purport.cluster(["Cats purr.", "Dogs bark."], encoder=None, **options)
+    message = wording.of_error(caught.value)
+    assert f"“{control}”" in message
+    assert not re.search(rf"{CODE.pattern}|\b(k|seeds|threshold)\b", message)
+
+
 def test_advice_that_the_app_cannot_follow_is_left_out():
     error = ModelError("“a --b” failed. It is late.", "Try --x. Use `y`. Set it with --sheet.")
     assert wording.of_error(error) == "“a --b” failed. It is late. Set it with “Sheet”."

@@ -194,6 +194,16 @@ def test_the_preview_shows_the_overlap_and_asks_about_doubtful_rows(page, client
     expect(page.get_by_text(re.compile("^73 documents in"))).to_be_visible()
 
 
+def test_ids_that_start_again_are_added_as_new(page, client, answers):
+    upload = client.upload({"later.csv": "id,text\n0,The bird sings at dawn.\n1,Owls hoot.\n"})
+    page.goto(f"{client.base_url}#/upload/{upload}?to=answers")
+    expect(page.get_by_text("2 rows are there under the same id")).to_be_visible()
+    expect(button(page, "Add documents")).to_be_disabled()
+    page.get_by_label("The ids start again").check()
+    button(page, "Add documents").click()
+    expect(page.get_by_text(re.compile("^75 documents in"))).to_be_visible()
+
+
 def test_enter_in_a_reading_option_previews_and_the_text_column_is_in_sight(page, client):
     header = ",".join(f"a long column name {n}" for n in range(12))
     rows = "".join(f"{'1,' * 12}My parcel number {n} never came\n" for n in range(9))

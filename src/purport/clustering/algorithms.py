@@ -62,9 +62,10 @@ def check(settings: Settings, k: Count, documents: int) -> None:
     algorithm = named(name)
     if algorithm.takes_threshold and k is not None:
         raise InputError(
-            f"The {name} algorithm finds its own number of clusters. Leave "
-            f"{'detail' if isinstance(k, str) else 'k'} out and set the threshold (a lower one "
-            f"gives fewer clusters), or use {_others(algorithm)}."
+            f"The {name} algorithm finds its own number of clusters.",
+            f"Leave {'detail' if isinstance(k, str) else 'k'} out and set the threshold (a lower "
+            f"one gives fewer clusters), or use {_others(algorithm)}.",
+            "algorithm",
         )
     if not algorithm.takes_threshold and threshold is not None:
         raise InputError(

@@ -7,7 +7,7 @@ from purport.collection.browse import Cluster, ConceptCount, Points
 from purport.collection.collection import Collection
 from purport.collection.create import cluster
 from purport.collection.opening import open, peek
-from purport.collection.units import Membership
+from purport.collection.units import Membership, Passage
 from purport.store.documents import Document, Id
 from purport.store.history import Edit
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     )
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
+    from purport.collection.edit import MoveCount
     from purport.collection.explain import Explanation, Reason
     from purport.collection.findings import Finding, Findings
     from purport.collection.overlap import Overlap
@@ -42,7 +43,7 @@ __getattr__ = lazy.attributes(
         "build": "",
         "columns": "",
         "duplicates": "",
-        "edit": "",
+        "edit": "MoveCount",
         "explain": "Explanation Reason",
         "findings": "Finding Findings",
         "overlap": "Overlap",
@@ -75,7 +76,9 @@ __all__ = [
     "Marks",
     "Match",
     "Membership",
+    "MoveCount",
     "Overlap",
+    "Passage",
     "Points",
     "Quote",
     "Reason",

@@ -230,7 +230,10 @@ def _add_texts(
     new, held = np.flatnonzero(numbers < 0), analysed.vectors
     numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
     labels, neighbours, similarity = assign.voted(db, held)
-    answers, theme = ~are_non_answers(analysed.contents), np.full(len(new), -1)
+    answers, theme = (
+        ~are_non_answers(analysed.contents, analysed.embedder.settings.language),
+        np.full(len(new), -1),
+    )
     moved = moves["cluster"] >= 0
     if (free := answers & ~moved).any():
         seen = held[free], neighbours[free], similarity[free]

@@ -29,7 +29,7 @@ def assign(
     with db.reading():
         numbers = texts.find(db, corpus.keys)
         places[numbers >= 0] = texts.places(db, numbers[numbers >= 0])
-        unanswered = (numbers < 0) & are_non_answers(corpus.texts)
+        unanswered = (numbers < 0) & are_non_answers(corpus.texts, spaces.settings(db).language)
         if (no_answer := clusters.no_answer(db)) is not None:
             places[unanswered] = texts.placed(numbers[unanswered], no_answer, 0)
         new, done = np.flatnonzero((numbers < 0) & ~unanswered), 0

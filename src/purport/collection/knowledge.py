@@ -30,7 +30,7 @@ def seed_names(seeds: Any) -> tuple[str, ...]:
         raise InputError('`seeds` is a list of names, such as ["refunds", "late delivery"].')
     names = {name.casefold(): name for name in map(_spaced, reversed(listed)) if name}
     if len(names) > MOST_SEEDS or any(len(name) > LONGEST_NAME for name in names):
-        raise LimitError(f"Give at most {MOST_SEEDS:,} seeds, of {LONGEST_NAME} characters each.")
+        raise LimitError(f"Give at most {MOST_SEEDS:,} subjects of {LONGEST_NAME} characters each.")
     return tuple(reversed(names.values()))
 
 

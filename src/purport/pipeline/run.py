@@ -227,21 +227,26 @@ def _check(corpus: Distinct, answers: int, k: int | None, settings: Settings) ->
     check_k(k)
     if settings.seeds and not algorithms.named(settings.algorithm).allows_sampling:
         raise InputError(
-            f"The {settings.algorithm} algorithm runs as it was published, which is without seeds. "
-            "Leave them out, or use the default algorithm."
+            f"The {settings.algorithm} algorithm runs as it was published, which is without "
+            "expected subjects.",
+            "Leave the seeds out, or use the default algorithm.",
+            "seeds",
         )
     if k is not None and k < len(settings.seeds):
         raise InputError(
-            f"k is {k}, but there are {len(settings.seeds)} seeds, and each may become a cluster. "
-            "Ask for at least that many clusters, or leave k out to have it chosen."
+            f"Each of {len(settings.seeds)} expected subjects may become a cluster, so {k:,} is "
+            "too few.",
+            "Ask for as many clusters as there are seeds, or leave k out to have it chosen.",
+            "k",
         )
     if NO_ANSWER in map(str.casefold, settings.seeds):
-        raise InputError(f"“{NO_ANSWER}” is found without a seed. Leave it out of the seeds.")
+        raise InputError(f"“{NO_ANSWER}” is always sought.", "Leave it out of the seeds.", "seeds")
     if k is not None and k > max(answers, 1):
         apart = ", non-answers aside" if answers < len(corpus.texts) else ""
         raise InputError(
-            f"k is {k}, but the number of distinct texts is {answers:,}{apart}. "
-            "Ask for at most that many clusters, or leave k out to have it chosen."
+            f"{k:,} clusters are too many: the number of distinct texts is {answers:,}{apart}.",
+            "Ask for at most that many clusters, or leave k out to have it chosen.",
+            "k",
         )
     if not _samples(settings) and (
         len(corpus.texts) > MOST_WHOLE_DOCUMENTS or _size(corpus) > MOST_WHOLE_CHARACTERS

@@ -116,7 +116,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
     periods = periods_of(dates, per, column)
     placed = periods.rows, periods.codes, len(periods.starts)
     shown = np.flatnonzero(groups.shown)
-    check_cells(len(shown), len(periods.starts), "Give a longer --per, or one cluster.")
+    check_cells(len(shown), len(periods.starts), "Choose a longer period, or one cluster.")
     (table, totals), (evidence, texts) = groups.count(*placed), groups.evidence(*placed)
     if not totals.any():
         raise InputError(f"None of those documents has a date in {column!r}.")
