@@ -92,7 +92,7 @@ def test_to_frame_keeps_the_index(index, tmp_path):
     assert frame["found"].tolist() == collection.labels.tolist()
     assert collection.breakdown("month") == {"2025-01": 4}
 
-    collection.remove(1)
+    collection.remove(collection.ids[1])
     collection.save(tmp_path / "x.purport")
     opened = purport.open(tmp_path / "x.purport")
     assert opened.to_frame().index.equals(index.delete(1))
