@@ -45,7 +45,8 @@ def test_the_cells_are_those_of_fisher_and_holm(seed):
         p[row, column] = stats.fisher_exact(square, "greater").pvalue
     order = sorted(p, key=p.get)
     passed = next(at for at, cell in enumerate(order) if p[cell] > ALPHA / (len(p) - at))
-    rows, columns, _ = excess_test(sparse.csr_array(table), table.sum(axis=0), np.ones(4, bool))
+    sums = table.sum(axis=0), table.sum(axis=1), table.sum()
+    rows, columns, _ = excess_test(sparse.csr_array(table), *sums, np.ones(4, bool))
     assert set(zip(rows, columns, strict=True)) == set(order[:passed])
 
 

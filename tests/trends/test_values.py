@@ -8,7 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purport.trends.values import read_values
+from purport.trends.column import Column
+
+
+def read_values(cells, name):
+    column = Column(name, cells)
+    return column.values(column.find_type().kind)
 
 
 def counts(cells):
@@ -29,12 +34,12 @@ def test_ratings_years_and_codes_are_kept():
 
 @pytest.mark.parametrize("heading", ["id", "Store ID", "storeId", "postcode", "Ticket #"])
 def test_numbers_that_name_things_are_kept(heading):
-    assert len(read_values(list(range(100)), heading).labels) == 100
+    assert len(read_values(list(range(100))[::-1], heading).labels) == 100
 
 
 def test_many_numbers_are_cut_at_round_ones():
     labels = ["under 20", "20 to 39", "40 to 59", "60 to 79", "80 or more"]
-    assert counts(list(range(100))) == [(label, 20) for label in labels]
+    assert counts(list(range(100))[::-1]) == [(label, 20) for label in labels]
     assert counts([0] * 500 + list(range(1, 30))) == [("under 1", 500), ("1 or more", 29)]
 
 
@@ -61,7 +66,7 @@ def test_days_become_periods():
     )
 )
 def test_each_number_lies_in_the_range_that_names_it(numbers):
-    values = read_values(numbers, "column")
+    values = Column("column", numbers).values("number")
     for number, code in zip(numbers, values.codes, strict=True):
         label = values.labels[code]
         ends = [float(each) for each in re.findall(r"-?\d[\d.e+-]*", label.replace(",", ""))]

@@ -1,71 +1,123 @@
-"""A collection's columns as values and as dates, each read once for each state of it."""
+"""A collection's columns: their types, their values and dates, and the rows that meet conditions.
 
-from collections.abc import Iterable, Mapping
-from itertools import compress
-from typing import Any
+A row is a place among all the collection's rows. Types, ranges and periods are settled on all of
+them, so that a part has the labels of the whole.
+
+The entry `column_types` holds two things. `given` is what the user set, and lasts. `found` is what
+the cells show, and holds only for the rows that it was found in, so it never depends on when it
+was first asked for. Columns go by a hash there, since a removed column leaves no name behind.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from purport._runtime.arrays import Ints
-from purport.collection import browse, layout
-from purport.errors import InputError
-from purport.files import Value
-from purport.files.table import find, matching
-from purport.store import documents
+from purport._runtime.arrays import Bools, Ints
+from purport.collection import layout
+from purport.collection.browse import LANGUAGE, languages, members
+from purport.errors import InputError, unknown
+from purport.files import Value, table
+from purport.store import documents, history, spaces
 from purport.store.database import Database
-from purport.store.documents import Id
-from purport.trends.dates import SAMPLE, Dates, holds_dates, read_dates, read_limit
-from purport.trends.values import Values, check_groups, having, read_values
+from purport.trends import conditions
+from purport.trends.cells import spellings
+from purport.trends.column import KINDS, Column, ColumnType, Kind
+from purport.trends.conditions import Reading, Where
+from purport.trends.dates import SAMPLE, Dates, check_order, holds_dates, in_other_order
+from purport.trends.values import MOST_GROUPS, MOST_KEPT, Values, check_groups
+
+Result = TypeVar("Result")
+
+ENTRY = "column_types"
+# For more columns than this, one pass over whole rows is quicker than a pass for each.
+FEW_COLUMNS = 4
 
 
-def breakdown(
-    db: Database, column: str, cluster: object, within: Iterable[Id] | None
-) -> dict[str, int]:
-    column = column_named(db, column)
-    try:
-        values = values_in(db, column, None)
-    except InputError:  # dates in doubt, which can still be counted as they are written
-        values = read_values(_cells(db, column), column, ranges=False)
-    codes = values.codes[inside(db, cluster, within)]
-    counts = np.bincount(codes, minlength=len(values.labels)).tolist()
-    pairs = [pair for pair in zip(values.labels, counts, strict=True) if pair[1]]
+class _Found(NamedTuple):
+    kind: Kind
+    day_first: bool | None
+    rank: int | None
+    """As a group: 0 is best, and None is not worth offering."""
+
+
+def _mark(db: Database) -> str:
+    """It changes whenever the rows do. All that is kept here goes by it."""
+    return str(db.get("revision"))
+
+
+def _kept(db: Database, name: object, compute: Callable[[], Result]) -> Result:
+    """`compute` depends on the rows alone, and not on what the user set."""
+    return db.kept(("columns", name), _mark(db), compute)
+
+
+def matching(
+    db: Database, where: Where, date: str | None, since: Any, until: Any, day_first: bool | None
+) -> tuple[Bools, list[str]]:
+    """Which rows meet all the conditions, and a phrase for each."""
+    met = [
+        _reading(db, each.column, day_first).meeting(each)
+        for each in conditions.conditions(where, _names(db), lambda name: column_named(db, name))
+    ]
+    for option, sign, limit in (("since", ">=", since), ("until", "<=", until)):
+        if limit is not None:
+            dated = _reading(db, date_column(db, date), day_first, "date")
+            met.append(dated.compared(sign, limit, option))
+    chosen = np.ones(documents.total(db), bool)
+    for rows, _ in met:
+        chosen &= rows
+    return chosen, [phrase for _, phrase in met]
+
+
+def is_condition(db: Database, text: str) -> bool:
+    found = conditions.parse(text, _names(db)) if isinstance(text, str) else None
+    return found is not None and bool(table.matching(found.column, _names(db)))
+
+
+def values_in(db: Database, column: str, day_first: bool | None, rows: Ints) -> Values:
+    own = _reading(db, column, day_first)
+    return own.column.values(own.kind, own.day_first).take(rows)
+
+
+def dates_in(db: Database, column: str, day_first: bool | None, rows: Ints) -> Dates:
+    own = _reading(db, column, day_first, "date")
+    return own.column.dates(own.day_first).take(rows)
+
+
+def breakdown(db: Database, column: str, rows: Ints) -> dict[str, int]:
+    values = _reading(db, column_named(db, column), None).values().take(rows)
+    pairs = [pair for pair in zip(values.labels, values.counts.tolist(), strict=True) if pair[1]]
     return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
 
 
-def select(
-    db: Database,
-    where: Mapping[str, Any],
-    date: str | None,
-    since: object,
-    until: object,
-    day_first: bool | None,
-) -> Ints:
-    """The rows of the documents that have text, these values, and a date within these limits."""
-    if not isinstance(where, Mapping):
-        raise InputError(f"`where` maps each column to its values, and is not {where!r}.")
-    rows = rows_with_text(db)
-    chosen = np.ones(len(rows), bool)
-    for name, wanted in where.items():
-        column, several = column_named(db, name), isinstance(wanted, Iterable)
-        wanted = wanted if several and not isinstance(wanted, str) else [wanted]
-        chosen &= having(_cells(db, column), values_in(db, column, day_first), wanted)
-    if since is not None or until is not None:
-        dates = dates_in(db, date_column(db, date), day_first)
-        start = -np.inf if since is None else read_limit(since, "since", day_first)[0]
-        end = np.inf if until is None else read_limit(until, "until", day_first)[1]
-        within = dates.rows[(dates.first >= start) & (dates.last <= end)]
-        chosen &= np.isin(np.arange(len(rows)), within)
-    return rows[chosen]
+def types(db: Database) -> dict[str, ColumnType]:
+    """Of the table's columns, and of the language if it varies."""
+    varies = "," in spaces.settings(db).language
+    return _types(db, _names(db) if varies else layout.read(db).columns)
 
 
 def date_columns(db: Database) -> list[str]:
-    def find_them() -> list[str]:
-        table, positions = layout.read(db), documents.all_texts(db)[0][rows_with_text(db)]
-        sample = documents.at(db, positions[:: len(positions) // (2 * SAMPLE) + 1])
-        names = [n for n in table.columns if n not in (*table.text_columns, table.id_column)]
-        return [n for n in names if holds_dates([each.columns.get(n) for each in sample], n)]
+    given, possible = _entry(db)["given"], _may_hold_dates(db)
+    names = [name for name in layout.read(db).columns if name in possible or _key(name) in given]
+    return [name for name, each in _types(db, names).items() if each.kind == "date"]
 
-    return list(db.current("date columns", find_them))
+
+def group_columns(db: Database) -> list[str]:
+    """The columns that are worth comparing by, the best first."""
+    every, shape = types(db), layout.read(db)
+    found, ranks = _found(db, list(every)), {}
+    listed = [name for name, each in every.items() if each.kind == "choices"]
+    continued = {other for name in listed for other in _repeats(shape, name)}
+    for name, each in every.items():
+        same = each.kind == found[name].kind
+        rank = found[name].rank if same else _rank(_column(db, name), each.kind)
+        if rank is not None and name not in continued:
+            ranks[name] = rank
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def date_column(db: Database, date: str | None) -> str:
@@ -84,52 +136,184 @@ def date_column(db: Database, date: str | None) -> str:
 def column_named(db: Database, name: str) -> str:
     if not isinstance(name, str):
         raise InputError(f"A column is named by a string, not by {type(name).__name__}.")
-    names = layout.read(db).columns
-    return find(
-        name, names if matching(browse.LANGUAGE, names) else [*names, browse.LANGUAGE], "column"
-    )
+    return table.find(name, _names(db), "column")
 
 
 def comparable(db: Database, name: str, day_first: bool | None) -> str:
-    with db.reading():
+    with reading(db):
         column = column_named(db, name)
-        check_groups(values_in(db, column, day_first), column)
+        check_groups(values_in(db, column, day_first, rows_with_text(db)), column)
         return column
 
 
 def rows_with_text(db: Database) -> Ints:
-    """Of the documents that have text. A column is read for these alone."""
-    return db.current("rows with text", lambda: np.unique(browse.members(db)["row"]))
+    return _kept(db, "rows with text", lambda: np.unique(members(db)["row"]))
 
 
-def _cells(db: Database, column: str) -> list[Value]:
-    def read() -> list[Value]:
-        if column in layout.read(db).columns:
-            cells = documents.cells(db, column)
+def set_type(db: Database, column: str, kind: str | None, day_first: bool | None) -> None:
+    """Set a column's type, the order of its dates, or both, as an edit."""
+    if kind is not None and kind not in KINDS:
+        raise unknown("type", kind, KINDS)
+    check_order(day_first)
+    if kind is None and day_first is None:
+        raise InputError("There is nothing to set. Give a type, or the order of the dates.")
+    with db.writing():
+        name, entry = column_named(db, column), _entry(db)
+        cells, given = _column(db, name), entry["given"].setdefault(_key(name), {})
+        said: list[str] = [] if kind is None else [kind]
+        if kind is not None:
+            given["kind"] = kind
+        if day_first is not None:
+            against = len(in_other_order(cells.cells, day_first))
+            given.update(day_first=bool(day_first), against=against)
+            said.append("day first" if day_first else "month first")
+        new = kind or _types(db, [name])[name].kind
+        _check_type(cells, new, day_first, given.get("day_first"))
+        db.set(**{ENTRY: _entry(db)})  # so that undo has an entry to go back to
+        before = history.state(db, None, ENTRY)
+        db.set(**{ENTRY: entry})
+        history.record(db, "column", f"Set the column “{name}” to {', '.join(said)}", before)
+
+
+@contextmanager
+def reading(db: Database) -> Iterator[Database]:
+    """`db.reading()`, which then stores the types that were found: a file takes none during it."""
+    with db.reading():
+        yield db
+        revision, entry, found = db.get("revision"), _entry(db), dict(_known(db))
+        if not found or (entry["rows"] == _mark(db) and found.keys() <= entry["found"].keys()):
+            return
+        entry |= {"rows": _mark(db), "found": found}
+    db.cache(revision, lambda db: db.set(**{ENTRY: entry}))
+
+
+def _check_type(column: Column, kind: str, day_first: bool | None, order: bool | None) -> None:
+    if day_first is not None and kind != "date":
+        raise InputError(
+            f"Only dates have an order, and the type of {column.name!r} is {kind}. Set its type to "
+            "date as well."
+        )
+    if kind == "number" and np.isnan(column.numbers).all():
+        raise InputError(f"The column {column.name!r} holds no numbers.")
+    if kind == "date":
+        try:
+            column.dates(order)
+        except InputError as error:
+            if error.option != "day_first":
+                raise InputError(error.problem) from None
+
+
+def _key(name: str) -> str:
+    return hashlib.blake2s(name.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
+def _entry(db: Database) -> dict[str, Any]:
+    return db.get(ENTRY) if db.has(ENTRY) else {"given": {}, "rows": None, "found": {}}
+
+
+def _names(db: Database) -> list[str]:
+    names = layout.read(db).columns
+    return names if table.matching(LANGUAGE, names) else [*names, LANGUAGE]
+
+
+def _reading(db: Database, name: str, day_first: bool | None, kind: Kind | None = None) -> Reading:
+    """The order is this call's, or else the user's, or else left to the cells."""
+    check_order(day_first)
+    column, given = _column(db, name), _entry(db)["given"].get(_key(name), {})
+    kind = kind or _types(db, [name])[name].kind
+    if kind == "date" and day_first is None and "day_first" in given:
+        day_first = order = bool(given["day_first"])
+        other = _kept(db, ("other order", name, order), lambda: in_other_order(column.cells, order))
+        if len(other) > given["against"]:
+            orders = ["month first", "day first"]
+            raise InputError(
+                f"The column {name!r} was set to {orders[day_first]}, but rows added since are "
+                f"{orders[not day_first]}, such as {other[-1]!r}. Add them with the dates in one "
+                "order, or set the order again to leave those dates out."
+            )
+    return Reading(column, kind, day_first)
+
+
+def _types(db: Database, names: Sequence[str]) -> dict[str, ColumnType]:
+    every, settled = _entry(db)["given"], {}
+    for name, found in _found(db, names).items():
+        given = every.get(_key(name), {})
+        kind, order = given.get("kind", found.kind), given.get("day_first", found.day_first)
+        settled[name] = ColumnType(kind, order if kind == "date" else None)
+    return settled
+
+
+def _known(db: Database) -> dict[str, _Found]:
+    """What has been found in the rows as they are now, by this process or by another."""
+
+    def stored() -> dict[str, _Found]:
+        entry = _entry(db)
+        with db.decoding():
+            found = entry["found"] if entry["rows"] == _mark(db) else {}
+            return {key: _Found(*each) for key, each in found.items()}
+
+    return _kept(db, "found", stored)
+
+
+def _found(db: Database, names: Sequence[str]) -> dict[str, _Found]:
+    known, shape = _known(db), layout.read(db)
+    lacking = [name for name in names if _key(name) not in known]
+    whole = layout.table(db).columns if len(lacking) > FEW_COLUMNS else {}
+    for name in lacking:
+        if name in shape.text_columns or name == shape.id_column:
+            found = _Found("text" if name in shape.text_columns else "id", None, None)
+        elif name not in shape.columns:  # the language
+            found = _Found("category", None, 2)
         else:
-            cells = browse.languages(browse.Stored(db))
-        return list(compress(cells, np.isin(np.arange(len(cells)), rows_with_text(db)).tolist()))
-
-    return db.kept("cells", (db.get("revision"), column), read)
-
-
-def dates_in(db: Database, column: str, day_first: bool | None) -> Dates:
-    mark = db.get("revision"), day_first
-    return db.kept(
-        ("dates", column), mark, lambda: read_dates(_cells(db, column), column, day_first)
-    )
+            column = _read(shape, name, whole.__getitem__) if whole else _column(db, name)
+            own = column.find_type(name in _may_hold_dates(db))
+            found = _Found(own.kind, own.day_first, _rank(column, own.kind))
+        known[_key(name)] = found
+    return {name: known[_key(name)] for name in names}
 
 
-def values_in(db: Database, column: str, day_first: bool | None) -> Values:
-    mark = db.get("revision"), day_first
-    return db.kept(
-        ("values", column), mark, lambda: read_values(_cells(db, column), column, day_first)
-    )
+def _rank(column: Column, kind: Kind) -> int | None:
+    """The best have a few values, in most rows, that are not cut into ranges."""
+    if kind not in ("category", "choices", "number"):
+        return None
+    counts = column.values(kind).filled_counts
+    if not 2 <= len(counts) <= counts.sum() / 2:
+        return None
+    cut = kind == "number" and len(column.written) > MOST_KEPT + 1
+    return int(cut or len(counts) > MOST_GROUPS or 2 * counts.sum() < len(column.codes))
 
 
-def inside(db: Database, cluster: object, within: Iterable[Id] | None = None) -> Ints:
-    """The places, among the documents that have text, of those in a cluster or in any."""
-    members = browse.members_of(db, within)
-    if cluster is not None:
-        members = members[np.isin(members["cluster"], browse.leaves(db, cluster))]
-    return np.searchsorted(rows_with_text(db), np.unique(members["row"]))
+def _may_hold_dates(db: Database) -> set[str]:
+    """A sample rules out most columns, so that finding the dates need not read them all."""
+
+    def find() -> set[str]:
+        positions = documents.all_texts(db)[0]
+        sample = documents.at(db, positions[:: len(positions) // (2 * SAMPLE) + 1])
+        cells = {n: [each.columns.get(n) for each in sample] for n in layout.read(db).columns}
+        return {n for n, own in cells.items() if holds_dates(own, n) or not any(spellings(own))}
+
+    return _kept(db, "may hold dates", find)
+
+
+def _repeats(shape: layout.Layout, name: str) -> list[str]:
+    """The later columns with this one's heading, as a file has them or as pandas renames them."""
+    renamed = re.compile(rf"{re.escape(name)}\.[1-9]\d*")
+    later = (other for other in shape.columns if other != name)
+    return [
+        other for other in later if shape.headers.get(other) == name or renamed.fullmatch(other)
+    ]
+
+
+def _read(shape: layout.Layout, name: str, cells: Callable[[str], list[Value]]) -> Column:
+    return Column(name, cells(name), list(map(cells, _repeats(shape, name))))
+
+
+def _column(db: Database, name: str) -> Column:
+    def read() -> Column:
+        if name in (shape := layout.read(db)).columns:
+            return _read(shape, name, lambda each: documents.cells(db, each))
+        texts = [each.text for each in documents.at(db, documents.all_texts(db)[0])]
+        contents = SimpleNamespace(texts=texts, settings=spaces.settings(db))
+        return Column(name, languages(cast(Any, contents)))
+
+    return _kept(db, ("column", name), read)

@@ -1,14 +1,18 @@
 """Each group's share of the documents with each value of a column, and where that stands out."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
-from purport._runtime.arrays import Floats, Ints
+from purport._runtime.arrays import Bools, Floats, Ints
 from purport.trends.groups import Groups, percent
 from purport.trends.over_time import check_cells
 from purport.trends.significance import excess_test
 from purport.trends.values import Values
+
+REST = "the rest"
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Crosstab:
     sizes : ndarray of int
         Each row's documents, whatever their value.
     totals : ndarray of int
-        Each value's documents that have text.
+        Each value's documents that have text. One with several choices is in the total of each.
     documents : int
         All the documents that have text.
     copies : int
@@ -101,6 +105,28 @@ class Crosstab:
 
 
 def differences(groups: Groups, values: Values, column: str) -> list[Difference]:
+    return _differences(
+        groups, values, f"{column} {'is' if values.choices is None else 'includes'} "
+    )
+
+
+def against_the_rest(groups: Groups, chosen: Bools, phrase: str) -> list[Difference]:
+    """What is commoner among the chosen documents, which the phrase describes, than elsewhere."""
+    return _differences(groups, _two_sides(chosen, phrase), "")
+
+
+def crosstab_against_the_rest(groups: Groups, chosen: Bools, phrase: str) -> Crosstab:
+    """Its values are the phrase and "the rest", but for one that has no documents."""
+    table = crosstab(groups, _two_sides(chosen, phrase), "selection", None)
+    return replace(table, values=tuple(value or REST for value in table.values))
+
+
+def _two_sides(chosen: Bools, phrase: str) -> Values:
+    """The others stand as an empty cell, which is counted and is never a finding."""
+    return Values([phrase, ""], np.where(chosen, 0, 1))
+
+
+def _differences(groups: Groups, values: Values, lead: str) -> list[Difference]:
     found = []
     documents = len(values.codes) if groups.among is None else int(groups.among.sum())
     cells = (each.tolist() for each in _cells(groups, values))
@@ -109,7 +135,7 @@ def differences(groups: Groups, values: Values, column: str) -> list[Difference]
         share, elsewhere = size / total, (whole - size) / (documents - total)
         rest = f"against {percent(elsewhere)} elsewhere" if elsewhere else "and is nowhere else"
         summary = (
-            f"{groups.subjects[row]} is {percent(share)} of documents where {column} is "
+            f"{groups.subjects[row]} is {percent(share)} of documents where {lead}"
             f"{value} ({size:,} of {total:,}), {rest}."
         )
         lift, cluster = share * documents / whole, groups.clusters[row]
@@ -120,7 +146,7 @@ def differences(groups: Groups, values: Values, column: str) -> list[Difference]
 
 
 def crosstab(groups: Groups, values: Values, column: str, most: int | None) -> Crosstab:
-    table, totals = groups.count(np.arange(len(values.codes)), values.codes, len(values.labels))
+    table, totals, sizes, documents = _counted(groups.count, values)
     rows, kept = np.flatnonzero(groups.shown), np.sort(np.argsort(-totals, kind="stable")[:most])
     kept = kept[totals[kept] > 0]
     check_cells(len(rows), len(kept), "Choose a column with fewer values, or one cluster.")
@@ -134,9 +160,9 @@ def crosstab(groups: Groups, values: Values, column: str, most: int | None) -> C
         tuple(groups.names[at] for at in rows.tolist()),
         tuple(values.labels[at] for at in kept.tolist()),
         table[rows][:, kept].toarray(),
-        table.sum(axis=1)[rows],
+        sizes[rows],
         totals[kept],
-        int(totals.sum()),
+        documents,
         len(texts) - len(np.unique(texts)),
         marked,
     )
@@ -144,11 +170,20 @@ def crosstab(groups: Groups, values: Values, column: str, most: int | None) -> C
 
 def _cells(groups: Groups, values: Values) -> list[np.ndarray]:
     """The cells to report: each one's group, value, count, group's size, value's size and p."""
-    placed = np.arange(len(values.codes)), values.codes, len(values.labels)
-    table, totals = groups.count(*placed)
-    filled = np.array([label != "" for label in values.labels], bool)
-    row, code, p = excess_test(*groups.evidence(*placed), filled)
-    counts, sizes = table[row, code] if len(row) else row, table.sum(axis=1)[row]
+    table, totals, sizes, documents = _counted(groups.count, values)
+    row, code, p = excess_test(*_counted(groups.evidence, values), values.filled)
+    counts = table[row, code] if len(row) else row
     # With the copies back in, the table must still show it.
-    own = groups.shown[row] & (counts * totals.sum() > sizes * totals[code])
-    return [each[own] for each in (row, code, counts, sizes, totals[code], p)]
+    own = groups.shown[row] & (counts * documents > sizes[row] * totals[code])
+    return [each[own] for each in (row, code, counts, sizes[row], totals[code], p)]
+
+
+def _counted(
+    count: Callable[[Ints, Ints, int], tuple[sparse.csr_array, Ints]], values: Values
+) -> tuple[sparse.csr_array, Ints, Ints, int]:
+    """Documents by group and label, by label, by group, and in all."""
+    table, totals = count(np.arange(len(values.codes)), values.codes, values.width)
+    sizes, documents = table.sum(axis=1), int(totals.sum())
+    if values.choices is not None:
+        table, totals = table @ values.choices, totals @ values.choices
+    return table, totals, sizes, documents

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from purport._runtime.arrays import Ints
+from purport._runtime.unicode import normalized
 from purport.files import Value, cell_text
 
 Item = TypeVar("Item", bound=Hashable)
@@ -16,6 +17,11 @@ def factorise(items: Iterable[Item]) -> tuple[list[Item], Ints]:
     places: dict[Item, int] = {}
     codes = [places.setdefault(item, len(places)) for item in items]
     return list(places), np.array(codes, np.int64)
+
+
+def fold(value: str) -> str:
+    """A value without what does not count: case, spacing and how accents are composed."""
+    return " ".join((value if value.isascii() else normalized(value, "NFC")).casefold().split())
 
 
 def spellings(cells: Sequence[Value]) -> list[str]:

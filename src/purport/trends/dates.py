@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from itertools import compress
 
 import numpy as np
 
@@ -60,6 +61,27 @@ class Dates:
     """The cells that hold something else."""
     far: list[str]
     """The dates that are too far from the rest to be believed."""
+    left: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The places of the `unread` cells, and then of the `far` ones."""
+    order: str | None = None
+    """That of dates such as 03/04/25, if there are any: "dmy", "mdy" or "ymd"."""
+    whole: "Dates | None" = None
+    """The column that these were taken from."""
+
+    def take(self, rows: Ints) -> "Dates":
+        """Those at these sorted places, which are numbered anew."""
+        own, left = np.isin(self.rows, rows), np.isin(self.left, rows)
+        return Dates(
+            np.searchsorted(rows, self.rows[own]),
+            self.first[own],
+            self.last[own],
+            len(rows) - int(own.sum() + left.sum()),
+            list(compress(self.unread, left)),
+            list(compress(self.far, left[len(self.unread) :])),
+            np.searchsorted(rows, self.left[left]),
+            self.order,
+            self.whole or self,
+        )
 
     def notes(self, column: str) -> list[str]:
         """A sentence for each kind of cell that is left out."""
@@ -76,10 +98,27 @@ def left_out(count: int, cause: str, cells: Sequence[str] = ()) -> list[str]:
     return [said] if count else []
 
 
-def read_dates(cells: Sequence[Value], column: str, day_first: bool | None = None) -> Dates:
-    """Raises `InputError` if most of the filled cells are no dates, or their order is in doubt."""
+def check_order(day_first: object) -> None:
     if day_first not in (None, True, False):
         raise InputError(f"`day_first` is True, False or None, not {day_first!r}.")
+
+
+def in_other_order(cells: Sequence[str], day_first: bool) -> list[str]:
+    """The cells that are dates only with the day and the month the other way round."""
+    orders = (["dmy"], ["mdy"]) if day_first else (["mdy", "ymd"], ["dmy"])
+    days = {cell: without_time(cell) for cell in set(cells)}
+
+    def is_other(day: str) -> bool:
+        own, other = (any(read_span(day, order, COMMON) for order in each) for each in orders)
+        return other and not own
+
+    other = {day for day in set(days.values()) if ANY_ORDER.fullmatch(day) and is_other(day)}
+    return [cell for cell in cells if days[cell] in other]
+
+
+def read_dates(cells: Sequence[Value], column: str, day_first: bool | None = None) -> Dates:
+    """Raises `InputError` if most of the filled cells are no dates, or their order is in doubt."""
+    check_order(day_first)
     written = spellings(cells)
     distinct, cell = factorise(written)
     days, day = factorise(map(without_time, distinct))
@@ -89,7 +128,7 @@ def read_dates(cells: Sequence[Value], column: str, day_first: bool | None = Non
     sample = [days[at] for at in _sample(codes[filled].tolist())]
     languages = _languages(sample)
     spans = _months_alone(days, copies)
-    yearless = any(spans)
+    yearless, order = any(spans), None
     # With no date in the sample, it may be long work, and for nothing.
     if not yearless and any(_in_any_order(day, languages) for day in sample):
         order = _order(days, copies, column, day_first)
@@ -109,10 +148,11 @@ def read_dates(cells: Sequence[Value], column: str, day_first: bool | None = Non
     real &= _near(first, np.unique(first[real]))
     real &= _near(first, first[real])
     rows = np.flatnonzero(real)
-    unread, far = (
-        [written[at] for at in np.flatnonzero(m)] for m in (filled & ~known, known & ~real)
-    )
-    return Dates(rows, first[rows], last[rows], int((~filled).sum()), unread, far)
+    left = [np.flatnonzero(each) for each in (filled & ~known, known & ~real)]
+    unread, far = ([written[at] for at in each] for each in left)
+    order = order if any(map(ANY_ORDER.fullmatch, days)) else None
+    blank = int((~filled).sum())
+    return Dates(rows, first[rows], last[rows], blank, unread, far, np.concatenate(left), order)
 
 
 def holds_dates(cells: Sequence[Value], column: str) -> bool:
@@ -133,10 +173,15 @@ def holds_dates(cells: Sequence[Value], column: str) -> bool:
     return doubtful <= MOSTLY * len(days) or bool(_DATE_HEADING.search(column))
 
 
-def read_limit(limit: object, option: str, day_first: bool | None) -> tuple[int, int]:
-    """The first and last day of one date that a user gives as a limit."""
+def read_limit(
+    limit: object, option: str, day_first: bool | None, order: str | None = None
+) -> tuple[int, int]:
+    """The first and last day of a date that a user gives, read in its column's `order` first."""
     day = without_time(limit.isoformat() if isinstance(limit, date) else str(limit).strip())
-    span = read_span(day, _order([day], np.ones(1, np.int64), option, day_first), _languages([day]))
+    languages = _languages([day])
+    span = (read_span(day, order, languages) if order else None) or read_span(
+        day, _order([day], np.ones(1, np.int64), option, day_first), languages
+    )
     if span is None:
         raise InputError(f"`{option}` is a date such as 2025-03-15 or 2025-Q2, not {limit!r}.")
     return day_number(span[0]), day_number(span[1])

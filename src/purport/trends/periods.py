@@ -43,17 +43,19 @@ class Periods:
         return f"{'on' if start == end else 'in'} {one if one == other else f'{one}–{other}'}"
 
     def _words(self, day: date) -> str:
-        year, month = "" if _has_no_year(day) else f" {day.year}", _NAMES[day.month - 1]
+        year, month = "" if has_no_year(day) else f" {day.year}", _NAMES[day.month - 1]
         names = {"quarter": f"Q{(day.month + 2) // 3}", "month": month}
         return names.get(self.per, f"{day.day} {month}") + year
 
 
 def periods_of(dates: Dates, per: str | None, column: str) -> Periods:
-    """Every period from the first date's to the last's."""
+    """Every period from the first date's to the last's. A part has the whole's kind of period."""
     if per is not None and per not in list(MOST_CHOSEN):
         raise unknown("period", per, MOST_CHOSEN)
-    first, last = dates.first, _ends(dates)
-    per = per or _chosen(first, last)
+    first, last, whole = dates.first, _ends(dates), dates.whole or dates
+    if not len(first):
+        raise InputError(f"None of those documents has a date in {column!r}.")
+    per = per or _chosen(whole.first, _ends(whole))
     numbers = _numbers(first, per)
     fits = numbers == _numbers(dates.last, per)
     if 2 * fits.sum() <= len(fits):
@@ -117,7 +119,7 @@ def _usual_gap(first: Ints, last: Ints) -> int:
     return int(np.quantile(gaps, 0.98, method="lower")) if len(gaps) else 0
 
 
-def _has_no_year(day: date) -> bool:
+def has_no_year(day: date) -> bool:
     return day.year <= NO_YEAR + 1
 
 
@@ -125,7 +127,7 @@ def _label(start: date, per: str) -> str:
     if per == "week":
         return "{}-W{:02}".format(*start.isocalendar())
     quarter = f"Q{(start.month + 2) // 3}"
-    if _has_no_year(start) and per in ("month", "quarter"):
+    if has_no_year(start) and per in ("month", "quarter"):
         return _NAMES[start.month - 1] if per == "month" else quarter
     lengths = {"day": 10, "month": 7, "year": 4}
     return start.isoformat()[: lengths[per]] if per in lengths else f"{start.year}-{quarter}"

@@ -51,9 +51,15 @@ def excess(count: Ints, size: Ints, holders: Ints, total: Ints | int) -> Floats:
     return stats.hypergeom.sf(count - 1, total, size, holders)
 
 
-def excess_test(table: sparse.csr_array, totals: Ints, wanted: Bools) -> tuple[Ints, Ints, Floats]:
-    """The cells that hold more than chance explains: their groups, values and p-values."""
-    total, sizes, cells = int(totals.sum()), table.sum(axis=1), table.tocoo()
+def excess_test(
+    table: sparse.csr_array, totals: Ints, sizes: Ints, total: int, wanted: Bools
+) -> tuple[Ints, Ints, Floats]:
+    """The cells that hold more than chance explains: their groups, values and p-values.
+
+    `totals`, `sizes` and `total` count the documents of each value, of each group and of all. Each
+    test is of those with a value against those without it, so a document may have several.
+    """
+    cells = table.tocoo()
     groups = np.minimum(sizes, total - sizes) >= LEAST
     values = wanted & (np.minimum(totals, total - totals) >= LEAST)
     tests = int(groups.sum() * values.sum())

@@ -2,32 +2,35 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
+from scipy import sparse
 
 from purport._runtime.arrays import Bools, Floats, Ints
-from purport._runtime.unicode import normalized
 from purport.errors import InputError
-from purport.files import Value
-from purport.trends.cells import factorise, spellings
+from purport.trends.cells import factorise, fold
 from purport.trends.date_forms import YEARS
-from purport.trends.dates import MOSTLY, holds_dates, read_dates
-from purport.trends.periods import periods_of
+from purport.trends.dates import read_dates
+from purport.trends.groups import membership
 
 # Up to this many numbers or dates stay as they are: ratings from 0 to 10, or months.
 MOST_KEPT = 12
 # More are cut into about this many ranges of equal size.
 RANGES = 5
+# More values than this are hard to compare.
+MOST_GROUPS = 4 * MOST_KEPT
+# Values hardly repeat if there are this many for each filled cell.
+UNIQUE = 0.9
 
 # A leading zero marks a code, such as a postal one.
 _AMOUNT = re.compile(r"([-+−]?)[$€£¥]? ?((?!0\d)\d[\d.,' \xa0\u202f]{0,30}?) ?[$€£¥%]?")
-# Numbers under such a heading name things, and measure nothing.
-_CODE_HEADING = re.compile(r"(?i:(?:\b|_)(?:id|no\.?|zip)|code|#)$|[a-z]I[Dd]$")
 _PLAIN = re.compile(r"-?(?!0\d)\d{1,30}(?:\.\d+)?(?:[eE][-+]?\d\d?)?")
+_RATING = re.compile(r"(\d+(?:[.,]\d)?) (?:out of (\d+)(?: stars)?|stars?)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r",(?:\d\d?|\d{4,})$|\.\d{3},")
 
 
@@ -36,33 +39,70 @@ class Values:
     labels: list[str]
     """Ranges in their order, and then other values, the commonest first. An empty cell is ""."""
     codes: Ints
-    """Each cell's place among the labels."""
+    """Each cell's place among the labels, or with several choices among the rows of `choices`."""
+    choices: sparse.csr_array | None = None
+    """A row for each set of choices that a cell has, with 1 for each of its labels."""
+
+    @property
+    def width(self) -> int:
+        """How many codes there are."""
+        return len(self.labels) if self.choices is None else self.choices.shape[0]
 
     @property
     def counts(self) -> Ints:
-        return np.bincount(self.codes, minlength=len(self.labels))
+        """Each label's cells. A cell counts once for each of its choices."""
+        counts = np.bincount(self.codes, minlength=self.width)
+        return counts if self.choices is None else counts @ self.choices
+
+    @property
+    def filled(self) -> Bools:
+        return np.array([label != "" for label in self.labels], bool)
+
+    @property
+    def filled_counts(self) -> Ints:
+        """The `counts` of the labels that some filled cell has."""
+        counts = self.counts
+        return counts[self.filled & (counts > 0)]
+
+    def code(self, label: str) -> int | None:
+        """A label's place among the labels, in any case and spacing, and whole or cut with "…"."""
+        if (key := fold(label)) in self._folded or not key.endswith("…") or key == "…":
+            return self._folded.get(key)
+        found = [at for each, at in self._folded.items() if each.startswith(key[:-1])]
+        if len(found) > 1:
+            raise InputError(f"{len(found):,} values start as {label!r} does. Give one in full.")
+        return found[0] if found else None
+
+    def having(self, code: int) -> Bools:
+        """Which cells have the label at this place."""
+        if self.choices is None:
+            return self.codes == code
+        return (self.choices[:, [code]].toarray()[:, 0] > 0)[self.codes]
+
+    def places(self, label: str) -> Ints:
+        """Of the cells that have this label."""
+        code = self.code(label)
+        return np.zeros(0, np.int64) if code is None else np.flatnonzero(self.having(code))
+
+    def take(self, rows: Ints) -> "Values":
+        """Those at these places, with all the labels."""
+        return replace(self, codes=self.codes[rows])
+
+    @cached_property
+    def _folded(self) -> dict[str, int]:
+        return {fold(label): at for at, label in enumerate(self.labels)}
 
 
-def fold(value: str) -> str:
-    return (value if value.isascii() else normalized(value, "NFC")).casefold()
-
-
-def read_values(
-    cells: Sequence[Value], column: str, day_first: bool | None = None, ranges: bool = True
+def single_values(
+    written: Sequence[str], codes: Ints, ordered: Sequence[str] = (), place: Ints | None = None
 ) -> Values:
-    """Raises `InputError` only for dates that could be day first or month first."""
-    written, codes = factorise(spellings(cells))
+    """`place` puts each distinct cell in one of the `ordered` ranges, or with -1 in none."""
     copies = np.bincount(codes, minlength=len(written))
-    filled = copies[[cell != "" for cell in written]].sum()
-    ordered: list[str] = []
-    ranges = ranges and not _CODE_HEADING.search(column)
-    place = np.full(len(written), -1)
-    if ranges and len(written) > MOST_KEPT + 1 and holds_dates(cells, column):
-        ordered, place = _periods(cells, codes, column, day_first)
-    elif ranges and copies[~np.isnan(numbers := _numbers(written))].sum() >= MOSTLY * max(
-        filled, 1
-    ):
-        ordered, place = _ranges(numbers, copies)
+    place = np.full(len(written), -1) if place is None else place.copy()
+    # A cell that is written as a range's label is in that range, so that no label stands twice.
+    ranges = {fold(label): at for at, label in enumerate(ordered)}
+    for at in np.flatnonzero(place < 0).tolist() if ranges else ():
+        place[at] = ranges.get(fold(written[at]), -1)
     # The other cells go by their commonest spelling.
     rest = sorted(np.flatnonzero(place < 0).tolist(), key=written.__getitem__)
     rest = np.array(rest, np.int64)[np.argsort(-copies[rest], kind="stable")].tolist()
@@ -70,11 +110,25 @@ def read_values(
     order = np.argsort(-np.bincount(key, copies[rest], len(keys)), kind="stable")
     place[rest] = len(ordered) + np.argsort(order)[key]
     commonest = np.unique(key, return_index=True)[1][order]
-    values = Values([*ordered, *(written[rest[at]] for at in commonest.tolist())], place[codes])
-    return values if ordered or len(written) > MOST_KEPT + 1 else _by_date(values, day_first)
+    return Values([*ordered, *(written[rest[at]] for at in commonest.tolist())], place[codes])
 
 
-def _by_date(values: Values, day_first: bool | None) -> Values:
+def several_values(choices: Sequence[Sequence[str]], codes: Ints) -> Values:
+    """From the choices in each distinct cell."""
+    parts = [list({fold(c): c for c in own if c}.values()) or [""] for own in choices]
+    written, part = factorise(chain.from_iterable(parts))
+    copies = np.repeat(np.bincount(codes, minlength=len(parts)), list(map(len, parts)))
+    single = single_values(written, np.repeat(part, copies))
+    held = [tuple(sorted(single.code(each) or 0 for each in own)) for own in parts]
+    # Sorted, so that the copy of a text that is drawn as evidence does not go by the rows' order.
+    sets = {each: at for at, each in enumerate(sorted(set(held)))}
+    pairs = np.array([(at, code) for each, at in sets.items() for code in each], np.int64)
+    rows, labels = pairs.reshape(-1, 2).T
+    matrix = membership(rows, labels, (len(sets), len(single.labels)))
+    return Values(single.labels, np.array([sets[each] for each in held], np.int64)[codes], matrix)
+
+
+def by_date(values: Values, day_first: bool | None) -> Values:
     """A few dates stay as they are written, but take their order. Other values are unchanged."""
     days = np.full(len(values.labels), np.inf)
     with suppress(InputError):
@@ -84,35 +138,23 @@ def _by_date(values: Values, day_first: bool | None) -> Values:
     return Values([values.labels[at] for at in order.tolist()], np.argsort(order)[values.codes])
 
 
-def having(cells: Sequence[Value], values: Values, wanted: Iterable[Value]) -> Bools:
-    """Which cells have one of these values, or lie in a range of that name."""
-    keys = {fold(each) for each in spellings(list(wanted))}
-    named = np.array([fold(label) in keys for label in values.labels], bool)
-    return named[values.codes] | np.array([fold(cell) in keys for cell in spellings(cells)], bool)
-
-
 def check_groups(values: Values, column: str) -> None:
     """Refuse a column, such as one of ids or of texts, whose values do not repeat."""
-    counts = values.counts[[label != "" for label in values.labels]]
-    if len(counts) > max(4 * MOST_KEPT, 0.9 * counts.sum()):
+    counts = values.filled_counts
+    if len(counts) > max(MOST_GROUPS, UNIQUE * counts.sum()):
         raise InputError(
             f"The column {column!r} has {len(counts):,} values in {counts.sum():,} cells, so it "
             "makes no groups to compare. Choose one whose values repeat."
         )
 
 
-def _periods(
-    cells: Sequence[Value], codes: Ints, column: str, day_first: bool | None
-) -> tuple[list[str], Ints]:
-    periods = periods_of(read_dates(cells, column, day_first), None, column)
-    used, period = np.unique(periods.codes, return_inverse=True)
-    place, labels = np.full(codes.max() + 1, -1), periods.labels
-    place[codes[periods.rows]] = period
-    return [labels[at] for at in used.tolist()], place
-
-
-def _numbers(written: Sequence[str]) -> Floats:
+def read_numbers(written: Sequence[str]) -> Floats:
     """Each cell's number, or NaN. One cell such as 12,50 shows that the column has commas so."""
+    ratings = list(map(_RATING.fullmatch, written))
+    if len({found[2] for found in ratings if found}) == 1:  # all on one scale
+        written = [
+            found[1] if found else cell for cell, found in zip(written, ratings, strict=True)
+        ]
     if all(_PLAIN.fullmatch(cell) for cell in written if cell):
         return np.array([float(cell or "nan") for cell in written])
     amounts = list(map(_AMOUNT.fullmatch, written))
@@ -132,7 +174,8 @@ def _numbers(written: Sequence[str]) -> Floats:
     return numbers
 
 
-def _ranges(numbers: Floats, copies: Ints) -> tuple[list[str], Ints]:
+def ranges_of(numbers: Floats, copies: Ints) -> tuple[list[str], Ints]:
+    """The labels, and each number's place among them, or -1 for NaN."""
     known = ~np.isnan(numbers)
     distinct = np.unique(numbers[known])
     whole = bool((distinct % 1 == 0).all())
