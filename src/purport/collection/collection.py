@@ -875,8 +875,11 @@ class Collection:
         dict
             Each value's count, the largest first. An empty cell is "".
         """
-        with self._reading() as db:
-            return parts.columns.breakdown(db, column, cluster, within)
+        with parts.columns.reading(self._store()) as db:
+            members = browse.members_of(db, within)
+            if cluster is not None:
+                members = members[np.isin(members["cluster"], browse.leaves(db, cluster))]
+            return parts.columns.breakdown(db, column, np.unique(members["row"]))
 
     def trends(
         self,
@@ -966,7 +969,7 @@ class Collection:
 
     def select(
         self,
-        where: Mapping[str, Any] | None = None,
+        where: Mapping[str, Any] | str | Iterable[Mapping[str, Any] | str] | None = None,
         *,
         date: str | None = None,
         since: Any = None,
@@ -977,9 +980,9 @@ class Collection:
 
         Parameters
         ----------
-        where : mapping, optional
+        where : mapping, str or list of those, optional
             For each column, a value or a list of them, in any case. A range is named as
-            `crosstab` names it, and an empty cell is "".
+            `crosstab` names it, and an empty cell is "". Or conditions, such as "rating<=2".
         date : str, optional
             The column of dates. It may be left out if there is only one.
         since, until : date or str, optional
@@ -992,15 +995,36 @@ class Collection:
         list of ids
             In the documents' order.
         """
-        with self._reading() as db:
-            rows = parts.columns.select(db, where or {}, date, since, until, day_first)
+        with parts.columns.reading(self._store()) as db:
+            chosen = parts.columns.matching(db, where, date, since, until, day_first)[0]
+            rows = np.intersect1d(np.flatnonzero(chosen), parts.columns.rows_with_text(db))
             return list(map(browse.ids(db).__getitem__, rows.tolist()))
 
     @property
     def date_columns(self) -> list[str]:
         """The columns that hold dates."""
-        with self._reading() as db:
+        with parts.columns.reading(self._store()) as db:
             return parts.columns.date_columns(db)
+
+    @property
+    def column_types(self) -> dict[str, parts.columns.ColumnType]:
+        """Each column's type: its `kind`, and for dates `day_first`."""
+        with parts.columns.reading(self._store()) as db:
+            return parts.columns.types(db)
+
+    def set_column(
+        self, column: str, type: str | None = None, *, day_first: bool | None = None
+    ) -> None:
+        """Set how a column is read. It is kept with the collection, and can be undone.
+
+        Parameters
+        ----------
+        column : str
+        type : {"date", "number", "category", "choices", "id", "text"}, optional
+        day_first : bool, optional
+            The order of dates such as 03/04/2025.
+        """
+        parts.columns.set_type(self._store(), column, type, day_first)
 
     def duplicates(self, *, progress: Progress = silent) -> list[tuple[Id, ...]]:
         """Find the documents that say the same thing in the same words, or nearly.

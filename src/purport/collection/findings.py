@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, compress, groupby, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 
@@ -21,10 +21,11 @@ from purport.report import chart_data
 from purport.report.findings import Finding, Findings, Quotation, QuotedStatement
 from purport.store import clusters, spaces, texts
 from purport.store.database import Database
+from purport.trends.column import Column
 from purport.trends.dates import read_dates
 from purport.trends.groups import percent
 from purport.trends.periods import periods_of
-from purport.trends.values import check_groups, read_values
+from purport.trends.values import check_groups
 
 # Statements are sought in about this much text, and in this many clusters, the largest.
 MOST_CHARACTERS = 6_000_000
@@ -66,13 +67,13 @@ def check_columns(
     source: Source, date: str | None, by: Sequence[str], day_first: bool | None
 ) -> None:
     """Refuse, before the documents are clustered, the columns that `findings` would refuse."""
-    has_text = [bool(text) for text in source.texts]
+    rows = np.flatnonzero([bool(text) for text in source.texts])
     if date is not None:
-        cells, column = list(compress(source.column(date), has_text)), source.table.find(date)
-        periods_of(read_dates(cells, column, day_first), None, column)
+        dated = source.table.find(date)
+        periods_of(read_dates(source.column(date), dated, day_first).take(rows), None, dated)
     for name in by:
-        cells, column = list(compress(source.column(name), has_text)), source.table.find(name)
-        check_groups(read_values(cells, column, day_first), column)
+        column = Column(source.table.find(name), source.column(name))
+        check_groups(column.values(column.find_type().kind, day_first).take(rows), column.name)
 
 
 def _subjects(db: Database) -> list[Cluster]:
@@ -163,7 +164,7 @@ class _Gatherer:
         )
 
     def _changes(self, dated: trends.Trends) -> Iterator[Finding]:
-        dates = columns.dates_in(self.db, dated.column, self.day_first)
+        dates = columns.dates_in(self.db, dated.column, self.day_first, self._rows)
         by_date = self._rows[dates.rows[np.argsort(dates.first, kind="stable")]]
         for each in dated.findings:
             if each.direction and (cluster := self._subjects.get(each.cluster)):  # type: ignore[arg-type]
@@ -180,8 +181,8 @@ class _Gatherer:
 
     def _difference(self, found: trends.Difference, column: str) -> Finding:
         assert found.cluster is not None
-        values = columns.values_in(self.db, column, self.day_first)
-        rows = self._rows[values.codes == values.labels.index(found.value)]
+        values = columns.values_in(self.db, column, self.day_first, self._rows)
+        rows = self._rows[values.places(found.value)]
         quote, named = self._quote(found.cluster, rows), (found.cluster, found.name)
         return Finding(
             "difference", *named, found.size, found.summary, quote, (), column, found.value

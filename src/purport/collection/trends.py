@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Keys
+from purport._runtime.arrays import Floats, Ints, Keys
 from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
 from purport._runtime.workers import working
@@ -42,13 +42,15 @@ def trends(
     day_first: bool | None,
     progress: Progress,
 ) -> Trends:
-    with db.reading():  # a slip is told before any long work
+    with columns.reading(db):  # a slip is told before any long work
         date = columns.date_column(db, date)
-        columns.dates_in(db, date, day_first)
+        columns.dates_in(db, date, day_first, columns.rows_with_text(db))
     with _grouped(db, of, cluster, progress) as groups:
-        found = over_time.trends(groups, columns.dates_in(db, date, day_first), date, per)
+        found = over_time.trends(
+            groups, columns.dates_in(db, date, day_first, columns.rows_with_text(db)), date, per
+        )
         if groups.among is not None:
-            toneless = np.count_nonzero(~groups.among[columns.inside(db, cluster)])
+            toneless = np.count_nonzero(~groups.among[_inside(db, cluster)])
             found.notes += (*left_out(int(toneless), "in another language than English"),)
         return found
 
@@ -58,7 +60,9 @@ def differences(
 ) -> list[Difference]:
     column = columns.comparable(db, column, day_first)
     with _grouped(db, of, cluster, progress) as groups:
-        return by_value.differences(groups, columns.values_in(db, column, day_first), column)
+        return by_value.differences(
+            groups, columns.values_in(db, column, day_first, columns.rows_with_text(db)), column
+        )
 
 
 def crosstab(
@@ -73,7 +77,20 @@ def crosstab(
     most = None if most is None else browse.whole_number("most", most)
     column = columns.comparable(db, column, day_first)
     with _grouped(db, of, cluster, progress) as groups:
-        return by_value.crosstab(groups, columns.values_in(db, column, day_first), column, most)
+        return by_value.crosstab(
+            groups,
+            columns.values_in(db, column, day_first, columns.rows_with_text(db)),
+            column,
+            most,
+        )
+
+
+def _inside(db: Database, cluster: object) -> Ints:
+    """The places, among the documents that have text, of those in a cluster or in any."""
+    members = browse.members(db)
+    if cluster is not None:
+        members = members[np.isin(members["cluster"], browse.leaves(db, cluster))]
+    return np.searchsorted(columns.rows_with_text(db), np.unique(members["row"]))
 
 
 def _hashes(db: Database) -> Keys:
@@ -120,7 +137,7 @@ def _clusters(db: Database, cluster: object) -> Groups:
     )
     chosen = None if cluster is None else clusters.find(nodes, cluster, themes=True)
     if chosen and chosen.theme:
-        inside = columns.inside(db, cluster)
+        inside = _inside(db, cluster)
         group, document = np.append(group, [len(ids)] * len(inside)), np.append(document, inside)
         ids.append(chosen.id)
     shown = np.array([chosen is None or id == chosen.id for id in ids], bool)
