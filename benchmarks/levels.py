@@ -165,7 +165,7 @@ class Scored:
         return cls(kind, len(set(classes)), levels, np.array(scores))
 
     def chosen(self, weights):
-        return self.scores[self.levels.at(None, weights)]
+        return self.scores[self.levels.best(weights)]
 
     def given(self):
         return self.scores[np.abs(np.log(self.levels.k / self.classes)).argmin()]

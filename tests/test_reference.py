@@ -58,6 +58,6 @@ def test_every_public_name_is_there_with_its_parameters(owner):
         if inspect.isfunction(member) or name.startswith("Concept"):
             real = [each for each in inspect.signature(member).parameters if each != "self"]
             written = re.findall(rf"`{name}\((.*?)\)`", PYTHON)
-            assert real in [re.findall(r"(?:^|, )(\w+)", each) for each in written], name
+            assert real in [re.findall(r"(?:^|, )\*?(\w+)", each) for each in written], name
         else:
             assert f"`{name}`" in PYTHON

@@ -292,16 +292,17 @@ class ConceptClusterer(ClusterMixin, TransformerMixin, _TextEstimator):
         """
         given = {"embeddings": embeddings, "across": across}
         options = self.get_params(deep=False) | {n: v for n, v in given.items() if v is not None}
-        fresh = clustered(Rows(checked(X), None, Table({})), **options)
+        fresh, collection = clustered(Rows(checked(X), None, Table({})), **options)
         grouping, supplied = fresh.grouping, fresh.grouping.batches.supplied
         self._model = fresh.encoder
         self._dimensions = None if supplied is None else supplied.shape[1]
         self._embedder = grouping.embedder
-        self._keys, self._labels = grouping.distinct.keys, grouping.labels
+        self.labels_, self.scores_ = collection.labels, collection.scores
+        self._keys, row = grouping.distinct.keys, grouping.distinct.row
+        self._labels = np.zeros(len(self._keys), np.int64)
+        self._labels[row[row >= 0]] = self.labels_[row >= 0]
         self._vectors = np.array(grouping.vectors, np.float32)
-        self.labels_ = grouping.distinct.spread(grouping.labels, -1)
-        self.scores_ = grouping.distinct.spread(grouping.scores, np.nan)
-        self.cluster_names_ = [each.name for each in grouping.descriptions]
+        self.cluster_names_ = [each.name for each in collection.clusters]
         self.n_clusters_ = len(self.cluster_names_)
         return self
 

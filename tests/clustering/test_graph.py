@@ -7,9 +7,12 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from purport._runtime.arrays import quantise, unit
 from purport._runtime.parallel import one_blas_thread, one_core
 from purport.clustering.agglomerate import levels
-from purport.clustering.graph import Hierarchy, cluster_vectors
+from purport.clustering.centres import sums_of
+from purport.clustering.graph import cluster_vectors
 from purport.clustering.knn_graph import neighbours_of
 from purport.clustering.select_k import _silhouette
+from purport.clustering.subclusters import subclusters_of
+from purport.clustering.themes import joined
 
 
 def blobs(sizes, seed=0, noise=0.12):
@@ -69,16 +72,22 @@ def test_the_levels_of_nested_groups_are_found():
     classes = [fine // 9, fine // 3, fine]
     parts = [unit(random.standard_normal((27, 96)))[each] for each in classes]
     noise = 0.1 * random.standard_normal((len(fine), 96))
-    hierarchy = Hierarchy(quantise(parts[0] + 1.2 * parts[1] + 0.5 * parts[2] + noise), 0)
-    for detail, true in zip(("broad", "normal", "fine"), classes, strict=True):
-        assert adjusted_rand_score(true, hierarchy.at(detail)) > 0.9
+    vectors = quantise(parts[0] + 1.2 * parts[1] + 0.5 * parts[2] + noise)
+    labels = cluster_vectors(vectors)
+    broad = joined(sums_of(vectors, labels), 3)[labels]
+    found = broad, labels, subclusters_of(vectors, labels, 0)[0]
+    for true, own in zip(classes, found, strict=True):
+        assert adjusted_rand_score(true, own) > 0.8
 
 
 @given(st.integers(1, 40), st.integers(1, 12))
-def test_a_finer_level_never_has_fewer_clusters(count, different):
-    hierarchy = Hierarchy(blobs([different])[0][np.arange(count) % different], 0)
-    found = [hierarchy.at(detail).max() for detail in ("broad", "normal", "fine")]
-    assert found == sorted(found)
+def test_subclusters_lie_within_clusters_and_are_never_alone(count, different):
+    vectors = blobs([different])[0][np.arange(count) % different]
+    labels = cluster_vectors(vectors)
+    found, homes = subclusters_of(vectors, labels, 0)
+    assert (np.isin(labels, homes) == (found >= 0)).all()
+    assert (homes[found[found >= 0]] == labels[found >= 0]).all()
+    assert 1 not in np.bincount(homes)
 
 
 @one_blas_thread()

@@ -10,7 +10,7 @@ from purport.clustering.themes import FEWEST_CLUSTERS, THEMES_PER_ROOT, themes_o
 @given(st.integers(FEWEST_CLUSTERS, 60), st.integers(0, 1000))
 def test_themes_are_wards_clusters_of_two_or_more(count, seed):
     centres = unit(np.random.default_rng(seed).normal(size=(count, 6)))
-    tree = linkage(unit(centres - centres.mean(axis=0)), "ward")
+    tree = linkage(centres, "ward")
     expected = fcluster(tree, round(THEMES_PER_ROOT * count**0.5), "maxclust")
     themes, others = themes_of(centres), ~np.eye(count, dtype=bool)
     together = (themes[:, None] == themes) & (themes >= 0)

@@ -202,7 +202,6 @@ def test_names_and_values_with_signs_and_their_phrases():
         [1],
         ["day is from 2025-02", "day is up to 2025-02"],
     )
-    assert [ask(c, columns.is_condition, each) for each in ("A = 1", "b=1", "a")] == [1, 0, 0]
     for where, message in [
         ("dya>1", "Did you mean 'day'"),
         ("a<5", "neither numbers nor dates"),

@@ -1,5 +1,6 @@
 import shutil
 from collections import Counter
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 import purport
 from purport import InputError, LossError
 from purport._runtime.arrays import unit
-from purport.collection import split
+from purport.collection import division
 
 
 def others(collection, ids):
@@ -66,9 +67,9 @@ def test_a_merge_is_not_named_for_its_small_part(given):
     assert collection.history[-1].summary.endswith(f" into “{merged.name}”")
 
 
-@pytest.mark.parametrize("sample", [split.SAMPLE, 40])
+@pytest.mark.parametrize("sample", [division.SAMPLE, 40])
 def test_split_parts_two_subjects_again(collection, sample, monkeypatch):
-    monkeypatch.setattr(split, "SAMPLE", sample)
+    monkeypatch.setattr(division, "SAMPLE", sample)
     labels = collection.labels
     collection.merge([0, 1], name="Both")
     rest = others(collection, [0])
@@ -95,30 +96,33 @@ def members(collection):
     return {c.name: {each.id for each in collection.documents(c)} for c in collection.clusters}
 
 
-def test_names_moves_and_merges_survive_fewer_clusters_and_then_more(source):
+def test_recluster_keeps_moves_merges_and_the_names_that_fit(source):
     collection = purport.cluster(source, 10)
     for id in range(10):
         collection.rename(id, f"Name {id}")
-    named = members(collection)
     moved, beside = collection.documents(0, n=1)[0].id, collection.documents(5, n=1)[0].id
     collection.move(moved, 5)
     collection.merge([8, 9])
     assert collection.cluster(8).name == "Name 8 & Name 9"
     merged = members(collection)["Name 8 & Name 9"]
-    for k in (6, 10, 9):
-        assert len(collection.recluster(k)) == k
-        shown = []
-        for name, ids in members(collection).items():
-            if parts := [part for part in name.split(" & ") if part in named]:
-                assert len(ids & set().union(*map(named.get, parts))) >= 2 / 3 * len(ids)
-                shown += parts
-        shown += [theme.name for theme in collection.themes if theme.name in named]
-        assert sorted(shown) == sorted(named)
+    named = members(collection)
+    for k in (9, 10, 6):
+        with pytest.raises(LossError) if k == 6 else nullcontext() as refusal:
+            assert len(collection.recluster(k)) == k
+        if refusal:
+            assert len(collection.recluster(k, force=True)) == k
+        nodes = collection.clusters + collection.themes + collection.subclusters
+        shown = {each.name: each for each in nodes if each.name in named}
+        assert shown.keys() == {
+            name for name in named if not refusal or name not in str(refusal.value)
+        }
+        for name, node in shown.items():
+            ids = {each.id for each in collection.documents(node)}
+            assert len(ids & named[name]) >= 2 / 3 * max(len(ids), len(named[name]))
+        named = {name: {each.id for each in collection.documents(n)} for name, n in shown.items()}
         assert collection.document(moved).cluster == collection.document(beside).cluster
         assert collection.document(moved).moved
         assert len({collection.document(id).cluster for id in merged}) == 1
-    collection.split("Name 8 & Name 9", 2)
-    assert members(collection).keys() == named.keys()
 
 
 def test_recluster_says_beforehand_what_must_go(collection, state):
@@ -130,7 +134,7 @@ def test_recluster_says_beforehand_what_must_go(collection, state):
     collection.recluster(2, force=True)
     assert (len(collection.clusters), collection.themes) == (2, [])
     assert "Mine" not in members(collection)
-    collection.recluster(13)
+    collection.undo()
     assert members(collection)["Mine"] == own
 
     collection.merge(collection.clusters)

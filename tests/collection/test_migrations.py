@@ -112,6 +112,44 @@ def test_old_edits_undo_as_they_did_and_can_be_redone(old):
     assert seen(collection) == states[0]
 
 
+@pytest.mark.parametrize("looks", [False, True])
+def test_format_2_keeps_its_tree_and_every_edit_whatever_the_level(old, looks):
+    states = json.loads((RELEASED / "format_2_edited.json").read_text())
+    collection = purport.open(path := old("format_2_edited"))
+
+    def now():
+        if looks:
+            fine = collection.select(detail="fine")
+            above = {each.id: each.parent for each in collection.subclusters}
+            assert [above.get(id, id) for id in fine.labels] == collection.labels.tolist()
+            assert all(each.size for each in collection.subclusters)
+        return seen(collection) | {"names": sorted(seen(collection)["names"])}
+
+    assert (now(), collection.detail) == (states[2], "normal")
+    assert collection.statements()
+    assert path.read_bytes() == (RELEASED / "format_2_edited.purport").read_bytes()
+    for state in states[1::-1]:
+        collection.redo()
+        assert now() == state
+    for state in states[1:]:
+        collection.undo()
+        assert now() == state
+    for state in states[-2::-1]:
+        collection.redo()
+        assert now() == state
+    assert purport.open(path).search("refund")
+
+
+def test_a_name_that_format_2_left_behind_goes_with_the_next_removal(old):
+    collection = purport.open(path := old("format_2_passages"))
+    assert len(collection.memberships("t1")) > 1
+    assert collection.add(["Another one."]).ids == ["new-0"]
+    collection.undo()
+    collection.remove("t1")
+    assert b"alpha bravo" not in path.read_bytes().lower()
+    assert "delta echo" in collection.settings.masked
+
+
 def test_old_moves_and_merges_are_kept_by_recluster(old):
     collection = purport.open(old("format_1_edited"))
     (moved,) = [each for each in collection.documents() if each.moved]

@@ -90,8 +90,18 @@ class Run:
     def split(self):
         (cluster,) = self.pick()
         own = self.texts(cluster)
-        self.c.split(cluster, 2)
+        try:
+            self.c.split(cluster, 2)
+        except LossError as error:
+            self.forget(error)
+            self.c.split(cluster, 2, force=True)
         self.model.release(own)
+
+    def forget(self, error):
+        said = " ".join(error.losses)
+        self.model.names = {n: own for n, own in self.model.names.items() if n not in said}
+        if "moves and merges" in said:
+            self.model.merged, self.model.moved = [], {}
 
     def recluster(self):
         k, before = self.random.randint(2, 14), self.seen()
@@ -99,10 +109,7 @@ class Run:
             self.c.recluster(k)
         except LossError as error:
             assert self.seen() == before
-            said = " ".join(error.losses)
-            self.model.names = {n: own for n, own in self.model.names.items() if n not in said}
-            if "moves and merges" in said:
-                self.model.merged, self.model.moved = [], {}
+            self.forget(error)
             self.c.recluster(k, force=True)
         apart = any(each.name == "no answer" for each in self.c.clusters)
         # The non-answers' cluster is left out of k, also if it has been renamed or merged.
@@ -174,7 +181,7 @@ class Run:
             assert len({label[text] for text in group}) <= 1
         for text, there in self.model.moved.items():
             assert not there or label[text] in {label[each] for each in there}
-        nodes = self.c.clusters + self.c.themes
+        nodes = self.c.clusters + self.c.themes + self.c.subclusters
         assert len({each.name for each in nodes}) == len(nodes)
         for name, own in self.model.names.items():
             bearers = [each for each in nodes if name in each.name.split(" & ")]

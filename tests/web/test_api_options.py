@@ -51,14 +51,14 @@ def test_a_collection_moves_between_levels_and_names_come_back(client):
         done = client.ok("POST", f"{TICKETS}/detail", json={"detail": detail})
         found = client.ok("GET", TICKETS)
         assert found["detail"] == detail
-        return done["losses"], [each["name"] for each in found["clusters"]]
+        return done["summary"], [each["name"] for each in found["clusters"]]
 
     _, fine = level("fine")
     smallest = client.ok("GET", TICKETS)["clusters"][-1]["id"]
     client.ok("POST", f"{TICKETS}/rename", json={"cluster": smallest, "name": "Mine"})
-    losses, broad = level("broad")
+    summary, broad = level("broad")
     assert len(broad) < len(fine)
-    assert "Mine" not in broad and "“Mine”" in losses[0]
+    assert "Mine" not in broad and "broad level" in summary
     assert "Mine" in level("fine")[1]
     assert client.post(f"{TICKETS}/detail", json={"detail": "finest"}).status_code == 400
 

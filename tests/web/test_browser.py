@@ -84,7 +84,6 @@ def test_edits_and_downloads(page, client, folder, tmp_path):
     press(page, "Set number")
     page.get_by_label("Number of clusters").fill("3")
     confirm(page, "Cluster again")
-    press(page, "Cluster again anyway")
     expect(page.get_by_text("291 documents in 3 clusters")).to_be_visible()
     press(page, "Undo")
     expect(page.get_by_text("Undone: Clustered everything")).to_be_visible()

@@ -6,7 +6,6 @@ from numbers import Real
 
 from purport._runtime.arrays import Ints
 from purport.clustering import graph, kmeans, knn, single_pass, ward
-from purport.clustering.detail import Count
 from purport.errors import InputError, LimitError, unknown
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
@@ -19,7 +18,7 @@ MOST_COMPARED = 100_000
 class Algorithm:
     """A clustering algorithm, and what it can do."""
 
-    cluster: Callable[[Embedding, Count, Settings], Ints]
+    cluster: Callable[[Embedding, int | None, Settings], Ints]
     takes_threshold: bool = False
     """Whether it takes a threshold in place of k. Its result then depends on the input's order."""
     allows_sampling: bool = False
@@ -27,7 +26,7 @@ class Algorithm:
     check_size: Callable[[int], None] | None = None
     """Raises `LimitError` if this many distinct texts are too many."""
 
-    def __call__(self, embedding: Embedding, k: Count, settings: Settings) -> Ints:
+    def __call__(self, embedding: Embedding, k: int | None, settings: Settings) -> Ints:
         """Each document's cluster, numbered from 0 without gaps: `k` of them, if it is given."""
         return self.cluster(embedding, k, settings)
 
@@ -56,14 +55,14 @@ def named(name: str) -> Algorithm:
     return ALGORITHMS[name]
 
 
-def check(settings: Settings, k: Count, documents: int) -> None:
+def check(settings: Settings, k: int | None, documents: int, detail: str | None = None) -> None:
     """Refuse what the algorithm cannot do with this many distinct texts, before the long steps."""
     name, threshold = settings.algorithm, settings.threshold
     algorithm = named(name)
-    if algorithm.takes_threshold and k is not None:
+    if algorithm.takes_threshold and (k is not None or detail in ("broad", "fine")):
         raise InputError(
             f"The {name} algorithm finds its own number of clusters.",
-            f"Leave {'detail' if isinstance(k, str) else 'k'} out and set the threshold (a lower "
+            f"Leave {'detail' if k is None else 'k'} out and set the threshold (a lower "
             f"one gives fewer clusters), or use {_others(algorithm)}.",
             "algorithm",
         )

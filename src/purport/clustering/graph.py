@@ -8,7 +8,6 @@ from scipy import sparse
 from purport._runtime.arrays import Floats, Ints, quantise, unit
 from purport.clustering.agglomerate import levels, moved
 from purport.clustering.centres import discriminants, sums_of
-from purport.clustering.detail import Count, Detail
 from purport.clustering.knn_graph import Averager, Similarities, averaged, links_to, neighbours_of
 from purport.clustering.select_k import Levels
 from purport.settings import Settings
@@ -31,43 +30,38 @@ NEIGHBOUR_WEIGHT = 0.5
 ENOUGH_DOCUMENTS = 5000
 
 
-def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
+def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     similarities = embedding.similarities if embedding.has_own_measure else None
     return cluster_vectors(embedding.vectors, k, settings.seed, similarities)
 
 
 def cluster_vectors(
-    vectors: Floats, k: Count = None, seed: int = 0, similarities: Similarities | None = None
+    vectors: Floats, k: int | None = None, seed: int = 0, similarities: Similarities | None = None
 ) -> Ints:
     """Cluster unit vectors. `similarities` gives rows of a truer measure than their products."""
-    if k is None or isinstance(k, str):
-        return Hierarchy(vectors, seed, similarities).at(k)
-    if k == 1:
+    if k == 1 or (k is None and len(vectors) < 3):
         return np.zeros(len(vectors), np.int64)
+    if k is None:
+        return Hierarchy(vectors, seed, similarities).best()
     graph = _Graph(vectors, k, similarities)
     return graph.refined(deque(levels(graph.averager, len(vectors), k, seed), 1)[0])
 
 
 class Hierarchy:
-    """The clusterings of unit vectors at every level of detail, which one run finds."""
+    """The clusterings of unit vectors into every number of clusters, which one run finds."""
 
     def __init__(self, vectors: Floats, seed: int, similarities: Similarities | None = None):
-        self._documents = len(vectors)
-        if self._documents < 3:
-            return
         self._graph = graph = _Graph(vectors, 2, similarities)
         sample, neighbours = slice(ENOUGH_DOCUMENTS), graph.neighbours
-        if self._documents > ENOUGH_DOCUMENTS:
+        if len(vectors) > ENOUGH_DOCUMENTS:
             neighbours = neighbours_of(graph.points[sample], NEIGHBOURS)
         spread = np.sqrt(vectors[sample].var(axis=0).sum()).clip(1e-6)
-        clusterings = levels(graph.averager, self._documents, 2, seed)
+        clusterings = levels(graph.averager, len(vectors), 2, seed)
         main, points = graph.main[sample] / spread, graph.points[sample]
         self.levels = Levels.of(clusterings, main, points, neighbours)
 
-    def at(self, detail: Detail | None) -> Ints:
-        if self._documents < 3:
-            return np.zeros(self._documents, np.int64)
-        return self._graph.refined(self.levels.labels[self.levels.at(detail)])
+    def best(self) -> Ints:
+        return self._graph.refined(self.levels.labels[self.levels.best()])
 
 
 class _Graph:

@@ -12,7 +12,6 @@ from purport._runtime.parallel import thread_map
 from purport.clustering import graph
 from purport.clustering.agglomerate import lloyd
 from purport.clustering.centres import sums_of
-from purport.clustering.detail import Count
 from purport.errors import LimitError
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
@@ -25,7 +24,7 @@ MOST_CELLS = 250_000_000
 CHOOSING_DOCUMENTS = 10_000
 
 
-def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
+def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     count = chosen_k(embedding, k, settings)
     points = embedding.unit_vectors()
     if count * max(points.shape) > MOST_CELLS:
@@ -43,12 +42,12 @@ def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
     return max(runs, key=lambda each: each[0])[1]
 
 
-def chosen_k(embedding: Embedding, k: Count, settings: Settings) -> int:
+def chosen_k(embedding: Embedding, k: int | None, settings: Settings) -> int:
     """`k` if it is a number, or else the number of clusters that `graph` finds."""
-    if not isinstance(k, str | None):
+    if k is not None:
         return k
     sample = embedding.vectors[:CHOOSING_DOCUMENTS]
-    return int(graph.cluster_vectors(sample, k, settings.seed).max()) + 1
+    return int(graph.cluster_vectors(sample, None, settings.seed).max()) + 1
 
 
 def _start(points: Floats | sparse.csr_array, count: int, random: np.random.Generator) -> Ints:

@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 
 from purport._runtime.arrays import Ints
-from purport.clustering.detail import Count
 from purport.clustering.similarity_rows import in_order, least_similarity
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
@@ -14,7 +13,7 @@ from purport.vectors.embedding import Embedding
 NEIGHBOURS = 5
 
 
-def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
+def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     """A tied vote goes to the nearest voter. With no voter, the document starts a cluster."""
     least = least_similarity(embedding, settings.threshold)
     labels = np.zeros(len(embedding.vectors), np.int64)

@@ -8,7 +8,6 @@ from purport._runtime.arrays import Floats, Ints, bounds_of
 from purport._runtime.parallel import blocks
 from purport._runtime.work import QUIET, Work
 from purport.clustering.centres import discriminants
-from purport.clustering.detail import Count
 from purport.clustering.graph import cluster_vectors
 from purport.clustering.stock import with_stock_answers
 
@@ -26,7 +25,7 @@ PLACING = "Placing documents"
 
 
 def cluster(
-    vectors: Floats, k: Count, seed: int, work: Work = QUIET, copies: Ints | None = None
+    vectors: Floats, k: int | None, seed: int, work: Work = QUIET, copies: Ints | None = None
 ) -> Ints:
     """Cluster quantised vectors, perhaps on disk, of which any leading part is a fair sample.
 
@@ -36,7 +35,7 @@ def cluster(
         # It may cluster twice, and a checkpoint holds one result of a stage.
         works = iter([work])
 
-        def plainly(vectors: Floats, k: Count) -> Ints:
+        def plainly(vectors: Floats, k: int | None) -> Ints:
             return cluster(vectors, k, seed, next(works, Work(work.progress)))
 
         return with_stock_answers(plainly, vectors, k, copies)
@@ -44,7 +43,7 @@ def cluster(
         return np.zeros(len(vectors), np.int64)
     if k == len(vectors):
         return np.arange(len(vectors))
-    if isinstance(k, int) and k > MOST_CLUSTERS and len(vectors) > FEW_DOCUMENTS:
+    if k is not None and k > MOST_CLUSTERS and len(vectors) > FEW_DOCUMENTS:
         return _by_parts(vectors, k, seed, work)
     sample = np.asarray(vectors[:SAMPLE_DOCUMENTS], np.float32)
 

@@ -9,7 +9,6 @@ import numpy as np
 from purport._runtime.arrays import Bools, Floats, Ints
 from purport._runtime.parallel import thread_map
 from purport.clustering.centres import sums_of
-from purport.clustering.detail import Detail
 
 # What each measure adds to the log odds that a level is the right one. Scores are level for some
 # way around these, which `python -m benchmarks.levels` fits.
@@ -24,8 +23,6 @@ STEP = 1.7
 # what thousands of documents are about.
 MEAN_SIZES = (3, 1000)
 ENOUGH_CLUSTERS = 12
-# The broad and the fine level have at least this many times fewer, and more, clusters.
-DETAIL_STEP = 2.5
 
 
 @dataclass(frozen=True)
@@ -76,31 +73,18 @@ class Levels:
 
     @property
     def usual(self) -> Bools:
-        """The levels that may be the normal one. The finest only serve to measure others by."""
+        """The levels that may be chosen. The finest only serve to measure others by."""
         documents = len(self.labels[0])
         fewest = min(ENOUGH_CLUSTERS, ceil(documents / MEAN_SIZES[1]))
         most = max(2, min(self.k[-1] / STEP, documents / MEAN_SIZES[0]))
         return (fewest <= self.k) & (self.k <= most)
 
-    def at(self, detail: Detail | None, weights: Iterable[float] = WEIGHTS.values()) -> int:
-        """The index of the level with this detail."""
-        k, merit = self.k, self.measures @ np.array([*weights]) + self.prior
-
-        def best(allowed: Bools) -> int:
-            """Where several levels are likely, one between them loses least."""
-            rows = np.flatnonzero(allowed)
-            odds = np.exp(merit[rows] - merit[rows].max())
-            return int(rows[np.argmax(self.agreement[np.ix_(rows, rows)] @ odds)])
-
-        normal = best(self.usual)
-        if detail == "broad":
-            return best(k <= max(2, k[normal] / DETAIL_STEP))
-        if detail == "fine":
-            wanted = k >= DETAIL_STEP * k[normal]
-            if (wanted & self.usual).any():
-                return best(wanted & self.usual)
-            return int(np.count_nonzero(~wanted & (k <= max(2, len(self.labels[0]) / 2)))) - 1
-        return normal
+    def best(self, weights: Iterable[float] = WEIGHTS.values()) -> int:
+        """The index of the level to choose. Where several are likely, one between loses least."""
+        rows = np.flatnonzero(self.usual)
+        merit = (self.measures @ np.array([*weights]) + self.prior)[rows]
+        odds = np.exp(merit - merit.max())
+        return int(rows[np.argmax(self.agreement[np.ix_(rows, rows)] @ odds)])
 
 
 def _by_links(labels: Ints, neighbours: Ints) -> tuple[float, float]:

@@ -3,13 +3,12 @@
 import numpy as np
 
 from purport._runtime.arrays import Ints
-from purport.clustering.detail import Count
 from purport.clustering.similarity_rows import in_order, least_similarity
 from purport.settings import Settings
 from purport.vectors.embedding import Embedding
 
 
-def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
+def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     """Similarity to a cluster is the cosine to its centroid, which similarities alone give."""
     least = least_similarity(embedding, settings.threshold)
     labels = np.zeros(len(embedding.vectors), np.int64)

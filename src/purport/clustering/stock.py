@@ -9,7 +9,6 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, unit
 from purport.clustering.centres import centres_of
-from purport.clustering.detail import Count
 
 # A stock answer has this many copies, and this share of the documents. Commoner texts count only as
 # often as it does there, so that no flood of one hides the others.
@@ -28,18 +27,17 @@ ONE_SUBJECT = 0.1
 
 
 def with_stock_answers(
-    cluster: Callable[[Floats, Count], Ints], vectors: Floats, k: Count, copies: Ints
+    cluster: Callable[[Floats, int | None], Ints], vectors: Floats, k: int | None, copies: Ints
 ) -> Ints:
     """`cluster`'s labels, with stock answers apart from the texts that are unlike them.
 
     With a number for `k`, they get only the clusters that would otherwise cut a subject in two.
     """
     stock = _repeated(copies, FEWEST_COPIES, LEAST_SHARE)
-    if isinstance(k, int) and (not len(stock) or k in (1, len(vectors))):
+    if k is not None and (not len(stock) or k in (1, len(vectors))):
         return cluster(vectors, k)
-    labels = cluster(vectors, None if isinstance(k, int) else k)
-    if not isinstance(k, int):
-        stock = stock[:0] if k == "broad" else stock
+    labels = cluster(vectors, None)
+    if k is None:
         lesser = _repeated(copies, LESSER_COPIES * np.median(copies), LESSER_SHARE)
         stock = np.append(stock, _misfits(vectors, labels, lesser[~np.isin(lesser, stock)]))
         if not len(stock):
@@ -47,7 +45,7 @@ def with_stock_answers(
     if _is_one_subject(vectors, labels, stock):
         labels[:] = 0
     subjects, groups = int(labels.max()) + 1, _apart(vectors, labels, stock)
-    if isinstance(k, int):
+    if k is not None:
         groups = groups[: max(0, k - subjects)]
         if not groups:
             return cluster(vectors, k)

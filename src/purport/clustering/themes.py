@@ -1,5 +1,7 @@
 """Themes: parents for related clusters."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, unit
@@ -10,20 +12,30 @@ FEWEST_CLUSTERS = 4
 THEMES_PER_ROOT = 1.2
 
 
-def themes_of(centres: Floats) -> Ints:
+def themes_of(centres: Floats, apart: Sequence[int] | Ints = ()) -> Ints:
     """Each cluster's theme, numbered from 0 by its first cluster, or -1 if it has none.
+
+    The clusters that are `apart` have none.
+    """
+    found, own = np.full(len(centres), -1), np.setdiff1d(np.arange(len(centres)), apart)
+    if len(own) >= FEWEST_CLUSTERS:
+        theme = joined(centres[own], round(THEMES_PER_ROOT * len(own) ** 0.5))
+        shared = np.bincount(theme) > 1
+        found[own] = np.where(shared, np.cumsum(shared) - 1, -1)[theme]
+    return found
+
+
+def joined(centres: Floats, k: int) -> Ints:
+    """The clusters in `k` groups, numbered from 0 by their first cluster.
 
     It is Ward's linkage with every cluster of equal weight, so that themes are of like breadth.
     SciPy's gives the same, but takes longer to import than this takes for hundreds of clusters.
     """
-    count = len(centres)
-    if count < FEWEST_CLUSTERS:
-        return np.full(count, -1)
-    points = unit(unit(centres) - unit(centres).mean(axis=0)).astype(np.float64)
+    count, points = len(centres), unit(centres).astype(np.float64)
     cost = np.round(1 - np.einsum("ik,jk->ij", points, points), 9)
     np.fill_diagonal(cost, np.inf)
     theme, sizes, partner = np.arange(count), np.ones(count), cost.argmin(axis=1)
-    for _ in range(count - round(THEMES_PER_ROOT * count**0.5)):
+    for _ in range(count - k):
         first = cost[np.arange(count), partner].argmin()
         a, b = sorted((first, partner[first]))
         joined = (sizes[a] + sizes) * cost[a] + (sizes[b] + sizes) * cost[b] - sizes * cost[a, b]
@@ -33,5 +45,4 @@ def themes_of(centres: Floats) -> Ints:
         theme[theme == b] = a
         stale = (partner == a) | (partner == b) | (np.arange(count) == a)
         partner[stale] = cost[stale].argmin(axis=1)
-    shared = np.bincount(theme, minlength=count) > 1
-    return np.where(shared, np.cumsum(shared) - 1, -1)[theme]
+    return np.unique(theme, return_inverse=True)[1]

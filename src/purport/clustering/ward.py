@@ -8,7 +8,6 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints, bounds_of
 from purport._runtime.parallel import thread_map
-from purport.clustering.detail import Count
 from purport.clustering.kmeans import chosen_k
 from purport.clustering.similarity_rows import row_blocks
 from purport.errors import LimitError
@@ -23,7 +22,7 @@ MEMORY_SHARE = 0.5
 USUAL_MEMORY = 8 * 10**9
 
 
-def cluster(embedding: Embedding, k: Count, settings: Settings) -> Ints:
+def cluster(embedding: Embedding, k: int | None, settings: Settings) -> Ints:
     from scipy.cluster.hierarchy import linkage
 
     k = chosen_k(embedding, k, settings)

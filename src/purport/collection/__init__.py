@@ -18,18 +18,24 @@ if TYPE_CHECKING:
         columns,
         duplicates,
         edit,
+        recluster,
         remove,
+        selection,
         split,
+        subclusters,
         supplied,
+        tones,
         undo,
     )
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
+    from purport.collection.columns import ColumnType
     from purport.collection.edit import MoveCount
     from purport.collection.explain import Explanation, Reason
     from purport.collection.findings import Finding, Findings
     from purport.collection.overlap import Overlap
     from purport.collection.search import Hit, Match
+    from purport.collection.selection import Selection
     from purport.collection.statements import Quote, Statement
     from purport.collection.trends import Crosstab, Difference, Trend, Trends
 
@@ -41,17 +47,21 @@ __getattr__ = lazy.attributes(
         "annotations": "MarkedConcept MarkedSentence Marks Span",
         "assign": "",
         "build": "",
-        "columns": "",
+        "columns": "ColumnType",
         "duplicates": "",
         "edit": "MoveCount",
         "explain": "Explanation Reason",
         "findings": "Finding Findings",
         "overlap": "Overlap",
+        "recluster": "",
         "remove": "",
         "search": "Hit Match",
+        "selection": "Selection",
         "split": "",
         "statements": "Quote Statement",
+        "subclusters": "",
         "supplied": "",
+        "tones": "",
         "trends": "Crosstab Difference Trend Trends",
         "undo": "",
     },
@@ -61,6 +71,7 @@ __all__ = [
     "Added",
     "Cluster",
     "Collection",
+    "ColumnType",
     "ConceptCount",
     "Crosstab",
     "Difference",
@@ -82,6 +93,7 @@ __all__ = [
     "Points",
     "Quote",
     "Reason",
+    "Selection",
     "Span",
     "Statement",
     "Trend",

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from purport._runtime.arrays import Ints
-from purport.collection import browse, layout
+from purport.collection import layout, view
 from purport.collection.rows import Rows
 from purport.pipeline import across
 from purport.settings import Settings
@@ -62,7 +62,7 @@ def in_texts(db: Database, names: Sequence[str]) -> tuple[str, ...]:
 
 def stored_values(db: Database, column: str, numbers: Ints) -> Ints:
     """The number of each of these texts' value in the column, or -1."""
-    members = browse.members(db)
+    members = view.members(db)
     values = across.numbered(layout.table(db).columns[column])[1]
     own = members[members["number"] >= 0]
     return np.asarray(across.by_text(own["number"], values[own["row"]])[numbers])

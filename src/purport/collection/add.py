@@ -15,16 +15,18 @@ from purport.collection.browse import Cluster
 from purport.collection.describe import described, rest
 from purport.collection.overlap import Overlap, Pairing, pair
 from purport.collection.rows import Rows, clusters_by_row
+from purport.collection.subclusters import editing
 from purport.collection.units import Units
+from purport.collection.view import View
 from purport.concepts.distinct import Distinct, distinct
 from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import counted
 from purport.files import cell_text
 from purport.files.table import fold, free_name
 from purport.store import clusters, documents, embeddings, history, index, spaces, texts, vectors
-from purport.store.clusters import Node
 from purport.store.database import Database
 from purport.store.documents import Document, Id
+from purport.store.tree import NORMAL, Node
 from purport.vectors.embedder import Embedder
 
 
@@ -86,7 +88,7 @@ class Analysed:
         if self.supplied is not None:
             embeddings.write(db, keys, self.supplied)
         index.add(db, places["number"], self.batches)
-        clusters.count(db, places["cluster"], np.zeros(len(places), int), self.vectors)
+        clusters.count(db, places, np.zeros(len(places), int), self.vectors)
         texts.insert(db, keys, self.contents, places, np.zeros(len(places), int))
         vectors.add(db, places["number"], self.vectors)
 
@@ -107,15 +109,15 @@ def add(
         unit = layout.read(db).unit
     units = Units.of(given.texts, unit, Work(progress))
     corpus, own = units.corpus, supplied.given(db, matrix, units)
-    # The long step leaves the collection free for others, and is done again if they change it.
+    # The long step leaves the collection free for others, and is done again if they add or remove.
     with db.reading():
-        revision, numbers = db.get("revision"), texts.find(db, corpus.keys)
+        stamp, numbers = db.get("documents_stamp"), texts.find(db, corpus.keys)
         rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
         positions = pairing.settled(rows, replacing, repeats)
         masked = across.new_names(db, rows)
     analysed = _analysed(db, corpus, numbers, None, own, masked, progress)
-    with db.writing():
-        if db.get("revision") != revision:
+    with editing(db):
+        if db.get("documents_stamp") != stamp:
             numbers = texts.find(db, corpus.keys)
             rows, pairing = _paired(db, given, units.whole_texts(), replacing, repeats)
             positions = pairing.settled(rows, replacing, repeats)
@@ -143,15 +145,16 @@ def add(
         members["number"] = numbers[members["number"]]
         if (positions >= 0).any():
             layout.write(db, layout.read(db), rows, units, members, positions)
-        joined = members["cluster"][positions[members["row"]] >= 0]
-        clusters.count(db, joined, np.ones_like(joined))
+        joined = texts.places(db, members["number"][positions[members["row"]] >= 0])
+        clusters.count(db, joined, np.ones(len(joined), np.int64))
         added, replaced = int(np.count_nonzero(fresh)), int(np.count_nonzero(changed))
         if replaced:
             remove.release_for_good(db, released)
         elif added:
             before = replace(before, places=places[new])
             history.record(db, "add", f"Added {counted(added, 'document')}", before)
-        main = units.main(members)
+        view = View(db)
+        members, main = units.shown(places, *view.placed(places))
         return Added(
             ids=rows.ids or [],
             labels=main["cluster"],
@@ -159,7 +162,7 @@ def add(
             added=added,
             replaced=replaced,
             skipped=len(positions) - added - replaced,
-            new_clusters=browse.summaries(db, founded),
+            new_clusters=browse.summaries(view, map(view.tree.__getitem__, founded)),
             clusters=clusters_by_row(members, len(main)),
         )
 
@@ -229,11 +232,10 @@ def _add_texts(
     """Keep the new texts, and fill in their `numbers`. Gives the clusters that they found."""
     new, held = np.flatnonzero(numbers < 0), analysed.vectors
     numbers[new] = db.take("next_text", len(new)) + np.arange(len(new))
-    labels, neighbours, similarity = assign.voted(db, held)
-    answers, theme = (
-        ~are_non_answers(analysed.contents, analysed.embedder.settings.language),
-        np.full(len(new), -1),
-    )
+    places, neighbours, similarity = assign.voted(db, held)
+    labels, places["number"] = places["cluster"], numbers[new]
+    answers = ~are_non_answers(analysed.contents, analysed.embedder.settings.language)
+    theme = np.full(len(new), -1)
     moved = moves["cluster"] >= 0
     if (free := answers & ~moved).any():
         seen = held[free], neighbours[free], similarity[free]
@@ -243,12 +245,12 @@ def _add_texts(
     labels[moved] = moves["cluster"][moved]
     founded = _found_clusters(db, analysed.contents, theme)
     labels[theme >= 0] = np.array(founded, int)[theme[theme >= 0]]
-    places, nearest = texts.placed(numbers[new], labels, 0), texts.places(db, neighbours[:, 0])
+    nearest = texts.places(db, neighbours[:, 0])
     places["merged"] = np.where((nearest["cluster"] == labels) & ~moved, nearest["merged"], 0)
-    places["anchor"] = moves["anchor"]
+    places["anchor"], places["subcluster"][moved] = moves["anchor"], moves["subcluster"][moved]
+    assign.into_subclusters(db, places, held)
     analysed.keep(db, corpus.keys[new], places)
-    places["score"] = assign.scored(db, held, labels, corpus.copies[new])
-    texts.set_places(db, places)
+    texts.set_places(db, assign.scored(db, held, places, corpus.copies[new]))
     return founded
 
 
@@ -265,7 +267,9 @@ def _known(db: Database) -> Known:
     def nearest(numbers: Ints) -> Floats:
         return vectors.neighbours(db, vectors.read(db, numbers), NEIGHBOURS + 1)[1][:, 1:]
 
-    return Known(db.get("texts"), unit(clusters.sums(db, list(clusters.uses(db)))), nearest)
+    filled = clusters.uses(db)
+    ids = [node.id for node in clusters.read(db).at_depth(NORMAL) if node.id in filled]
+    return Known(db.get("texts"), unit(clusters.sums(db, ids)), nearest)
 
 
 def _found_clusters(db: Database, contents: Sequence[str], theme: Ints) -> list[int]:

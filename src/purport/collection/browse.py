@@ -1,7 +1,7 @@
 """Read a collection: its clusters, their documents, and what they hold."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import Protocol
 
@@ -9,10 +9,12 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import blocks
+from purport.clustering.detail import DETAILS, Detail
 from purport.collection import layout, phrases, units
 from purport.collection.layout import Layout
 from purport.collection.rows import with_first, with_memberships, with_results
 from purport.collection.units import Membership, Passage
+from purport.collection.view import View
 from purport.concepts.distinct import distinct
 from purport.errors import InputError, check_whole
 from purport.files import Table, Value
@@ -22,7 +24,7 @@ from purport.settings import Settings
 from purport.store import clusters, documents, passages, postings, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
-from purport.store.passages import MEMBER
+from purport.store.tree import FINE, NORMAL, Node
 
 Offsets = int | Sequence[int] | None
 EXAMPLES = 3
@@ -35,7 +37,7 @@ EXAMPLE_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class Cluster:
-    """A cluster, or a theme: the parent of several.
+    """A node of the tree: a theme, a cluster or a subcluster.
 
     Attributes
     ----------
@@ -48,7 +50,9 @@ class Cluster:
     examples : tuple of str
         The texts of its most typical documents.
     parent : int or None
-        The id of its theme.
+        The id of the node above it.
+    detail : {"broad", "normal", "fine"}
+        Its depth: that of a theme, a cluster or a subcluster.
     """
 
     id: int
@@ -57,6 +61,7 @@ class Cluster:
     concepts: tuple[str, ...]
     examples: tuple[str, ...]
     parent: int | None
+    detail: Detail = "normal"
 
 
 @dataclass(frozen=True)
@@ -115,28 +120,35 @@ class Contents(Protocol):
 
 
 class Stored:
-    """The `Contents` of a store, for use inside one transaction."""
+    """The `Contents` of a view."""
 
-    def __init__(self, db: Database) -> None:
-        self.db = db
+    def __init__(self, view: View) -> None:
+        self.view, self.db = view, view.db
 
     def __len__(self) -> int:
-        return documents.total(self.db)
+        return documents.total(self.db) if self.view.is_whole else len(self.view.rows)
 
-    with_text = property(lambda self: documents.with_text(self.db))
+    @property
+    def with_text(self) -> int:
+        return documents.with_text(self.db) if self.view.is_whole else len(self.view.rows_with_text)
+
     settings = property(lambda self: spaces.settings(self.db))
-    texts = property(lambda self: [each.text for each in page(self.db, None, 0, None, None)])
-    members = property(lambda self: members(self.db))
-    labels = property(lambda self: places(self.db)["cluster"])
-    ids = property(lambda self: ids(self.db))
-    clusters = property(lambda self: listing(self.db, themes=False))
+    texts = property(lambda self: [d.text for d in documents.at(self.db, self.view.positions)])
+    members = property(lambda self: self.view.members)
+    labels = property(lambda self: self.view.places["cluster"])
+    ids = property(lambda self: self.view.ids)
+    clusters = property(lambda self: listing(self.view))
     layout = property(lambda self: layout.read(self.db))
-    table = property(lambda self: layout.table(self.db))
-    frame_index = property(lambda self: documents.frame_index(self.db))
+    frame_index = property(lambda self: self.view.own(documents.frame_index(self.db)))
+
+    @property
+    def table(self) -> Table:
+        every = layout.table(self.db)
+        return every if self.view.is_whole else every.take(self.view.rows.tolist())
 
     @property
     def scores(self) -> Floats:
-        found = places(self.db)
+        found = self.view.places
         return np.where(found["number"] < 0, np.nan, found["score"].astype(float))
 
 
@@ -146,7 +158,7 @@ def results(contents: Contents, with_ids: bool, wide: bool = False) -> Table:
         name = free_name(layout.EXPORTED_IDS, set(map(fold, table.columns)))
         table = with_first(table, name, contents.ids)
     if "," in contents.settings.language and not matching(LANGUAGE, table.columns):
-        table = table.with_columns({LANGUAGE: languages(contents)})
+        table = table.with_columns({LANGUAGE: languages(contents.texts, contents.settings)})
     names = {each.id: each.name for each in contents.clusters}
     table = with_results(table, contents.labels, contents.scores, names)
     several = contents.layout.unit != "document"
@@ -155,62 +167,91 @@ def results(contents: Contents, with_ids: bool, wide: bool = False) -> Table:
     return with_memberships(table, contents.members, names, several, wide)
 
 
-def languages(contents: Contents) -> list[Value]:
+def languages(contents: Sequence[str | None], settings: Settings) -> list[Value]:
     """The code of each document's language, or None if it has no text."""
     from purport.language import text_codes
 
-    corpus = distinct(contents.texts)
-    codes: list[Value] = [*text_codes(corpus.texts, contents.settings.language.split(",")), None]
+    corpus = distinct(contents)
+    codes: list[Value] = [*text_codes(corpus.texts, settings.language.split(",")), None]
     return [codes[at] for at in corpus.row.tolist()]
 
 
-def summaries(db: Database, ids: Iterable[int]) -> list[Cluster]:
-    nodes, sizes = clusters.read(db), clusters.uses(db)
-    found = []
-    for node in (nodes[id] for id in ids):
-        leaves = sorted(clusters.leaves(nodes, node), key=lambda id: -sizes.get(id, 0))
-        typical = zip_longest(*(texts.members(db, [id], EXAMPLES) for id in leaves[:EXAMPLES]))
-        shown = [number for number in chain.from_iterable(typical) if number is not None]
-        examples = tuple(texts.contents(db, np.array(shown[:EXAMPLES], np.int64)))
-        size = sum(sizes.get(id, 0) for id in leaves)
-        if passages.exist(db):
-            size = documents.count_in(db, leaves)
-        found.append(Cluster(node.id, node.name, size, node.concepts, examples, node.parent))
+def listing(view: View) -> list[Cluster]:
+    """The nodes that the view's level shows."""
+    return list(view.kept("clusters", lambda: summaries(view, view.tree.level(view.depth))))
+
+
+def parents(view: View) -> list[Cluster]:
+    """The nodes one depth above those of the view's level, but for any that it shows itself."""
+
+    def read() -> list[Cluster]:
+        above = view.tree.at_depth(view.depth - 1)
+        return summaries(view, [n for n in above if view.depth not in view.tree.levels_of(n)])
+
+    return list(view.kept("themes", read))
+
+
+def subclusters(view: View) -> list[Cluster]:
+    return list(view.kept("subclusters", lambda: summaries(view, view.tree.at_depth(FINE))))
+
+
+def summaries(view: View, nodes: Iterable[Node]) -> list[Cluster]:
+    totals, found = clusters.uses(view.db), []
+    for node in nodes:
+        size, typical = _whole(view, node, totals) if view.is_whole else _part(view, node)
+        examples = tuple(texts.contents(view.db, np.array(typical[:EXAMPLES], np.int64)))
+        # A cluster that stands for itself among subclusters has none of their kind of parent.
+        parent = None if view.depth == FINE and view.tree.levels_of(node) > {FINE} else node.parent
+        detail = DETAILS[node.depth]
+        found.append(Cluster(node.id, node.name, size, node.concepts, examples, parent, detail))
     return found
 
 
-def listing(db: Database, themes: bool) -> list[Cluster]:
-    def read() -> list[Cluster]:
-        return summaries(db, [id for id, node in clusters.read(db).items() if node.theme == themes])
-
-    return list(db.current("themes" if themes else "clusters", read))
-
-
-def places(db: Database) -> np.ndarray:
-    return db.current("places", lambda: documents.all_places(db))
-
-
-def members(db: Database) -> np.ndarray:
-    """A `MEMBER` for each clustered text of each document, in order. A whole one's `end` is 0."""
-
-    def read() -> np.ndarray:
-        if len(found := passages.read(db)):
-            found["row"] = np.searchsorted(documents.all_texts(db)[0], found["row"])
-            return found
-        rows = np.flatnonzero(places(db)["number"] >= 0)
-        found = np.zeros(len(rows), MEMBER)
-        found["row"] = rows
-        for name in ("number", "cluster", "score"):
-            found[name] = places(db)[name][rows]
-        return found
-
-    return db.current("members", read)
+def _whole(view: View, node: Node, totals: dict[int, int]) -> tuple[int, list[int]]:
+    """Its size and its typical texts, by the store's totals and indexes: no other row is read."""
+    db, holders = view.db, sorted(view.tree.holders(node), key=lambda id: -totals.get(id, 0))
+    typical = zip_longest(*(texts.members(db, [id], EXAMPLES) for id in holders[:EXAMPLES]))
+    size = sum(totals.get(id, 0) for id in holders)
+    if passages.exist(db):
+        size = documents.count_in(db, holders)
+    return size, [number for number in chain.from_iterable(typical) if number is not None]
 
 
-def memberships(db: Database, id: Id) -> list[Membership]:
-    if len(own := passages.read(db, documents.require(db, [id])[0])):
+def _part(view: View, node: Node) -> tuple[int, list[int]]:
+    own = _typical_first(view.members_of(node))
+    return len(np.unique(own["row"])), _distinct(own["number"])[:EXAMPLES].tolist()
+
+
+def _typical_first(members: np.ndarray) -> np.ndarray:
+    return members[np.lexsort([members["number"], -members["score"]])]
+
+
+def _distinct(values: Ints) -> Ints:
+    """Each value once, in their order."""
+    return values[np.sort(np.unique(values, return_index=True)[1])]
+
+
+def document(view: View, id: Id) -> Document:
+    return _shown(view, documents.require(view.db, [id])[0])[0]
+
+
+def _shown(view: View, positions: Ints | list[int]) -> list[Document]:
+    """The documents at these positions, each in its node of the view's level."""
+    found = documents.at(view.db, positions)
+    if view.depth != NORMAL:
+        own = [at for at, each in enumerate(found) if each.text is not None]
+        numbers = documents.require(view.db, [found[at].id for at in own])[1]
+        labels, scores = view.placed(texts.places(view.db, numbers))
+        for at, label, score in zip(own, labels.tolist(), scores.tolist(), strict=True):
+            found[at] = replace(found[at], cluster=label, score=score)
+    return found
+
+
+def memberships(view: View, id: Id) -> list[Membership]:
+    if len(own := passages.read(view.db, documents.require(view.db, [id])[0])):
+        own["cluster"], own["score"] = view.placed(texts.places(view.db, own["number"]))
         return units.memberships(own)
-    found = documents.get(db, id)
+    found = document(view, id)
     if found.text is None or found.cluster is None:
         return []
     return [Membership(found.cluster, found.score or 0.0, 0, len(found.text))]
@@ -242,86 +283,64 @@ def chosen_texts(db: Database, ids: Sequence[Id], at: Offsets) -> Ints:
     return np.array(list(found.values()), np.int64)
 
 
-def ids(db: Database) -> list[Id]:
-    return db.current("ids", lambda: documents.all_ids(db))
+def sizes(view: View, of_passages: bool) -> dict[int, int]:
+    """Of the nodes that `listing` and `parents` give."""
+    shown = (*view.tree.level(view.depth), *view.tree.at_depth(view.depth - 1))
+    rows = {node.id: view.members_of(node)["row"] for node in shown}
+    return {id: len(own if of_passages else np.unique(own)) for id, own in rows.items()}
 
 
-def leaves(db: Database, cluster: object) -> list[int]:
-    nodes = clusters.read(db)
-    return clusters.leaves(nodes, clusters.find(nodes, cluster, themes=True))
-
-
-def members_of(db: Database, within: Iterable[Id] | None) -> np.ndarray:
-    """The `members` of these documents, or of all. An id that is not there has none."""
-    if within is None:
-        return members(db)
-    rows = db.current("rows by id", lambda: {str(id): row for row, id in enumerate(ids(db))})
-    return members(db)[np.isin(members(db)["row"], [rows.get(str(id), -1) for id in within])]
-
-
-def sizes(db: Database, within: Iterable[Id] | None, of_passages: bool = False) -> dict[int, int]:
-    own, nodes, found = members_of(db, within), clusters.read(db), {}
-    for id, node in nodes.items():
-        rows = own["row"][np.isin(own["cluster"], clusters.leaves(nodes, node))]
-        found[id] = len(rows if of_passages else np.unique(rows))
-    return found
-
-
-def passage_page(
-    db: Database, cluster: object, start: int, n: int | None, within: Iterable[Id] | None
-) -> list[Passage]:
-    own = members_of(db, within)
-    own = own[np.isin(own["cluster"], leaves(db, cluster))]
-    order = np.lexsort([own["number"], -own["score"]])[whole_number("start", start) :]
-    own, every = own[order[: None if n is None else whole_number("n", n)]], ids(db)
-    moved = (texts.places(db, own["number"])["anchor"] >= 0).tolist()
+def passage_page(view: View, cluster: object, start: int, n: int | None) -> list[Passage]:
+    own = _typical_first(view.members_of(view.tree.find(cluster)))[_range(start, n)]
+    moved = (texts.places(view.db, own["number"])["anchor"] >= 0).tolist()
     rows = own[["row", "cluster", "score", "start"]].tolist()
     return [
-        Passage(label, score, at, at + len(text), every[row], text, by_user)
+        Passage(label, score, at, at + len(text), view.ids[row], text, by_user)
         for (row, label, score, at), text, by_user in zip(
-            rows, texts.contents(db, own["number"]), moved, strict=True
+            rows, texts.contents(view.db, own["number"]), moved, strict=True
         )
     ]
 
 
-def page(
-    db: Database, cluster: object, start: int, n: int | None, within: Iterable[Id] | None
-) -> list[Document]:
-    chosen = None if cluster is None else leaves(db, cluster)
-    start, count = whole_number("start", start), -1 if n is None else whole_number("n", n)
-    if within is None:
-        return documents.at(db, documents.page(db, chosen, start, count))
-    every = np.array(documents.page(db, chosen, 0, -1), np.int64)
-    allowed = documents.all_texts(db)[0][members_of(db, within)["row"]]
-    return documents.at(db, every[np.isin(every, allowed)][start:][:n])
+def page(view: View, cluster: object, start: int, n: int | None) -> list[Document]:
+    node, wanted = view.node(cluster), _range(start, n)
+    if view.is_whole and (node is None or node.depth != FINE):  # Then an index gives the order.
+        holders = None if node is None else view.tree.holders(node)
+        count = -1 if n is None else wanted.stop - wanted.start
+        return _shown(view, documents.page(view.db, holders, wanted.start, count))
+    rows = view.rows_with_text
+    if node is not None:
+        rows = _distinct(_typical_first(view.members_of(node))["row"])
+    return _shown(view, view.positions[rows[wanted]])
 
 
-def codebook(db: Database) -> Table:
+def _range(start: int, n: int | None) -> slice:
+    start = whole_number("start", start)
+    return slice(start, None if n is None else start + whole_number("n", n))
+
+
+def codebook(view: View) -> Table:
     """A cluster's examples are spread over the better half of it, with any that the user moved."""
-    rows = []
-    for cluster in listing(db, themes=False):
-        if cluster.id == clusters.no_answer(db):
+    db, rows = view.db, []
+    for node in view.tree.level(view.depth):
+        own = texts.places(db, _distinct(_typical_first(view.members_of(node))["number"]))
+        if node.id == clusters.no_answer(db) or not (len(own) or view.is_whole):
             continue
-        own = texts.places(db, texts.members(db, [cluster.id]))
         step = max(1, len(own) // (2 * CODE_EXAMPLES))
         moved = own["number"][own["anchor"] >= 0][:CODE_EXAMPLES]
-        numbers = list(dict.fromkeys([*own["number"][::step][:CODE_EXAMPLES].tolist(), *moved]))
-        examples = [
-            text[:EXAMPLE_CHARACTERS] for text in texts.contents(db, np.array(numbers, int))
-        ]
-        cells = zip_longest([", ".join(cluster.concepts) or None], examples)
-        rows += [{"code": cluster.name, "description": a, "example": b} for a, b in cells]
+        numbers = _distinct(np.append(own["number"][::step][:CODE_EXAMPLES], moved))
+        examples = [text[:EXAMPLE_CHARACTERS] for text in texts.contents(db, numbers)]
+        cells = zip_longest([", ".join(node.concepts) or None], examples)
+        rows += [{"code": node.name, "description": a, "example": b} for a, b in cells]
     return Table({name: [row[name] for row in rows] for name in ("code", "description", "example")})
 
 
-def concept_counts(db: Database, cluster: object) -> list[ConceptCount]:
-    node = clusters.find(clusters.read(db), cluster, themes=True)
-    mark = db.get("next_text"), db.get("texts")
-    holders: dict[str, list[int]] = db.kept("holders", mark, dict)
+def concept_counts(view: View, cluster: object) -> list[ConceptCount]:
+    node = view.tree.find(cluster)
+    holders: dict[str, list[int]] = view.db.of_documents("holders", dict)
     if unknown := [concept for concept in node.concepts if concept not in holders]:
-        holders |= _holders(db, unknown)
-    every = members(db)
-    parts = every[np.isin(every["cluster"], leaves(db, cluster))], every
+        holders |= _holders(view.db, unknown)
+    parts = view.members_of(node), view.members
     found = [
         ConceptCount(
             each, *(len(set(p["row"][np.isin(p["number"], holders[each])])) for p in parts)
@@ -356,14 +375,12 @@ def _holders(db: Database, concepts: list[str]) -> dict[str, list[int]]:
     return found
 
 
-def points(db: Database, most: int | None) -> Points:
-    held = places(db)
-    rows = np.flatnonzero(held["number"] >= 0)
+def points(view: View, most: int | None) -> Points:
+    rows, held = view.rows_with_text, view.places
     if most is not None and len(rows) > whole_number("most", most):
         rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
-    every = ids(db)
-    chosen = [every[row] for row in rows.tolist()]
-    return Points(chosen, held["cluster"][rows], vectors.read(db, held["number"][rows]))
+    chosen = [view.ids[row] for row in rows.tolist()]
+    return Points(chosen, held["cluster"][rows], vectors.read(view.db, held["number"][rows]))
 
 
 def whole_number(name: str, value: int) -> int:

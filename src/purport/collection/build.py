@@ -10,9 +10,9 @@ import numpy as np
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress
-from purport.clustering.centres import centres_of, scores_of
+from purport.clustering.centres import centres_of
 from purport.clustering.themes import themes_of
-from purport.collection import across, identifiers, layout
+from purport.collection import across, assign, identifiers, layout
 from purport.collection.browse import EXAMPLES, Cluster
 from purport.collection.frames import cell
 from purport.collection.layout import Layout
@@ -34,9 +34,9 @@ from purport.store import (
     texts,
     vectors,
 )
-from purport.store.clusters import Node
-from purport.store.database import Database
+from purport.store.database import Database, stamp
 from purport.store.documents import Id
+from purport.store.tree import BROAD, Node
 from purport.vectors import methods
 from purport.vectors.embedding import Embedding
 from purport.vectors.supplied import from_encoder
@@ -101,8 +101,14 @@ class Fresh:
     def parents(self) -> Ints:
         """Each cluster's theme, from 0, or -1."""
         centres = centres_of(self.grouping.vectors, self.grouping.labels).astype(np.float64)
-        parents = themes_of(centres[: self.grouping.no_answer])
-        return np.append(parents, np.full(len(centres) - len(parents), -1))
+        no_answer = self.grouping.no_answer
+        return themes_of(centres, self.seeded + ([] if no_answer is None else [no_answer]))
+
+    @property
+    def seeded(self) -> list[int]:
+        """The seeds' clusters. Each stays whole, and stands for itself at every level."""
+        names = self.grouping.descriptions
+        return [id for id in self.grouping.given if names[id].name in self.settings.seeds]
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -136,28 +142,26 @@ def build(fresh: Fresh) -> Database:
         labels, taken = fresh.parents[grouping.labels], [node.name for node in nodes]
         names = described(grouping.batches, labels, copies, taken)
         themes = enumerate(names, len(nodes))
-        nodes += [Node(id, each.name, False, each.concepts, theme=True) for id, each in themes]
+        nodes += [Node(id, each.name, False, each.concepts, depth=BROAD) for id, each in themes]
     grouping.batches.complete()
     db = Database.new()
     db.encoder = fresh.encoder
     with db.writing():
         if grouping.batches.supplied is not None:
             embeddings.write(db, corpus.keys, grouping.batches.supplied)
-        db.set(dimensions=grouping.vectors.shape[1], texts=0, unscrubbed=None, spare_names={})
+        db.set(dimensions=grouping.vectors.shape[1], texts=0, unscrubbed=None, subdivided=False)
         db.set(next_text=len(numbers), next_cluster=len(nodes), next_id=0, next_edit=1)
         db.set(no_answer=grouping.no_answer, detail=grouping.detail)
         spaces.write(db, grouping.embedder)
         cells = vectors.write(db, numbers, grouping.vectors)
         places = texts.placed(numbers, grouping.labels, grouping.scores)
-        # A seed's cluster stays whole when all are drawn anew, as one that the user merged does.
-        seeded = [node.id for node in nodes if node.renamed and node.name in fresh.settings.seeds]
-        places["merged"] = np.where(np.isin(grouping.labels, seeded), -1 - grouping.labels, 0)
+        places["merged"] = np.where(np.isin(grouping.labels, fresh.seeded), -1 - grouping.labels, 0)
         texts.insert(db, corpus.keys, corpus.texts, places, cells)
         positions = 1 + np.arange(len(fresh))
         layout.write(db, fresh.layout, fresh.rows, fresh.units, fresh.members, positions)
         identifiers.start(db, fresh.rows)
         clusters.write(db, nodes)
-        _count(db, grouping.vectors, grouping.labels, copies)
+        _count(db, grouping.vectors, places, copies)
     return db
 
 
@@ -203,11 +207,10 @@ def rebuild(db: Database, settings: Settings, progress: Progress, model: Any = N
         vectors.set_cells(db, numbers, vectors.write(db, numbers, held))
         build_index(db, batches, numbers)
         copies = documents.copies(db, numbers)
-        _count(db, held, places["cluster"], copies)
-        labels = np.unique(places["cluster"], return_inverse=True)[1]
-        places["score"] = scores_of(held, labels, copies)
-        places["score"][places["cluster"] == clusters.no_answer(db)] = 0
-        texts.set_places(db, places)
+        _count(db, held, places, copies)
+        for rows in blocks(len(places), vectors.BLOCK_ROWS):
+            block = np.asarray(held[rows], np.float32)
+            texts.set_places(db, assign.scored(db, block, places[rows], copies[rows]))
         passages.choose_main(db, numbers)
     db.encoder = db.encoder if model is None else model
 
@@ -217,8 +220,9 @@ def _clear_derived(db: Database) -> None:
     postings.clear(db)
     vectors.clear(db)
     clusters.clear_totals(db)
+    db.set(documents_stamp=stamp())
 
 
-def _count(db: Database, held: Floats, labels: Ints, copies: Ints) -> None:
-    for rows in blocks(len(labels), 4 * vectors.BLOCK_ROWS):
-        clusters.count(db, labels[rows], copies[rows], np.asarray(held[rows]))
+def _count(db: Database, held: Floats, places: np.ndarray, copies: Ints) -> None:
+    for rows in blocks(len(places), 4 * vectors.BLOCK_ROWS):
+        clusters.count(db, places[rows], copies[rows], np.asarray(held[rows]))

@@ -10,16 +10,15 @@ was first asked for. Columns go by a hash there, since a removed column leaves n
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints
 from purport.collection import layout
-from purport.collection.browse import LANGUAGE, languages, members
+from purport.collection.browse import LANGUAGE, languages
+from purport.collection.view import members
 from purport.errors import InputError, unknown
 from purport.files import Value, table
 from purport.store import documents, history, spaces
@@ -27,7 +26,7 @@ from purport.store.database import Database
 from purport.trends import conditions
 from purport.trends.cells import spellings
 from purport.trends.column import KINDS, Column, ColumnType, Kind
-from purport.trends.conditions import Reading, Where
+from purport.trends.conditions import TypedColumn, Where
 from purport.trends.dates import SAMPLE, Dates, check_order, holds_dates, in_other_order
 from purport.trends.values import MOST_GROUPS, MOST_KEPT, Values, check_groups
 
@@ -45,14 +44,9 @@ class _Found(NamedTuple):
     """As a group: 0 is best, and None is not worth offering."""
 
 
-def _mark(db: Database) -> str:
-    """It changes whenever the rows do. All that is kept here goes by it."""
-    return str(db.get("revision"))
-
-
 def _kept(db: Database, name: object, compute: Callable[[], Result]) -> Result:
     """`compute` depends on the rows alone, and not on what the user set."""
-    return db.kept(("columns", name), _mark(db), compute)
+    return db.of_documents(("columns", name), compute)
 
 
 def matching(
@@ -60,12 +54,12 @@ def matching(
 ) -> tuple[Bools, list[str]]:
     """Which rows meet all the conditions, and a phrase for each."""
     met = [
-        _reading(db, each.column, day_first).meeting(each)
+        _typed(db, each.column, day_first).meeting(each)
         for each in conditions.conditions(where, _names(db), lambda name: column_named(db, name))
     ]
     for option, sign, limit in (("since", ">=", since), ("until", "<=", until)):
         if limit is not None:
-            dated = _reading(db, date_column(db, date), day_first, "date")
+            dated = _typed(db, date_column(db, date), day_first, "date")
             met.append(dated.compared(sign, limit, option))
     chosen = np.ones(documents.total(db), bool)
     for rows, _ in met:
@@ -73,23 +67,18 @@ def matching(
     return chosen, [phrase for _, phrase in met]
 
 
-def is_condition(db: Database, text: str) -> bool:
-    found = conditions.parse(text, _names(db)) if isinstance(text, str) else None
-    return found is not None and bool(table.matching(found.column, _names(db)))
-
-
 def values_in(db: Database, column: str, day_first: bool | None, rows: Ints) -> Values:
-    own = _reading(db, column, day_first)
+    own = _typed(db, column, day_first)
     return own.column.values(own.kind, own.day_first).take(rows)
 
 
 def dates_in(db: Database, column: str, day_first: bool | None, rows: Ints) -> Dates:
-    own = _reading(db, column, day_first, "date")
+    own = _typed(db, column, day_first, "date")
     return own.column.dates(own.day_first).take(rows)
 
 
 def breakdown(db: Database, column: str, rows: Ints) -> dict[str, int]:
-    values = _reading(db, column_named(db, column), None).values().take(rows)
+    values = _typed(db, column_named(db, column), None).values().take(rows)
     pairs = [pair for pair in zip(values.labels, values.counts.tolist(), strict=True) if pair[1]]
     return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
 
@@ -140,14 +129,9 @@ def column_named(db: Database, name: str) -> str:
 
 
 def comparable(db: Database, name: str, day_first: bool | None) -> str:
-    with reading(db):
-        column = column_named(db, name)
-        check_groups(values_in(db, column, day_first, rows_with_text(db)), column)
-        return column
-
-
-def rows_with_text(db: Database) -> Ints:
-    return _kept(db, "rows with text", lambda: np.unique(members(db)["row"]))
+    column, with_text = column_named(db, name), np.unique(members(db)["row"])
+    check_groups(values_in(db, column, day_first, with_text), column)
+    return column
 
 
 def set_type(db: Database, column: str, kind: str | None, day_first: bool | None) -> None:
@@ -173,18 +157,6 @@ def set_type(db: Database, column: str, kind: str | None, day_first: bool | None
         before = history.state(db, None, ENTRY)
         db.set(**{ENTRY: entry})
         history.record(db, "column", f"Set the column “{name}” to {', '.join(said)}", before)
-
-
-@contextmanager
-def reading(db: Database) -> Iterator[Database]:
-    """`db.reading()`, which then stores the types that were found: a file takes none during it."""
-    with db.reading():
-        yield db
-        revision, entry, found = db.get("revision"), _entry(db), dict(_known(db))
-        if not found or (entry["rows"] == _mark(db) and found.keys() <= entry["found"].keys()):
-            return
-        entry |= {"rows": _mark(db), "found": found}
-    db.cache(revision, lambda db: db.set(**{ENTRY: entry}))
 
 
 def _check_type(column: Column, kind: str, day_first: bool | None, order: bool | None) -> None:
@@ -216,7 +188,9 @@ def _names(db: Database) -> list[str]:
     return names if table.matching(LANGUAGE, names) else [*names, LANGUAGE]
 
 
-def _reading(db: Database, name: str, day_first: bool | None, kind: Kind | None = None) -> Reading:
+def _typed(
+    db: Database, name: str, day_first: bool | None, kind: Kind | None = None
+) -> TypedColumn:
     """The order is this call's, or else the user's, or else left to the cells."""
     check_order(day_first)
     column, given = _column(db, name), _entry(db)["given"].get(_key(name), {})
@@ -231,7 +205,7 @@ def _reading(db: Database, name: str, day_first: bool | None, kind: Kind | None 
                 f"{orders[not day_first]}, such as {other[-1]!r}. Add them with the dates in one "
                 "order, or set the order again to leave those dates out."
             )
-    return Reading(column, kind, day_first)
+    return TypedColumn(column, kind, day_first)
 
 
 def _types(db: Database, names: Sequence[str]) -> dict[str, ColumnType]:
@@ -249,7 +223,7 @@ def _known(db: Database) -> dict[str, _Found]:
     def stored() -> dict[str, _Found]:
         entry = _entry(db)
         with db.decoding():
-            found = entry["found"] if entry["rows"] == _mark(db) else {}
+            found = entry["found"] if entry["rows"] == db.get("documents_stamp") else {}
             return {key: _Found(*each) for key, each in found.items()}
 
     return _kept(db, "found", stored)
@@ -269,7 +243,13 @@ def _found(db: Database, names: Sequence[str]) -> dict[str, _Found]:
             own = column.find_type(name in _may_hold_dates(db))
             found = _Found(own.kind, own.day_first, _rank(column, own.kind))
         known[_key(name)] = found
+    if lacking:
+        db.cache(db.get("documents_stamp"), _store, dict(known))
     return {name: known[_key(name)] for name in names}
+
+
+def _store(db: Database, found: dict[str, _Found]) -> None:
+    db.set(**{ENTRY: _entry(db) | {"rows": db.get("documents_stamp"), "found": found}})
 
 
 def _rank(column: Column, kind: Kind) -> int | None:
@@ -313,7 +293,6 @@ def _column(db: Database, name: str) -> Column:
         if name in (shape := layout.read(db)).columns:
             return _read(shape, name, lambda each: documents.cells(db, each))
         texts = [each.text for each in documents.at(db, documents.all_texts(db)[0])]
-        contents = SimpleNamespace(texts=texts, settings=spaces.settings(db))
-        return Column(name, languages(cast(Any, contents)))
+        return Column(name, languages(texts, spaces.settings(db)))
 
     return _kept(db, ("column", name), read)

@@ -7,7 +7,6 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport.clustering.agglomerate import merge_down
-from purport.clustering.detail import Count
 from purport.clustering.stock import with_stock_answers
 
 
@@ -66,24 +65,24 @@ class Constraints:
 def cluster_within(
     held: Floats,
     group: Ints,
-    k: Count,
+    k: int | None,
     copies: Ints,
-    cluster: Callable[[Floats, Count], Ints],
+    cluster: Callable[[Floats, int | None], Ints],
     apart: int = 0,
 ) -> Ints:
     """Labels under which each group of vectors stays whole. Those of group -1 are free.
 
     The free ones get their share of k, and Ward's linkage joins whatever is then too many.
     """
-    if isinstance(k, int) and 0 < apart < k:
+    if k is not None and 0 < apart < k:
         rest, labels = (group < 0) | (group >= apart), group.copy()
         others = np.maximum(group[rest] - apart, -1)
         labels[rest] = apart + cluster_within(held[rest], others, k - apart, copies[rest], cluster)
         return labels
     free, labels, merges = group < 0, group.copy(), int(group.max()) + 1
     count, wanted = int(np.count_nonzero(free)), k
-    if isinstance(k, int):
+    if k is not None:
         wanted = min(count, max(1, k - merges, round(k * free.mean())))
     if count:
         labels[free] = merges + with_stock_answers(cluster, held[free], wanted, copies[free])
-    return merge_down(held, labels, k) if isinstance(k, int) and labels.max() >= k else labels
+    return merge_down(held, labels, k) if k is not None and labels.max() >= k else labels

@@ -71,7 +71,7 @@ def cluster(
     seed : int
         The seed of the random steps.
     detail : {"broad", "normal", "fine"}, optional
-        In place of `k`: a few wide subjects, the level that fits best, or many narrow ones.
+        In place of `k`, the depth of the tree that `labels` gives: themes, clusters or subclusters.
     unit : {"document", "paragraph", "sentence"}
         What is clustered. With the last two, a document is in the cluster of each of its passages.
     table : data frame or mapping, optional
@@ -118,7 +118,7 @@ def cluster(
     >>> c.labels.tolist()
     [0, 0, 1]
     """
-    fresh = clustered(
+    _, collection = clustered(
         rows_of(texts, ids, table),
         k,
         detail=detail,
@@ -142,7 +142,7 @@ def cluster(
         threshold=threshold,
         vocabulary=vocabulary,
     )
-    return Collection(fresh)
+    return collection
 
 
 def clustered(
@@ -161,7 +161,7 @@ def clustered(
     keep: bool = False,
     progress: Progress = silent,
     **options: Any,
-) -> "Fresh":
+) -> tuple["Fresh", Collection]:
     """`cluster`, for the estimator too. The other `options` are those of `Settings.of`."""
     if namer is not None and not callable(namer):
         raise InputError("`namer` must be a function that takes a cluster and returns its name.")
@@ -198,7 +198,12 @@ def clustered(
             units.texts, k, settings, progress, workers, scheduler, detail=detail, **given
         )
     fresh = Fresh(grouping, rows, layout, units, model)
-    return fresh if namer is None else named(fresh, namer)
+    if detail in (None, "normal"):
+        return fresh, Collection(fresh if namer is None else named(fresh, namer))
+    from purport.collection.first_level import start_at
+
+    start_at((collection := Collection(fresh))._store(), namer)
+    return fresh, collection
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Names for clusters and themes that are made, or change, after the first clustering."""
+"""Names for the nodes that are made, or change, after the first clustering."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -7,7 +7,6 @@ import numpy as np
 
 from purport._runtime.arrays import Ints, owners
 from purport.collection import phrases
-from purport.collection.given_names import LONGEST_NAME
 from purport.concepts.analysis import analyse
 from purport.concepts.boilerplate import find_boilerplate
 from purport.language import language_of
@@ -16,8 +15,8 @@ from purport.naming.parents import by_parents
 from purport.naming.scoring import WORD_SHARE
 from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts
-from purport.store.clusters import Node
 from purport.store.database import Database
+from purport.store.tree import BROAD, FINE, LONGEST_NAME, NORMAL, Node
 
 # Names come from a sample, so that an edit takes the same time in a collection of any size:
 # these many texts in all, within these bounds for each cluster,
@@ -87,46 +86,68 @@ def _sample(labels: Ints) -> Ints:
 
 
 def rest(db: Database, without: Sequence[int] = ()) -> Ints:
-    """A sample of the texts that are not in these clusters."""
-    numbers = texts.sample(db, None, 4 * REST)
-    return numbers[~np.isin(texts.places(db, numbers)["cluster"], without)][:REST]
+    """A sample of the texts that are not in these clusters or subclusters."""
+    places = texts.places(db, texts.sample(db, None, 4 * REST))
+    inside = np.isin(places["cluster"], without) | np.isin(places["subcluster"], without)
+    return places["number"][~inside][:REST]
 
 
 def follow_members(db: Database, before: Mapping[int, int]) -> None:
-    """Describe again the clusters and themes that have changed much since they had these sizes."""
-    nodes, now = clusters.read(db), clusters.uses(db)
+    """Describe again the nodes that have changed much since they had these sizes."""
+    tree, now = clusters.read(db), clusters.uses(db)
 
-    def step(sizes: Mapping[int, int], leaves: list[int]) -> int:
-        return int(np.log1p(sum(sizes.get(id, 0) for id in leaves)) / STEP)
+    def step(sizes: Mapping[int, int], node: Node) -> int:
+        return int(np.log1p(sum(sizes.get(id, 0) for id in tree.holders(node))) / STEP)
 
-    below = {id: clusters.leaves(nodes, node) for id, node in nodes.items()}
-    redescribe(db, [id for id, own in below.items() if step(before, own) != step(now, own)])
+    redescribe(db, [id for id, node in tree.items() if step(before, node) != step(now, node)])
 
 
 def redescribe(db: Database, ids: Iterable[int | None], anew: bool = False) -> None:
-    """Give clusters or themes new concepts, and new automatic names where the old are now worse."""
-    ids = set(ids) - {clusters.no_answer(db)}
-    for themes in (False, True):
-        nodes = clusters.read(db)
-        chosen = [node for id, node in nodes.items() if id in ids and node.theme == themes]
-        below = {node: clusters.leaves(nodes, node) for node in chosen}
-        own = {node: texts.sample(db, leaves, MOST) for node, leaves in below.items()}
-        clusters.write(db, [replace(node, concepts=()) for node in own if not len(own[node])])
-        if not (own := {node: numbers for node, numbers in own.items() if len(numbers)}):
-            continue
-        parts = [rest(db, [id for leaves in below.values() for id in leaves]), *own.values()]
-        labels = np.repeat(np.arange(len(parts)) - 1, list(map(len, parts)))
-        taken = [node.name for node in nodes.values() if node.renamed or node not in own]
-        found = described_stored(db, np.concatenate(parts), labels, taken)
-        new_names = {each.name.casefold() for each in found}
-        for (node, numbers), new in zip(own.items(), found, strict=True):
-            stays = node.renamed or (
-                not anew
-                and node.name.casefold() not in new_names
-                and _is_as_good(node.name, new.name, texts.contents(db, numbers))
-            )
-            name = node.name if stays else new.name
-            clusters.write(db, [replace(node, name=name, concepts=new.concepts)])
+    """Give nodes new concepts, and new automatic names where the old are now worse."""
+    ids, earlier = set(ids) - {clusters.no_answer(db)}, clusters.read(db)
+    for depth in (NORMAL, BROAD):
+        _redescribe(db, [node.id for node in earlier.at_depth(depth) if node.id in ids], anew)
+    tree = clusters.read(db)
+    _redescribe(db, [node.id for node in tree.at_depth(FINE) if node.id in ids], anew)
+    give_way(db, ids)
+
+
+def give_way(db: Database, ids: Collection[int | None]) -> None:
+    """Name again the subclusters whose automatic names these nodes have taken."""
+    tree = clusters.read(db)
+    above = {
+        n.name.casefold() for n in tree.values() if n.id in ids and (n.depth != FINE or n.renamed)
+    }
+    own = (n for n in tree.at_depth(FINE) if not n.renamed and n.name.casefold() in above)
+    _redescribe(db, [node.id for node in own], anew=True)
+
+
+def taken_names(nodes: Iterable[Node], depth: int) -> list[str]:
+    """Those that a new automatic name at this depth must differ from."""
+    return [node.name for node in nodes if depth == FINE or node.depth != FINE or node.renamed]
+
+
+def _redescribe(db: Database, ids: list[int], anew: bool) -> None:
+    """Of nodes of one depth."""
+    tree = clusters.read(db)
+    own = {tree[id]: texts.sample(db, tree.holders(tree[id]), MOST) for id in ids}
+    clusters.write(db, [replace(node, concepts=()) for node in own if not len(own[node])])
+    if not (own := {node: numbers for node, numbers in own.items() if len(numbers)}):
+        return
+    parts = [rest(db, [id for node in own for id in tree.holders(node)]), *own.values()]
+    labels = np.repeat(np.arange(len(parts)) - 1, list(map(len, parts)))
+    others = (node for node in tree.values() if node.renamed or node not in own)
+    taken = taken_names(others, tree[ids[0]].depth)
+    found = described_stored(db, np.concatenate(parts), labels, taken)
+    used = {name.casefold() for name in (*taken, *(each.name for each in found))}
+    for (node, numbers), new in zip(own.items(), found, strict=True):
+        stays = node.renamed or (
+            not anew
+            and node.name.casefold() not in used
+            and _is_as_good(node.name, new.name, texts.contents(db, numbers))
+        )
+        name = node.name if stays else new.name
+        clusters.write(db, [replace(node, name=name, concepts=new.concepts)])
 
 
 def name_merge(db: Database, id: int, samples: Mapping[Node, Ints]) -> None:
@@ -146,9 +167,10 @@ def name_merge(db: Database, id: int, samples: Mapping[Node, Ints]) -> None:
         return
     *most, last = dict.fromkeys(phrases_of(node.name)[0] for node in samples)
     name = f"{', '.join(most)} & {last}" if most else next(iter(samples)).name
-    taken = {node.name.casefold() for node in nodes.values()}
+    taken = set(map(str.casefold, taken_names(nodes.values(), nodes[id].depth)))
     if name.casefold() not in taken and len(name) <= LONGEST_NAME:
         clusters.write(db, [replace(nodes[id], name=name)])
+        give_way(db, [id])
 
 
 def _is_as_good(old: str, new: str, contents: list[str]) -> bool:

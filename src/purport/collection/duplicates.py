@@ -4,16 +4,18 @@ import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport._runtime.progress import Progress
-from purport.collection import browse
+from purport.collection.view import View, all_ids
 from purport.store import documents
-from purport.store.database import Database
 from purport.store.documents import Id
 from purport.trends.near_copies import near_copies
 
 
-def duplicates(db: Database, progress: Progress) -> list[tuple[Id, ...]]:
+def duplicates(view: View, progress: Progress) -> list[tuple[Id, ...]]:
+    """They are sought among all the documents, and a view has its own part of each group."""
+    db = view.db
+
     def find() -> list[tuple[Id, ...]]:
-        (positions, held), ids = documents.all_texts(db), browse.ids(db)
+        (positions, held), ids = documents.all_texts(db), all_ids(db)
         rows = np.flatnonzero(held != -1)
         _, first, text = np.unique(held[rows], return_index=True, return_inverse=True)
         holders = positions[rows[first]]
@@ -28,5 +30,9 @@ def duplicates(db: Database, progress: Progress) -> list[tuple[Id, ...]]:
             found.setdefault(leader, []).append(ids[row])
         return sorted(map(tuple, found.values()), key=len, reverse=True)
 
-    with db.reading():
-        return list(db.current("duplicates", find))
+    groups = db.of_documents("duplicates", find)
+    if view.is_whole:
+        return list(groups)
+    chosen = set(view.ids)
+    parts = (tuple(id for id in group if id in chosen) for group in groups)
+    return sorted((part for part in parts if part[1:]), key=len, reverse=True)

@@ -13,6 +13,7 @@ from purport.collection import assign, similarity
 from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
 from purport.collection.browse import chosen_texts
 from purport.collection.search import text_of
+from purport.collection.view import View
 from purport.language import ENGLISH
 from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts, vectors
@@ -215,14 +216,17 @@ class _Side:
         return quote, tuple(dict.fromkeys(roles))
 
 
-def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Explanation:
+def explain(view: View, id: Id, other: Id | None, offset: int | None) -> Explanation:
+    db = view.db
     number = text_of(db, id) if offset is None else int(chosen_texts(db, [id], offset)[0])
-    nodes, vector = clusters.read(db), _vector(db, number)
+    nodes, vector = view.tree, _vector(db, number)
     (place,) = texts.places(db, np.array([number]))
-    node, settings = nodes[int(place["cluster"])], spaces.settings(db)
+    node, settings = nodes[int(view.labels_of(np.array([number]))[0])], spaces.settings(db)
     if other is None:
-        ids = list(clusters.uses(db))
-        sums, copies = clusters.sums(db, ids), documents.copies(db, np.array([number]))
+        filled, copies = clusters.uses(db), documents.copies(db, np.array([number]))
+        holders = {each.id: nodes.holders(each) for each in nodes.level(view.depth)}
+        ids = [at for at, own in holders.items() if not filled.keys().isdisjoint(own)]
+        sums = np.array([clusters.sums(db, holders[at]).sum(axis=0) for at in ids])
         side = _side(db, number, of_the_others(vector[None], sums[ids.index(node.id)], copies)[0])
         best = [at for at in np.argsort(-side.credits)[:CONCEPTS].tolist() if side.credits[at] > 0]
         reasons = [side.reason(at, float(side.credits[at])) for at in best]
@@ -232,7 +236,7 @@ def explain(db: Database, id: Id, other: Id | None, offset: int | None) -> Expla
         rivals = [Rival(at, nodes[at].name, score) for at, score in scores if at not in passed]
         runner_up = max(rivals, key=lambda rival: rival.score, default=None)
         near = vectors.neighbours(db, vector[None], VOTERS + 1)[0][0]
-        votes = texts.places(db, near[(near >= 0) & (near != number)][:VOTERS])["cluster"]
+        votes = view.labels_of(near[(near >= 0) & (near != number)][:VOTERS])
         neighbours = (int(np.count_nonzero(votes == node.id)), len(votes))
     else:
         side, far = _pair(db, number, other)

@@ -1,7 +1,7 @@
 """A collection's largest subjects, changes and differences, each with its count and a quote."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby, islice
 
@@ -13,14 +13,15 @@ from purport._runtime.workers import working
 from purport.collection import browse, columns, layout, trends
 from purport.collection.browse import Cluster
 from purport.collection.quotations import QUOTES, TRIED, Quoter
-from purport.collection.statements import Statement, statements
-from purport.errors import counted
+from purport.collection.statements import Finder, Statement
+from purport.collection.view import View, Viewing, prepared
+from purport.errors import InputError, counted
 from purport.files import Source
 from purport.language.notes import language_note
 from purport.report import chart_data
 from purport.report.findings import Finding, Findings, Quotation, QuotedStatement
 from purport.store import clusters, spaces, texts
-from purport.store.database import Database
+from purport.store.tree import NORMAL
 from purport.trends.column import Column
 from purport.trends.dates import read_dates
 from purport.trends.groups import percent
@@ -39,7 +40,7 @@ SHIFT = 0.1
 
 
 def findings(
-    db: Database,
+    viewing: Viewing,
     date: str | None,
     by: str | Iterable[str] | None,
     day_first: bool | None,
@@ -47,20 +48,22 @@ def findings(
 ) -> Findings:
     if not isinstance(by, Iterable) or isinstance(by, str):
         by = [] if by is None else [by]
-    names, labelling = list(by), partial(working, progress, None, None)
-    # Statements leave the collection free for others, and all is done again if they change it.
-    while True:
-        with db.reading():
-            revision = db.get("revision")
-            compared = dict.fromkeys(columns.comparable(db, name, day_first) for name in names)
-            dated = None
-            if date is not None:
-                dated = trends.trends(db, date, None, "clusters", None, day_first, progress)
-            sample = _sample(db)
-        said = statements(db, None, None, (None,) * 3, None, labelling, sample)
-        with db.reading():
-            if db.get("revision") == revision:
-                return _Gatherer(db, said, sample, day_first).gather(dated, list(compared))
+
+    def dated() -> trends.Trends | None:
+        if date is None:
+            return None
+        return trends.trends(viewing, date, None, "clusters", None, day_first, progress)
+
+    with viewing() as view:  # a slip is told before any long work
+        if not (view.is_whole or len(view.rows_with_text)):
+            raise InputError("No document passes the filter. Widen it.")
+        compared = list(dict.fromkeys(columns.comparable(view.db, name, day_first) for name in by))
+        dated()
+    finder = Finder(viewing, partial(working, progress, None, None), sampling=_sample)
+    with prepared(viewing, finder.groups) as view:
+        said, sample = finder.statements(view, None), finder.sampling(view)
+        sample = None if sample is None else view.at_level(sample)
+        return _Gatherer(viewing, view, said, sample, day_first).gather(dated(), compared)
 
 
 def check_columns(
@@ -76,22 +79,23 @@ def check_columns(
         check_groups(column.values(column.find_type().kind, day_first).take(rows), column.name)
 
 
-def _subjects(db: Database) -> list[Cluster]:
-    every = browse.listing(db, themes=False)
-    kept = (each for each in every if each.size and each.id != clusters.no_answer(db))
+def _subjects(view: View) -> list[Cluster]:
+    apart = clusters.no_answer(view.db)
+    kept = (each for each in browse.listing(view) if each.size and each.id != apart)
     return sorted(kept, key=lambda each: -each.size)
 
 
-def _sample(db: Database) -> np.ndarray | None:
-    """The members to read for statements, or None for all.
+def _sample(view: View) -> np.ndarray | None:
+    """The view's stored members to read for statements, or None if the collection is small.
 
     Each cluster has an equal allowance, and passes on what it does not need.
     """
-    members, subjects = browse.members(db), _subjects(db)
+    db, members = view.db, view.stored_members
     lengths = list(map(len, texts.contents(db, texts.sample(db, None, LENGTH_SAMPLE))))
     left = int(MOST_CHARACTERS / (np.mean(lengths or 0) + TEXT_COST))
-    if len(np.unique(members["number"])) <= left and len(subjects) <= MOST_CLUSTERS:
+    if db.get("texts") <= left and len(view.tree.at_depth(NORMAL)) <= MOST_CLUSTERS + 1:
         return None
+    subjects = _subjects(View(db, replace(view.scope, detail="normal")))
     chosen, random = [members[:0]], np.random.default_rng(0)
     for waiting, subject in reversed(list(enumerate(subjects[:MOST_CLUSTERS], 1))):
         own = members[members["cluster"] == subject.id]
@@ -108,31 +112,32 @@ def _sample(db: Database) -> np.ndarray | None:
 class _Gatherer:
     """The findings of one state of a collection."""
 
-    db: Database
+    viewing: Viewing
+    view: View
     said: list[Statement]
     sample: np.ndarray | None
     day_first: bool | None
 
     def __post_init__(self) -> None:
-        members = browse.members(self.db)
+        self.db, members = self.view.db, self.view.members
         ranked = members[np.lexsort([-members["score"], members["cluster"]])]
         ids, starts = np.unique(ranked["cluster"], return_index=True)
         self._typical = dict(zip(ids.tolist(), np.split(ranked, starts)[1:], strict=True))
-        self._subjects = {each.id: each for each in _subjects(self.db)}
+        self._subjects = {each.id: each for each in _subjects(self.view)}
         in_order = sorted(self.said, key=lambda each: each.cluster)
         self._said = {id: list(own) for id, own in groupby(in_order, lambda each: each.cluster)}
-        self._ids, self._rows = browse.ids(self.db), columns.rows_with_text(self.db)
+        self._ids, self._rows = self.view.ids, self.view.rows_with_text
         self._quoter, self._unit = Quoter(self.db), layout.read(self.db).unit
 
     def gather(self, dated: trends.Trends | None, compared: list[str]) -> Findings:
-        db, subjects = self.db, list(map(self._subject, self._subjects.values()))
+        subjects = list(map(self._subject, self._subjects.values()))
         changes = [] if dated is None else list(self._changes(dated))
         found = [(each, name) for name in compared for each in self._differences(name)]
         found.sort(key=lambda pair: pair[0].p)
         differences = [self._difference(*pair) for pair in found]
         most = chart_data.HEAT_VALUES
         tables = (
-            trends.crosstab(db, name, "clusters", None, most, self.day_first, silent)
+            trends.crosstab(self.viewing, name, "clusters", None, most, self.day_first, silent)
             for name in compared
         )
         return Findings(
@@ -164,7 +169,7 @@ class _Gatherer:
         )
 
     def _changes(self, dated: trends.Trends) -> Iterator[Finding]:
-        dates = columns.dates_in(self.db, dated.column, self.day_first, self._rows)
+        dates = trends.dates_in(self.view, dated.column, self.day_first)
         by_date = self._rows[dates.rows[np.argsort(dates.first, kind="stable")]]
         for each in dated.findings:
             if each.direction and (cluster := self._subjects.get(each.cluster)):  # type: ignore[arg-type]
@@ -176,12 +181,12 @@ class _Gatherer:
                 )
 
     def _differences(self, column: str) -> list[trends.Difference]:
-        found = trends.differences(self.db, column, "clusters", None, self.day_first, silent)
+        found = trends.differences(self.viewing, column, "clusters", None, self.day_first, silent)
         return [each for each in found if each.cluster in self._subjects]
 
     def _difference(self, found: trends.Difference, column: str) -> Finding:
         assert found.cluster is not None
-        values = columns.values_in(self.db, column, self.day_first, self._rows)
+        values = trends.values_in(self.view, column, self.day_first)
         rows = self._rows[values.places(found.value)]
         quote, named = self._quote(found.cluster, rows), (found.cluster, found.name)
         return Finding(
@@ -196,8 +201,8 @@ class _Gatherer:
             )
         if note := language_note(spaces.settings(self.db)):
             yield f"{note} In other languages, a statement is its most typical sentence."
-        for each in browse.listing(self.db, themes=False):
-            if each.id == clusters.no_answer(self.db):
+        for each in browse.listing(self.view):
+            if each.size and each.id == clusters.no_answer(self.db):
                 yield (
                     f"“{each.name}” holds {counted(each.size, 'document')} "
                     f"({percent(each.size / len(self._rows))}), counted in every share but not as "
@@ -211,8 +216,9 @@ class _Gatherer:
                     f"Its share went from {percent(trend.before)} in the first periods to "
                     f"{percent(trend.after)} in the last, which moves every subject's share."
                 )
-        if self.sample is not None:
-            some = len(self._subjects) > MOST_CLUSTERS
+        subjects = np.isin(self.view.members["cluster"], list(self._subjects))
+        if self.sample is not None and len(self.sample) < np.count_nonzero(subjects):
+            some = len(self.view.tree.at_depth(NORMAL)) > MOST_CLUSTERS + 1
             yield (
                 "The collection is large, so statements are counted in a random sample of "
                 f"{counted(len(np.unique(self.sample['row'])), 'document')}"

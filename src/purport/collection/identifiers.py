@@ -50,7 +50,7 @@ def settled(
     An id that is taken gets "#2" after it. The id column gets a new row's `own` id, and a made-up
     one only if Purport made that column.
     """
-    column, made_here = layout.id_column, not _were_given(db, layout)
+    column, made_here = layout.id_column, not db.get("given_ids")
     ids: list[Any] = list(own)
     if made_here and own.count(None) == len(own):
         ids = list(ids_in(rows.index) or own)
@@ -71,13 +71,6 @@ def settled(
             cells[at] = document.columns.get(column)
         table = with_first(table, column, cells)
     return replace(rows, ids=ids, table=table)
-
-
-def _were_given(db: Database, layout: Layout) -> bool:
-    """Whether the first documents came with ids. Earlier files show it only by the ids."""
-    if db.has("given_ids"):
-        return bool(db.get("given_ids"))
-    return layout.id_column is not None and not documents.count_from_zero(db)
 
 
 def _reserve_serials(db: Database, ids: Iterable[Id]) -> None:

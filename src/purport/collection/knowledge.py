@@ -1,17 +1,17 @@
 """What a user brings to a first clustering: a model, seeds, a column to look across, a namer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from purport.collection.browse import Cluster
 from purport.collection.frames import cell
-from purport.collection.given_names import LONGEST_NAME
 from purport.collection.rows import Rows
 from purport.concepts.distinct import canonical
 from purport.errors import InputError, LimitError, counted
 from purport.files import Table
 from purport.files.table import find, fold, free_name
+from purport.store.tree import LONGEST_NAME
 
 if TYPE_CHECKING:
     from purport.collection.build import Fresh
@@ -62,22 +62,32 @@ def with_across(rows: Rows, across: Any) -> tuple[Rows, str | None]:
 
 def named(fresh: "Fresh", namer: Namer) -> "Fresh":
     """With the namer's names. Seeds and the non-answers keep theirs, and None keeps any."""
-    grouping, names = fresh.grouping, {}
-    for cluster in fresh.clusters:
-        if cluster.id != grouping.no_answer and cluster.id not in grouping.given:
-            if not isinstance(name := namer(cluster), str | None):
-                raise InputError(f"`namer` must return a string or None, not {name!r:.80}.")
-            if name := _spaced(name or "")[: LONGEST_NAME - 8].rstrip():
-                names[cluster.id] = name
-    descriptions = list(grouping.descriptions)
-    taken = {each.name.casefold() for id, each in enumerate(descriptions) if id not in names}
-    for id, name in names.items():
-        numbered = (name if n == 1 else f"{name} {n}" for n in range(1, len(descriptions) + 2))
-        free = next(each for each in numbered if each.casefold() not in taken)
-        taken.add(free.casefold())
-        descriptions[id] = replace(descriptions[id], name=free)
+    grouping = fresh.grouping
+    names = names_by(namer, fresh.clusters, {grouping.no_answer, *grouping.given})
+    descriptions = [
+        replace(each, name=names.get(id, each.name))
+        for id, each in enumerate(grouping.descriptions)
+    ]
     given = grouping.given | names.keys()
     return replace(fresh, grouping=replace(grouping, descriptions=descriptions, given=given))
+
+
+def names_by(
+    namer: Namer, level: Sequence[Cluster], fixed: Container[int | None]
+) -> dict[int, str]:
+    """By id, those that it gives to a level's clusters, made distinct."""
+    names = {}
+    for cluster in (each for each in level if each.id not in fixed):
+        if not isinstance(name := namer(cluster), str | None):
+            raise InputError(f"`namer` must return a string or None, not {name!r:.80}.")
+        if name := _spaced(name or "")[: LONGEST_NAME - 8].rstrip():
+            names[cluster.id] = name
+    taken = {each.name.casefold() for each in level if each.id not in names}
+    for id, name in names.items():
+        numbered = (name if n == 1 else f"{name} {n}" for n in range(1, len(level) + 2))
+        names[id] = next(each for each in numbered if each.casefold() not in taken)
+        taken.add(names[id].casefold())
+    return names
 
 
 def _spaced(name: str) -> str:

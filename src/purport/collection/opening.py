@@ -10,8 +10,9 @@ from typing import Any
 from purport import collection as parts
 from purport._runtime.progress import Progress, silent
 from purport.collection.collection import Collection
+from purport.collection.view import View
 from purport.errors import ModelError
-from purport.store import clusters, documents, migrations, schema, spaces
+from purport.store import documents, migrations, schema, spaces
 from purport.store.database import Database, ReadOnlyError
 from purport.store.stand_in import StandIn
 
@@ -73,7 +74,11 @@ def open(
 def peek(path: str | os.PathLike[str]) -> Summary:
     """The counts of a file of any format, which is left as it is."""
     with closing(Database.open(Path(path), migrations.FORMATS)) as db, db.reading():
-        count = sum(not node.theme for node in clusters.read(db).values())
+        if migrations.is_needed(db):
+            count = db.value("SELECT count(*) FROM clusters WHERE NOT theme")
+        else:
+            view = View(db)
+            count = len(view.tree.level(view.depth))
         return Summary(documents.total(db), documents.with_text(db), count)
 
 

@@ -126,7 +126,7 @@ def _by_stored_values(db: Database, column: str, ids: list[Id], text: Ints) -> t
     """As `documents.look_up`, in a column that was not named as the ids when it came."""
     positions, held = documents.all_texts(db)
     holders: dict[str, dict[int, int]] = {}
-    stored = zip(documents.rows(db, None, column), positions.tolist(), held.tolist(), strict=True)
+    stored = zip(documents.rows(db, column), positions.tolist(), held.tolist(), strict=True)
     for row, position, number in stored:
         holders.setdefault(canonical(cell_text(row.get(column))), {})[number] = position
     found = []

@@ -7,6 +7,7 @@ import numpy as np
 from purport._runtime.arrays import Ints
 from purport.collection import across, layout, phrases
 from purport.collection.describe import follow_members, redescribe
+from purport.collection.subclusters import editing
 from purport.naming import phrases_of
 from purport.store import (
     caches,
@@ -24,27 +25,27 @@ from purport.store.documents import Id
 from purport.text import unwrap
 
 
-def remove(db: Database, ids: Sequence[Id]) -> int:
-    with db.writing():
+def remove(db: Database, ids: Sequence[Id], renaming: bool = True) -> int:
+    with editing(db):
         positions = np.unique(documents.require(db, ids)[0])
         if len(positions):
             numbers = documents.texts_of(db, positions)
             documents.delete(db, positions)
-            release_for_good(db, numbers)
+            release_for_good(db, numbers, renaming)
     return len(positions)
 
 
 def release(db: Database, numbers: Ints) -> list[str]:
     """Account for documents that held these texts and are gone. Gives the texts that went too."""
     numbers, gone = np.unique(numbers, return_counts=True)
-    labels = texts.places(db, numbers)["cluster"]
-    clusters.count(db, labels, -gone)
+    places = texts.places(db, numbers)
+    clusters.count(db, places, -gone)
     last = documents.copies(db, numbers) == 0
-    numbers, labels = numbers[last], labels[last]
+    numbers, places = numbers[last], places[last]
     contents = texts.contents(db, numbers)
     if contents:
         for rows, held in vectors.in_blocks(db, numbers):
-            clusters.count(db, labels[rows], np.zeros(len(held), int), -held)
+            clusters.count(db, places[rows], np.zeros(len(held), int), -held)
         caches.delete(db, numbers)
         index.delete(db, numbers)
         vectors.delete(db, numbers)
@@ -53,8 +54,11 @@ def release(db: Database, numbers: Ints) -> list[str]:
     return contents
 
 
-def release_for_good(db: Database, numbers: Ints) -> None:
-    """`release`, and leave no trace of the texts or of the documents' cells."""
+def release_for_good(db: Database, numbers: Ints, renaming: bool = True) -> None:
+    """`release`, and leave no trace of the texts or of the documents' cells.
+
+    Without `renaming`, an automatic name changes only if it would be such a trace.
+    """
     sizes = clusters.uses(db)
     removed = release(db, numbers)
     clusters.drop_empty(db)
@@ -62,7 +66,8 @@ def release_for_good(db: Database, numbers: Ints) -> None:
     history.forget(db)
     embeddings.drop_unused(db)
     layout.drop_unused_columns(db)
-    follow_members(db, sizes)
+    if renaming:
+        follow_members(db, sizes)
     # Names are worded from the message, whose markup may spell a word otherwise.
     spellings = [*removed, *map(unwrap, removed)]
     redescribe(db, _quoting(db, phrases.folded("\0".join(spellings))))

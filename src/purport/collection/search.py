@@ -1,6 +1,6 @@
 """Search, similar documents and the match list, with documents in place of distinct texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from purport import search as searching
 from purport._runtime.arrays import Floats, Ints, bounds_of, owners
 from purport.collection import assign, browse, similarity
+from purport.collection.view import View
 from purport.concepts.distinct import canonical
 from purport.errors import InputError
 from purport.search.snippets import Finding, passage
@@ -15,6 +16,7 @@ from purport.search.spelling import corrected
 from purport.store import clusters, documents, index, passages, postings, texts
 from purport.store.database import Database
 from purport.store.documents import Id
+from purport.store.tree import NORMAL, Node
 from purport.text import unwrap
 from purport.vectors.embedding import Embedding
 
@@ -54,46 +56,44 @@ class Match:
     ctf: tuple[float, ...]
 
 
-def search(
-    db: Database, query: str, n: int, cluster: object, within: list[Id] | None, copies: bool
-) -> list[Hit]:
-    n, corpus = browse.whole_number("n", n), index.StoredCorpus(db)
-    leaves = wanted = None if cluster is None else browse.leaves(db, cluster)
+def search(view: View, query: str, n: int, cluster: object, copies: bool) -> list[Hit]:
+    db, n, node = view.db, browse.whole_number("n", n), view.node(cluster)
     query, most = _text("query", query), _texts_for(db, n)
     if not most:
         return []
-    chosen = None if leaves is None or len(leaves) == 1 else texts.members(db, leaves)
-    if within is not None:
-        own = browse.members_of(db, within)
-        own = own if leaves is None else own[np.isin(own["cluster"], leaves)]
-        chosen = np.array(list(dict.fromkeys(own["number"][np.argsort(-own["score"])])), np.int64)
-    if chosen is not None:
-        corpus, leaves = index.StoredCorpus(db, chosen), [0]
-    found = searching.search(corpus, query, most, leaves[0] if leaves else None)
-    hits = _hits(db, found, n if copies and within is None else None)
-    if cluster is None and (no_answer := clusters.no_answer(db)) is not None:
+    corpus, only = _corpus(view, node)
+    hits = _hits(view, searching.search(corpus, query, most, only), n if copies else None)
+    if node is None and (no_answer := clusters.no_answer(db)) is not None:
         hits = [hit for hit in hits if hit.matched or hit.cluster != no_answer]
-    if named := _named(db, query.strip(), wanted, hits):
+    if named := _named(view, query.strip(), node, hits):
         hits = [named, *(hit for hit in hits if hit.id != named.id)]
-    if within is not None:
-        allowed = set(map(str, within))
-        hits = [hit for hit in hits if str(hit.id) in allowed]
     return (hits if copies else _folded(db, hits))[:n]
 
 
-def _named(db: Database, query: str, leaves: Sequence[int] | None, hits: list[Hit]) -> Hit | None:
+def _corpus(view: View, node: Node | None = None) -> tuple[index.StoredCorpus, int | None]:
+    """What search reads, and the cluster of it to keep to."""
+    if view.is_whole and (node is None or node.depth == NORMAL):
+        return index.StoredCorpus(view.db), None if node is None else node.id
+    own = view.members_of(node)
+    numbers = own["number"][np.argsort(-own["score"], kind="stable")]
+    return index.StoredCorpus(view.db, np.array(list(dict.fromkeys(numbers.tolist())), np.int64)), 0
+
+
+def _named(view: View, query: str, node: Node | None, hits: list[Hit]) -> Hit | None:
     """The document whose id the query is, unless it is a word or a short number of the texts."""
+    db = view.db
     ordinary = query.isalpha() or (query.isdigit() and len(query) < SHORTEST_NUMERIC_ID)
     if (ordinary and any(hit.marks for hit in hits)) or not query.isprintable():
         return None
     if documents.look_up(db, [query])[1][0] < 0:
         return None
-    number = np.array([text_of(db, query)])
-    cluster = int(texts.places(db, number)["cluster"][0])
-    if leaves is not None and cluster not in leaves:
+    id, number = documents.get(db, query).id, np.array([text_of(db, query)])
+    if node is not None and not view.tree.holds(node, texts.places(db, number))[0]:
+        return None
+    if not (view.is_whole or id in view.ids):
         return None
     opening = passage(Finding(unwrap(texts.contents(db, number)[0]), [], 0, 0, 0))[0]
-    return Hit(documents.get(db, query).id, 1.0, opening, (), cluster)
+    return Hit(id, 1.0, opening, (), int(view.labels_of(number)[0]))
 
 
 def _folded(db: Database, hits: list[Hit]) -> list[Hit]:
@@ -110,32 +110,34 @@ def correction(db: Database, query: str) -> str | None:
     return None if (read := corrected(index.StoredCorpus(db), query)) == query else read
 
 
-def similar(db: Database, id: Id, n: int) -> list[Hit]:
+def similar(view: View, id: Id, n: int) -> list[Hit]:
+    db = view.db
     n, number = browse.whole_number("n", n), text_of(db, id)
     if not n:
         return []
-    corpus, own = index.StoredCorpus(db), np.array([number])
+    (corpus, only), own = _corpus(view), np.array([number])
     (text,) = texts.contents(db, own)
     if similarity.by_vectors(db):
-        found = searching.similar(corpus, number, _texts_for(db, n))
+        found = searching.similar(corpus, number, _texts_for(db, n), only)
     else:
         embedding = assign.embedded(db, [text])
-        cosines = _holders(db, embedding).cosines()
+        cosines = _within(view, _holders(db, embedding).cosines())
         cosines[number : number + 1] = 0
         numbers, scores = similarity.ranked(db, text, embedding, cosines, n + 1)
-        shown = np.isin(numbers, [at for at, _ in documents.ids_of(db, numbers, n + 1)])
+        shown = np.isin(numbers, [at for at, _ in _ids_of(view, numbers, n + 1)])
         found = searching.with_passages(corpus, number, numbers[shown], scores[shown])
     # Its copies. With the length factor, another text may score above them.
     found = [searching.RankedText(number, 1.0, unwrap(text), ()), *found]
     found.sort(key=lambda each: -each.score)
-    return [hit for hit in _hits(db, found, n + 1) if str(hit.id) != str(id)][:n]
+    return [hit for hit in _hits(view, found, n + 1) if str(hit.id) != str(id)][:n]
 
 
-def matches(db: Database, text: str, n: int | None) -> list[Match]:
+def matches(view: View, text: str, n: int | None) -> list[Match]:
+    db = view.db
     most, text = None if n is None else browse.whole_number("n", n), canonical(_text("text", text))
     embedding = assign.embedded(db, [text])
     held = _holders(db, embedding)
-    numbers, scores = similarity.ranked(db, text, embedding, held.cosines(), most)
+    numbers, scores = similarity.ranked(db, text, embedding, _within(view, held.cosines()), most)
     score = dict(zip(numbers.tolist(), scores.tolist(), strict=True))
     holder = held.postings["text"].astype(np.int64)
     shown = np.flatnonzero(np.isin(holder, numbers))
@@ -143,7 +145,7 @@ def matches(db: Database, text: str, n: int | None) -> list[Match]:
     spans = bounds_of(np.bincount(holder[shown]))
     wordings = embedding.wordings(np.arange(len(embedding.concepts.keys)))
     result = []
-    for number, id in documents.ids_of(db, numbers, most):
+    for number, id in _ids_of(view, numbers, most):
         own = order[spans[number] : spans[number + 1]]
         shared = tuple(wordings[at] for at in held.concept[own].tolist())
         tf = tuple(map(round, held.postings["tf"][own].tolist()))
@@ -194,10 +196,23 @@ def _text(name: str, value: object) -> str:
     return value
 
 
-def _hits(db: Database, found: Iterable[searching.RankedText], n: int | None) -> list[Hit]:
+def _within(view: View, by_text: Floats) -> Floats:
+    """With 0 for each text that the view lacks."""
+    return by_text * (view.is_whole or np.isin(np.arange(len(by_text)), view.members["number"]))
+
+
+def _ids_of(view: View, numbers: Ints, most: int | None) -> list[tuple[int, Id]]:
+    """`documents.ids_of`, of the view's own documents."""
+    if view.is_whole:
+        return documents.ids_of(view.db, numbers, most)
+    chosen = view.kept("set of ids", lambda: set(view.ids))
+    return [pair for pair in documents.ids_of(view.db, numbers) if pair[1] in chosen][:most]
+
+
+def _hits(view: View, found: Iterable[searching.RankedText], n: int | None) -> list[Hit]:
     by_text = {match.row: match for match in found}
     numbers = np.array(list(by_text), np.int64)
-    labels = dict(zip(by_text, texts.places(db, numbers)["cluster"].tolist(), strict=True))
+    labels = dict(zip(by_text, view.labels_of(numbers).tolist(), strict=True))
     return [
         Hit(
             id,
@@ -207,5 +222,5 @@ def _hits(db: Database, found: Iterable[searching.RankedText], n: int | None) ->
             labels[at],
             by_text[at].matched,
         )
-        for at, id in documents.ids_of(db, numbers, n)
+        for at, id in _ids_of(view, numbers, n)
     ]

@@ -1,40 +1,34 @@
-"""A collection's clusters, statements or tones against one of its columns."""
+"""A view's clusters, statements or tones against one of its columns, or against the other rows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, Keys
-from purport._runtime.parallel import blocks
+from purport._runtime.arrays import Bools, Ints, Keys
 from purport._runtime.progress import Progress
 from purport._runtime.workers import working
-from purport.collection import browse, columns
+from purport.collection import browse, columns, tones
+from purport.collection.view import View, Viewing, prepared
 from purport.errors import InputError, unknown
-from purport.store import caches, clusters, spaces, texts
-from purport.store.database import Database
+from purport.store.tree import Node
 from purport.trends import by_value, over_time
 from purport.trends.by_value import Crosstab, Difference
-from purport.trends.dates import left_out
+from purport.trends.dates import Dates, left_out
 from purport.trends.groups import Groups, membership
 from purport.trends.over_time import Trend, Trends
+from purport.trends.values import Values
 
 __all__ = ["Crosstab", "Difference", "Trend", "Trends"]
 
 KINDS = ("clusters", "statements", "tone")
-TONES = ("negative", "neutral", "positive")
-# Texts whose tones are found and kept at a time.
-TONE_BLOCK = 4096
-# Kept as the tone of a text in another language. NaN marks one that is still to be read.
-NO_TONE = np.inf
 
 
 def trends(
-    db: Database,
+    viewing: Viewing,
     date: str | None,
     per: str | None,
     of: str,
@@ -42,32 +36,35 @@ def trends(
     day_first: bool | None,
     progress: Progress,
 ) -> Trends:
-    with columns.reading(db):  # a slip is told before any long work
-        date = columns.date_column(db, date)
-        columns.dates_in(db, date, day_first, columns.rows_with_text(db))
-    with _grouped(db, of, cluster, progress) as groups:
-        found = over_time.trends(
-            groups, columns.dates_in(db, date, day_first, columns.rows_with_text(db)), date, per
-        )
+    with viewing() as view:  # a slip is told before any long work
+        date = columns.date_column(view.db, date)
+        dates_in(view, date, day_first)
+    with _grouped(viewing, of, cluster, progress) as (view, groups):
+        found = over_time.trends(groups, dates_in(view, date, day_first), date, per)
         if groups.among is not None:
-            toneless = np.count_nonzero(~groups.among[_inside(db, cluster)])
+            toneless = np.count_nonzero(~groups.among[inside(view, view.node(cluster))])
             found.notes += (*left_out(int(toneless), "in another language than English"),)
         return found
 
 
 def differences(
-    db: Database, column: str, of: str, cluster: object, day_first: bool | None, progress: Progress
+    viewing: Viewing,
+    column: str | None,
+    of: str,
+    cluster: object,
+    day_first: bool | None,
+    progress: Progress,
 ) -> list[Difference]:
-    column = columns.comparable(db, column, day_first)
-    with _grouped(db, of, cluster, progress) as groups:
-        return by_value.differences(
-            groups, columns.values_in(db, column, day_first, columns.rows_with_text(db)), column
-        )
+    if column is None:
+        with _against_the_rest(viewing, of, cluster, progress) as compared:
+            return by_value.against_the_rest(*compared)
+    with _by_value(viewing, column, of, cluster, day_first, progress) as valued:
+        return by_value.differences(*valued)
 
 
 def crosstab(
-    db: Database,
-    column: str,
+    viewing: Viewing,
+    column: str | None,
     of: str,
     cluster: object,
     most: int | None,
@@ -75,150 +72,167 @@ def crosstab(
     progress: Progress,
 ) -> Crosstab:
     most = None if most is None else browse.whole_number("most", most)
-    column = columns.comparable(db, column, day_first)
-    with _grouped(db, of, cluster, progress) as groups:
-        return by_value.crosstab(
-            groups,
-            columns.values_in(db, column, day_first, columns.rows_with_text(db)),
-            column,
-            most,
-        )
+    if column is None:
+        with _against_the_rest(viewing, of, cluster, progress) as compared:
+            return by_value.crosstab_against_the_rest(*compared)
+    with _by_value(viewing, column, of, cluster, day_first, progress) as valued:
+        return by_value.crosstab(*valued, most)
 
 
-def _inside(db: Database, cluster: object) -> Ints:
-    """The places, among the documents that have text, of those in a cluster or in any."""
-    members = browse.members(db)
-    if cluster is not None:
-        members = members[np.isin(members["cluster"], browse.leaves(db, cluster))]
-    return np.searchsorted(columns.rows_with_text(db), np.unique(members["row"]))
+def breakdown(view: View, column: str, cluster: object) -> dict[str, int]:
+    rows = view.rows[np.unique(view.members_of(view.node(cluster))["row"])]
+    return columns.breakdown(view.db, column, rows)
 
 
-def _hashes(db: Database) -> Keys:
-    """Copies have the same texts, and so the same sum of a random number for each."""
-    members, hashes = browse.members(db), np.zeros(len(columns.rows_with_text(db)), np.uint64)
-    keys = np.random.default_rng(0).integers(0, 2**64, members["number"].max(initial=0) + 1, "u8")
-    np.add.at(
-        hashes, np.searchsorted(columns.rows_with_text(db), members["row"]), keys[members["number"]]
-    )
-    return hashes
+def dates_in(view: View, column: str, day_first: bool | None) -> Dates:
+    """Of the view's documents that have text, as `values_in` is."""
+    return columns.dates_in(view.db, column, day_first, _documents(view))
+
+
+def values_in(view: View, column: str, day_first: bool | None) -> Values:
+    return columns.values_in(view.db, column, day_first, _documents(view))
+
+
+def inside(view: View, node: Node | None) -> Ints:
+    """The places, among the documents that have text, of those in a node or in any."""
+    return np.searchsorted(view.rows_with_text, np.unique(view.members_of(node)["row"]))
+
+
+def _documents(view: View) -> Ints:
+    if not len(view.rows_with_text):
+        raise InputError("No document passes the filter. Widen it.")
+    return view.rows[view.rows_with_text]
 
 
 @contextmanager
-def _grouped(db: Database, of: str, cluster: object, progress: Progress) -> Iterator[Groups]:
-    """The groups, inside a view of the collection that they are true of."""
+def _by_value(
+    viewing: Viewing,
+    column: str,
+    of: str,
+    cluster: object,
+    day_first: bool | None,
+    progress: Progress,
+) -> Iterator[tuple[Groups, Values, str]]:
+    with viewing() as view:
+        column = columns.comparable(view.db, column, day_first)
+        _documents(view)
+    with _grouped(viewing, of, cluster, progress) as (view, groups):
+        yield groups, values_in(view, column, day_first), column
+
+
+@contextmanager
+def _against_the_rest(
+    viewing: Viewing, of: str, cluster: object, progress: Progress
+) -> Iterator[tuple[Groups, Bools, str]]:
+    """The groups of all the documents, which of those the view has, and what chose them."""
+
+    def chosen(view: View) -> Bools:
+        found = np.isin(view.widened().rows_with_text, _documents(view))
+        if found.all():
+            raise InputError(
+                "There are no other documents to compare these with.",
+                "Name a column with --by, or choose some rows with --where.",
+                "column",
+            )
+        return found
+
+    @contextmanager
+    def widely() -> Iterator[View]:
+        with viewing() as view:
+            yield view.widened()
+
+    with viewing() as view:
+        chosen(view)
+    with _grouped(widely, of, cluster, progress) as (_, groups), viewing() as view:
+        yield groups, chosen(view), " and ".join(view.scope.conditions)
+
+
+@contextmanager
+def _grouped(
+    viewing: Viewing, of: str, cluster: object, progress: Progress
+) -> Iterator[tuple[View, Groups]]:
+    """The groups, inside the view that they are true of."""
     if of not in KINDS:
         raise unknown("kind of group", of, KINDS)
-    while True:
-        with db.reading():
-            revision = db.get("revision")
-            chosen = None if cluster is None else browse.leaves(db, cluster)
-            memory: dict[str, Any] = db.current("groups", dict)
-        # The long steps leave the collection free for others, and are done again if they change it.
-        if of != "clusters" and of not in memory:
-            memory[of] = _statements(db, progress) if of == "statements" else _tones(db, progress)
-        with db.reading():
-            if db.get("revision") != revision:
-                continue
-            if of == "clusters":
-                yield _clusters(db, cluster)
-            elif of == "statements":
-                yield _statement_groups(db, memory, chosen)
-            else:
-                yield _tone_groups(db, memory[of], cluster)
-            return
+    with viewing() as view:
+        view.node(cluster)
+    prepare = {"statements": _prepare_statements, "tone": tones.prepare}.get(of)
+    with prepared(viewing, lambda: prepare and prepare(viewing, progress)) as view:
+        node = view.node(cluster)
+        if of == "clusters":
+            yield view, _clusters(view, node)
+        elif of == "statements":
+            yield view, _statement_groups(view, node, viewing, progress)
+        else:
+            tones.prepare(viewing, progress)
+            yield view, _tone_groups(view, node)
 
 
-def _clusters(db: Database, cluster: object) -> Groups:
-    nodes, members = clusters.read(db), browse.members(db)
-    ids = sorted(id for id, node in nodes.items() if not node.theme)
-    group, document = (
-        np.searchsorted(ids, members["cluster"]),
-        np.searchsorted(columns.rows_with_text(db), members["row"]),
-    )
-    chosen = None if cluster is None else clusters.find(nodes, cluster, themes=True)
-    if chosen and chosen.theme:
-        inside = _inside(db, cluster)
-        group, document = np.append(group, [len(ids)] * len(inside)), np.append(document, inside)
+def _hashes(view: View) -> Keys:
+    """Copies have the same texts, and so the same sum of a random number for each."""
+    members, hashes = view.members, np.zeros(len(view.rows_with_text), np.uint64)
+    keys = np.random.default_rng(0).integers(0, 2**64, members["number"].max(initial=0) + 1, "u8")
+    np.add.at(hashes, np.searchsorted(view.rows_with_text, members["row"]), keys[members["number"]])
+    return hashes
+
+
+def _clusters(view: View, chosen: Node | None) -> Groups:
+    ids = [node.id for node in view.tree.level(view.depth)]
+    group = np.searchsorted(ids, view.members["cluster"])
+    document = np.searchsorted(view.rows_with_text, view.members["row"])
+    if chosen and chosen.id not in ids:
+        own = inside(view, chosen)
+        group, document = np.append(group, np.full(len(own), len(ids))), np.append(document, own)
         ids.append(chosen.id)
     shown = np.array([chosen is None or id == chosen.id for id in ids], bool)
-    held = membership(group, document, (len(ids), len(columns.rows_with_text(db))))
-    names = [nodes[id].name for id in ids]
-    return Groups(names, _quoted(names), list(ids), shown, held, _hashes(db))
+    held = membership(group, document, (len(ids), len(view.rows_with_text)))
+    names = [view.tree[id].name for id in ids]
+    return Groups(names, _quoted(names), list(ids), shown, held, _hashes(view))
 
 
 def _quoted(names: list[str]) -> list[str]:
     return [f"“{name}”" for name in names]
 
 
-def _statements(db: Database, progress: Progress) -> Any:
-    from purport.collection.statements import statements
+def _prepare_statements(viewing: Viewing, progress: Progress) -> None:
+    from purport.collection import statements  # Not above: it imports the models.
 
-    return statements(db, None, None, (None,) * 3, None, partial(working, progress, None, None))
+    statements.Finder(viewing, partial(working, progress, None, None)).groups()
 
 
-def _statement_groups(db: Database, memory: dict[str, Any], chosen: list[int] | None) -> Groups:
-    if not isinstance(said := memory["statements"], Groups):
-        ids, rows = browse.ids(db), columns.rows_with_text(db).tolist()
-        place = {ids[row]: at for at, row in enumerate(rows)}
+def _statement_groups(
+    view: View, node: Node | None, viewing: Viewing, progress: Progress
+) -> Groups:
+    from purport.collection import statements
+
+    def read(within: Node | None) -> Groups:
+        finder = statements.Finder(viewing, partial(working, progress, None, None), within)
+        said, rows = finder.statements(view, None), view.rows_with_text.tolist()
+        place = {view.ids[row]: at for at, row in enumerate(rows)}
         group = np.repeat(np.arange(len(said)), np.array([s.size for s in said], np.int64))
         document = np.fromiter(map(place.__getitem__, chain(*(s.ids for s in said))), np.int64)
         held = membership(group, document, (len(said), len(rows)))
         names, owners = [s.text for s in said], [s.cluster for s in said]
-        every = np.ones(len(said), bool)
-        said = memory["statements"] = Groups(
-            names, _quoted(names), owners, every, held, _hashes(db)
-        )
-    return said if chosen is None else replace(said, shown=np.isin(np.array(said.clusters), chosen))
+        shown = np.ones(len(said), bool)
+        return Groups(names, _quoted(names), list(owners), shown, held, _hashes(view))
+
+    if node is not None and node.depth > view.depth:
+        return read(node)
+    every = view.kept("statement groups", lambda: read(None))
+    below = np.unique(view.members_of(node)["cluster"])
+    return replace(every, shown=np.isin(np.array(every.clusters, np.int64), below))
 
 
-def _tones(db: Database, progress: Progress) -> Floats | None:
-    """Each member's. Each block is kept as it comes. None if the collection has changed."""
-    from purport.sentiment import tone
-
-    with db.reading():
-        revision, numbers = db.get("revision"), browse.members(db)["number"]
-        tones, kept = np.full(db.get("next_text"), np.nan, np.float32), caches.tones(db)
-        language = spaces.settings(db).language
-    tones[kept["number"]] = kept["tone"]
-    lacking = np.unique(numbers[np.isnan(tones[numbers])])
-    for block in blocks(len(lacking), TONE_BLOCK):
-        progress("Reading the tone", block.start, len(lacking))
-        with db.reading():
-            if db.get("revision") != revision:
-                return None
-            contents = texts.contents(db, own := lacking[block])
-        tones[own] = np.nan_to_num(tone(contents, language=language), nan=NO_TONE)
-        db.cache(revision, caches.keep_tones, own, tones[own])
-    return tones[numbers]
-
-
-def _tone_groups(db: Database, tones: Floats, cluster: object) -> Groups:
-    """A document's tone is that of its passages in the cluster. The strongest count most."""
-    from purport.sentiment import tone_labels
-
-    members, count = browse.members(db), len(columns.rows_with_text(db))
-    node = None if cluster is None else clusters.find(clusters.read(db), cluster, themes=True)
-    own = np.isin(members["cluster"], browse.leaves(db, node.id)) if node else True
-    if not (own := own & (tones != NO_TONE)).any():
+def _tone_groups(view: View, node: Node | None) -> Groups:
+    labels = tones.of_documents(view, node)[view.rows_with_text]
+    if not (among := labels >= 0).any():
         raise InputError(
             "Tone is read in English alone, and none of those documents is in English.",
             "Count clusters or statements instead.",
             "of",
         )
-    document, tones = (
-        np.searchsorted(columns.rows_with_text(db), members["row"][own]),
-        tones[own].astype(float),
-    )
-    total, weight = (np.bincount(document, w, count) for w in (tones * abs(tones), abs(tones)))
-    labels = tone_labels((total / np.maximum(weight, 1e-9)).tolist())
-    group = np.array([TONES.index(label) for label in labels], np.int64)
-    held = membership(group, np.arange(count), (len(TONES), count))
+    held = membership(labels[among], np.flatnonzero(among), (len(tones.TONES), len(labels)))
     within = f" in “{node.name}”" if node else ""
-    subjects = [f"{name.capitalize()} tone{within}" for name in TONES]
-    owners, among = (
-        [node.id if node else None] * len(TONES),
-        np.bincount(document, minlength=count) > 0,
-    )
-    return Groups(
-        list(TONES), subjects, owners, np.ones(len(TONES), bool), held, _hashes(db), among
-    )
+    subjects = [f"{name.capitalize()} tone{within}" for name in tones.TONES]
+    owners, shown = [node.id if node else None] * len(subjects), np.ones(len(subjects), bool)
+    return Groups(list(tones.TONES), subjects, owners, shown, held, _hashes(view), among)

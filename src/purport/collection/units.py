@@ -97,6 +97,20 @@ class Units:
         columns = [owners(self.bounds)[own], text, labels[text], start, end, scores[text]]
         return np.asarray(np.rec.fromarrays(columns, MEMBER))
 
+    def shown(
+        self, places: np.ndarray, labels: Ints, scores: Floats
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The `members` and the `main` ones, with these labels and scores of the distinct texts.
+
+        The main one is chosen by the `places`' clusters, so that it is the same at every level.
+        """
+        main = self.main(self.members(self.corpus, places["cluster"], places["score"]))
+        own = main["number"] >= 0
+        main["cluster"][own], main["score"][own] = (
+            each[main["number"][own]] for each in (labels, scores)
+        )
+        return self.members(self.corpus, labels, scores), main
+
     def main(self, members: np.ndarray) -> np.ndarray:
         """Each document's main member. A blank one's `number` and `cluster` are -1."""
         if self.wholes is not None and len(members):

@@ -17,7 +17,7 @@ from purport._runtime.work import JOB, Work
 from purport._runtime.workers import working
 from purport.clustering import algorithms, sampled
 from purport.clustering.centres import scores_of
-from purport.clustering.detail import Count, Detail, count_of, detail_of
+from purport.clustering.detail import check_detail
 from purport.concepts.distinct import Distinct, distinct
 from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import InputError, LimitError, check_k, check_whole
@@ -53,8 +53,8 @@ class Grouping:
     """The last cluster, if it holds the non-answers. It is left out of k."""
     given: frozenset[int] = frozenset()
     """The clusters whose names are the user's own."""
-    detail: Detail | None = None
-    """The level of the clusters, unless k or a threshold set their number."""
+    detail: str | None = None
+    """The level that was asked for, unless k or a threshold set the number of clusters."""
 
     @property
     def embedder(self) -> Embedder:
@@ -91,18 +91,18 @@ def group(
     answers = ~are_non_answers(corpus.texts, language)
     _check(corpus, int(np.count_nonzero(answers)), k, settings)
     k = None if k is None else int(k)
-    count = count_of(k, detail)
-    algorithms.check(settings, count, len(corpus.texts))
+    check_detail(detail, k)
+    algorithms.check(settings, k, len(corpus.texts), detail)
     given = Given(values=None if values is None else across.by_text(corpus.row, values))
     if embeddings is not None:
         given = given._replace(supplied=from_matrix(embeddings, corpus.row))
     elif model is not None:
         given = given._replace(supplied=from_encoder(model, corpus.texts, None, progress))
-    embedded = _embedded(corpus, count, settings, progress, workers, scheduler, given, keep)
+    embedded = _embedded(corpus, k, settings, progress, workers, scheduler, given, keep)
     with embedded as (batches, work):
         labels, names, seeds = np.full(len(answers), -1), [], {}
         if answers.any():
-            found = _cluster(batches, corpus, answers, count, work)
+            found = _cluster(batches, corpus, answers, k, work)
             seed = np.full(len(found), -1)
             if settings.seeds:
                 from purport.pipeline.seeds import modifiers_used, seed_vectors, seeded
@@ -123,7 +123,8 @@ def group(
         scores = scores_of(batches.vectors, labels, corpus.copies) * answers
         if keep and batches.skimmed is not None:
             batches.skimmed.read_all(work)
-        level = None if algorithms.named(settings.algorithm).takes_threshold else detail_of(count)
+        is_set = k is not None or algorithms.named(settings.algorithm).takes_threshold
+        level = None if is_set else detail or "normal"
         return Grouping(corpus, batches, labels, scores, names, no_answer, frozenset(seeds), level)
 
 
@@ -144,7 +145,7 @@ def embed(
         return batches
 
 
-def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: Count, work: Work) -> Ints:
+def _cluster(batches: Batches, corpus: Distinct, chosen: Bools, k: int | None, work: Work) -> Ints:
     """The labels of the chosen texts."""
     settings, rows = batches.embedder.settings, slice(None) if chosen.all() else chosen
     if _samples(settings) and batches.slices[1:]:
@@ -172,7 +173,7 @@ def _samples(settings: Settings) -> bool:
 @contextmanager
 def _embedded(
     corpus: Distinct,
-    k: Count,
+    k: int | None,
     settings: Settings,
     progress: Progress,
     workers: int | None,
@@ -184,7 +185,7 @@ def _embedded(
     settings = settled(settings, corpus.texts)
     model = methods.encoder_of(settings)
     # Only a sample's discriminant tells which texts are in doubt.
-    by_sample = not settings.seeds and (not isinstance(k, int) or 1 < k <= sampled.MOST_CLUSTERS)
+    by_sample = not settings.seeds and (k is None or 1 < k <= sampled.MOST_CLUSTERS)
     slices = batching.slices_of(corpus.texts, _samples(settings), by_sample and model is not None)
     if model is not None:
         encoder.load(model, progress)  # One that cannot be had is refused before the long steps.

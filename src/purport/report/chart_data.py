@@ -148,7 +148,7 @@ def tree(collection: CollectionLike) -> Tree:
         [TreeNode.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
         for nodes in (collection.clusters, collection.themes)
     )
-    return Tree(len(collection), collection.with_text, clusters, themes)
+    return Tree(collection.rows, collection.with_text, clusters, themes)
 
 
 def map_of(points: PointsLike, layout: MapLayout | None = None) -> MapPoints:

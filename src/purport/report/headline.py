@@ -6,7 +6,14 @@ from purport.report.protocols import CollectionLike
 
 def headline(collection: CollectionLike, themes: int = 0) -> str:
     """Such as "1,532 documents in 20 clusters, and 5,091 rows with no text"."""
-    rows, size, found = len(collection), collection.with_text, collection.clusters
-    under = f" under {counted(themes, 'theme')}" if themes else ""
+    rows, size, found = collection.rows, collection.with_text, collection.clusters
+    found = [each for each in found if each.size or not collection.conditions]
+    where = f" where {' and '.join(collection.conditions)}," if collection.conditions else ""
+    above, kind = (
+        ("cluster", "subcluster")
+        if themes and collection.detail == "fine"
+        else ("theme", "cluster")
+    )
+    under = f" under {counted(themes, above)}" if themes else ""
     blank = f", and {counted(rows - size, 'row')} with no text" if rows > size else ""
-    return f"{counted(size, 'document')} in {counted(len(found), 'cluster')}{under}{blank}"
+    return f"{counted(size, 'document')}{where} in {counted(len(found), kind)}{under}{blank}"

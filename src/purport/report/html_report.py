@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from purport import files
@@ -66,15 +67,16 @@ def html(
         holds no ids and no columns but those named.
     """
     by = list(by) if isinstance(by, Iterator) else by
-    while True:  # until nobody has changed the collection meanwhile
-        revision = collection.revision
-        found = collection.findings(date=date, by=by, day_first=day_first, progress=progress)
-        with collection.unchanged():
-            if collection.revision == revision:
-                tree, summary = chart_data.tree(collection), headline(collection)
-                details = list(_details(collection, found))
-                points = collection.points(chart_data.MOST_POINTS)
-                break
+    findings = partial(
+        collection.findings, date=date, by=by, day_first=day_first, progress=progress
+    )
+    revision, found = collection.revision, findings()
+    with collection.unchanged():
+        if collection.revision != revision:  # Then only what the edits touched is worked out.
+            found = findings()
+        tree, summary = chart_data.tree(collection), headline(collection)
+        details = list(_details(collection, found))
+        points = collection.points(chart_data.MOST_POINTS)
     title = title or (collection.path.stem if collection.path else "What the documents say")
     parts = [
         ("over-time", "Over time", list(_over_time(found))),

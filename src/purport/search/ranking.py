@@ -134,12 +134,12 @@ def _read(
     return unread
 
 
-def similar(corpus: Corpus, row: int, n: int = 10) -> list[RankedText]:
+def similar(corpus: Corpus, row: int, n: int = 10, cluster: int | None = None) -> list[RankedText]:
     """The `n` other texts most like the one in this row, the most alike first."""
     check_whole("The number of results", n, 0)
     analysis, weighed = _as_query(corpus, row)
     vector = corpus.vectors(np.array([row]))[0]
-    found = _candidates(corpus, weighed, vector, n + 1, None)
+    found = _candidates(corpus, weighed, vector, n + 1, cluster)
     scores = SIMILAR_WORDS * found.words + (1 - SIMILAR_WORDS) * _cosines(found.vectors, vector)
     scores = scores * discounts(corpus, analysis, found.rows, scores)
     best = _best(np.where(found.rows == row, 0, scores), n)

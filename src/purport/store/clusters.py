@@ -1,42 +1,33 @@
-"""Clusters and themes: their names and their running totals."""
+"""The tree's nodes as they are stored, and the running totals of its clusters and subclusters."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from numbers import Integral
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from typing import Any
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
-from purport.errors import InputError
-from purport.store import documents, passages, texts, vectors
+from purport.store import documents, texts, vectors
 from purport.store.database import Database
+from purport.store.tree import BROAD, FINE, NORMAL, Node, Tree
 
 
-@dataclass(frozen=True)
-class Node:
-    """A cluster, or a theme: a parent of clusters. They share one series of ids."""
-
-    id: int
-    name: str
-    renamed: bool
-    """Whether the user gave the name."""
-    concepts: tuple[str, ...]
-    parent: int | None = None
-    theme: bool = False
-
-
-def read(db: Database) -> dict[int, Node]:
+def read(db: Database) -> Tree:
     rows = db.run("SELECT * FROM clusters ORDER BY id").fetchall()
-    return {
-        id: node_of(id, name, renamed, db.parsed(concepts), parent, theme)
-        for id, name, renamed, concepts, parent, theme in rows
-    }
+    concepts = db.parsed(f"[{','.join(row[3] for row in rows)}]")
+    with db.decoding():
+        return Tree.of(node_of(*r[:3], own, *r[4:]) for r, own in zip(rows, concepts, strict=True))
+
+
+def node_of(id: int, name: str, renamed: int, concepts: list[str], *rest: Any) -> Node:
+    parent, depth, merged = rest
+    return Node(id, name, bool(renamed), tuple(concepts), parent, depth, bool(merged))
 
 
 def write(db: Database, nodes: Iterable[Node]) -> None:
-    rows = [(n.id, n.name, n.renamed, json.dumps(n.concepts), n.parent, n.theme) for n in nodes]
-    db.each("INSERT OR REPLACE INTO clusters VALUES (?, ?, ?, ?, ?, ?)", rows)
+    rows = [(*row[:3], json.dumps(row[3]), *row[4:]) for row in map(astuple, nodes)]
+    db.each("INSERT OR REPLACE INTO clusters VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def delete(db: Database, ids: Iterable[int]) -> None:
@@ -45,57 +36,18 @@ def delete(db: Database, ids: Iterable[int]) -> None:
     db.each("DELETE FROM totals WHERE cluster = ?", rows)
 
 
-def find(nodes: Mapping[int, Node], cluster: object, themes: bool = False) -> Node:
-    """The cluster that a user means by an id, a name or a `Cluster`."""
-    cluster = getattr(cluster, "id", cluster)
-    node = None
-    if isinstance(cluster, Integral) and not isinstance(cluster, bool):
-        node = nodes.get(int(cluster))
-    elif isinstance(cluster, str):
-        by_name = {each.name.casefold(): each for each in nodes.values()}
-        node = {str(id): each for id, each in nodes.items()}.get(cluster.strip())
-        node = node or by_name.get(" ".join(cluster.split()).casefold())
-    if node is None:
-        raise InputError(
-            f"There is no cluster {cluster!r}.",
-            "Give the id or name of one that `show` lists.",
-            "cluster",
-        )
-    if node.theme and not themes:
-        raise InputError(
-            f"{node.name!r} is a theme, not a cluster.",
-            f"Give one of its clusters: {', '.join(map(str, leaves(nodes, node)))}.",
-            "cluster",
-        )
-    return node
-
-
 def no_answer(db: Database) -> int | None:
     """The cluster of the non-answers, if there is one."""
     return db.value("SELECT id FROM clusters WHERE id = ?", db.get("no_answer"))
 
 
-def leaves(nodes: Mapping[int, Node], node: Node) -> list[int]:
-    """A theme's clusters, or a cluster alone."""
-    return [id for id, each in nodes.items() if each.parent == node.id] if node.theme else [node.id]
-
-
-def sizes(db: Database) -> dict[int, int]:
-    """The documents in each cluster that has any."""
-    if not passages.exist(db):
-        return uses(db)
-    sql = """SELECT cluster, count(DISTINCT position) FROM passages JOIN texts ON number = text
-             GROUP BY cluster"""
-    return dict(db.run(sql).fetchall())
-
-
 def uses(db: Database) -> dict[int, int]:
-    """`sizes`, but a document counts for each of its passages. It is kept as a running total."""
+    """How many times documents hold the texts of each cluster and subcluster that has any."""
     return dict(db.run("SELECT cluster, documents FROM totals WHERE documents > 0").fetchall())
 
 
 def sums(db: Database, ids: Sequence[int]) -> Floats:
-    """The sum of the vectors of each cluster's texts."""
+    """The sum of the vectors of each cluster's or subcluster's texts."""
     found = np.zeros((len(ids), db.get("dimensions")))
     for row, id in enumerate(ids):
         if data := db.value("SELECT sum FROM totals WHERE cluster = ?", id):
@@ -104,12 +56,16 @@ def sums(db: Database, ids: Sequence[int]) -> Floats:
     return found
 
 
-def count(db: Database, labels: Ints, copies: Ints, held: Floats | None = None) -> None:
-    """Add documents, and the vectors of any new texts, to their clusters. Both may be negative."""
+def count(db: Database, places: np.ndarray, copies: Ints, held: Floats | None = None) -> None:
+    """Add documents, and the vectors of any new texts, to their places. Both may be negative."""
+    for labels in (places["cluster"], places["subcluster"]):
+        if (own := labels >= 0).any():
+            count_in(db, labels[own], copies[own], None if held is None else held[own])
+
+
+def count_in(db: Database, labels: Ints, copies: Ints, held: Floats | None) -> None:
     from purport.clustering.centres import sums_of  # Not above: mere reading needs no SciPy.
 
-    if not len(labels):
-        return
     ids, label = np.unique(labels, return_inverse=True)
     totals, known = sums(db, ids.tolist()), uses(db)
     if held is not None:
@@ -131,23 +87,19 @@ def clear_totals(db: Database) -> None:
 def relocate(db: Database, new: np.ndarray) -> None:
     """Put texts in new places, and keep the totals true."""
     old = texts.places(db, new["number"])
-    moved = old["cluster"] != new["cluster"]
+    moved = (old["cluster"] != new["cluster"]) | (old["subcluster"] != new["subcluster"])
     numbers = new["number"][moved]
     for rows, held in vectors.in_blocks(db, numbers):
         copies = documents.copies(db, numbers[rows])
-        count(db, old["cluster"][moved][rows], -copies, -held)
-        count(db, new["cluster"][moved][rows], copies, held)
+        count(db, old[moved][rows], -copies, -held)
+        count(db, new[moved][rows], copies, held)
     texts.set_places(db, new)
 
 
-def drop_empty(db: Database) -> None:
-    """Drop each cluster without documents and each theme without clusters, unless renamed."""
-    nodes, filled = read(db), uses(db)
-    kept = {id for id, node in nodes.items() if node.renamed or id in filled}
-    delete(db, nodes.keys() - kept - {nodes[id].parent for id in kept})
-
-
-def node_of(
-    id: int, name: str, renamed: int, concepts: list[str], parent: int | None, theme: int
-) -> Node:
-    return Node(id, name, bool(renamed), tuple(concepts), parent, bool(theme))
+def drop_empty(db: Database, depths: Sequence[int] = (FINE, NORMAL, BROAD)) -> None:
+    """Drop each node that has no documents, no name of the user's, and no child that stays."""
+    filled = uses(db)
+    for depth in depths:
+        tree = read(db)
+        empty = (node for node in tree.at_depth(depth) if node.id not in filled)
+        delete(db, [node.id for node in empty if not (node.renamed or tree.children[node.id])])

@@ -34,6 +34,10 @@ class ReadOnlyError(CollectionError):
     """The file, or its folder, cannot be written."""
 
 
+class StaleError(Exception):
+    """The documents changed while something was being worked out from them."""
+
+
 def stamp() -> str:
     """A mark for one state of some data. It is random, so no two files share one by chance."""
     return os.urandom(8).hex()
@@ -50,6 +54,8 @@ class Database:
         self.encoder: Any = None
         """The user's own model, if it was given. No file holds it."""
         self._lock = threading.RLock()
+        self._nesting = 0
+        self._deferred: list[tuple[Any, ...]] = []
         self._kept: dict[object, tuple[object, Any]] = {}
         with _explained(path):
             self._connection = _connect(path)
@@ -101,38 +107,64 @@ class Database:
         copy = Database(None)
         with self._lock, _explained(None):
             self._connection.backup(copy._connection)
-        copy.path, copy.version = self.path, self.version
+        copy.path, copy.version, copy.encoder = self.path, self.version, self.encoder
         return copy
 
     @contextmanager
-    def reading(self) -> Iterator["Database"]:
-        """A view that no other thread or process changes while it lasts."""
+    def reading(self, documents: str | None = None) -> Iterator["Database"]:
+        """A view that no other thread or process changes while it lasts.
+
+        Given an earlier `documents_stamp`, it raises `StaleError` if that has changed since.
+        """
         with self._transaction("BEGIN"):
+            if documents is not None and self.get("documents_stamp") != documents:
+                raise StaleError
             yield self
+        with self._lock:
+            while self._deferred and not self._connection.in_transaction:
+                self.cache(*self._deferred.pop(0))
 
     @contextmanager
     def writing(self) -> Iterator["Database"]:
         """One change: all of it is kept, or on any error none."""
         with self._lock:
-            with self._transaction("BEGIN IMMEDIATE"):
+            with self._transaction("BEGIN IMMEDIATE"), self._savepoint():
                 yield self
                 self.set(revision=stamp())
                 pending = self.value("SELECT value FROM meta WHERE name = 'unscrubbed'")
             if pending not in (None, "null") and not self._connection.in_transaction:
                 self._scrub(pending)
 
-    def cache(self, revision: str, write: Callable[..., None], *values: object) -> None:
-        """Keep what was derived at this revision, if that can be done now. It is no change.
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        """A change that fails inside another leaves nothing of itself."""
+        self._nesting += 1
+        if inner := self._nesting > 1:
+            self.run("SAVEPOINT change")
+        try:
+            yield
+        except BaseException:
+            if inner and self._connection.in_transaction:
+                self.run("ROLLBACK TO change")
+            raise
+        finally:
+            self._nesting -= 1
+            if inner and self._connection.in_transaction:
+                self.run("RELEASE change")
+
+    def cache(self, mark: str, write: Callable[..., None], *values: object) -> None:
+        """Keep what was derived at this revision or `documents_stamp`. It is no change.
 
         A file that is read-only, busy or changed goes without: the work can be done again.
         """
         with self._lock, suppress(CollectionError):
-            if self._connection.in_transaction and self.path:
+            if self._connection.in_transaction and self.path:  # A reader may not start to write.
+                self._deferred.append((mark, write, *values))
                 return
             self.run(f"PRAGMA busy_timeout = {CACHE_WAIT_MILLISECONDS}")
             try:
                 with self._transaction("BEGIN IMMEDIATE"):
-                    if self.get("revision") == revision:
+                    if mark in (self.get("revision"), self.get("documents_stamp")):
                         write(self, *values)
             finally:
                 self.run(f"PRAGMA busy_timeout = {round(1000 * WAIT_SECONDS)}")
@@ -220,9 +252,13 @@ class Database:
             self._kept[name] = (mark, compute())
         return self._kept[name][1]
 
-    def current(self, name: str, compute: Callable[[], Result]) -> Result:
+    def current(self, name: object, compute: Callable[[], Result]) -> Result:
         """`compute`, once for each state of the collection. Not for use inside a change."""
         return self.kept(name, self.get("revision"), compute)
+
+    def of_documents(self, name: object, compute: Callable[[], Result]) -> Result:
+        """`current`, for what no edit of the tree changes."""
+        return self.kept(name, self.get("documents_stamp"), compute)
 
     def _scrub(self, pending: str) -> None:
         """Rebuild the file after a removal, since SQLite leaves stale copies inside its pages."""

@@ -11,8 +11,8 @@ import numpy as np
 from purport._runtime.arrays import Ints
 from purport.errors import InputError
 from purport.files import Value, row_from_json, row_to_json
-from purport.store import passages
-from purport.store.database import Database, listed
+from purport.store import passages, texts
+from purport.store.database import Database, listed, stamp
 
 Id = int | str
 # Rows parsed as one JSON array: a call for each row would take five times as long.
@@ -58,7 +58,7 @@ _LISTED = "(SELECT value FROM json_each(?))"
 
 
 def _in_clusters(db: Database) -> str:
-    return f"texts CROSS JOIN {passages.holders(db)} ON text = number WHERE cluster IN {_LISTED}"
+    return f"texts CROSS JOIN {passages.holders(db)} ON text = number WHERE {texts.IN_ANY}"
 
 
 def insert(db: Database, rows: Iterable[Stored], text_columns: Sequence[str]) -> None:
@@ -84,11 +84,13 @@ def insert(db: Database, rows: Iterable[Stored], text_columns: Sequence[str]) ->
     sql = f"""INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (position)
               DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in changing)}"""
     db.each(sql, map(stored, rows))
+    db.set(documents_stamp=stamp())
 
 
 def delete(db: Database, positions: Ints) -> None:
     db.run(f"DELETE FROM documents WHERE position IN {_LISTED}", listed(positions))
     passages.delete(db, positions)
+    db.set(documents_stamp=stamp())
 
 
 def texts_of(db: Database, positions: Ints) -> Ints:
@@ -140,7 +142,7 @@ def page(db: Database, clusters: Sequence[int] | None, start: int, count: int) -
                  ORDER BY score DESC, number, position LIMIT ? OFFSET ?"""
         return db.column(sql, clusters[0], count, start)
     sql = f"""SELECT position, max(score) AS best FROM {_in_clusters(db)}
-              GROUP BY position ORDER BY best DESC, number, position LIMIT ? OFFSET ?"""
+              GROUP BY position ORDER BY best DESC, number, position LIMIT ?2 OFFSET ?3"""
     return db.column(sql, listed(clusters), count, start)
 
 
@@ -211,12 +213,6 @@ def frame_index(db: Database) -> list[Value]:
         return [row_from_json(label)["index"] if label else at - 1 for at, label in rows]
 
 
-def count_from_zero(db: Database) -> bool:
-    """Whether the first document's id is its place from 0, as a serial number's is."""
-    first = "SELECT numeric AND id = position - 1 FROM documents ORDER BY position LIMIT 1"
-    return bool(db.value(first))
-
-
 def all_ids(db: Database) -> list[Id]:
     return db.column(f"SELECT {_ID} FROM documents ORDER BY position")
 
@@ -228,21 +224,12 @@ def all_places(db: Database) -> np.ndarray:
     return np.fromiter(db.run(sql), [("number", "i8"), ("cluster", "i8"), ("score", "f4")])
 
 
-def rows(
-    db: Database, clusters: Sequence[int] | None = None, wanted: str | None = None
-) -> Iterator[dict[str, Value]]:
-    """The columns of the documents of these clusters, or of all in the order in which they came.
-
-    If just one column is `wanted`, the others may be missing.
-    """
+def rows(db: Database, wanted: str | None = None) -> Iterator[dict[str, Value]]:
+    """Each document's columns, in order. If just one is `wanted`, the others may be missing."""
     sql = """SELECT fields, text_column, CASE WHEN text_column = coalesce(?, text_column)
              THEN coalesce(whole, (SELECT content FROM contents WHERE contents.number = text)) END
-             FROM documents """
-    if clusters is None:
-        found = db.run(sql + "ORDER BY position", wanted)
-    else:
-        within = f"WHERE position IN (SELECT position FROM {_in_clusters(db)})"
-        found = db.run(sql + within, wanted, listed(clusters))
+             FROM documents ORDER BY position"""
+    found = db.run(sql, wanted)
     with closing(found):
         while part := found.fetchmany(PARSED_ROWS):
             with db.decoding():
@@ -259,7 +246,7 @@ def cells(db: Database, column: str) -> list[Value]:
     if row_to_json({column: 0}) != f'{{"{column}":0}}' or db.value(
         "SELECT 1 FROM documents WHERE text_column = ? LIMIT 1", column
     ):
-        return [row.get(column) for row in rows(db, None, column)]
+        return [row.get(column) for row in rows(db, column)]
     # Given two paths, it returns an array of their JSON as it is written.
     sql = "SELECT json_extract(fields, ?, '$[0]') FROM documents ORDER BY position"
     found = ",".join(db.column(sql, f'$."{column}"'))

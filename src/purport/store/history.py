@@ -12,8 +12,8 @@ import numpy as np
 
 from purport._runtime.arrays import Keys
 from purport.store import clusters, spaces, texts
-from purport.store.clusters import Node
 from purport.store.database import Database, stamp
+from purport.store.tree import Node
 
 _ROWS = {
     "documents": "position, id, numeric, text, text_column, fields, frame_index, whole, whole_key",
@@ -28,7 +28,7 @@ class Edit:
     Attributes
     ----------
     kind : str
-        "add", "rename", "merge", "split", "move", "new" or "recluster".
+        "add", "rename", "merge", "split", "move", "new", "recluster" or "column".
     summary : str
         What was done, in words.
     number : int
@@ -50,7 +50,9 @@ class State:
     first_position: int | None = None
     """For an addition, that of its first document."""
     masked: Sequence[str] | None = None
-    """The names that `across` masks, to which an addition may add. Earlier files lack them."""
+    """The names that `across` masks, to which an addition may add. Format 2 lacks them."""
+    undivided: bool = False
+    """Whether it is from a format that had no subclusters."""
 
 
 def state(
@@ -72,7 +74,7 @@ def record(db: Database, kind: str, summary: str, before: State) -> None:
 def write(db: Database, edit: Edit, undone: bool, other: State) -> None:
     nodes = [astuple(node) for node in other.nodes]
     addition = {"first_position": other.first_position, "masked": other.masked}
-    plain = {"clusters": nodes, "meta": other.meta, **addition}
+    plain = {"clusters": nodes, "meta": other.meta, "undivided": other.undivided, **addition}
     row = (edit.number, edit.kind, edit.summary, undone, json.dumps(plain), other.places.tobytes())
     db.run("INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?)", *row)
 
@@ -88,7 +90,12 @@ def other_side(db: Database, edit: Edit) -> State:
     with db.decoding():
         plain, places = json.loads(row[0]), np.frombuffer(row[1], texts.PLACE)
         nodes = [clusters.node_of(*each) for each in plain["clusters"]]
-        return State(nodes, places, plain["meta"], plain["first_position"], plain.get("masked"))
+        return State(
+            nodes,
+            places,
+            plain["meta"],
+            *map(plain.__getitem__, ("first_position", "masked", "undivided")),
+        )
 
 
 def forget(db: Database) -> None:
@@ -121,6 +128,7 @@ def bring_back(db: Database, edit: Edit) -> tuple[Keys, list[str]]:
     for table, columns in _ROWS.items():
         sql = f"INSERT INTO {table} SELECT {columns} FROM undone_{table} WHERE edit = ?"
         db.run(sql, edit.number)
+    db.set(documents_stamp=stamp())
     sql = "SELECT key, content FROM undone_texts WHERE edit = ? ORDER BY number"
     rows = db.run(sql, edit.number).fetchall()
     for table in (*_ROWS, "texts"):

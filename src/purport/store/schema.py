@@ -2,7 +2,7 @@
 
 APPLICATION_ID = 0x50525054  # "PRPT"
 # A change to a table, or to how the user's data is written, raises this and adds a migration.
-VERSION = 2
+VERSION = 3
 # A change to how texts become keys, vectors or a space raises this. Older files are then rebuilt.
 ANALYSIS_VERSION = 2
 # The XXH3-64 of the bundled models' files, which a test checks. A change has the same effect.
@@ -32,16 +32,20 @@ CREATE TABLE texts (
     score REAL NOT NULL,
     cell INTEGER NOT NULL,
     anchor INTEGER NOT NULL DEFAULT -1,
-    merged INTEGER NOT NULL DEFAULT 0
+    merged INTEGER NOT NULL DEFAULT 0,
+    subcluster INTEGER NOT NULL DEFAULT -1,
+    subscore REAL NOT NULL DEFAULT 0
 );
 CREATE INDEX texts_by_cluster ON texts (cluster, score DESC);
+CREATE INDEX texts_by_subcluster ON texts (subcluster, subscore DESC) WHERE subcluster >= 0;
 CREATE TABLE clusters (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     renamed INTEGER NOT NULL,
     concepts TEXT NOT NULL,
     parent INTEGER,
-    theme INTEGER NOT NULL
+    depth INTEGER NOT NULL,
+    merged INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE totals (cluster INTEGER PRIMARY KEY, documents INTEGER NOT NULL, sum BLOB NOT NULL);
 CREATE TABLE edits (

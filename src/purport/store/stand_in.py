@@ -46,7 +46,8 @@ class StandIn(Database):
                     self._updated(self._file)
                     self._connection = self._file._connection
                     self._check_version()
-                    yield self
+                    with self._savepoint():
+                        yield self
             finally:
                 self._connection = copy
 

@@ -96,7 +96,7 @@ def _spelled(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TypedColumn:
     """A column as one type, to test conditions on."""
 
     column: Column

@@ -5,9 +5,9 @@ of the store, which goes on changing. It keeps what is the user's, and may drop 
 """
 
 from purport.store.database import Database
-from purport.store.migrations import format_1
+from purport.store.migrations import format_1, format_2
 
-_STEPS = {1: format_1}
+_STEPS = {1: format_1, 2: format_2}
 FORMATS = {version: step.TABLES for version, step in _STEPS.items()}
 
 
