@@ -1,7 +1,7 @@
 """Add documents to a collection. Old documents stay where they are."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,15 +14,16 @@ from purport.collection import across, assign, browse, identifiers, layout, remo
 from purport.collection.browse import Cluster
 from purport.collection.describe import described, rest
 from purport.collection.overlap import Overlap, Pairing, pair
-from purport.collection.rows import Rows, clusters_by_row
+from purport.collection.rows import Rows, clusters_by_row, with_results
 from purport.collection.subclusters import editing
 from purport.collection.units import Units
 from purport.collection.view import View
 from purport.concepts.distinct import Distinct, distinct
 from purport.concepts.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import counted
-from purport.files import cell_text
-from purport.files.table import fold, free_name
+from purport.files import Table, cell_text
+from purport.files.table import JOINER, MEMBERSHIPS, fold, free_name
+from purport.files.tabular import Tabular, plain
 from purport.store import clusters, documents, embeddings, history, index, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
@@ -31,7 +32,7 @@ from purport.vectors.embedder import Embedder
 
 
 @dataclass(frozen=True)
-class Added:
+class Added(Tabular):
     """What `add` did.
 
     Attributes
@@ -44,6 +45,10 @@ class Added:
         The rows that are new, that updated a document, and that were there already.
     new_clusters : list of Cluster
         The clusters made for new subjects.
+    names : dict of int to str
+        Each cluster's name, by its id.
+    unit : str
+        What the collection clusters.
     """
 
     ids: list[Id]
@@ -54,6 +59,20 @@ class Added:
     skipped: int
     new_clusters: list[Cluster]
     clusters: list[list[int]]
+    names: dict[int, str] = field(repr=False)
+    unit: str = field(repr=False)
+
+    def to_table(self) -> Table:
+        """Give each row's id, with the result columns of the collection's table."""
+        table = with_results(Table({"id": list(self.ids)}), self.labels, self.scores, self.names)
+        cells = (JOINER.join(self.names[id] for id in each) or None for each in self.clusters)
+        return table if self.unit == "document" else table.with_columns({MEMBERSHIPS: cells})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give it in JSON's types, as `--json` prints it."""
+        shown = ("added", "replaced", "skipped", "new_clusters")
+        rows = list(self.to_table().rows())
+        return {name: plain(getattr(self, name)) for name in shown} | {"documents": rows}
 
 
 @dataclass(frozen=True)
@@ -164,6 +183,8 @@ def add(
             skipped=len(positions) - added - replaced,
             new_clusters=browse.summaries(view, map(view.tree.__getitem__, founded)),
             clusters=clusters_by_row(members, len(main)),
+            names={node.id: node.name for node in view.tree.level(view.depth)},
+            unit=layout.read(db).unit,
         )
 
 

@@ -12,6 +12,7 @@ from purport._runtime.parallel import blocks
 from purport.clustering.detail import DETAILS, Detail
 from purport.collection import layout, phrases, units
 from purport.collection.layout import Layout
+from purport.collection.results import Documents, Named
 from purport.collection.rows import with_first, with_memberships, with_results
 from purport.collection.units import Membership, Passage
 from purport.collection.view import View
@@ -19,12 +20,13 @@ from purport.concepts.distinct import distinct
 from purport.errors import InputError, check_whole
 from purport.files import Table, Value
 from purport.files.table import fold, free_name, matching
+from purport.files.tabular import Listing
 from purport.report.headline import headline as headline
 from purport.settings import Settings
 from purport.store import clusters, documents, passages, postings, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Document, Id
-from purport.store.tree import FINE, NORMAL, Node
+from purport.store.tree import FINE, NORMAL, Node, scores_at
 
 Offsets = int | Sequence[int] | None
 EXAMPLES = 3
@@ -176,6 +178,10 @@ def languages(contents: Sequence[str | None], settings: Settings) -> list[Value]
     return [codes[at] for at in corpus.row.tolist()]
 
 
+def as_listing(key: str, nodes: Iterable[Cluster]) -> Listing[Cluster]:
+    return Listing(nodes, key=key, item_type=Cluster)
+
+
 def listing(view: View) -> list[Cluster]:
     """The nodes that the view's level shows."""
     return list(view.kept("clusters", lambda: summaries(view, view.tree.level(view.depth))))
@@ -290,28 +296,45 @@ def sizes(view: View, of_passages: bool) -> dict[int, int]:
     return {id: len(own if of_passages else np.unique(own)) for id, own in rows.items()}
 
 
-def passage_page(view: View, cluster: object, start: int, n: int | None) -> list[Passage]:
+def passage_page(view: View, cluster: object, start: int, n: int | None) -> Listing[Passage]:
     own = _typical_first(view.members_of(view.tree.find(cluster)))[_range(start, n)]
     moved = (texts.places(view.db, own["number"])["anchor"] >= 0).tolist()
     rows = own[["row", "cluster", "score", "start"]].tolist()
-    return [
+    found = [
         Passage(label, score, at, at + len(text), view.ids[row], text, by_user)
         for (row, label, score, at), text, by_user in zip(
             rows, texts.contents(view.db, own["number"]), moved, strict=True
         )
     ]
+    return Named(found, key="passages", item_type=Passage, tree=view.tree)
 
 
-def page(view: View, cluster: object, start: int, n: int | None) -> list[Document]:
+def page(view: View, cluster: object, start: int, n: int | None) -> Documents:
     node, wanted = view.node(cluster), _range(start, n)
     if view.is_whole and (node is None or node.depth != FINE):  # Then an index gives the order.
         holders = None if node is None else view.tree.holders(node)
         count = -1 if n is None else wanted.stop - wanted.start
-        return _shown(view, documents.page(view.db, holders, wanted.start, count))
-    rows = view.rows_with_text
-    if node is not None:
-        rows = _distinct(_typical_first(view.members_of(node))["row"])
-    return _shown(view, view.positions[rows[wanted]])
+        positions = documents.page(view.db, holders, wanted.start, count)
+    else:
+        rows = view.rows_with_text
+        if node is not None:
+            rows = _distinct(_typical_first(view.members_of(node))["row"])
+        positions = view.positions[rows[wanted]].tolist()
+    found, best = _shown(view, positions), _best_passages(view, node, positions)
+    by_id = {each.id: best[at] for each, at in zip(found, positions, strict=True) if at in best}
+    return Documents(found, tree=view.tree, layout=layout.read(view.db), best=by_id)
+
+
+def _best_passages(view: View, node: Node | None, positions: list[int]) -> dict[int, Membership]:
+    """By the position of each of these documents, its passage that best fits the node."""
+    if node is None or not passages.exist(view.db):
+        return {}
+    own = passages.read(view.db, np.array(positions, np.int64))
+    places = texts.places(view.db, own["number"])
+    own["cluster"], own["score"] = view.placed(places)[0], scores_at(places, node.depth)
+    own = _typical_first(own[view.tree.holds(node, places)])
+    rows, first = np.unique(own["row"], return_index=True)
+    return dict(zip(rows.tolist(), units.memberships(own[first]), strict=True))
 
 
 def _range(start: int, n: int | None) -> slice:

@@ -4,13 +4,14 @@ import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport._runtime.progress import Progress
+from purport.collection.results import Duplicates
 from purport.collection.view import View, all_ids
 from purport.store import documents
 from purport.store.documents import Id
 from purport.trends.near_copies import near_copies
 
 
-def duplicates(view: View, progress: Progress) -> list[tuple[Id, ...]]:
+def duplicates(view: View, progress: Progress) -> Duplicates:
     """They are sought among all the documents, and a view has its own part of each group."""
     db = view.db
 
@@ -31,8 +32,8 @@ def duplicates(view: View, progress: Progress) -> list[tuple[Id, ...]]:
         return sorted(map(tuple, found.values()), key=len, reverse=True)
 
     groups = db.of_documents("duplicates", find)
-    if view.is_whole:
-        return list(groups)
-    chosen = set(view.ids)
-    parts = (tuple(id for id in group if id in chosen) for group in groups)
-    return sorted((part for part in parts if part[1:]), key=len, reverse=True)
+    if not view.is_whole:
+        chosen = set(view.ids)
+        parts = (tuple(id for id in group if id in chosen) for group in groups)
+        groups = sorted((part for part in parts if part[1:]), key=len, reverse=True)
+    return Duplicates(groups, db=db, stamp=db.get("documents_stamp"))

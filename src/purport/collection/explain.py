@@ -13,7 +13,10 @@ from purport.collection import assign, similarity
 from purport.collection.annotations import MarkedConcept, MarkedSentence, marked
 from purport.collection.browse import chosen_texts
 from purport.collection.search import text_of
+from purport.collection.units import Membership
 from purport.collection.view import View
+from purport.files import Table
+from purport.files.tabular import Tabular, fields_table
 from purport.language import ENGLISH
 from purport.settings import Settings
 from purport.store import clusters, documents, spaces, texts, vectors
@@ -93,7 +96,7 @@ class Rival:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Tabular):
     """Why a document is in its cluster, or what two documents share. `str` gives it in words.
 
     Attributes
@@ -126,6 +129,8 @@ class Explanation:
         How many of its nearest texts are in its cluster, and of how many.
     moved : bool
         Whether the user moved it to its cluster. Then the score is not why it is there.
+    memberships : tuple of Membership
+        Where passages are the unit, all of the document's.
     """
 
     id: Id
@@ -141,6 +146,16 @@ class Explanation:
     runner_up: Rival | None = None
     neighbours: tuple[int, int] | None = None
     moved: bool = False
+    memberships: tuple[Membership, ...] = ()
+
+    def to_table(self) -> Table:
+        """Give a row for each of `concepts`, as a `files.Table`."""
+        own = fields_table(Reason, self.concepts).columns
+        del own["other"]
+        if self.other is not None:
+            theirs = fields_table(Reason, (each.other or each for each in self.concepts)).columns
+            own |= {f"other_{name}": theirs[name] for name in ("ctf", "tf", "sentence", "roles")}
+        return Table(own)
 
     def lines(self) -> Iterator[str]:
         place = f"Document {self.id} is in cluster {self.cluster} ({self.cluster_name})"

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from pathlib import PurePath
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 
-from purport.errors import PurportError
 from purport.files import Table, Value
+from purport.files.tabular import pandas_module
 
 Levels = list[tuple[Value, str]]
 """The name and the dtype of each level of an index."""
@@ -51,10 +50,7 @@ def levels_of(index: Any) -> Levels:
 
 def to_frame(table: Table, cluster: str, labels: Sequence[Value], levels: Levels | None) -> Any:
     """The table under an index of these labels. The `cluster` column may have missing values."""
-    try:
-        pandas = import_module("pandas")
-    except ImportError as error:
-        raise PurportError("to_frame needs pandas: `pip install pandas`.") from error
+    pandas = pandas_module()
     levels = levels or [(None, "int64")]
     arrays = []
     for at, (name, dtype) in enumerate(levels):

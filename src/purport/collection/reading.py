@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -17,6 +18,7 @@ from purport._runtime.progress import Progress, silent
 from purport._runtime.workers import working
 from purport.collection import browse, frames
 from purport.collection.browse import Cluster, ConceptCount, Contents, Points
+from purport.collection.results import Documents, Duplicates, Hits, Named, Statements
 from purport.collection.rows import (
     Texts,
     checked_id,
@@ -28,6 +30,7 @@ from purport.collection.rows import (
 from purport.collection.units import Membership, Passage
 from purport.collection.view import Scope, View
 from purport.files import Source, Table
+from purport.files.tabular import Counts, Listing
 from purport.settings import Settings
 from purport.store import clusters, documents
 from purport.store.database import Database
@@ -47,6 +50,7 @@ class Reading:
 
     Wherever a method takes a `cluster`, that is the id or the name of a node of any depth, or a
     `Cluster`. `progress` is called with `(stage, done, total)`, and may raise to stop the work.
+    Each result has `to_table()`, `to_frame()` and `to_dict()`.
     """
 
     _scope: Scope
@@ -154,22 +158,22 @@ class Reading:
             return list(contents.ids)
 
     @property
-    def clusters(self) -> list[Cluster]:
+    def clusters(self) -> Listing[Cluster]:
         """The nodes of this level, in order of id. At first that is by size."""
         with self._contents() as contents:
-            return list(contents.clusters)
+            return browse.as_listing("clusters", contents.clusters)
 
     @property
-    def themes(self) -> list[Cluster]:
+    def themes(self) -> Listing[Cluster]:
         """The parents of `clusters`. There are none at the broad level, or with few clusters."""
         with self._view() as view:
-            return browse.parents(view)
+            return browse.as_listing("themes", browse.parents(view))
 
     @property
-    def subclusters(self) -> list[Cluster]:
+    def subclusters(self) -> Listing[Cluster]:
         """The deepest nodes of the tree. They are drawn when they are first needed."""
         with self._view(fine=True) as view:
-            return browse.subclusters(view)
+            return browse.as_listing("subclusters", browse.subclusters(view))
 
     @property
     def columns(self) -> list[str]:
@@ -259,7 +263,7 @@ class Reading:
         n: int | None = None,
         *,
         within: Within = None,
-    ) -> list[Document]:
+    ) -> Documents:
         """List the documents of a node, typical first, or else all, in order.
 
         Parameters
@@ -286,7 +290,7 @@ class Reading:
         n: int | None = None,
         *,
         within: Within = None,
-    ) -> list[Passage]:
+    ) -> Listing[Passage]:
         """List every passage of a node, typical first. A whole document is one.
 
         Parameters
@@ -301,7 +305,7 @@ class Reading:
         with self._view(cluster, within) as view:
             return browse.passage_page(view, cluster, start, n)
 
-    def sizes(self, within: Within = None, *, passages: bool = False) -> dict[int, int]:
+    def sizes(self, within: Within = None, *, passages: bool = False) -> Counts[int]:
         """Count the documents of each of `clusters` and `themes`.
 
         Parameters
@@ -317,7 +321,7 @@ class Reading:
             A count for each id.
         """
         with self._view(within=within) as view:
-            return browse.sizes(view, passages)
+            return Counts(browse.sizes(view, passages), "cluster")
 
     def document(self, id: Id) -> Document:
         """Look up one document.
@@ -333,7 +337,7 @@ class Reading:
         with self._view() as view:
             return browse.document(view, checked_id(id))
 
-    def memberships(self, id: Id) -> list[Membership]:
+    def memberships(self, id: Id) -> Listing[Membership]:
         """List the clusters that a document is in, one for each of its passages.
 
         Parameters
@@ -346,7 +350,8 @@ class Reading:
             In the text's order. A whole document has one, and one with no text has none.
         """
         with self._view() as view:
-            return browse.memberships(view, checked_id(id))
+            found = browse.memberships(view, checked_id(id))
+            return Named(found, key="memberships", item_type=Membership, tree=view.tree)
 
     def copies(self, ids: Id | Iterable[Id]) -> list[Id]:
         """Find every document that has the text of one of these, or of one of their passages.
@@ -378,7 +383,7 @@ class Reading:
         with self._reading(indexed=True) as db:
             return parts.annotations.document_marks(db, checked_id(id))
 
-    def concepts(self, cluster: ClusterRef) -> list[ConceptCount]:
+    def concepts(self, cluster: ClusterRef) -> Listing[ConceptCount]:
         """Count the documents that hold each key concept of a node.
 
         Parameters
@@ -391,7 +396,8 @@ class Reading:
             The commonest first.
         """
         with self._view(cluster, indexed=True) as view:
-            return browse.concept_counts(view, cluster)
+            found = browse.concept_counts(view, cluster)
+            return Listing(found, key="concepts", item_type=ConceptCount)
 
     def points(self, most: int | None = None) -> Points:
         """Give the vectors, ids and labels of the documents that have text.
@@ -472,7 +478,7 @@ class Reading:
         *,
         within: Within = None,
         copies: bool = True,
-    ) -> list[parts.search.Hit]:
+    ) -> Hits[parts.search.Hit]:
         """Find documents by their words and their meaning.
 
         Parameters
@@ -509,7 +515,7 @@ class Reading:
         with self._reading(indexed=True) as db:
             return parts.search.correction(db, query)
 
-    def similar(self, id: Id, n: int = 10) -> list[parts.search.Hit]:
+    def similar(self, id: Id, n: int = 10) -> Hits[parts.search.Hit]:
         """Find the documents most like one.
 
         Parameters
@@ -526,7 +532,7 @@ class Reading:
         with self._view(indexed=True) as view:
             return parts.search.similar(view, checked_id(id), n)
 
-    def matches(self, text: str, n: int | None = None) -> list[parts.search.Match]:
+    def matches(self, text: str, n: int | None = None) -> Listing[parts.search.Match]:
         """Give the match list: the documents that share concepts with a text, and which.
 
         Parameters
@@ -555,7 +561,7 @@ class Reading:
         workers: int | None = None,
         scheduler: Any = None,
         progress: Progress = silent,
-    ) -> list[parts.statements.Statement]:
+    ) -> Statements:
         """List what the documents say. The first call labels their sentences, and keeps that.
 
         Parameters
@@ -602,11 +608,13 @@ class Reading:
         """
         with self._view(indexed=True) as view:
             second = None if other is None else checked_id(other)
-            return parts.explain.explain(view, checked_id(id), second, at)
+            found = parts.explain.explain(view, checked_id(id), second, at)
+            passages = () if self.unit == "document" else browse.memberships(view, checked_id(id))
+            return replace(found, memberships=tuple(passages))
 
     def breakdown(
         self, column: str, cluster: ClusterRef | None = None, *, within: Within = None
-    ) -> dict[str, int]:
+    ) -> Counts[str]:
         """Count the documents that have text by the values of a column.
 
         Parameters
@@ -624,7 +632,7 @@ class Reading:
             Each value's count, the largest first. An empty cell is "".
         """
         with self._view(cluster, within) as view:
-            return parts.trends.breakdown(view, column, cluster)
+            return Counts(parts.trends.breakdown(view, column, cluster))
 
     def trends(
         self,
@@ -669,7 +677,7 @@ class Reading:
         of: str = "clusters",
         day_first: bool | None = None,
         progress: Progress = silent,
-    ) -> list[parts.trends.Difference]:
+    ) -> Listing[parts.trends.Difference]:
         """Find the clusters that are commoner with some value of a column than chance explains.
 
         Parameters
@@ -686,7 +694,8 @@ class Reading:
             The greatest lift first. Each prints as a sentence.
         """
         viewing = partial(self._view, cluster)
-        return parts.trends.differences(viewing, column, of, cluster, day_first, progress)
+        found = parts.trends.differences(viewing, column, of, cluster, day_first, progress)
+        return Listing(found, key="differences", item_type=parts.trends.Difference)
 
     def crosstab(
         self,
@@ -714,9 +723,10 @@ class Reading:
         Crosstab
         """
         viewing = partial(self._view, cluster)
-        return parts.trends.crosstab(viewing, column, of, cluster, most, day_first, progress)
+        found = parts.trends.crosstab(viewing, column, of, cluster, most, day_first, progress)
+        return replace(found, of=of)
 
-    def duplicates(self, *, progress: Progress = silent) -> list[tuple[Id, ...]]:
+    def duplicates(self, *, progress: Progress = silent) -> Duplicates:
         """Find the documents that say the same thing in the same words, or nearly.
 
         A denial, or swapped roles, is no duplicate.

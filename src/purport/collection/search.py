@@ -8,9 +8,11 @@ import numpy as np
 from purport import search as searching
 from purport._runtime.arrays import Floats, Ints, bounds_of, owners
 from purport.collection import assign, browse, similarity
+from purport.collection.results import Hits
 from purport.collection.view import View
 from purport.concepts.distinct import canonical
 from purport.errors import InputError
+from purport.files.tabular import Listing
 from purport.search.snippets import Finding, passage
 from purport.search.spelling import corrected
 from purport.store import clusters, documents, index, passages, postings, texts
@@ -56,18 +58,22 @@ class Match:
     ctf: tuple[float, ...]
 
 
-def search(view: View, query: str, n: int, cluster: object, copies: bool) -> list[Hit]:
+def search(view: View, query: str, n: int, cluster: object, copies: bool) -> Hits[Hit]:
     db, n, node = view.db, browse.whole_number("n", n), view.node(cluster)
     query, most = _text("query", query), _texts_for(db, n)
     if not most:
-        return []
+        return _listed(view, [])
     corpus, only = _corpus(view, node)
     hits = _hits(view, searching.search(corpus, query, most, only), n if copies else None)
     if node is None and (no_answer := clusters.no_answer(db)) is not None:
         hits = [hit for hit in hits if hit.matched or hit.cluster != no_answer]
     if named := _named(view, query.strip(), node, hits):
         hits = [named, *(hit for hit in hits if hit.id != named.id)]
-    return (hits if copies else _folded(db, hits))[:n]
+    return _listed(view, (hits if copies else _folded(db, hits))[:n])
+
+
+def _listed(view: View, hits: list[Hit]) -> Hits[Hit]:
+    return Hits(hits, item_type=Hit, tree=view.tree)
 
 
 def _corpus(view: View, node: Node | None = None) -> tuple[index.StoredCorpus, int | None]:
@@ -110,11 +116,11 @@ def correction(db: Database, query: str) -> str | None:
     return None if (read := corrected(index.StoredCorpus(db), query)) == query else read
 
 
-def similar(view: View, id: Id, n: int) -> list[Hit]:
+def similar(view: View, id: Id, n: int) -> Hits[Hit]:
     db = view.db
     n, number = browse.whole_number("n", n), text_of(db, id)
     if not n:
-        return []
+        return _listed(view, [])
     (corpus, only), own = _corpus(view), np.array([number])
     (text,) = texts.contents(db, own)
     if similarity.by_vectors(db):
@@ -129,10 +135,10 @@ def similar(view: View, id: Id, n: int) -> list[Hit]:
     # Its copies. With the length factor, another text may score above them.
     found = [searching.RankedText(number, 1.0, unwrap(text), ()), *found]
     found.sort(key=lambda each: -each.score)
-    return [hit for hit in _hits(view, found, n + 1) if str(hit.id) != str(id)][:n]
+    return _listed(view, [hit for hit in _hits(view, found, n + 1) if str(hit.id) != str(id)][:n])
 
 
-def matches(view: View, text: str, n: int | None) -> list[Match]:
+def matches(view: View, text: str, n: int | None) -> Listing[Match]:
     db = view.db
     most, text = None if n is None else browse.whole_number("n", n), canonical(_text("text", text))
     embedding = assign.embedded(db, [text])
@@ -144,7 +150,7 @@ def matches(view: View, text: str, n: int | None) -> list[Match]:
     order = shown[np.lexsort([-held.products[shown], holder[shown]])]
     spans = bounds_of(np.bincount(holder[shown]))
     wordings = embedding.wordings(np.arange(len(embedding.concepts.keys)))
-    result = []
+    result: Listing[Match] = Listing(key="matches", item_type=Match)
     for number, id in _ids_of(view, numbers, most):
         own = order[spans[number] : spans[number + 1]]
         shared = tuple(wordings[at] for at in held.concept[own].tolist())

@@ -12,6 +12,7 @@ from purport import statements as engine
 from purport._runtime.arrays import Ints, ranges
 from purport._runtime.work import Work
 from purport.collection import browse
+from purport.collection.results import Statements
 from purport.collection.view import View, Viewing, members, prepared
 from purport.errors import InputError
 from purport.language import language_of
@@ -89,7 +90,7 @@ def statements(
     roles: tuple[str | None, str | None, str | None],
     denied: bool | None,
     labelling: Labelling,
-) -> list[Statement]:
+) -> Statements:
     most = None if n is None else browse.whole_number("n", n)
     if denied not in (None, True, False):
         raise InputError(f"`denied` is True, False or None, not {denied!r}.")
@@ -102,7 +103,8 @@ def statements(
         )
     finder = Finder(viewing, labelling, node, wanted or None, repr((roles, denied)))
     with prepared(viewing, finder.groups) as view:
-        return finder.statements(view, most, denied)
+        found, stamp = finder.statements(view, most, denied), view.db.get("documents_stamp")
+        return Statements(found, tree=view.tree, db=view.db, stamp=stamp)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def trends(
         dates_in(view, date, day_first)
     with _grouped(viewing, of, cluster, progress) as (view, groups):
         found = over_time.trends(groups, dates_in(view, date, day_first), date, per)
+        found.of = of
         if groups.among is not None:
             toneless = np.count_nonzero(~groups.among[inside(view, view.node(cluster))])
             found.notes += (*left_out(int(toneless), "in another language than English"),)

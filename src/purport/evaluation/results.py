@@ -8,6 +8,8 @@ import numpy as np
 
 from purport.evaluation.chart import svg
 from purport.evaluation.scores import SCORES
+from purport.files import Table, check_output, replacing
+from purport.files.tabular import Tabular
 
 BASELINE = "tfidf"
 
@@ -96,7 +98,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Tabular):
     """What `purport.compare` found.
 
     Attributes
@@ -156,6 +158,10 @@ class Comparison:
             rows.append(row)
         return rows
 
+    def to_table(self) -> Table:
+        """Give `rows` as a `files.Table`."""
+        return Table.from_rows(self.rows())
+
     def chart(self, path: str | os.PathLike[str]) -> None:
         """Draw every score's mean and spread as a dot plot.
 
@@ -164,8 +170,6 @@ class Comparison:
         path : str or path
             The SVG file to write or replace.
         """
-        from purport import files
-
-        files.check_output(os.fspath(path), extensions=["svg"])
-        with files.replacing(os.fspath(path)) as draft:
+        check_output(os.fspath(path), extensions=["svg"])
+        with replacing(os.fspath(path)) as draft:
             draft.write_text(svg(self), encoding="utf-8")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from purport.files import Table
+from purport.files.tabular import Tabular, table_of
 from purport.report.chart_data import HeatMap, OverTime
 
 # A statement stands for its cluster if this share of the documents make it, and this many.
@@ -94,7 +96,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Findings(Tabular):
     """A collection's findings. The cluster of non-answers is counted, but is in none of them.
 
     Attributes
@@ -119,3 +121,33 @@ class Findings:
     notes: list[str]
     over_time: OverTime | None
     heat_maps: list[HeatMap]
+
+    def to_table(self) -> Table:
+        """Give a row for each finding, with its quote, as a `files.Table`."""
+        return table_of(
+            (
+                "kind",
+                "cluster",
+                "cluster_name",
+                "size",
+                "column",
+                "value",
+                "summary",
+                "id",
+                "quote",
+            ),
+            (
+                (
+                    f.kind,
+                    f.cluster,
+                    f.name,
+                    f.size,
+                    f.column,
+                    f.value,
+                    f.summary,
+                    f.quote.id,
+                    f.quote.text,
+                )
+                for f in (*self.subjects, *self.changes, *self.differences)
+            ),
+        )

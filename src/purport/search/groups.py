@@ -20,6 +20,7 @@ from purport.concepts.distinct import Distinct, checked, distinct
 from purport.concepts.ignored import without_ignored
 from purport.encoder import traits_of
 from purport.errors import InputError, check_k
+from purport.files.tabular import Listing
 from purport.language import Language, language_of, settled
 from purport.language.negation import NEGATORS
 from purport.naming import Description, describe
@@ -76,7 +77,7 @@ def group_results(
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = (),
     language: str = "auto",
-) -> list[Group]:
+) -> Listing[Group]:
     """Put search results into named groups, one for each sense of the query.
 
     Parameters
@@ -126,7 +127,7 @@ def group_results(
     spoken = language_of(settings)
     results = _distinct(found, settings.stop_words, spoken)
     if not results.texts:
-        return []
+        return _listed([])
     with one_blas_thread():
         asked = analyse([query], (), spoken).words.forms if query else []
         analysis = analyse(results.texts, [*settings.stop_words, *asked], spoken)
@@ -138,7 +139,11 @@ def group_results(
         Group(each.name, tuple(np.flatnonzero(label == at).tolist()), scores[at], each.concepts)
         for at, each in enumerate(descriptions)
     ]
-    return sorted(groups, key=lambda group: (-group.score, group.members))
+    return _listed(sorted(groups, key=lambda group: (-group.score, group.members)))
+
+
+def _listed(groups: list[Group]) -> Listing[Group]:
+    return Listing(groups, key="groups", item_type=Group)
 
 
 def _grouped(

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Bools, Floats, Ints
+from purport.files import Table
+from purport.files.tabular import Tabular, plain, table_of
 from purport.trends.groups import Groups, percent
-from purport.trends.over_time import check_cells
+from purport.trends.over_time import NAME_COLUMNS, check_cells
 from purport.trends.significance import excess_test
 from purport.trends.values import Values
 
@@ -57,7 +60,7 @@ class Difference:
 
 
 @dataclass(frozen=True, eq=False)
-class Crosstab:
+class Crosstab(Tabular):
     """Documents counted by cluster, statement or tone (the rows) and by value (the columns).
 
     Attributes
@@ -80,6 +83,7 @@ class Crosstab:
         Those that repeat another's text. They are counted, but are no evidence.
     marked : ndarray of bool
         The cells that `differences` reports.
+    of : {"clusters", "statements", "tone"}
     """
 
     column: str
@@ -92,6 +96,7 @@ class Crosstab:
     documents: int
     copies: int
     marked: np.ndarray
+    of: str = "clusters"
 
     @property
     def shares(self) -> Floats:
@@ -102,6 +107,25 @@ class Crosstab:
     def lifts(self) -> Floats:
         """Each share over its row's share of all the documents."""
         return self.shares * self.documents / np.maximum(self.sizes, 1)[:, None]
+
+    def to_table(self) -> Table:
+        """Give a row for each cell, as a `files.Table`."""
+        columns = f"cluster {NAME_COLUMNS[self.of]} value total count share lift stands_out"
+        cells = (self.counts, self.shares, self.lifts, self.marked)
+        rows = (
+            (id, name, *each)
+            for id, name, *own in zip(self.clusters, self.names, *cells, strict=True)
+            for each in zip(self.values, *(a.tolist() for a in (self.totals, *own)), strict=True)
+        )
+        return table_of(columns.split(), rows)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give it in JSON's types, as `--json` prints it."""
+        shared = ("column", "of", "values", "totals", "copies")
+        rows = zip(self.clusters, self.names, self.counts.tolist(), strict=True)
+        return {name: plain(getattr(self, name)) for name in shared} | {
+            "rows": [{"cluster": id, "name": name, "counts": own} for id, name, own in rows]
+        }
 
 
 def differences(groups: Groups, values: Values, column: str) -> list[Difference]:

@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Ints
 from purport.errors import InputError, LimitError
+from purport.files import Table
+from purport.files.tabular import Listing, plain, table_of
 from purport.trends.dates import Dates, left_out
 from purport.trends.groups import Groups, percent
 from purport.trends.periods import Periods, periods_of
@@ -24,6 +26,8 @@ ENDS_ALPHA = 0.05
 # A group is new if its share began at under this part of what it reached: a stray or two.
 NEW = 0.05
 MOST_CELLS = 20_000_000
+# For each kind of group, the heading of their names in a table.
+NAME_COLUMNS = {"clusters": "cluster_name", "statements": "statement", "tone": "tone"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Trend:
         return self.summary
 
 
-class Trends(list[Trend]):
+class Trends(Listing[Trend]):
     """A list of `Trend`, with what they have in common.
 
     Attributes
@@ -93,6 +97,7 @@ class Trends(list[Trend]):
         The documents among those that repeat another's text. They are counted, but are no evidence.
     notes : tuple of str
         A sentence for each kind of document that is in no period, with their number.
+    of : {"clusters", "statements", "tone"}
     """
 
     column: str
@@ -104,12 +109,37 @@ class Trends(list[Trend]):
     totals: tuple[int, ...]
     copies: int
     notes: tuple[str, ...]
+    of: str = "clusters"
 
     @property
     def findings(self) -> list[Trend]:
         """Those that have a direction: the new and rising first, and the greatest change first."""
         moving = (each for each in self if each.direction)
         return sorted(moving, key=lambda t: (t.direction == "falling", -abs(t.after - t.before)))
+
+    def to_table(self) -> Table:
+        """Give a row for each trend and period, as a `files.Table`."""
+        columns = (
+            f"cluster {NAME_COLUMNS[self.of]} period start partial count total share direction"
+        )
+        rows = (
+            (t.cluster, t.name, *each, t.direction)
+            for t in self
+            for each in zip(
+                t.periods,
+                self.starts,
+                t.partial,
+                t.counts,
+                self.totals,
+                plain(t.shares),
+                strict=True,
+            )
+        )
+        return table_of(columns.split(), rows)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give it in JSON's types, as `--json` prints it."""
+        return plain(vars(self) | {"of": self.of, "trends": self})
 
 
 def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends:

@@ -2,18 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import cache, partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
 from purport.cli import collections, options
 from purport.cli.output import note, progress_shown, say, say_json
 from purport.errors import counted
-
-if TYPE_CHECKING:
-    from purport.collection.add import Added
 
 app = Typer()
 
@@ -86,17 +82,8 @@ def add(
             added = collection.add(source, replace=replace, repeats=repeats, progress=progress)
         if foreign := added_note(collection.settings, list(filter(None, source.texts))):
             note(foreign)
-        names, unit = {each.id: each.name for each in collection.clusters}, collection.unit
     if json:
-        say_json(
-            {
-                "added": added.added,
-                "replaced": added.replaced,
-                "skipped": added.skipped,
-                "new_clusters": [asdict(each) for each in added.new_clusters],
-                "documents": _rows(added, names, unit),
-            }
-        )
+        say_json(added.to_dict())
         return
     say(f"Added {counted(added.added, 'document')}{collections.origin(source)}.")
     if added.replaced:
@@ -106,7 +93,7 @@ def add(
     if added.added or added.replaced:
         if added.skipped:
             say(f"All {len(added.labels):,} are placed as follows.")
-        _say_counts(added.clusters, names)
+        _say_counts(added.clusters, added.names)
         say()
         found = len(added.new_clusters)
         say(f"{counted(found, 'new cluster')}:" if found else "No new cluster.")
@@ -126,17 +113,6 @@ def remove(
         say_json({"removed": count})
     else:
         say(f"Removed {counted(count, 'document')}.")
-
-
-def _rows(added: "Added", names: dict[int, str], unit: str) -> list[dict[str, Any]]:
-    from purport.collection.rows import with_results
-    from purport.files.table import JOINER, Table
-
-    table = with_results(Table({"id": list(added.ids)}), added.labels, added.scores, names)
-    if unit != "document":
-        cells = (JOINER.join(map(names.__getitem__, each)) or None for each in added.clusters)
-        table = table.with_columns({"clusters": cells})
-    return list(table.rows())
 
 
 def _ids_in(names: dict[int, str], cell: str | None) -> list[int]:

@@ -1,6 +1,5 @@
 """`purport compare`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -107,12 +106,12 @@ def compare(
     if comparison.left_out:
         note(f"Left out {counted(comparison.left_out, 'row')} without a text or a label.")
     if output:
-        collections.write_table(files.Table.from_rows(comparison.rows()), output)
+        collections.write_table(comparison.to_table(), output)
     if chart:
         comparison.chart(chart)
         note(f"Wrote {chart}")
     if json:
-        say_json(asdict(comparison))
+        say_json(comparison.to_dict())
     else:
         _show(comparison, ", ".join(source.text_columns))
 

@@ -3,8 +3,7 @@
 import re
 import sys
 import textwrap
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 from typer.core import TyperCommand
@@ -13,9 +12,6 @@ import purport
 from purport.cli import collections, options
 from purport.cli.output import say, say_json, terminal_width
 from purport.errors import counted
-
-if TYPE_CHECKING:
-    from purport.collection.search import Hit
 
 app = Typer()
 
@@ -59,8 +55,7 @@ def search(
     with collections.opened(path) as collection:
         hits = collection.search(query, n, cluster, copies=group or json)
         correction, settings = collection.correction(query), collection.settings
-        names = _cluster_names(collection)
-    rows = _rows(hits, names)
+    rows = hits.to_dict()["hits"]
     if correction and not json:
         say(f"Searched for: {correction}")
     if not group:
@@ -73,7 +68,7 @@ def search(
         language=settings.language,
     )
     if json:
-        return say_json({"hits": rows, "groups": [asdict(each) for each in groups]})
+        return say_json({"hits": rows} | groups.to_dict())
     say(f"{counted(len(hits), 'hit')} in {counted(len(groups), 'group')}")
     for each in groups:
         say()
@@ -94,19 +89,11 @@ def similar(
 ) -> None:
     """Find the documents most like one document."""
     with collections.opened(path) as collection:
-        rows = _rows(collection.similar(id, n), _cluster_names(collection))
+        rows = collection.similar(id, n).to_dict()["hits"]
     if json:
         say_json({"hits": rows})
     else:
         _say_hits(rows)
-
-
-def _cluster_names(collection: "purport.Collection") -> dict[int, str]:
-    return {each.id: each.name for each in collection.clusters}
-
-
-def _rows(hits: list["Hit"], names: dict[int, str]) -> list[dict[str, Any]]:
-    return [asdict(hit) | {"cluster_name": names.get(hit.cluster)} for hit in hits]
 
 
 def _say_hits(rows: list[dict[str, Any]]) -> None:

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
@@ -12,7 +12,7 @@ from purport.cli.output import say, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport.collection import Cluster, Collection, Document
+    from purport.collection import Cluster, Collection
 
 app = Typer()
 
@@ -73,7 +73,7 @@ def _by_size(clusters: list["Cluster"]) -> list["Cluster"]:
 def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) -> None:
     with collection.unchanged():
         cluster, documents = collection.cluster(chosen), collection.documents(chosen, n=n)
-        rows = [_row(collection, cluster, each) for each in documents]
+    rows = documents.to_dict()["documents"]
     if json:
         say_json({"cluster": asdict(cluster), "documents": rows})
         return
@@ -86,17 +86,6 @@ def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) 
         say(f"{score} | {each.id} | {text[:1000]}", fit=True)
     if len(documents) < cluster.size:
         say(f"... and {cluster.size - len(documents):,} more; -n {cluster.size} lists them all.")
-
-
-def _row(collection: "Collection", cluster: "Cluster", document: "Document") -> dict[str, Any]:
-    """A document as a member of this cluster or theme: by its best passage there, if it has any."""
-    row = {name: getattr(document, name) for name in ("id", "cluster", "score", "text")}
-    if collection.unit == "document":
-        return row
-    below = {each.id for each in collection.clusters if cluster.id in (each.id, each.parent)}
-    own = (each for each in collection.memberships(document.id) if each.cluster in below)
-    best = max(own, key=lambda each: each.score)
-    return row | asdict(best) | {"passage": (document.text or "")[best.start : best.end]}
 
 
 @app.command()
@@ -150,10 +139,10 @@ def explain(
     """Say why a document is in its cluster, or what two documents share."""
     with collections.opened(path) as collection:
         explanation, document = collection.explain(id, other, at=at), collection.document(id)
-        passages = [] if collection.unit == "document" else collection.memberships(id)
+        passages = explanation.memberships
         names = {each.id: each.name for each in collection.clusters}
     if json:
-        say_json(asdict(explanation) | {"memberships": [asdict(each) for each in passages]})
+        say_json(explanation.to_dict())
         return
     if len(passages) > 1:
         say("at | cluster | passage")

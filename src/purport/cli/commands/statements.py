@@ -1,8 +1,6 @@
 """`purport statements`."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -59,10 +57,9 @@ def statements(
         if read_as := language_note(collection.settings):
             note(read_as)
         if output:
-            _write(collection, found, output)
+            collections.write_table(found.to_table(), output)
         if json:
-            rows = [asdict(s) | {"quotes": [q._asdict() for q in s.quotes]} for s in found]
-            say_json({"statements": rows})
+            say_json(found.to_dict())
         elif not found:
             say("No document says that." if any(roles.values()) else "There is no statement.")
         else:
@@ -84,18 +81,3 @@ def _say(collection: "Collection", found: Iterable["Statement"], shown: int | No
         collections.say_statements(collection, own[:shown])
         if shown and len(own) > shown:
             say(f"   ... and {len(own) - shown:,} more")
-
-
-def _write(collection: "Collection", found: Iterable["Statement"], path: Path) -> None:
-    from purport.files import Table
-
-    names = {each.id: each.name for each in collection.clusters}
-    quoted = partial(collections.quoted, collection)
-    rows = [
-        (s.text, s.size, s.denied, s.tone, s.cluster, names[s.cluster], quote.id, quoted(quote))
-        for s in found
-        for quote in s.quotes
-    ]
-    columns = ("statement", "size", "denied", "tone", "cluster", "cluster_name", "id", "quote")
-    table = Table({name: [row[at] for row in rows] for at, name in enumerate(columns)})
-    collections.write_table(table, path)

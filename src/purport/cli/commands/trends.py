@@ -22,8 +22,6 @@ SHOWN_GROUPS = 10
 NAME_WIDTH = 40
 CHART_WIDTH = 36
 BARS = "▁▂▃▄▅▆▇█"
-# The heading of the names in a table that is written.
-_NAMES = {"clusters": "cluster_name", "statements": "statement", "tone": "tone"}
 
 Of = Annotated[str, Option(metavar="clusters|statements|tone", help="What to count.")]
 DayFirst = Annotated[
@@ -63,19 +61,9 @@ def trends(
     for line in found.notes:
         note(line)
     if output:
-        rows = [
-            (t.cluster, t.name, *each, t.direction)
-            for t in found
-            for each in zip(
-                t.periods, found.starts, t.partial, t.counts, found.totals, _shares(t), strict=True
-            )
-        ]
-        _write(
-            f"cluster {_NAMES[of]} period start partial count total share direction", rows, output
-        )
+        collections.write_table(found.to_table(), output)
     if json:
-        shared = vars(found) | {k: list(map(str, vars(found)[k])) for k in ("starts", "ends")}
-        say_json(shared | {"of": of, "trends": [vars(t) | {"shares": _shares(t)} for t in found]})
+        say_json(found.to_dict())
     else:
         _say_trends(found, of, by_period=len(found) == 1 or of == "tone")
 
@@ -99,26 +87,9 @@ def breakdown(
         if of == "tone" and collection.settings.language != "en":
             note("Tone is read in English alone, so only the English documents are counted.")
     if output:
-        cells = (table.counts, table.shares, table.lifts, table.marked)
-        rows = [
-            (id, name, *each)
-            for id, name, *own in zip(table.clusters, table.names, *cells, strict=True)
-            for each in zip(table.values, *(a.tolist() for a in (table.totals, *own)), strict=True)
-        ]
-        _write(f"cluster {_NAMES[of]} value total count share lift stands_out", rows, output)
+        collections.write_table(table.to_table(), output)
     if json:
-        counted_rows = zip(table.clusters, table.names, table.counts.tolist(), strict=True)
-        say_json(
-            {
-                "column": table.column,
-                "of": of,
-                "values": table.values,
-                "totals": table.totals.tolist(),
-                "copies": table.copies,
-                "rows": [{"cluster": c, "name": n, "counts": own} for c, n, own in counted_rows],
-                "differences": list(map(vars, found)),
-            }
-        )
+        say_json(table.to_dict() | found.to_dict())
     else:
         _say_breakdown(table, found, of)
 
@@ -135,27 +106,11 @@ def duplicates(
         with progress_shown() as progress:
             found = collection.duplicates(progress=progress)
         if output:
-            rows = [
-                (number, len(group), id, id == group[0], collection.document(id).text)
-                for number, group in enumerate(found, 1)
-                for id in group
-            ]
-            _write("group size id first text", rows, output)
+            collections.write_table(found.to_table(), output)
         if json:
-            say_json({"duplicates": found})
+            say_json(found.to_dict())
         else:
             _say_duplicates(collection, found)
-
-
-def _shares(trend: "Trend") -> list[float | None]:
-    return [None if math.isnan(share) else share for share in trend.shares]
-
-
-def _write(columns: str, rows: Sequence[Sequence[Any]], path: Path) -> None:
-    from purport.files import Table
-
-    table = Table({name: [row[at] for row in rows] for at, name in enumerate(columns.split())})
-    collections.write_table(table, path)
 
 
 def _say_findings(findings: Sequence[object], none: str) -> None:
