@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.measuring import table
 from benchmarks.public import labelled
-from purport.trends.near_copies import near_copies
+from purport.corpus.near_copies import near_copies
 
 SETS = ("agnews", "banking77", "bbc", "ohsumed", "stackoverflow")
 PLANTED = 300

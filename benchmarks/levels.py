@@ -21,7 +21,7 @@ from benchmarks.measuring import table
 from benchmarks.public import rows
 from purport.clustering.graph import Hierarchy
 from purport.clustering.select_k import WEIGHTS, Levels
-from purport.concepts.distinct import distinct
+from purport.corpus.distinct import distinct
 from purport.pipeline.run import embed
 from purport.settings import AUTO, Settings
 

@@ -28,7 +28,7 @@ from benchmarks.speed import Tree, add_other
 from purport._runtime.parallel import one_blas_thread
 from purport.cli.application import application
 from purport.cli.commands import cluster as command
-from purport.clustering import neighbours, sampled
+from purport.clustering import descent, sampled
 from purport.pipeline import batching, skimming
 from purport.pipeline.run import group
 from purport.settings import DEFAULT_ENCODER, Settings
@@ -146,7 +146,7 @@ def approximation_rows(options):
         for k in (len(set(classes)), None):
             scores = []
             for exact, sample in ((len(texts), len(texts)), (0, len(texts)), (0, len(texts) // 2)):
-                neighbours.EXACT_DOCUMENTS, sampled.SAMPLE_DOCUMENTS = exact, sample
+                descent.EXACT_DOCUMENTS, sampled.SAMPLE_DOCUMENTS = exact, sample
                 with one_blas_thread():
                     labels = sampled.cluster(vectors, k, 0)
                 scores.append(ami(classes, found.distinct.spread(labels, -1)))

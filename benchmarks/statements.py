@@ -26,9 +26,9 @@ import purport
 from benchmarks.measuring import table
 from benchmarks.public import labelled, rows
 from purport import statements, wordnet
-from purport.concepts import clause_finding
+from purport.clauses import extraction
+from purport.clauses.records import Trait
 from purport.concepts.analysis import analyse
-from purport.concepts.clauses import Trait
 
 LARGEST = 10
 QUERIES = 600
@@ -38,7 +38,7 @@ DISTRACTORS = 1000
 @contextmanager
 def without_roles():
     """Each sentence is one clause, with all its words in every role, and none is denied."""
-    real = clause_finding.clauses_of
+    real = extraction.clauses_of
 
     def whole_sentences(analysis):
         found = real(analysis)
@@ -49,8 +49,8 @@ def without_roles():
         return replace(found, **spans, **blank, traits=whole)
 
     with (
-        patch("purport.concepts.clause_finding.clauses_of", whole_sentences),
-        patch("purport.concepts.conflicts.clauses_of", whole_sentences),
+        patch("purport.clauses.extraction.clauses_of", whole_sentences),
+        patch("purport.clauses.conflicts.clauses_of", whole_sentences),
     ):
         yield
 
@@ -66,7 +66,7 @@ def without_wordnet():
         return {word, *(wordnet.root(word, pos) for pos in parts_of_speech)}
 
     with (
-        patch("purport.concepts.claims.relations", itself),
+        patch("purport.clauses.claims.relations", itself),
         patch("purport.statements.filters.matching_words", roots),
     ):
         yield

@@ -14,11 +14,11 @@ from scipy import stats
 import purport
 from benchmarks.measuring import seconds, table
 from benchmarks.public import labelled
-from purport.trends.by_value import differences
-from purport.trends.dates import Dates, day_number
-from purport.trends.groups import Groups, membership
-from purport.trends.over_time import trends
-from purport.trends.values import Values
+from purport.columns.dates import Dates, day_number
+from purport.columns.values import Values, membership
+from purport.findings.by_value import differences
+from purport.findings.groups import Groups
+from purport.findings.over_time import trends
 
 NEW_YEAR = day_number(date(2025, 1, 1))
 DOCUMENTS, CLUSTERS = 3000, 20

@@ -12,7 +12,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import purport
-from purport.clustering import neighbours, sampled
+from purport.clustering import descent, sampled
 from purport.concepts.analysis import analyse
 from purport.errors import LimitError
 from purport.pipeline import batching, run, skimming
@@ -35,7 +35,7 @@ def lowered(monkeypatch):
     monkeypatch.setattr(embedder, "BATCH_DOCUMENTS", 50)
     monkeypatch.setattr(sampled, "SAMPLE_DOCUMENTS", 200)
     monkeypatch.setattr(sampled, "BATCH_VECTORS", 40)
-    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 100)
+    monkeypatch.setattr(descent, "EXACT_DOCUMENTS", 100)
 
 
 @pytest.fixture

@@ -37,6 +37,8 @@ def test_a_command_has_a_row_with_its_options(name):
     listed = options_in(row)
     if "INPUT" in row:
         listed |= options_in(section("Input"))
+    if "FILTER" in row:
+        listed |= options_in(section("Filter"))
     if name == "cluster":
         listed |= options_in(section("Clustering"))
     if name not in ("serve", "example"):

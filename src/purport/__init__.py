@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from purport._runtime import lazy
 from purport.errors import (
     CollectionError,
+    DateOrderError,
     InputError,
     LimitError,
     LossError,
@@ -49,6 +50,7 @@ __all__ = [
     "CollectionError",
     "ConceptClusterer",
     "ConceptVectorizer",
+    "DateOrderError",
     "InputError",
     "LimitError",
     "LossError",

@@ -13,7 +13,7 @@ class PurportError(Exception):
     problem : str
         What is wrong. The message is this, and then the advice.
     advice : str
-        The fix, where it names a flag or keyword that another interface would spell differently.
+        The fix, where it names an argument that another interface would spell differently.
     option : str or None
         The keyword that the advice is about, such as "header_row".
     """
@@ -33,6 +33,14 @@ class LimitError(InputError):
 
 class RepeatsError(InputError):
     """Rows that may be new, or may be the collection's own again. `repeats` settles which."""
+
+
+class DateOrderError(InputError):
+    """Dates that could be day first or month first. `day_first` settles it for the `column`."""
+
+    def __init__(self, problem: str, advice: str = "", column: str = "") -> None:
+        super().__init__(problem, advice, "day_first")
+        self.column = column
 
 
 class LossError(InputError):

@@ -18,7 +18,7 @@ from purport.clustering.centres import fits, place, sums_of
 from purport.collection.create import clustered
 from purport.collection.knowledge import Namer
 from purport.collection.rows import Rows
-from purport.concepts.distinct import Distinct, checked, distinct
+from purport.corpus.distinct import Distinct, checked, distinct
 from purport.errors import InputError, ModelError
 from purport.files import Table
 from purport.settings import DEFAULT_ENCODER, Settings

@@ -10,9 +10,9 @@ from typing import Literal
 import numpy as np
 
 from purport import encoder
-from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, ranges, unit
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, ranges, segment_ids, unit
 from purport._runtime.parallel import blocks, one_blas_thread
-from purport.concepts.distinct import checked, distinct
+from purport.corpus.distinct import checked, distinct
 from purport.language import ENGLISH
 from purport.language.detection import are_english, codes_of, collection_codes
 from purport.settings import AUTO
@@ -134,7 +134,7 @@ def read_sentences(texts: Sequence[str], valence: Mapping[str, float]) -> Senten
     tokens = ENGLISH.tokenize(texts)
     counts = np.diff(tokens.documents)
     read = np.minimum(counts, SENTENCES)
-    text = owners(bounds_of(read))
+    text = segment_ids(bounds_of(read))
     rank = ranges(np.zeros_like(read), read)
     sentence = tokens.documents[text] + rank * (counts[text] - 1) // np.maximum(read[text] - 1, 1)
     first = tokens.sentences[sentence]
@@ -157,12 +157,12 @@ def read_sentences(texts: Sequence[str], valence: Mapping[str, float]) -> Senten
         word=word,
         flags=_flags(forms, word, bounds),
         words=np.column_stack([static, rated.clip(0), (-rated).clip(0)]),
-        readable=np.bincount(owners(bounds), known[word], len(text)) > 0,
+        readable=np.bincount(segment_ids(bounds), known[word], len(text)) > 0,
     )
 
 
 def _flags(forms: list[str], word: Ints, bounds: Ints) -> Floats:
-    at, sentence = np.arange(len(word)), owners(bounds)
+    at, sentence = np.arange(len(word)), segment_ids(bounds)
     negator, contrast, pause = (
         # The last such token up to each one.
         np.maximum.accumulate(np.where(np.array([f in kind for f in forms], bool)[word], at, -1))

@@ -12,7 +12,7 @@ import purport
 from purport.classification import features, predict, prediction, supervised
 from purport.classification.classes import spelled
 from purport.classification.propagation import softmax
-from purport.concepts.non_answers import are_non_answers
+from purport.corpus.non_answers import are_non_answers
 from purport.encoder.sources import BUNDLED_FOLDER
 
 # Model-written and model-labelled.

@@ -103,8 +103,8 @@ def test_a_document_cannot_steer_the_terminal(run):
 
 def test_a_terminal_shows_the_progress_of_long_work(tickets_file):
     program = (
-        "import purport.cli.output, purport.cli;"
-        "purport.cli.output.QUIET_SECONDS = 0; purport.cli.main()"
+        "import purport._runtime.progress, purport.cli;"
+        "purport._runtime.progress.QUIET_SECONDS = 0; purport.cli.main()"
     )
     screen, terminal = pty.openpty()
     subprocess.run(

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from purport._runtime.arrays import quantise
 from purport._runtime.parallel import one_core
-from purport.clustering import descent, neighbours
-from purport.clustering.neighbours import best, nearest, neighbours_among
+from purport.clustering import descent
+from purport.clustering.descent import neighbours_among
+from purport.clustering.neighbours import best, nearest
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +43,7 @@ def test_blocks_of_rows_give_what_the_whole_matrix_does(vectors):
 @pytest.fixture
 def approximate(monkeypatch):
     """`neighbours_among`, with few enough candidates that a small set is not searched whole."""
-    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 0)
+    monkeypatch.setattr(descent, "EXACT_DOCUMENTS", 0)
     monkeypatch.setattr(descent, "FIRST_CELLS", 3)
     monkeypatch.setattr(descent, "CANDIDATES", 100)
     return neighbours_among

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from purport._runtime.arrays import quantise
-from purport.clustering import neighbours, sampled
+from purport.clustering import descent, sampled
 
 
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
-    monkeypatch.setattr(neighbours, "EXACT_DOCUMENTS", 300)
+    monkeypatch.setattr(descent, "EXACT_DOCUMENTS", 300)
     limits = {
         "SAMPLE_DOCUMENTS": 600,
         "BATCH_VECTORS": 500,

@@ -119,7 +119,7 @@ def test_the_id_column_is_remembered(collection, tickets_file):
 
 def test_an_id_with_other_text_needs_replace(collection, state, path):
     before = state(collection)
-    with pytest.raises(InputError, match=r"'1002'.*--replace"):
+    with pytest.raises(InputError, match=r"'1002'.*`replace="):
         collection.add(["Brand new", "I forgot my password"], ["new", "1002"])
     assert state(collection) == before
 

@@ -14,11 +14,12 @@ from scipy import stats
 import purport
 from purport import files
 from purport.collection import columns
+from purport.columns.column import Column
+from purport.columns.values import membership
 from purport.errors import InputError
-from purport.report.chart_data import excerpt
-from purport.trends import by_value, over_time
-from purport.trends.column import Column
-from purport.trends.groups import Groups, membership
+from purport.findings import by_value, over_time
+from purport.findings.groups import Groups
+from purport.findings.results import excerpt
 
 DEVICES = ["Phone", "Laptop", "Tablet", "Watch"]
 SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

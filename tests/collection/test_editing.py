@@ -128,7 +128,7 @@ def test_recluster_keeps_moves_merges_and_the_names_that_fit(source):
 def test_recluster_says_beforehand_what_must_go(collection, state):
     collection.rename(12, "Mine")
     before, own = state(collection), members(collection)["Mine"]
-    with pytest.raises(LossError, match=r"“Mine”.*--force"):
+    with pytest.raises(LossError, match=r"“Mine”.*`force="):
         collection.recluster(2)
     assert state(collection) == before
     collection.recluster(2, force=True)

@@ -41,7 +41,7 @@ def test_a_table_with_some_ids_missing_goes_in_once(january, tickets, tmp_path):
 
 def test_ids_that_start_again_go_in_as_new(january, tickets, tmp_path):
     february = read(tmp_path / "b.csv", id=[1, 2, 3, 4, 5], text=[tickets[0], *tickets[4:8]])
-    with pytest.raises(InputError, match="--repeats keep"):
+    with pytest.raises(InputError, match='repeats="keep"'):
         january.add(february)
     assert january.add(february, repeats="keep").ids == ["1#2", "2#2", "3#2", "4#2", "5"]
     assert january.add(february, repeats="skip").added == 0

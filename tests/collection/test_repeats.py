@@ -82,7 +82,7 @@ def test_a_rolling_export_adds_only_its_new_rows(tickets):
 def test_in_doubt_it_asks(tickets, batch, doubtful):
     old = mixed(tickets[:20], 0)
     collection, new = made(old), batch(old)
-    with pytest.raises(RepeatsError, match="--repeats"):
+    with pytest.raises(RepeatsError, match="`repeats="):
         collection.add(new)
     assert (len(collection), collection.overlap(new).doubtful) == (80, doubtful)
     assert collection.add(new, repeats="keep").added == len(new)
@@ -212,7 +212,7 @@ def test_a_new_folder_may_reuse_the_names_of_files(tickets, tmp_path):
     assert collection.add(february).ids == [f"feb/{at}.txt" for at in range(6)]
     assert collection.add(february).added == 0
     assert collection.add(folder("later/feb", tickets[10:12])).ids == ["feb 2/0.txt", "feb 2/1.txt"]
-    with pytest.raises(InputError, match="--replace"):
+    with pytest.raises(InputError, match="`replace="):
         collection.add(folder("jan", ["Thanks a lot"]))
     assert len(collection) == 14
 

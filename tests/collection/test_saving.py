@@ -128,7 +128,7 @@ def test_save_overwrites_only_its_own_copy(path, tmp_path):
     watcher = purport.open(path)
     for taken in (own, path):
         before = taken.read_bytes()
-        with pytest.raises(CollectionError, match="--force"):
+        with pytest.raises(CollectionError, match="`force="):
             collection.save(taken)
         assert taken.read_bytes() == before
     collection.save(path, force=True)

@@ -105,7 +105,7 @@ def test_tone_chooses_the_documents_that_it_counts(whole):
 def test_a_report_says_what_it_holds_and_renames_nothing(whole):
     part = whole.select("stars<=2")
     page = report.html(part, by="shop")
-    assert f"{len(part)} documents where stars is at most 2, in " in page
+    assert f"documents where stars is at most 2: {len(part)} of {whole.with_text}." in page
     assert all(each.name.replace("&", "&amp;") in page for each in part.clusters if each.size)
     with pytest.raises(InputError, match="No document passes"):
         report.html(whole.select("stars>9"))

@@ -140,7 +140,7 @@ def test_a_failed_download_is_a_plain_sentence_and_the_next_is_whole(
         encoder.load(NAME)
     assert raised.value.problem == f"Cannot download the encoder {NAME!r}: {reason}."
     assert raised.value.option == "encoder"
-    assert "--encoder none" in raised.value.advice
+    assert "encoder=None" in raised.value.advice
     hub.status, hub.cuts = None, 0
     assert loaded(NAME)[0] == loaded(write(tmp_path / "model", model_files("onnx")))[0]
     assert not any(tmp_path.rglob("*.incomplete"))

@@ -186,20 +186,20 @@ def test_a_name_loads_the_same_model_from_any_working_folder(tmp_path, monkeypat
 )
 def test_a_broken_model_is_a_clear_error(tmp_path, spoil, cause):
     spoil(write_model(tmp_path / "model"))
-    with pytest.raises(ModelError, match=f"{cause}.*--encoder none"):
+    with pytest.raises(ModelError, match=f"{cause}.*encoder=None"):
         encoder.load(tmp_path / "model")
 
 
 @pytest.mark.parametrize("name", ["", "minilm", "a/b/c", "nul\0"])
 def test_a_name_that_is_no_model_is_a_clear_error(name):
-    with pytest.raises(ModelError, match="--encoder none"):
+    with pytest.raises(ModelError, match="encoder=None"):
         encoder.load(name)
 
 
 def test_a_model_that_cannot_be_fetched_is_a_clear_error(tmp_path):
     result = run_python(f"load({MINILM!r})", HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path))
     assert "ModelError" in result.stderr.splitlines()[-1]
-    assert "--encoder none" in result.stderr.splitlines()[-1]
+    assert "`encoder=None`" in result.stderr.splitlines()[-1]
 
 
 @pytest.fixture

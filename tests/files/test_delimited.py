@@ -105,7 +105,7 @@ def test_older_encodings_give_the_clean_result(save, name, encodings, texts):
     for encoding in encodings.split():
         source = files.read([save(name, content.encode(encoding))])
         assert source.texts == texts
-        assert "--encoding" in source.notes[0]
+        assert "`encoding=" in source.notes[0]
 
 
 def test_an_accent_at_the_end_of_a_long_windows_file(save):
@@ -193,9 +193,9 @@ def test_a_table_without_a_header_keeps_its_first_row_or_asks(tmp_path, first, e
     files.write(files.Table({label: [row[0] for row in rest], text: [r[1] for r in rest]}), path)
     options = {}
     if label not in dict(rest):
-        with pytest.raises(InputError, match="--header-row 0"):
+        with pytest.raises(InputError, match="header_row=0"):
             files.read([path])
-        assert "--header-row 0" in files.preview([path]).notes[0]
+        assert "header_row=0" in files.preview([path]).notes[0]
         options = {"header_row": 0}
     assert files.read([path], **options).texts == [text for _, text in rows]
 
@@ -249,7 +249,7 @@ def test_no_first_document_is_taken_for_a_header_or_a_title(save, text, beside, 
     try:
         assert files.read([path]).texts == texts
     except InputError as error:
-        assert "--header-row 0" in str(error) and not kept
+        assert "header_row=0" in str(error) and not kept
         assert files.read([path], header_row=0).texts == texts
 
 
@@ -302,11 +302,11 @@ def test_guesses_and_short_rows_are_noted_once(save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,text\n1,fine\n2,late, again\n", "Line 3 has 3 cells.*--delimiter"),
+        ("id,text\n1,fine\n2,late, again\n", "Line 3 has 3 cells.*`delimiter="),
         ("id,note\n1,fine\n2,late, again\n", "Line 3 has 3 cells"),
         ('id,text\n1,fine\n2,"never closed\n3,lost\n', "line 3 has a quote"),
-        ("id,text\n1,a long enough line\n".encode("utf-16-le"), "--encoding"),
-        (bytes(range(256)), "--encoding"),
+        ("id,text\n1,a long enough line\n".encode("utf-16-le"), "`encoding="),
+        (bytes(range(256)), "`encoding="),
         (gzip.compress(b"text\nhello\n")[:-9], "damaged or cut short"),
         ("```csv\ntext\na\n```\nAnd:\n```csv\ntext\nb\n```\n", "Line 1 is a Markdown code fence"),
         ("", "no text"),

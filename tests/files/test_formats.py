@@ -63,7 +63,7 @@ def test_the_only_sheet_with_prose_is_read(tmp_path):
 
 def test_several_likely_sheets_need_a_choice(tmp_path):
     path = workbook(tmp_path / "a.xlsx", May=PROSE[:2], June=PROSE)
-    with pytest.raises(InputError, match=r"'May', 'June'.*--sheet"):
+    with pytest.raises(InputError, match=r"'May', 'June'.*`sheet="):
         files.read([path])
     with pytest.raises(InputError, match="no sheet 'July'"):
         files.read([path], sheet="July")

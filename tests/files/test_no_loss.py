@@ -17,7 +17,7 @@ from purport.errors import InputError
 @pytest.mark.parametrize("good", [1, 200])
 def test_a_stray_byte_garbles_no_other_row(save, good):
     path = save("a.csv", ("text\n" + "the café\n" * good).encode() + b"Charged \xa35 twice\n")
-    with pytest.raises(InputError, match=f"Line {good + 2} .*--encoding"):
+    with pytest.raises(InputError, match=f"Line {good + 2} .*`encoding="):
         files.read([path])
     source = files.read([path], encoding="utf-8")
     assert source.texts == ["the café"] * good + ["Charged \ufffd5 twice"]

@@ -88,8 +88,8 @@ def test_mail_reads_back_with_its_subject(save, tmp_path):
     assert files.read([tmp_path / "out.csv"]).texts == source.texts == ["Late\n\nIt never came."]
 
 
-def test_an_error_keeps_its_flag_apart_from_its_cause(save):
-    with pytest.raises(InputError, match="--text") as caught:
+def test_an_error_keeps_its_argument_apart_from_its_cause(save):
+    with pytest.raises(InputError, match="`text=") as caught:
         files.read([save("a.csv", "id,city\n1,Rome\n2,Oslo\n")])
     assert caught.value.option == "text"
-    assert "a.csv" in caught.value.problem and "--" not in caught.value.problem.split("a.csv")[1]
+    assert "a.csv" in caught.value.problem and "`" not in caught.value.problem.split("a.csv")[1]

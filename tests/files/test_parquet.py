@@ -39,7 +39,7 @@ def test_text_that_is_stored_as_bytes_is_text_and_other_bytes_are_no_documents(t
     source = files.read([path])
     assert source.texts == texts
     assert source.table.row(0) == {"v": texts[0], "tags": ["a"], "flag": b"\0", "older": older[0]}
-    with pytest.raises(InputError, match=r"'older' holds bytes.*--encoding"):
+    with pytest.raises(InputError, match=r"'older' holds bytes.*`encoding="):
         files.read([path], text=["older"])
     assert files.read([path], text=["older"], encoding="cp1252").texts == ["très cher", "ok"]
 

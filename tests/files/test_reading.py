@@ -45,7 +45,7 @@ def test_the_text_column_is_chosen_only_when_plain(save, rows, column):
     path = save("a.json", json.dumps(rows))
     assert files.preview([path]).text_column == column
     if column is None:
-        with pytest.raises(InputError, match=f"--text.*{', '.join(rows[0])}"):
+        with pytest.raises(InputError, match=f"`text=.*{', '.join(rows[0])}"):
             files.read([path])
     else:
         assert files.read([path]).text_columns == (column,)
@@ -66,8 +66,8 @@ def test_text_columns_join_and_the_table_keeps_what_came(save):
         ({"id": "nope"}, "no column 'nope'"),
         ({"id": "id"}, "row 2 repeats the id '1' of row 1"),
         ({"id": "note"}, "row 2 has no 'note'"),
-        ({"delimiter": "ab"}, "--delimiter"),
-        ({"header_row": 9}, "--header-row"),
+        ({"delimiter": "ab"}, "`delimiter="),
+        ({"header_row": 9}, "header_row="),
         ({"encoding": "rot13"}, "no encoding"),
     ],
 )
@@ -138,7 +138,7 @@ def test_one_record_with_a_list_in_it_is_one_row(save):
 
 def test_several_lists_need_a_choice(save):
     path = save("a.json", '{"open": [{"text": "a"}], "closed": [{"text": "b"}]}')
-    with pytest.raises(InputError, match=r"'open', 'closed'.*--sheet"):
+    with pytest.raises(InputError, match=r"'open', 'closed'.*`sheet="):
         files.read([path])
     assert files.read([path], sheet="Closed").texts == ["b"]
 

@@ -12,7 +12,7 @@ import purport
 from purport import files, report
 from purport.collection import findings as gathering
 from purport.errors import InputError
-from purport.report.findings import SHORT_QUOTE
+from purport.findings.results import SHORT_QUOTE
 
 SAID = {
     "parcel": ["My parcel {} has not arrived.", "The parcel {} has still not arrived."],

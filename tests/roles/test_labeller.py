@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from purport import ModelError
-from purport._runtime.arrays import owners
+from purport._runtime.arrays import segment_ids
 from purport._runtime.parallel import one_core
 from purport.roles import LABELLER, POS, label
 from purport.roles.network import WEIGHTS, Network, load
@@ -36,7 +36,7 @@ def by_sentence(tokens, frames):
     """Each sentence's parts of speech and arguments, by position in the sentence."""
     bounds = tokens.sentences
     found = [[part.tolist()] for part in np.split(frames.pos, bounds[1:-1])]
-    verbs = frames.predicate[owners(frames.spans)]
+    verbs = frames.predicate[segment_ids(frames.spans)]
     for verb, role, start, end in zip(verbs, frames.role, frames.start, frames.end, strict=True):
         at = np.searchsorted(bounds, verb, "right") - 1
         assert bounds[at] <= start < end <= bounds[at + 1]

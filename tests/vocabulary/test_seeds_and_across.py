@@ -31,7 +31,7 @@ def names_of(collection):
 
 @pytest.mark.parametrize("unit", ["document", "sentence"])
 @pytest.mark.parametrize("k", [None, 2, 9])
-def test_a_seed_that_is_borne_out_is_a_cluster(texts, unit, k):
+def test_a_seed_that_is_found_is_a_cluster(texts, unit, k):
     c = purport.cluster([*texts, "n/a", ""], k, unit=unit, seeds=["Passwords", "volcanoes"])
     assert c.unmet_seeds == ["volcanoes"]
     assert names_of(c)[-1] == "no answer"
@@ -41,7 +41,7 @@ def test_a_seed_that_is_borne_out_is_a_cluster(texts, unit, k):
     assert np.mean(inside) > 0.8
 
 
-def test_a_seed_is_not_borne_out_by_its_last_word_alone(tickets):
+def test_a_seed_is_not_found_by_its_last_word_alone(tickets):
     c = purport.cluster(tickets, seeds=["mortgage payments", "late delivery"])
     assert c.unmet_seeds == ["mortgage payments"]
 
@@ -70,7 +70,7 @@ def test_without_an_encoder_a_seed_in_german_needs_a_word_of_the_texts():
     assert c.unmet_seeds == ["Vulkane"]
 
 
-def test_seeds_that_are_not_borne_out_change_nothing(texts):
+def test_seeds_that_are_not_found_change_nothing(texts):
     seeded = purport.cluster(texts, 6, seeds=["volcanoes"])
     assert seeded.labels.tolist() == purport.cluster(texts, 6).labels.tolist()
 
@@ -144,6 +144,6 @@ def test_the_command_tells_of_both(run, branded, tmp_path):
         purport.files.Table({"text": branded[0], "firm": branded[1]}), tmp_path / "t.csv"
     )
     done = run("cluster", "t.csv", "--seeds", "Passwords,volcanoes", "--across", "firm", "--json")
-    assert "do not bear out these seeds: volcanoes" in done.stderr
+    assert "No cluster was found for these seeds: volcanoes" in done.stderr
     assert "bank of america" in done.stderr
     assert json.loads(done.stdout)["unmet_seeds"] == ["volcanoes"]

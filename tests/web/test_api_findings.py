@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+import time
 
 import numpy as np
+import pytest
 
 import purport
+from purport import files
 
 SHOP = "/api/collections/shop"
 NORTH = {"where": {"region": ["NORTH"]}, "since": "2025-Q3"}
@@ -79,7 +82,7 @@ def test_a_filter_applies_to_sizes_the_map_search_and_every_download(client, sho
     assert quoted and quoted <= set(ids)
     rows = csv.DictReader(io.StringIO(get("/table").content.decode("utf-8-sig"), newline=""))
     assert [row["text"] for row in rows] == [each.text for each in passing]
-    assert f"{len(ids)} documents" in get("/report").text
+    assert f"{len(ids)} of {shop.with_text} documents" in get("/report").text
     (tmp_path / "part.purport").write_bytes(get("/file").content)
     with purport.open(tmp_path / "part.purport") as part:
         assert part.ids == ids
@@ -122,3 +125,45 @@ def test_an_edit_leaves_the_rest_of_the_map_in_place(client, shop):
     before, others = places(), shop.labels < 12
     client.ok("POST", f"{SHOP}/merge", json={"clusters": [12, 13]})
     assert np.median(np.hypot(*(places() - before)[others].T)) < 0.03 * before.max()
+
+
+@pytest.mark.parametrize("detail", ["broad", "fine"])
+def test_every_list_follows_the_filter_and_the_level_and_can_be_downloaded(client, shop, detail):
+    part, revision = shop.select(**NORTH, detail=detail), shop.revision
+    node = max(part.clusters, key=lambda each: each.size).id
+    for path, values, result in [
+        ("/documents", {"cluster": node}, part.documents(node)),
+        ("/passages", {"cluster": node}, part.passages(node)),
+        ("/breakdown", {"column": "branch"}, part.breakdown("branch")),
+        ("/search", {"q": "refund"}, part.search("refund")),
+        ("/document/similar", {"id": part[0]}, part.similar(part[0])),
+        ("/statements", {}, part.statements()),
+        ("/statements", {"what": "parcel"}, part.statements(what="parcel")),
+        ("/duplicates", {}, part.duplicates()),
+        ("/findings", {"date": "day"}, part.findings(date="day")),
+        ("/trends", {}, part.trends()),
+        ("/differences", {}, part.differences()),
+        ("/crosstab", {"of": "tone"}, part.crosstab(of="tone")),
+        ("", {}, part),
+    ]:
+        asked = {"filter": json.dumps(NORTH), "detail": detail, **values}
+        while (answer := client.get(f"{SHOP}{path}/table", params=asked)).status_code == 202:
+            client.finished(answer.json())
+        assert answer.content == files.to_bytes(result.to_table(), "csv"), path
+    asked = {"filter": json.dumps(NORTH), "detail": detail}
+    assert client.awaited(f"{SHOP}/trends", **asked)["totals"] == list(part.trends().totals)
+    book = client.get(f"{SHOP}/codebook", params=asked).content
+    assert book == files.to_bytes(part.codebook(), "csv")
+    assert shop.revision == revision
+
+
+def test_long_work_ends_while_another_client_keeps_renaming(client):
+    path = "/api/collections/tickets"
+    for listed in ("statements", "duplicates", "findings"):
+        for turn in range(600):
+            client.ok("POST", f"{path}/rename", json={"cluster": 0, "name": f"{listed} {turn}"})
+            if (answer := client.get(f"{path}/{listed}")).status_code != 202:
+                break
+            time.sleep(0.05)
+        assert answer.status_code == 200, answer.text
+    assert answer.json()["subjects"][0]["name"] == f"findings {turn}"

@@ -151,7 +151,7 @@ def test_options_that_cannot_work_are_named_as_the_form_names_them(options, cont
 
 
 def test_advice_that_the_app_cannot_follow_is_left_out():
-    error = ModelError("“a --b” failed. It is late.", "Try --x. Use `y`. Set it with --sheet.")
+    error = ModelError("“a --b” failed. It is late.", "Try `x=`. Use `y`. Set it with `sheet=`.")
     assert wording.of_error(error) == "“a --b” failed. It is late. Set it with “Sheet”."
 
 

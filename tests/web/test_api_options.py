@@ -25,7 +25,7 @@ def test_the_options_of_a_new_collection_reach_it(client, folder, tickets_file):
     options = {"unit": "sentence", "detail": "broad", "across": "product", "vocabulary": terms}
     seeds = ["refund", "volcanoes"]
     job = clustered(client, {"a.csv": tickets_file.read_bytes()}, seeds=seeds, **options)
-    assert job["notes"][0] == "The documents do not bear out these subjects: volcanoes."
+    assert job["notes"][0] == "No cluster was found for these subjects: volcanoes."
     with purport.open(folder / "a.purport") as made:
         assert (made.unit, made.detail, made.settings.across) == ("sentence", "broad", "product")
         assert made.cluster("refund").size > 10

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import purport
@@ -89,6 +91,7 @@ def test_the_order_of_day_and_month_is_asked_and_can_be_changed(page, client, fo
     page.goto(f"{client.base_url}#/c/a/trends?per=month")
     press(page, "Day first")
     expect(page.locator(".time")).to_contain_text("2025-06")
+    assert client.awaited("/api/collections/a/trends", per="month")["periods"][-1] == "2025-06"
     page.get_by_label("Dates").select_option("Month first")
     expect(page.locator(".time")).to_contain_text("2025-01")
 
@@ -119,10 +122,72 @@ def test_lists_are_filtered_and_back_keeps_the_page_as_it_was(page, client, shop
     expect(page.locator(".tree details:not([open])")).to_have_count(1)
     assert page.evaluate("scrollY") == top > 0
 
-    press(page, "Broad")
-    expect(page.get_by_role("button", name="Broad", pressed=True)).to_be_visible()
-    expect(page.locator("a.bar")).to_have_count(len(shop.clusters))
-    assert shop.detail == "broad"
+
+def test_a_tour_of_the_levels_changes_nothing(page, client, shop):
+    shop.rename(0, "Mine")
+    revision = shop.revision
+    page.goto(f"{client.base_url}#/c/shop")
+    for level in ("Broad", "Fine", "Normal"):
+        press(page, level)
+        expect(page.get_by_role("button", name=level, pressed=True)).to_be_visible()
+        nodes = sorted(shop.select(detail=level.lower()).clusters, key=lambda each: -each.size)
+        expect(page.locator(".bar .label")).to_have_text([each.name for each in nodes])
+    assert shop.revision == revision
+    page.locator("a.bar", has_text="Mine").click()
+    part = next(each for each in shop.subclusters if each.parent == 0)
+    page.locator(".card", has_text="Subclusters").locator(f"[data-cluster='{part.id}']").click()
+    expect(page.locator("h1")).to_have_text(part.name)
+    press(page, "Rename")
+    page.get_by_role("dialog").get_by_label("Name").fill("A part of mine")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("A part of mine")
+    expect(page.locator(".trail")).to_contain_text("Mine")
+
+
+def test_a_stale_tab_merges_nothing_that_it_does_not_show(page, client, shop):
+    page.goto(f"{client.base_url}#/c/shop")
+    press(page, "Merge")
+    for box in page.get_by_role("dialog").get_by_role("checkbox").all()[:2]:
+        box.check()
+    shop.split(0, 2)
+    labels = shop.labels.tolist()
+    press(page.get_by_role("dialog"), "Merge")
+    expect(page.locator(".toast")).to_contain_text("it was edited elsewhere")
+    expect(page.locator("a.bar")).to_have_count(15)
+    assert shop.labels.tolist() == labels
+
+
+def test_few_large_clusters_are_shown_with_their_subclusters(page, client, folder, tickets):
+    (whole := purport.cluster(tickets, 2, encoder=None)).save(folder / "two.purport")
+    page.goto(f"{client.base_url}#/c/two")
+    shown = page.locator(".card", has_text="The clusters are large").locator("a.name")
+    expect(shown).to_have_count(len(whole.subclusters))
+    assert set(shown.all_text_contents()) == {each.name for each in whole.subclusters}
+
+
+@pytest.mark.parametrize("of", ["clusters", "statements", "tone"])
+def test_a_cell_opens_and_downloads_just_the_documents_that_it_counts(page, client, shop, of):
+    filter = {"where": {"region": ["north", "south"]}, "since": "2025-03-01"}
+    table = shop.select(**filter).crosstab("region", of=of)
+    row = int(table.sizes.argmax())
+    page.goto(f"{client.base_url}#/c/shop/groups?by=region&of={of}&filter={json.dumps(filter)}")
+    page.locator(".heat tbody tr").first.locator("td a").first.click()
+    expect(page.locator(".chip")).to_have_count(3 + (of == "tone"))
+    card = page.locator("section.card", has_text="1 statement" if of == "statements" else "Tick")
+    press(card, "Save as a table")
+    assert len(downloaded(page, "csv")) == table.counts[row][table.counts[row] > 0][0]
+
+
+def test_a_filter_is_compared_with_the_rest(page, client, shop):
+    page.goto(f"{client.base_url}#/c/shop/groups")
+    press(page, "Filter")
+    page.get_by_role("dialog").get_by_label("north").check()
+    press(page, "Apply")
+    expect(page.locator(".filters")).to_be_visible()
+    page.get_by_label("Column").select_option("The filter against the rest")
+    (found,) = shop.select({"region": "north"}).differences()
+    page.locator(".sentences a", has_text=found.summary).click()
+    expect(page.locator(".lead")).to_contain_text(f"{found.size} documents")
 
 
 def test_every_value_of_a_breakdown_can_be_opened(page, client, shop):

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding, pad
 
-from purport._runtime.arrays import bounds_of, owners, ranges
+from purport._runtime.arrays import bounds_of, ranges, segment_ids
 from purport.roles.features import UNKNOWN_WORD, table_rows
 from purport.roles.spans import FURTHER, NEAREST, SIDES, TAGS
 from purport.text import Tokens
@@ -45,7 +45,7 @@ def _batches(tokens: Tokens, labels: Labels, seed: int) -> Iterator[tuple[int, T
         bounds = bounds_of(np.diff(verbs)[order])
         chosen = ranges(verbs[order], verbs[order + 1])
         starts = on_device(tokens.sentences[order])
-        predicates = on_device([owners(bounds), verb[chosen], first[chosen]])
+        predicates = on_device([segment_ids(bounds), verb[chosen], first[chosen]])
         cuts, edges = [], bounds_of(np.bincount(length))
         for size in np.unique(length).tolist():
             count = -(-(edges[size + 1] - edges[size]) * size // BATCH_TOKENS)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from purport._runtime.arrays import owners
+from purport._runtime.arrays import segment_ids
 from purport.roles import ROLES, Frames
 from purport.text import Tokens
 from training.public import read_rows
@@ -46,7 +46,7 @@ def score(rows: list[dict], tokens: Tokens, frames: Frames) -> Score:
                 gold |= {(at, role, offset + a, offset + b) for role, a, b in frame["args"]}
             else:
                 other.add(at)
-    verb, role = frames.predicate[owners(frames.spans)], np.array(ROLES)[frames.role]
+    verb, role = frames.predicate[segment_ids(frames.spans)], np.array(ROLES)[frames.role]
     columns = (column.tolist() for column in (verb, role, frames.start, frames.end))
     found = {argument for argument in zip(*columns, strict=True) if argument[0] not in other}
     return Score(*(Counter(item[1] for item in items) for items in (gold & found, found, gold)))

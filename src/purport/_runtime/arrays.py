@@ -16,8 +16,8 @@ def bounds_of(lengths: Ints | Bools | list[int]) -> Ints:
     return bounds
 
 
-def owners(bounds: Ints) -> Ints:
-    """For each item, the run that holds it."""
+def segment_ids(bounds: Ints) -> Ints:
+    """For each item, the number of the segment that holds it."""
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 

@@ -104,7 +104,7 @@ def _connect(address: str, security: Any = None) -> Iterator[Any]:
     except Exception as error:  # Each kind of address fails in its own way.
         raise WorkerError(
             f"Cannot reach a Dask scheduler at {address!r}: {_reason(error)}. Check the address "
-            "and that the scheduler is running, or use workers on this machine (--workers N)."
+            "and that the scheduler is running, or use workers on this machine (`workers=N`)."
         ) from error
     try:
         yield client

@@ -17,3 +17,14 @@ def attributes(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return find
+
+
+def modules(package: str) -> Callable[[str], Any]:
+    """A `__getattr__` for every module of a package."""
+
+    def find(name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return import_module(f"{package}.{name}")
+
+    return find

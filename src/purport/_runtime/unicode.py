@@ -9,6 +9,9 @@ from typing import Literal
 # only word characters that decompose to a leading mark.
 _LONG_RUN = re.compile(r"(?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){31,}")
 
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+"""The inside of a character class, for the regex module."""
+
 
 def normalized(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
     """The same as `unicodedata.normalize`, which orders marks by an insertion sort."""

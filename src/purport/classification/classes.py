@@ -9,8 +9,8 @@ import regex
 
 from purport._runtime.arrays import Floats
 from purport.concepts.counts import tally
-from purport.concepts.distinct import canonical, checked, distinct, missing
 from purport.concepts.ignored import without_ignored
+from purport.corpus.distinct import canonical, checked, distinct, missing
 from purport.errors import InputError, LimitError
 from purport.language import ENGLISH
 from purport.settings import Settings

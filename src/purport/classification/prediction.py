@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints, owners
+from purport._runtime.arrays import Bools, Floats, Ints, segment_ids
 from purport._runtime.parallel import one_blas_thread
-from purport._runtime.progress import Progress, silent
+from purport._runtime.progress import Progress, reporting
 from purport._runtime.work import Work
 from purport.classification.classes import Classes, Examples, Labels, Texts, is_named
 from purport.classification.supervised import from_examples
 from purport.classification.zero_shot import from_names
-from purport.concepts.distinct import checked, distinct
-from purport.concepts.non_answers import LONGEST, are_non_answers
+from purport.corpus.distinct import checked, distinct
+from purport.corpus.non_answers import LONGEST, are_non_answers
 from purport.encoder import load
 from purport.errors import InputError
 from purport.language import settled
@@ -150,7 +150,7 @@ def predict(
     encoder: str | os.PathLike[str] | None = DEFAULT_ENCODER,
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
     language: str = AUTO,
-    progress: Progress = silent,
+    progress: Progress | bool = False,
 ) -> Prediction:
     """Classify texts, and say how sure each class is.
 
@@ -158,7 +158,7 @@ def predict(
     ----------
     texts, labels, examples, multi, other, encoder, stop_words, language
         As for `classify`.
-    progress : callable, optional
+    progress : bool or callable, optional
         Called with a stage's name, its steps done, and its steps in all.
 
     Returns
@@ -173,10 +173,11 @@ def predict(
     classes = Classes.of(labels, examples, other, settings)
     settings = settled(settings, [*corpus.texts, *classes.examples])
     answers = _are_answers(corpus.texts, classes, settings.language)
-    said, work = list(compress(corpus.texts, answers)), Work(progress)
-    owner, passages = _passages(said, multi, work)
-    owner = np.flatnonzero(answers)[owner]
-    best, score, fits = _judged(passages, classes, settings, work)
+    with reporting(progress) as progress:
+        said, work = list(compress(corpus.texts, answers)), Work(progress)
+        owner, passages = _passages(said, multi, work)
+        owner = np.flatnonzero(answers)[owner]
+        best, score, fits = _judged(passages, classes, settings, work)
 
     every = list(classes.labels)
     if other is not None:
@@ -220,11 +221,11 @@ def _passages(texts: list[str], multi: bool, work: Work) -> tuple[Ints, list[str
     """What is classified, and the text that each is from."""
     if not multi:
         return np.arange(len(texts)), texts
-    from purport.concepts.segmentation import passages_of
+    from purport.corpus.segmentation import passages_of
 
     bounds, start, end = passages_of(texts, "sentence", work)
-    spans = zip(owners(bounds).tolist(), start.tolist(), end.tolist(), strict=True)
-    return owners(bounds), [texts[at][left:right] for at, left, right in spans]
+    spans = zip(segment_ids(bounds).tolist(), start.tolist(), end.tolist(), strict=True)
+    return segment_ids(bounds), [texts[at][left:right] for at, left, right in spans]
 
 
 def _judged(

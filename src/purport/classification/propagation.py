@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from purport._runtime.arrays import Floats, quantise
+from purport.clustering.descent import neighbours_among
 from purport.clustering.knn_graph import links_to
-from purport.clustering.neighbours import neighbours_among
 
 NEIGHBOURS = 15
 # With fewer texts to a class than this, a text's neighbours are often of other classes.

@@ -10,11 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import purport
-from purport.cli.output import cut, note, progress_shown, say, terminal_width
+from purport._runtime.progress import progress_shown
+from purport.cli.options import Filter
+from purport.cli.output import cut, note, say, terminal_width
 from purport.errors import InputError, counted
 
 if TYPE_CHECKING:
     from purport.collection import Cluster, Collection, Quote, Statement
+    from purport.collection.coverage import Coverage
+    from purport.collection.reading import Reading
     from purport.files import Source, Table, Value
 
 FOLDER = "folder"
@@ -24,12 +28,14 @@ STATEMENT_WIDTH = 44
 SUMMARY_STATEMENTS = 3
 QUICK_TEXTS = 500
 QUICK_CHARACTERS = 60_000
+SUMMARY_SUBCLUSTERS = 8
 
 Saved = Annotated[
     Path, Argument(metavar="X.purport", help="A collection, from `purport cluster --save`.")
 ]
 Chosen = Annotated[
-    str | None, Argument(metavar="[CLUSTER]", help="The id or name of a cluster or theme.")
+    str | None,
+    Argument(metavar="[CLUSTER]", help="A theme, cluster or subcluster: its id or name."),
 ]
 Report = Annotated[
     Path | None, Option(metavar="X.html", help="Write a report: one page of findings and charts.")
@@ -41,12 +47,6 @@ ReportDate = Annotated[
 ReportBy = Annotated[
     list[str] | None,
     Option(metavar="COL", help="Show in the report what differs by this column. Repeatable."),
-]
-DayFirst = Annotated[
-    bool | None,
-    Option(
-        "--day-first/--month-first", help="How to read 03/04/2025, if the column does not show."
-    ),
 ]
 
 
@@ -65,6 +65,12 @@ def opened(path: Path) -> Iterator["Collection"]:
             )
         elif outdated:
             note(f"Updated {path} to this version's format. Earlier ones can no longer open it.")
+
+
+@contextmanager
+def selected(path: Path, rows: Filter) -> Iterator["Reading"]:
+    with opened(path) as collection:
+        yield rows.of(collection)
 
 
 def check_outputs(
@@ -103,7 +109,7 @@ def check_report(report: Path | None, date: str | None, by: list[str] | None) ->
 
 
 def write_report(
-    collection: "Collection",
+    collection: "Reading",
     path: Path,
     date: str | None,
     by: list[str] | None,
@@ -138,7 +144,7 @@ def origin(source: "Source") -> str:
     return f", from the column{'s' * (len(names) > 1)} {' and '.join(names)}"
 
 
-def say_if_several(collection: "Collection") -> None:
+def say_if_several(collection: "Reading") -> None:
     if collection.unit != "document":
         say(
             f"Each {collection.unit} has a cluster, so sizes may add up to more than the documents."
@@ -149,11 +155,11 @@ def say_heading(cluster: "Cluster", indent: str = "") -> None:
     say(f"{indent}{cluster.id}. {cluster.name} ({counted(cluster.size, 'document')})", bold=True)
 
 
-def quoted(collection: "Collection", quote: "Quote") -> str:
+def quoted(collection: "Reading", quote: "Quote") -> str:
     return (collection.document(quote.id).text or "")[quote.start : quote.end]
 
 
-def say_statements(collection: "Collection", found: Sequence["Statement"]) -> None:
+def say_statements(collection: "Reading", found: Sequence["Statement"]) -> None:
     """Each with its size and its best quote, in columns."""
     from purport.files import printable
 
@@ -175,13 +181,23 @@ def quick_statements(collection: "Collection", source: "Source") -> list["Statem
     return collection.statements() if quick else []
 
 
-def say_summary(collection: "Collection", said: Sequence["Statement"]) -> None:
+def say_summary(shown: "Coverage", said: Sequence["Statement"]) -> None:
     """Each cluster, with its largest statements in place of its typical document if it has any."""
-    for cluster in collection.clusters:
+    for cluster in shown.collection.clusters:
         own = [each for each in said if each.cluster == cluster.id and each.size > 1]
         say()
         say_cluster(replace(cluster, examples=()) if own else cluster)
-        say_statements(collection, own[:SUMMARY_STATEMENTS])
+        say_statements(shown.collection, own[:SUMMARY_STATEMENTS])
+        say_subclusters(shown, cluster)
+
+
+def say_subclusters(shown: "Coverage", cluster: "Cluster", indent: str = "") -> None:
+    """Where there are few clusters for many documents."""
+    below = shown.subclusters[cluster.id]
+    for each in below[:SUMMARY_SUBCLUSTERS]:
+        say(f"{indent}   - {each.id}. {each.name} ({each.size:,})")
+    if rest := len(below[SUMMARY_SUBCLUSTERS:]):
+        say(f"{indent}   - and {counted(rest, 'smaller subcluster')}")
 
 
 def say_cluster(cluster: "Cluster", indent: str = "") -> None:

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from purport.cli.output import note, progress_shown
+from purport._runtime.progress import progress_shown
+from purport.cli.output import note
 
 if TYPE_CHECKING:
     from purport.collection import Collection
+    from purport.collection.reading import Reading
     from purport.files import Source
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -38,6 +40,16 @@ Count = Annotated[
 Detail = Annotated[
     Literal["broad", "normal", "fine"] | None,
     Option(help="In place of -k: a few wide subjects, the best fit, or many narrow ones."),
+]
+Level = Annotated[
+    Literal["broad", "normal", "fine"] | None,
+    Option(help="Read at this level: themes, clusters or subclusters. Nothing is stored."),
+]
+DayFirst = Annotated[
+    bool | None,
+    Option(
+        "--day-first/--month-first", help="How to read 03/04/2025, if the column does not show."
+    ),
 ]
 Seed = Annotated[int, Option(metavar="N", help="The seed of the random steps.")]
 StopWords = Annotated[
@@ -120,20 +132,62 @@ class Input:
         return source
 
 
-def takes_input(command: Callable[..., None]) -> Callable[..., None]:
-    """Put the fields of `Input` on the command line in place of the parameter `given`."""
-    fields = inspect.signature(Input).parameters
+@dataclass(frozen=True)
+class Filter:
+    """Which rows to read, and at which level. The fields are those of `Collection.select`."""
+
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="COL=VALUE", help="Only these rows. Also !=, <, <=, > and >=. Repeatable."),
+    ] = None
+    date: Annotated[str | None, Option(metavar="COL", help="The column of dates.")] = None
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Only rows from this day or period on.")
+    ] = None
+    until: Annotated[
+        str | None, Option(metavar="DATE", help="Only rows up to the end of this day or period.")
+    ] = None
+    tone: Annotated[
+        Literal["negative", "neutral", "positive"] | None,
+        Option(help="Only the documents with this tone."),
+    ] = None
+    day_first: DayFirst = None
+    detail: Level = None
+
+    @property
+    def has_dates(self) -> bool:
+        return self.since is not None or self.until is not None
+
+    def of(self, collection: "Reading") -> "Reading":
+        """Choose them, and say which they are."""
+        from purport.collection.coverage import Coverage
+
+        if not (self.where or self.has_dates or self.tone or self.detail):
+            return collection
+        with progress_shown() as progress:
+            part = collection.select(**asdict(self), progress=progress)
+        if part.conditions:
+            note(Coverage(part).selection)
+        return part
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Put the fields of an `Input` or a `Filter` on the command line in place of that parameter."""
     own = inspect.signature(command).parameters.values()
+    groups = {each.name: each.annotation for each in own if each.annotation in (Input, Filter)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
     parameters = [
         field.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for parameter in own
-        for field in (fields.values() if parameter.name == "given" else [parameter])
+        for each in own
+        for field in (fields[each.name].values() if each.name in groups else [each])
     ]
 
     @functools.wraps(command)
-    def with_input(**options: Any) -> None:
-        command(given=Input(**{name: options.pop(name) for name in fields}), **options)
+    def grouped(**options: Any) -> None:
+        for name, group in groups.items():
+            options[name] = group(**{field: options.pop(field) for field in fields[name]})
+        command(**options)
 
-    with_input.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_input.__annotations__ = {each.name: each.annotation for each in parameters}
-    return with_input
+    grouped.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    grouped.__annotations__ = {each.name: each.annotation for each in parameters}
+    return grouped

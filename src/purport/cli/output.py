@@ -1,20 +1,29 @@
 """Results go to standard output, progress and notes to standard error. Text stays text."""
 
 import json
+import re
 import shutil
 import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
-from purport._runtime.progress import DOWNLOADING, Progress
 from purport._runtime.work import one_job
 
-# Work that ends sooner shows no progress, which would only flicker.
-QUIET_SECONDS = 1.0
-# Away from a terminal, progress is a line now and then.
-LOG_SECONDS = 10.0
+# The library's messages name Python's arguments. These have a flag of the same name.
+_ARGUMENT = re.compile(
+    "`(date|day_first|delimiter|encoder|encoding|force|header_row|id|per|repeats|replace|sheet|text"
+    '|workers)s?="?([^`"]*)"?`'
+)
+_OTHERWISE = {
+    "`column=`": "--by",
+    "`day_first=False`": "--month-first",
+    "`encoder=None`": "--encoder none",
+    "`refresh()`": "`purport edit X.purport refresh`",
+    "`save(path)`": "`purport cluster INPUT --save X.purport`",
+    "`select`": "--where",
+    "`to_table(ids=True)`": "`export --ids`",
+}
 
 
 def terminal_width() -> int:
@@ -52,40 +61,15 @@ def say_json(result: Any) -> None:
 
 
 def note(message: str) -> None:
+    """Tell the user something, with flags in place of the library's arguments."""
     from purport.files import printable
 
-    print(printable(message), file=sys.stderr)
+    def flag(argument: re.Match[str]) -> str:
+        return f"--{argument[1].replace('_', '-')} {argument[2]}".removesuffix("True").strip()
 
-
-@contextmanager
-def progress_shown() -> Iterator[Progress]:
-    """A callback that shows long work: a bar on a terminal, and otherwise an occasional line."""
-    with ExitStack() as stack:
-        shown = time.monotonic()
-        bar = None
-        began, first, last = shown, 0, (0, 0)
-
-        def report(stage: str, done: int, total: int) -> None:
-            nonlocal bar, began, first, last, shown
-            now = time.monotonic()
-            # A long run keeps one count through all its stages, and may resume part-way.
-            if total != last[1] or done < last[0] or not done:
-                began, first = now, done
-            last = (done, total)
-            left = _left((now - began) * (total - done) / (done - first)) if done > first else ""
-            if stage.startswith(DOWNLOADING):
-                note(f"{stage}...")
-            if not sys.stderr.isatty():
-                if now - shown > LOG_SECONDS and done < total:
-                    note(f"{stage}: {done / total:.0%}, {left}" if left else f"{stage}...")
-                    shown = now
-            elif now - shown > QUIET_SECONDS:
-                bar = bar or stack.enter_context(_bar())
-                bar.update(
-                    bar.task_ids[0], description=stage, completed=done, total=total, left=left
-                )
-
-        yield report
+    for python, command_line in _OTHERWISE.items():
+        message = message.replace(python, command_line)
+    print(printable(_ARGUMENT.sub(flag, message)), file=sys.stderr)
 
 
 @contextmanager
@@ -97,24 +81,3 @@ def resumable() -> Iterator[None]:
     except KeyboardInterrupt as stop:
         note(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]))
         raise
-
-
-def _left(seconds: float) -> str:
-    return f"{seconds:.0f} s left" if seconds < 100 else f"{seconds / 60:.0f} min left"
-
-
-def _bar() -> Any:
-    from rich import progress
-    from rich.console import Console
-
-    bar = progress.Progress(
-        progress.SpinnerColumn(),
-        "{task.description}",
-        progress.BarColumn(),
-        "{task.fields[left]}",
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
-    bar.add_task("", left="")
-    return bar

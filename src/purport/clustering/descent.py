@@ -13,6 +13,8 @@ from purport._runtime.parallel import thread_map
 from purport.clustering.cells import cells_of
 from purport.clustering.neighbours import best, nearest
 
+# Up to here, comparing every pair is as quick as NN-descent.
+EXACT_DOCUMENTS = 25_000
 # With these sizes it finds 97% of the 30 nearest among 50,000 short texts.
 CELL_SIZE = 32
 # The nearest cells, whose vectors are a cell's first candidates.
@@ -20,6 +22,13 @@ FIRST_CELLS = 48
 # Neighbours' neighbours tried for each cell in a round.
 CANDIDATES = 2000
 ROUNDS = 3
+
+
+def neighbours_among(vectors: Floats, count: int) -> tuple[Ints, Floats]:
+    """`best` for each unit vector, itself included, in time that grows with their number alone."""
+    if len(vectors) <= EXACT_DOCUMENTS:
+        return nearest(lambda rows: vectors[rows] @ vectors.T, (len(vectors),) * 2, count)
+    return approximate(vectors, count)
 
 
 def approximate(vectors: Floats, count: int) -> tuple[Ints, Floats]:

@@ -7,7 +7,8 @@ from scipy import sparse
 
 from purport._runtime.arrays import Floats, Ints, unit
 from purport._runtime.parallel import blocks, thread_map
-from purport.clustering.neighbours import nearest, neighbours_among
+from purport.clustering.descent import neighbours_among
+from purport.clustering.neighbours import nearest
 
 # The link to the neighbour of rank r weighs 1 / (r + RANK_OFFSET).
 RANK_OFFSET = 3

@@ -1,4 +1,4 @@
-"""Each document's nearest others: exact among few, and approximate among many."""
+"""Each document's nearest others, exactly."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,6 @@ from purport._runtime.parallel import blocks, thread_map
 
 # Similarities held at a time on each thread: 16 MB, whatever the number of documents.
 BLOCK_CELLS = 4_000_000
-# Up to here, comparing every pair is as quick as NN-descent.
-EXACT_DOCUMENTS = 25_000
 # Groups of columns for each neighbour wanted. With this many, few groups hold two of the best.
 GROUPS_PER_NEIGHBOUR = 6
 
@@ -52,12 +50,3 @@ def nearest(
     rows = blocks(shape[0], max(16, min(256, BLOCK_CELLS // shape[1])))
     found = thread_map(lambda block: best(similarities(block), count), rows)
     return np.vstack([each for each, _ in found]), np.vstack([each for _, each in found])
-
-
-def neighbours_among(vectors: Floats, count: int) -> tuple[Ints, Floats]:
-    """`best` for each unit vector, itself included, in time that grows with their number alone."""
-    if len(vectors) <= EXACT_DOCUMENTS:
-        return nearest(lambda rows: vectors[rows] @ vectors.T, (len(vectors),) * 2, count)
-    from purport.clustering.descent import approximate  # which builds on this module
-
-    return approximate(vectors, count)

@@ -7,26 +7,12 @@ from purport.collection.browse import Cluster, ConceptCount, Points
 from purport.collection.collection import Collection
 from purport.collection.create import cluster
 from purport.collection.opening import open, peek
+from purport.collection.reading import Selection
 from purport.collection.units import Membership, Passage
 from purport.store.documents import Document, Id
 from purport.store.history import Edit
 
 if TYPE_CHECKING:
-    from purport.collection import (  # noqa: F401
-        assign,
-        build,
-        columns,
-        duplicates,
-        edit,
-        recluster,
-        remove,
-        selection,
-        split,
-        subclusters,
-        supplied,
-        tones,
-        undo,
-    )
     from purport.collection.add import Added
     from purport.collection.annotations import MarkedConcept, MarkedSentence, Marks, Span
     from purport.collection.columns import ColumnType
@@ -35,7 +21,6 @@ if TYPE_CHECKING:
     from purport.collection.findings import Finding, Findings
     from purport.collection.overlap import Overlap
     from purport.collection.search import Hit, Match
-    from purport.collection.selection import Selection
     from purport.collection.statements import Quote, Statement
     from purport.collection.trends import Crosstab, Difference, Trend, Trends
 
@@ -45,25 +30,14 @@ __getattr__ = lazy.attributes(
     {
         "add": "Added",
         "annotations": "MarkedConcept MarkedSentence Marks Span",
-        "assign": "",
-        "build": "",
         "columns": "ColumnType",
-        "duplicates": "",
         "edit": "MoveCount",
         "explain": "Explanation Reason",
         "findings": "Finding Findings",
         "overlap": "Overlap",
-        "recluster": "",
-        "remove": "",
         "search": "Hit Match",
-        "selection": "Selection",
-        "split": "",
         "statements": "Quote Statement",
-        "subclusters": "",
-        "supplied": "",
-        "tones": "",
         "trends": "Crosstab Difference Trend Trends",
-        "undo": "",
     },
 )
 

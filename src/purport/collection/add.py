@@ -18,8 +18,8 @@ from purport.collection.rows import Rows, clusters_by_row, with_results
 from purport.collection.subclusters import editing
 from purport.collection.units import Units
 from purport.collection.view import View
-from purport.concepts.distinct import Distinct, distinct
-from purport.concepts.non_answers import NO_ANSWER, are_non_answers
+from purport.corpus.distinct import Distinct, distinct
+from purport.corpus.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import counted
 from purport.files import Table, cell_text
 from purport.files.table import JOINER, MEMBERSHIPS, fold, free_name

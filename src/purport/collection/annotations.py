@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from purport._runtime.arrays import Ints, owners
+from purport._runtime.arrays import Ints, segment_ids
 from purport.collection import assign
 from purport.collection.search import text_of
 from purport.concepts.analysis import Analysis
@@ -169,7 +169,7 @@ def _sentences(analysis: Analysis) -> tuple[MarkedSentence, ...]:
     tokens, frames = analysis.tokens, analysis.frames
     start, end = tokens.start.tolist(), tokens.end.tolist()
     spans = [[Span("V", start[verb], end[verb])] for verb in frames.predicate.tolist()]
-    arguments = (owners(frames.spans), frames.role, frames.start, frames.end)
+    arguments = (segment_ids(frames.spans), frames.role, frames.start, frames.end)
     for frame, role, first, last in zip(*(each.tolist() for each in arguments), strict=True):
         spans[frame].append(Span(ROLES[role], start[first], end[last - 1]))
     ordered = [tuple(sorted(each, key=lambda span: span.start)) for each in spans]

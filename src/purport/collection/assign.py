@@ -12,7 +12,7 @@ from purport.clustering.centres import VOTERS, fits, vote
 from purport.clustering.subclusters import nearest_within
 from purport.collection import layout, supplied
 from purport.collection.units import Units
-from purport.concepts.non_answers import are_non_answers
+from purport.corpus.non_answers import are_non_answers
 from purport.store import clusters, documents, passages, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.tree import FINE

@@ -16,12 +16,11 @@ from purport.collection.results import Documents, Named
 from purport.collection.rows import with_first, with_memberships, with_results
 from purport.collection.units import Membership, Passage
 from purport.collection.view import View
-from purport.concepts.distinct import distinct
+from purport.corpus.distinct import distinct
 from purport.errors import InputError, check_whole
 from purport.files import Table, Value
 from purport.files.table import fold, free_name, matching
 from purport.files.tabular import Listing
-from purport.report.headline import headline as headline
 from purport.settings import Settings
 from purport.store import clusters, documents, passages, postings, spaces, texts, vectors
 from purport.store.database import Database

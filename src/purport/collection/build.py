@@ -18,7 +18,7 @@ from purport.collection.frames import cell
 from purport.collection.layout import Layout
 from purport.collection.rows import Rows
 from purport.collection.units import Units
-from purport.concepts.distinct import distinct
+from purport.corpus.distinct import distinct
 from purport.files import Table, Value
 from purport.pipeline.batching import Given
 from purport.pipeline.run import Grouping, described, embed

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import os
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace as changed
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NoReturn, Self
 
-from purport import collection as parts
-from purport._runtime.progress import Progress, silent
+from purport._runtime.progress import Progress, reporting
 from purport.clustering.detail import check_detail
-from purport.collection import browse, save
+from purport.collection import deferred as parts
+from purport.collection import save
 from purport.collection.browse import Offsets
+from purport.collection.coverage import Coverage
+from purport.collection.holder import Holder
 from purport.collection.reading import ClusterRef, Reading
-from purport.collection.rows import Rows, Texts, listed_ids, rows_of
-from purport.collection.view import Scope
-from purport.files import Source
-from purport.files.parts import PATH
+from purport.collection.rows import Rows, Texts, later_rows, listed_ids
 from purport.settings import encoder_name, own_encoder
 from purport.store import clusters, history
 from purport.store.database import Database
@@ -35,34 +32,13 @@ class Collection(Reading):
 
     Each change is one transaction, and an opened collection writes it to its file at once.
     Threads may share a collection. Wherever a method takes a `cluster`, that is the id or the name
-    of a node of any depth, or a `Cluster`. `progress` is called with `(stage, done, total)`, and
-    may raise to stop the work, which then changes nothing.
+    of a node of any depth, or a `Cluster`. `progress=True` shows long work. A function in its
+    place is called with `(stage, done, total)`, and may raise to stop it, which changes nothing.
     """
 
     def __init__(self, source: parts.build.Fresh | Database) -> None:
-        self._source, self._scope = source, Scope()
-        self._index_later: Callable[[], None] | None = None
-        self._lock = threading.RLock()
+        super().__init__(Holder(source))
         self._saved: set[str] = set()
-
-    @property
-    def _collection(self) -> Collection:
-        return self
-
-    def _store(self, indexed: bool = False) -> Database:
-        """The store, built on first use, and its inverted lists on theirs."""
-        if isinstance(self._source, Database) and not (indexed and self._index_later):
-            return self._source
-        with self._lock:
-            if not isinstance(fresh := self._source, Database):
-                db, batches = parts.build.build(fresh), fresh.grouping.batches
-                self._index_later = partial(parts.build.build_index, db, batches, batches.order)
-                self._source = db
-            assert isinstance(self._source, Database)
-            if indexed and self._index_later:
-                self._index_later()
-                self._index_later = None
-            return self._source
 
     @contextmanager
     def transaction(self) -> Iterator[Self]:
@@ -74,7 +50,7 @@ class Collection(Reading):
         return self.rows
 
     def __repr__(self) -> str:
-        return f"<Collection of {browse.headline(self)}>"
+        return f"<Collection of {Coverage(self).headline()}>"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(
@@ -90,18 +66,18 @@ class Collection(Reading):
 
     def close(self) -> None:
         """Let go of the file. Nothing is lost if this is never called."""
-        if isinstance(self._source, Database):
-            self._source.close()
+        if isinstance(self._holder.source, Database):
+            self._holder.source.close()
 
     @property
     def outdated(self) -> bool:
         """Whether its file is from an earlier version, and will be updated by the first change."""
-        return isinstance(self._source, Database) and self._source.outdated
+        return isinstance(self._holder.source, Database) and self._holder.source.outdated
 
     @property
     def unmet_seeds(self) -> list[str]:
-        """The seeds that are no cluster's name. At first, those that the texts do not bear out."""
-        if isinstance(source := self._source, Database):
+        """The seeds that are no cluster's name. At first, those that the texts do not cover."""
+        if isinstance(source := self._holder.source, Database):
             with source.reading():
                 names = {node.name for node in clusters.read(source).values()}
         else:
@@ -129,7 +105,7 @@ class Collection(Reading):
         repeats: Literal["keep", "skip"] | None = None,
         table: Any = None,
         embeddings: Any = None,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> parts.add.Added:
         """Place documents and keep them. Those of a new subject become a new cluster.
 
@@ -138,7 +114,7 @@ class Collection(Reading):
 
         Parameters
         ----------
-        texts : iterable of str, or what `files.read` gave
+        texts : iterable of str, data frame, or what `files.read` gave
         ids : iterable of int or str, optional
             By default, those in the collection's id column, the labels of a pandas index, or else
             new ones.
@@ -152,7 +128,7 @@ class Collection(Reading):
             The documents' other columns.
         embeddings : matrix, optional
             A row for each text, for a collection that was made with your own.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
@@ -164,7 +140,8 @@ class Collection(Reading):
             If rows are in doubt and `repeats` is not given.
         """
         rows = self._later_rows(texts, ids, table)
-        return parts.add.add(self._store(replace), rows, replace, repeats, progress, embeddings)
+        with reporting(progress) as progress:
+            return parts.add.add(self._store(replace), rows, replace, repeats, progress, embeddings)
 
     def overlap(
         self, texts: Texts, ids: Iterable[Id] | None = None, *, table: Any = None
@@ -184,9 +161,7 @@ class Collection(Reading):
             return parts.add.overlap(db, self._later_rows(texts, ids, table))
 
     def _later_rows(self, texts: Texts, ids: Iterable[Id] | None, table: Any) -> Rows:
-        if isinstance(texts, Source) and ids is None and self.id_column == PATH:
-            texts = texts.among_files()
-        return rows_of(texts, ids, table)
+        return later_rows(texts, ids, table, self.text_columns, self.id_column)
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
         """Remove documents for good. Earlier edits can no longer be undone.
@@ -244,7 +219,7 @@ class Collection(Reading):
         k: int | None = None,
         *,
         force: bool = False,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> list[int]:
         """Divide a theme, a cluster or a subcluster, and its children with it.
 
@@ -255,7 +230,7 @@ class Collection(Reading):
             The number of parts. By default it is chosen.
         force : bool
             Go ahead even if a subcluster that you named would be cut up.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
@@ -267,7 +242,8 @@ class Collection(Reading):
         LossError
             Without `force`, if a name would go. Its `losses` say which.
         """
-        return parts.split.split(self._store(), cluster, k, force, progress)
+        with reporting(progress) as progress:
+            return parts.split.split(self._store(), cluster, k, force, progress)
 
     def move(self, ids: Id | Iterable[Id], cluster: ClusterRef, *, at: Offsets = None) -> int:
         """Move documents, each with its `copies`, since identical texts share a cluster.
@@ -326,7 +302,7 @@ class Collection(Reading):
         *,
         detail: str | None = None,
         force: bool = False,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> list[int]:
         """Draw the tree again, keeping your moves, merges and names; or change its level.
 
@@ -338,7 +314,7 @@ class Collection(Reading):
             In place of `k`: store the level that `labels` gives, and leave the tree as it is.
         force : bool
             Go ahead even if a name, move or merge cannot be kept.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
@@ -351,10 +327,11 @@ class Collection(Reading):
             Without `force`, if something cannot be kept. Its `losses` say what.
         """
         check_detail(detail, k)
-        if detail is None:
-            return parts.recluster.recluster(self._store(), k, force, progress)
-        parts.edit.set_detail(self._store(), detail)
-        return [each.id for each in sorted(self.clusters, key=lambda each: -each.size)]
+        with reporting(progress) as progress:
+            if detail is None:
+                return parts.recluster.recluster(self._store(), k, force, progress)
+            parts.edit.set_detail(self._store(), detail)
+            return [each.id for each in sorted(self.clusters, key=lambda each: -each.size)]
 
     def set_column(
         self, column: str, type: str | None = None, *, day_first: bool | None = None
@@ -399,20 +376,21 @@ class Collection(Reading):
         """
         return parts.undo.redo(self._store(indexed=True), number)
 
-    def refresh(self, encoder: Any = _SAME, *, progress: Progress = silent) -> None:
+    def refresh(self, encoder: Any = _SAME, *, progress: Progress | bool = False) -> None:
         """Analyse every text again, which learns the words added since. Clusters and edits stay.
 
         Parameters
         ----------
         encoder : str, path, None, or an object with `encode(texts)`, optional
             Change to this sentence model, or to none. Otherwise your own embeddings are kept.
-        progress : callable, optional
+        progress : bool or callable, optional
         """
         settings, model = self.settings, own_encoder(encoder)
         if encoder is not _SAME:
             name = encoder_name(encoder) if model is None else None
             settings = changed(settings, encoder=name, supplied=model is not None)
-        with parts.subclusters.editing(db := self._store(indexed=True)):
+        db = self._store(indexed=True)
+        with reporting(progress) as progress, parts.subclusters.editing(db):
             parts.build.rebuild(db, settings, progress, model)
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> None:

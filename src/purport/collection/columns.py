@@ -19,16 +19,16 @@ from purport._runtime.arrays import Bools, Ints
 from purport.collection import layout
 from purport.collection.browse import LANGUAGE, languages
 from purport.collection.view import members
+from purport.columns import conditions
+from purport.columns.cells import spellings
+from purport.columns.column import KINDS, Column, ColumnType, Kind
+from purport.columns.conditions import TypedColumn, Where
+from purport.columns.dates import SAMPLE, Dates, check_order, holds_dates, in_other_order
+from purport.columns.values import MOST_GROUPS, MOST_KEPT, Values, check_groups
 from purport.errors import InputError, unknown
 from purport.files import Value, table
 from purport.store import documents, history, spaces
 from purport.store.database import Database
-from purport.trends import conditions
-from purport.trends.cells import spellings
-from purport.trends.column import KINDS, Column, ColumnType, Kind
-from purport.trends.conditions import TypedColumn, Where
-from purport.trends.dates import SAMPLE, Dates, check_order, holds_dates, in_other_order
-from purport.trends.values import MOST_GROUPS, MOST_KEPT, Values, check_groups
 
 Result = TypeVar("Result")
 
@@ -117,7 +117,7 @@ def date_column(db: Database, date: str | None) -> str:
     names = ", ".join(map(repr, found or layout.read(db).columns))
     raise InputError(
         f"Several columns hold dates: {names}." if found else f"No column holds dates: {names}.",
-        f"Name {'one' if found else 'the one that does'} with --date (date= in Python).",
+        f"Name {'one' if found else 'the one that does'} with `date=`.",
         "date",
     )
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from purport._runtime.arrays import owners
-from purport._runtime.progress import Progress, silent
+from purport._runtime.arrays import segment_ids
+from purport._runtime.progress import Progress, reporting, silent
 from purport._runtime.work import Work
 from purport.collection.collection import Collection
 from purport.collection.knowledge import Namer, named, seed_names, with_across
@@ -31,6 +31,7 @@ def cluster(
     encoder: Any = DEFAULT_ENCODER,
     seed: int = 0,
     *,
+    text: str | Sequence[str] | None = None,
     detail: str | None = None,
     unit: str = "document",
     table: Any = None,
@@ -39,7 +40,7 @@ def cluster(
     match: str = "partial",
     top_terms: float | None = None,
     threshold: float | None = None,
-    vocabulary: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
+    vocabulary: Any = None,
     seeds: Iterable[str] | None = None,
     across: str | Iterable[Any] | None = None,
     embeddings: Any = None,
@@ -47,7 +48,7 @@ def cluster(
     workers: int | None = None,
     scheduler: Any = None,
     keep: bool = False,
-    progress: Progress = silent,
+    progress: Progress | bool = False,
 ) -> Collection:
     """Group texts by what they mean, and name the groups.
 
@@ -55,12 +56,13 @@ def cluster(
 
     Parameters
     ----------
-    texts : iterable of str, or what `purport.files.read` gave
-        An empty or missing text keeps its row, and gets the label -1.
+    texts : iterable of str, data frame, mapping of columns, or what `purport.files.read` gave
+        An empty or missing text keeps its row, and gets the label -1. A frame's columns are kept.
     k : int, optional
         The number of clusters. By default it is chosen.
-    ids : iterable of int or str, optional
-        A distinct id for each text. By default, the labels of a pandas index, or a count from 0.
+    ids : iterable of int or str, or str, optional
+        A distinct id for each text, or the column that holds them. By default, the labels of a
+        pandas index, or a count from 0.
     method : str
         How documents are compared: "meaning", or one of the published methods.
     algorithm : str, optional
@@ -70,6 +72,8 @@ def cluster(
         for English, and otherwise "multilingual", which is downloaded once.
     seed : int
         The seed of the random steps.
+    text : str or sequence of str, optional
+        A frame's columns of text, which join as paragraphs. By default, those that plainly hold it.
     detail : {"broad", "normal", "fine"}, optional
         In place of `k`, the depth of the tree that `labels` gives: themes, clusters or subclusters.
     unit : {"document", "paragraph", "sentence"}
@@ -86,10 +90,11 @@ def cluster(
         The share of a document's terms that the `synonyms` and `hypernyms` methods keep.
     threshold : float, optional
         The least similarity to join a cluster, for "single-pass" and "knn".
-    vocabulary : path, or a list of paths, optional
-        Your own terms, with their synonyms and parents: a table, or an OBO, SKOS or OWL file.
+    vocabulary : path, dict or data frame, or a list of those, optional
+        Your own terms, with their synonyms and parents: a table, an OBO, SKOS or OWL file, or a
+        dict from each term to its synonyms, or to a dict with "synonyms" and "parents".
     seeds : iterable of str, optional
-        Subjects that you expect. Each that the texts bear out becomes a cluster of that name. The
+        Subjects that you expect. Each that the texts cover becomes a cluster of that name. The
         others are in `Collection.unmet_seeds`.
     across : str or iterable, optional
         A column, such as the company, whose values should not decide the clusters; or its values.
@@ -104,7 +109,7 @@ def cluster(
     keep : bool
         Whether you will save, search or change the collection. Of a large corpus, what only those
         need is then read now, by the workers and with progress. The result is the same.
-    progress : callable, optional
+    progress : bool or callable, optional
         Called with `(stage, done, total)`. It may raise to stop the work.
 
     Returns
@@ -118,31 +123,32 @@ def cluster(
     >>> c.labels.tolist()
     [0, 0, 1]
     """
-    _, collection = clustered(
-        rows_of(texts, ids, table),
-        k,
-        detail=detail,
-        unit=unit,
-        encoder=encoder,
-        seeds=seeds,
-        across=across,
-        embeddings=embeddings,
-        namer=namer,
-        workers=workers,
-        scheduler=scheduler,
-        keep=keep,
-        progress=progress,
-        method=method,
-        algorithm=algorithm,
-        seed=seed,
-        stop_words=stop_words,
-        language=language,
-        match=match,
-        top_terms=top_terms,
-        threshold=threshold,
-        vocabulary=vocabulary,
-    )
-    return collection
+    with reporting(progress) as progress:
+        _, collection = clustered(
+            rows_of(texts, ids, table, text),
+            k,
+            detail=detail,
+            unit=unit,
+            encoder=encoder,
+            seeds=seeds,
+            across=across,
+            embeddings=embeddings,
+            namer=namer,
+            workers=workers,
+            scheduler=scheduler,
+            keep=keep,
+            progress=progress,
+            method=method,
+            algorithm=algorithm,
+            seed=seed,
+            stop_words=stop_words,
+            language=language,
+            match=match,
+            top_terms=top_terms,
+            threshold=threshold,
+            vocabulary=vocabulary,
+        )
+        return collection
 
 
 def clustered(
@@ -192,7 +198,7 @@ def clustered(
         if column is not None:
             cells = rows.table.columns[column]
             settings = replace(settings, masked=tuple(names(rows.texts, cells)))
-            values = numbered(cells)[1][owners(units.bounds)]
+            values = numbered(cells)[1][segment_ids(units.bounds)]
         given = {"embeddings": embeddings, "model": model, "values": values, "keep": keep}
         grouping = group(
             units.texts, k, settings, progress, workers, scheduler, detail=detail, **given

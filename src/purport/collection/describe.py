@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from purport._runtime.arrays import Ints, owners
+from purport._runtime.arrays import Ints, segment_ids
 from purport.collection import phrases
 from purport.concepts.analysis import analyse
-from purport.concepts.boilerplate import find_boilerplate
+from purport.corpus.boilerplate import find_boilerplate
 from purport.language import language_of
 from purport.naming import Description, describe, phrases_of
 from purport.naming.parents import by_parents
@@ -52,7 +52,7 @@ def described(
         settings.masked,
     )
     bounds = analysis.tokens.documents
-    place = np.arange(bounds[-1]) - bounds[owners(bounds)]
+    place = np.arange(bounds[-1]) - bounds[segment_ids(bounds)]
     analysis = analysis.with_roles(place < LABELLED_SENTENCES)
     boilerplate = find_boilerplate(analysis.words).covers(analysis.words)
     weights = None if copies is None else copies[chosen]

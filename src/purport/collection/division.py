@@ -94,7 +94,7 @@ def check_count(k: int | None, node: Node | None, size: int, held: str) -> None:
 
 def check_losses(losses: list[str], force: bool) -> None:
     if losses and not force:
-        advice = "To go ahead, use --force (in Python, force=True). `undo` takes it back."
+        advice = "To go ahead, use `force=True`. `undo` takes it back."
         error = LossError(" ".join(["Nothing was changed.", *losses]), advice, "force")
         error.losses = losses
         raise error

@@ -11,7 +11,7 @@ from purport.collection.browse import Offsets, chosen_texts
 from purport.collection.describe import MOST, follow_members, name_merge, redescribe
 from purport.collection.subclusters import editing
 from purport.collection.view import View
-from purport.concepts.distinct import canonical
+from purport.corpus.distinct import canonical
 from purport.errors import InputError, LimitError, counted
 from purport.store import clusters, documents, history, passages, texts
 from purport.store.database import Database

@@ -15,18 +15,18 @@ from purport.collection.browse import Cluster
 from purport.collection.quotations import QUOTES, TRIED, Quoter
 from purport.collection.statements import Finder, Statement
 from purport.collection.view import View, Viewing, prepared
+from purport.columns.column import Column
+from purport.columns.dates import read_dates
+from purport.columns.periods import periods_of
+from purport.columns.values import check_groups
 from purport.errors import InputError, counted
 from purport.files import Source
+from purport.findings import series
+from purport.findings.groups import percent
+from purport.findings.results import Finding, Findings, Quotation, QuotedStatement
 from purport.language.notes import language_note
-from purport.report import chart_data
-from purport.report.findings import Finding, Findings, Quotation, QuotedStatement
 from purport.store import clusters, spaces, texts
 from purport.store.tree import NORMAL
-from purport.trends.column import Column
-from purport.trends.dates import read_dates
-from purport.trends.groups import percent
-from purport.trends.periods import periods_of
-from purport.trends.values import check_groups
 
 # Statements are sought in about this much text, and in this many clusters, the largest.
 MOST_CHARACTERS = 6_000_000
@@ -135,7 +135,7 @@ class _Gatherer:
         found = [(each, name) for name in compared for each in self._differences(name)]
         found.sort(key=lambda pair: pair[0].p)
         differences = [self._difference(*pair) for pair in found]
-        most = chart_data.HEAT_VALUES
+        most = series.HEAT_VALUES
         tables = (
             trends.crosstab(self.viewing, name, "clusters", None, most, self.day_first, silent)
             for name in compared
@@ -145,8 +145,8 @@ class _Gatherer:
             changes,
             differences,
             list(self._notes(dated)),
-            None if dated is None else chart_data.over_time(dated),
-            list(map(chart_data.heat_map, tables)),
+            None if dated is None else series.over_time(dated),
+            list(map(series.heat_map, tables)),
         )
 
     def _subject(self, cluster: Cluster) -> Finding:

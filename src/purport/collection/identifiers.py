@@ -7,7 +7,7 @@ from typing import Any
 
 from purport.collection.layout import Layout
 from purport.collection.rows import Rows, check_distinct, ids_in, with_first
-from purport.concepts.distinct import canonical
+from purport.corpus.distinct import canonical
 from purport.files import Value, cell_text
 from purport.store import documents
 from purport.store.database import Database

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from purport.collection.browse import Cluster
 from purport.collection.frames import cell
 from purport.collection.rows import Rows
-from purport.concepts.distinct import canonical
+from purport.corpus.distinct import canonical
 from purport.errors import InputError, LimitError, counted
 from purport.files import Table
 from purport.files.table import find, fold, free_name

@@ -8,7 +8,7 @@ from purport._runtime.arrays import Ints
 from purport.collection.frames import Levels, cell, levels_of
 from purport.collection.rows import Rows, ids_in, with_first
 from purport.collection.units import Units
-from purport.concepts.distinct import Distinct
+from purport.corpus.distinct import Distinct
 from purport.files import Table
 from purport.files.table import Headers, fold, free_name, matching
 from purport.store import documents, passages, spaces

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from purport import collection as parts
-from purport._runtime.progress import Progress, silent
+from purport._runtime.progress import Progress, reporting
+from purport.collection import deferred as parts
 from purport.collection.collection import Collection
 from purport.collection.view import View
 from purport.errors import ModelError
@@ -27,7 +27,7 @@ class Summary:
 
 
 def open(
-    path: str | os.PathLike[str], *, encoder: Any = None, progress: Progress = silent
+    path: str | os.PathLike[str], *, encoder: Any = None, progress: Progress | bool = False
 ) -> Collection:
     """Open a saved collection. Each change to it is written to its file at once.
 
@@ -41,7 +41,7 @@ def open(
         A file that `Collection.save` or `purport cluster --save` wrote.
     encoder : object with `encode(texts)`, optional
         For a collection made with your own model or embeddings: that model, to encode new text.
-    progress : callable, optional
+    progress : bool or callable, optional
         Called with `(stage, done, total)` during each such update.
 
     Returns
@@ -53,19 +53,21 @@ def open(
     CollectionError
         If the file is missing, damaged, no collection, or from a newer version.
     """
-    db, update = Database.open(Path(path), migrations.FORMATS), partial(_update, progress=progress)
-    with db.reading():
-        earlier = migrations.is_needed(db)
-        current = not earlier and spaces.is_current(db)
-    if earlier:
-        db = StandIn(db, update)
-    else:
-        db.version = schema.VERSION
-        try:
-            if not current:
-                update(db)
-        except ReadOnlyError:
+    with reporting(progress) as progress:
+        db = Database.open(Path(path), migrations.FORMATS)
+        update = partial(_update, progress=progress)
+        with db.reading():
+            earlier = migrations.is_needed(db)
+            current = not earlier and spaces.is_current(db)
+        if earlier:
             db = StandIn(db, update)
+        else:
+            db.version = schema.VERSION
+            try:
+                if not current:
+                    update(db)
+            except ReadOnlyError:
+                db = StandIn(db, update)
     if encoder is not None:
         parts.supplied.attach(db, encoder)
     return Collection(db)

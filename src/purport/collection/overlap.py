@@ -11,7 +11,7 @@ from purport.collection import identifiers
 from purport.collection.layout import EXPORTED_IDS, Layout
 from purport.collection.repeats import find_repeats
 from purport.collection.rows import Rows
-from purport.concepts.distinct import canonical
+from purport.corpus.distinct import canonical
 from purport.errors import InputError, RepeatsError, counted, unknown
 from purport.files import cell_text
 from purport.store import documents
@@ -70,9 +70,8 @@ class Pairing:
             raise InputError(
                 f"The id {self.ids[int(self.changed.argmax())]!r} is already in the "
                 f"collection with other text ({np.count_nonzero(self.changed):,} such in all).",
-                "To update such documents, use --replace (in Python, replace=True). If the ids "
-                "start again in each export, add every row as new with --repeats keep "
-                '(repeats="keep").',
+                "To update such documents, use `replace=True`. If the ids start again in each "
+                'export, add every row as new with `repeats="keep"`.',
                 "replace",
             )
         if self.doubtful.any() and repeats is None:
@@ -82,8 +81,8 @@ class Pairing:
                 f"{counted(len(self.ids), 'new row')} already, such as row {first + 1:,} "
                 f"({(rows.texts[first] or '')[:60]!r}). Nothing shows whether they are the same "
                 "documents again, or others that say the same.",
-                "Leave them out with --repeats skip, or add them with --repeats keep (in Python, "
-                "repeats=...). A column of ids, with --id, settles it too.",
+                'Leave them out with `repeats="skip"`, or add them with `repeats="keep"`. A column '
+                "of ids, with `ids=`, settles it too.",
                 "repeats",
             )
         return self.positions if repeats == "skip" else np.where(self.proved, self.positions, -1)
@@ -110,7 +109,8 @@ def pair(
             raise InputError(
                 f"The ids in {column!r} have started again, so they do not tell which documents "
                 "to replace.",
-                f"Amend the table from `export --ids`, and add that with --id {EXPORTED_IDS}.",
+                "Amend the table from `to_table(ids=True)`, and add that with "
+                f'`ids="{EXPORTED_IDS}"`.',
                 "id",
             )
         named &= replacing

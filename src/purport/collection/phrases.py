@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import regex
 
-from purport._runtime.unspaced import UNSPACED
+from purport._runtime.unicode import UNSPACED
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(rf"(?V1){_LETTER}+|[{UNSPACED}]+")

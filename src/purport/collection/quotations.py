@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from purport.collection.statements import Statement
-from purport.report.chart_data import excerpt
-from purport.report.findings import SHORT_QUOTE, Quotation
+from purport.findings.results import SHORT_QUOTE, Quotation, excerpt
 from purport.store import documents
 from purport.store.database import Database
 from purport.store.documents import Id

@@ -3,32 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
-from purport import collection as parts
 from purport._runtime.arrays import Floats, Ints
-from purport._runtime.progress import Progress, silent
+from purport._runtime.progress import Progress, reporting
 from purport._runtime.workers import working
+from purport.clustering.detail import check_detail
 from purport.collection import browse, frames
+from purport.collection import deferred as parts
 from purport.collection.browse import Cluster, ConceptCount, Contents, Points
-from purport.collection.results import Documents, Duplicates, Hits, Named, Statements
+from purport.collection.holder import Holder
+from purport.collection.results import Documents, Hits, Named
 from purport.collection.rows import (
     Texts,
     checked_id,
+    later_texts,
     listed_ids,
-    rows_of,
     with_memberships,
     with_results,
 )
 from purport.collection.units import Membership, Passage
-from purport.collection.view import Scope, View
+from purport.collection.view import Scope, View, Where, Within
 from purport.files import Source, Table
 from purport.files.tabular import Counts, Listing
 from purport.settings import Settings
@@ -36,31 +38,27 @@ from purport.store import clusters, documents
 from purport.store.database import Database
 from purport.store.documents import Document, Id
 
-if TYPE_CHECKING:
-    from purport.collection.collection import Collection
-
 ClusterRef = int | str | Cluster
 """The id or the name of a theme, a cluster or a subcluster, or that node itself."""
-Where = Mapping[str, Any] | str | Iterable[Mapping[str, Any] | str] | None
-Within = Where | Id | Iterable[Id]
 
 
 class Reading:
     """The methods that change nothing. Each counts only this object's rows, at its level.
 
     Wherever a method takes a `cluster`, that is the id or the name of a node of any depth, or a
-    `Cluster`. `progress` is called with `(stage, done, total)`, and may raise to stop the work.
-    Each result has `to_table()`, `to_frame()` and `to_dict()`.
+    `Cluster`. `progress=True` shows long work on standard error. A function in its place is called
+    with `(stage, done, total)`, and may raise to stop the work. Each result has `to_table()`,
+    `to_frame()` and `to_dict()`.
     """
 
-    _scope: Scope
+    def __init__(self, holder: Holder, scope: Scope | None = None) -> None:
+        self._holder, self._scope = holder, scope or Scope()
 
-    @property
-    def _collection(self) -> Collection:
-        raise NotImplementedError
+    def _store(self, indexed: bool = False) -> Database:
+        return self._holder.store(indexed)
 
     def _reading(self, indexed: bool = False) -> AbstractContextManager[Database]:
-        return self._collection._store(indexed).reading()
+        return self._store(indexed).reading()
 
     @contextmanager
     def _view(
@@ -71,7 +69,7 @@ class Reading:
         fine: bool = False,
     ) -> Iterator[View]:
         """Subclusters are drawn first if they are asked for, or if `cluster` could only be one."""
-        db, scope = self._collection._store(indexed), self._scope
+        db, scope = self._store(indexed), self._scope
         with ExitStack() as stack:
             stack.enter_context(db.reading())
             fine |= scope.detail == "fine"
@@ -81,13 +79,12 @@ class Reading:
                 stack.close()
                 db = stack.enter_context(parts.subclusters.with_subclusters(db).reading())
             view = View(db, scope)
-            yield view if within is None else View(db, parts.selection.within(view, within))
+            chosen = within._scope if isinstance(within, Selection) else within
+            yield view if within is None else View(db, parts.selection.within(view, chosen))
 
     @contextmanager
     def _contents(self) -> Iterator[Contents]:
-        if self is self._collection and not isinstance(
-            source := self._collection._source, Database
-        ):
+        if not isinstance(source := self._holder.source, Database):
             yield source
         else:
             with self._view() as view:
@@ -107,7 +104,7 @@ class Reading:
     def unchanged(self) -> Iterator[Self]:
         """A `with` block that holds off others' changes, so that several answers agree."""
         if self._scope.detail == "fine":  # Inside the block, the file could not keep them.
-            parts.subclusters.with_subclusters(self._collection._store())
+            parts.subclusters.with_subclusters(self._store())
         with self._reading(indexed=True):
             yield self
 
@@ -119,7 +116,7 @@ class Reading:
     @property
     def path(self) -> Path | None:
         """The file that it was opened from."""
-        source = self._collection._source
+        source = self._holder.source
         return source.path if isinstance(source, Database) else None
 
     @property
@@ -419,7 +416,7 @@ class Reading:
 
         Parameters
         ----------
-        texts : iterable of str, or what `files.read` gave
+        texts : iterable of str, data frame, or what `files.read` gave
         embeddings : matrix, optional
             A row for each text, for a collection that was made with your own.
 
@@ -431,26 +428,27 @@ class Reading:
         return self.place(texts, embeddings=embeddings)[0]
 
     def place(
-        self, texts: Texts, *, embeddings: Any = None, progress: Progress = silent
+        self, texts: Texts, *, embeddings: Any = None, progress: Progress | bool = False
     ) -> tuple[Ints, Floats]:
         """`assign`, with each text's score too.
 
         Parameters
         ----------
-        texts : iterable of str, or what `files.read` gave
+        texts : iterable of str, data frame, or what `files.read` gave
         embeddings : matrix, optional
             A row for each text, for a collection that was made with your own.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
         labels, scores : ndarray
         """
-        main = self._placed(rows_of(texts).texts, progress, embeddings)[1]
-        return main["cluster"], main["score"].astype(float)
+        with reporting(progress) as progress:
+            main = self._placed(later_texts(texts, self.text_columns), progress, embeddings)[1]
+            return main["cluster"], main["score"].astype(float)
 
     def place_table(
-        self, source: Source, wide: bool = False, *, progress: Progress = silent
+        self, source: Source, wide: bool = False, *, progress: Progress | bool = False
     ) -> Table:
         """`place` for the rows of a file, which come back with the columns of `to_table`.
 
@@ -459,16 +457,17 @@ class Reading:
         source : what `files.read` gave
         wide : bool
             Add a 0 or 1 column for each cluster.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
         files.Table
         """
-        members, main = self._placed(source.texts, progress)
-        names = {each.id: each.name for each in self.clusters}
-        table = with_results(source.table, main["cluster"], main["score"], names)
-        return with_memberships(table, members, names, self.unit != "document", wide)
+        with reporting(progress) as progress:
+            members, main = self._placed(source.texts, progress)
+            names = {each.id: each.name for each in self.clusters}
+            table = with_results(source.table, main["cluster"], main["score"], names)
+            return with_memberships(table, members, names, self.unit != "document", wide)
 
     def search(
         self,
@@ -560,8 +559,8 @@ class Reading:
         denied: bool | None = None,
         workers: int | None = None,
         scheduler: Any = None,
-        progress: Progress = silent,
-    ) -> Statements:
+        progress: Progress | bool = False,
+    ) -> parts.statements.Statements:
         """List what the documents say. The first call labels their sentences, and keeps that.
 
         Parameters
@@ -577,16 +576,17 @@ class Reading:
             Only what is said not to be so, or with False to be so.
         workers, scheduler : optional
             Share the labelling among Dask workers, as for `purport.cluster`.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
         list of Statement
             The largest first.
         """
-        labelling = partial(working, progress, workers, scheduler)
-        viewing, roles = partial(self._view, cluster), (who, did, what)
-        return parts.statements.statements(viewing, cluster, n, roles, denied, labelling)
+        with reporting(progress) as progress:
+            labelling = partial(working, progress, workers, scheduler)
+            viewing, roles = partial(self._view, cluster), (who, did, what)
+            return parts.statements.statements(viewing, cluster, n, roles, denied, labelling)
 
     def explain(
         self, id: Id, other: Id | None = None, *, at: int | None = None
@@ -642,7 +642,7 @@ class Reading:
         of: str = "clusters",
         cluster: ClusterRef | None = None,
         day_first: bool | None = None,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> parts.trends.Trends:
         """Count each cluster by calendar period, and test whether its share is changing.
 
@@ -658,7 +658,7 @@ class Reading:
             Give only this node, or its statements, or the tone of its documents.
         day_first : bool, optional
             Whether 03/04/2025 is 3 April. It is needed only if the column does not show that.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
@@ -667,7 +667,8 @@ class Reading:
             `notes` tell of documents that were left out.
         """
         viewing = partial(self._view, cluster)
-        return parts.trends.trends(viewing, date, per, of, cluster, day_first, progress)
+        with reporting(progress) as progress:
+            return parts.trends.trends(viewing, date, per, of, cluster, day_first, progress)
 
     def differences(
         self,
@@ -676,7 +677,7 @@ class Reading:
         *,
         of: str = "clusters",
         day_first: bool | None = None,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> Listing[parts.trends.Difference]:
         """Find the clusters that are commoner with some value of a column than chance explains.
 
@@ -694,8 +695,9 @@ class Reading:
             The greatest lift first. Each prints as a sentence.
         """
         viewing = partial(self._view, cluster)
-        found = parts.trends.differences(viewing, column, of, cluster, day_first, progress)
-        return Listing(found, key="differences", item_type=parts.trends.Difference)
+        with reporting(progress) as progress:
+            found = parts.trends.differences(viewing, column, of, cluster, day_first, progress)
+            return Listing(found, key="differences", item_type=parts.trends.Difference)
 
     def crosstab(
         self,
@@ -705,7 +707,7 @@ class Reading:
         of: str = "clusters",
         most: int | None = None,
         day_first: bool | None = None,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> parts.trends.Crosstab:
         """Count the documents of each cluster by each value of a column, as for a heat map.
 
@@ -723,25 +725,26 @@ class Reading:
         Crosstab
         """
         viewing = partial(self._view, cluster)
-        found = parts.trends.crosstab(viewing, column, of, cluster, most, day_first, progress)
-        return replace(found, of=of)
+        with reporting(progress) as progress:
+            found = parts.trends.crosstab(viewing, column, of, cluster, most, day_first, progress)
+            return replace(found, of=of)
 
-    def duplicates(self, *, progress: Progress = silent) -> Duplicates:
+    def duplicates(self, *, progress: Progress | bool = False) -> parts.duplicates.Duplicates:
         """Find the documents that say the same thing in the same words, or nearly.
 
         A denial, or swapped roles, is no duplicate.
 
         Parameters
         ----------
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
         list of tuple of ids
             The largest group first, and each in the documents' order.
         """
-        with self._view() as view:
-            return parts.duplicates.duplicates(view, progress)
+        with reporting(progress) as progress:
+            return parts.duplicates.duplicates(self._view, progress)
 
     def findings(
         self,
@@ -749,7 +752,7 @@ class Reading:
         date: str | None = None,
         by: str | Iterable[str] | None = None,
         day_first: bool | None = None,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> parts.findings.Findings:
         """Tell the largest subjects, what rose and fell, and what differs, each with a quote.
 
@@ -763,13 +766,14 @@ class Reading:
             The columns whose values are compared.
         day_first : bool, optional
             As for `trends`.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
         Findings
         """
-        return parts.findings.findings(self._view, date, by, day_first, progress)
+        with reporting(progress) as progress:
+            return parts.findings.findings(self._view, date, by, day_first, progress)
 
     def select(
         self,
@@ -781,8 +785,8 @@ class Reading:
         tone: str | None = None,
         day_first: bool | None = None,
         detail: str | None = None,
-        progress: Progress = silent,
-    ) -> parts.selection.Selection:
+        progress: Progress | bool = False,
+    ) -> Selection:
         """Choose some of the rows, or another level of detail. Nothing is changed.
 
         Parameters
@@ -800,7 +804,7 @@ class Reading:
             As for `trends`.
         detail : {"broad", "normal", "fine"}, optional
             The level to read at. By default, this one.
-        progress : callable, optional
+        progress : bool or callable, optional
 
         Returns
         -------
@@ -814,8 +818,15 @@ class Reading:
         >>> c.select("stars<=2")
         [0]
         """
-        limits = date, since, until, day_first
-        return parts.selection.select(self, where, limits, tone, detail, progress)
+        check_detail(detail)
+        with self._view() as view:
+            scope = parts.selection.matching(view, where, date, since, until, day_first)
+        scope = replace(scope, detail=detail or scope.detail)
+        if tone is not None:
+            with reporting(progress) as progress:
+                viewing = Reading(self._holder, scope)._view
+                scope = parts.selection.with_tone(viewing, tone, progress)
+        return Selection(self._holder, scope)
 
     def to_table(self, ids: bool = False, wide: bool = False) -> Table:
         """Give every row as it came, with `cluster`, `cluster_name` and `score`.
@@ -862,7 +873,7 @@ class Reading:
         by: str | Iterable[str] | None = None,
         day_first: bool | None = None,
         title: str | None = None,
-        progress: Progress = silent,
+        progress: Progress | bool = False,
     ) -> None:
         """Write one HTML file, whole or not at all, with the findings and their evidence.
 
@@ -877,6 +888,34 @@ class Reading:
         """
         from purport import report
 
-        report.write(
-            self, path, date=date, by=by, day_first=day_first, title=title, progress=progress
-        )
+        with reporting(progress) as progress:
+            report.write(
+                self, path, date=date, by=by, day_first=day_first, title=title, progress=progress
+            )
+
+
+class Selection(Reading, list[Id]):
+    """A list of the ids of the chosen documents that have text. `Collection.select` gives one.
+
+    It has every reading method of a collection, and counts within its own rows, those with no text
+    included. Clusters keep their ids and names. It follows later edits, but gains no later rows.
+    """
+
+    def __init__(self, holder: Holder, scope: Scope) -> None:
+        super().__init__(holder, scope)
+        with self._view() as view:
+            self.extend(view.ids[row] for row in view.rows_with_text.tolist())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
+        """Write a collection of these rows alone, which holds no trace of the others.
+
+        Parameters
+        ----------
+        path : str or path
+        force : bool
+            Overwrite any file.
+        """
+        parts.selection.save_part(self._store(indexed=True), self._scope, Path(path), force)

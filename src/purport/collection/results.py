@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +13,11 @@ from purport.collection.units import Membership
 from purport.errors import InputError
 from purport.files import Table
 from purport.files.table import fold, free_name
-from purport.files.tabular import Item, Listing, plain, table_of
+from purport.files.tabular import Item, Listing, plain
 from purport.store import documents
 from purport.store.database import Database
 from purport.store.documents import Document, Id
 from purport.store.tree import Tree
-
-if TYPE_CHECKING:
-    from purport.collection.statements import Statement  # noqa: F401
 
 
 class Named(Listing[Item]):
@@ -79,7 +76,7 @@ class Documents(Listing[Document]):
         return {"documents": rows}
 
 
-class _Quoting(Listing[Item]):
+class Quoting(Listing[Item]):
     """Its table has texts, which are read from the collection only then."""
 
     db: Database
@@ -97,49 +94,3 @@ class _Quoting(Listing[Item]):
                 )
             positions = documents.require(db, list(dict.fromkeys(ids)))[0]
             return {each.id: each.text or "" for each in documents.at(db, positions)}
-
-
-class Statements(_Quoting["Statement"]):
-    """What `statements` gives."""
-
-    key = "statements"
-    tree: Tree
-
-    def to_table(self) -> Table:
-        """Give a row for each quote, with its text, as a `files.Table`."""
-        texts = self._texts(id for each in self for id in each.ids)
-        return table_of(
-            ("statement", "size", "denied", "tone", "cluster", "cluster_name", "id", "quote"),
-            (
-                (
-                    s.text,
-                    s.size,
-                    s.denied,
-                    s.tone,
-                    s.cluster,
-                    self.tree[s.cluster].name,
-                    id,
-                    texts[id][start:end],
-                )
-                for s in self
-                for id, start, end in s.quotes
-            ),
-        )
-
-
-class Duplicates(_Quoting[tuple[Id, ...]]):
-    """What `duplicates` gives."""
-
-    key = "duplicates"
-
-    def to_table(self) -> Table:
-        """Give a row for each document, with its text, as a `files.Table`."""
-        texts = self._texts(id for group in self for id in group)
-        return table_of(
-            ("group", "size", "id", "first", "text"),
-            (
-                (number, len(group), id, id == group[0], texts[id])
-                for number, group in enumerate(self, 1)
-                for id in group
-            ),
-        )

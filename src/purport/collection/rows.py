@@ -1,23 +1,32 @@
 """Documents as users give them, and the table that they get back."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport.collection.frames import cell, index_of, only_counts
-from purport.concepts.distinct import canonical, checked
-from purport.errors import InputError
-from purport.files import Source, Table, Value, cell_text, row_to_json
-from purport.files.table import fold, free_name, unique_names
+from purport.corpus.distinct import canonical, checked
+from purport.errors import InputError, counted
+from purport.files import Source, Table, Value, cell_text, row_to_json, text_columns
+from purport.files.parts import PATH
+from purport.files.table import fold, free_name, matching, unique_names
 from purport.store.documents import Id
 
-Texts = Iterable[str | None] | Source
+
+class Frame(Protocol):
+    """A pandas or Polars data frame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+Texts = Iterable[str | None] | Source | Frame | Mapping[Any, Any]
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,8 @@ class Rows:
     """The pandas index that they came with."""
     given_ids: bool = True
     """False once Purport has numbered them."""
+    named_ids: str | None = None
+    """The column that was named as the ids."""
 
     def with_text(self, name: str) -> "Rows":
         """With the texts as a first column of about this name, if no column holds them."""
@@ -49,6 +60,8 @@ class Rows:
 
     def id_column(self) -> str | None:
         """The column that holds the ids."""
+        if self.named_ids in self.table.columns:
+            return self.named_ids
         for name, values in self.table.columns.items() if self.ids else ():
             pairs = zip(values, self.ids or (), strict=True)
             if all(canonical(cell_text(value)) == str(id) for value, id in pairs):
@@ -56,9 +69,24 @@ class Rows:
         return None
 
 
-def rows_of(texts: Texts, ids: Iterable[Id] | None = None, table: Any = None) -> Rows:
-    """From what `files.read` gave, or from texts with their ids and a table of other columns."""
-    if isinstance(texts, Source):
+def rows_of(
+    texts: Any,
+    ids: Iterable[Id] | None = None,
+    table: Any = None,
+    text: Any = None,
+    usual: Sequence[str] = (),
+) -> Rows:
+    """From a data frame, what `files.read` gave, or texts with a table of other columns.
+
+    `ids` may name a column. A frame's texts are in the columns `text`, or else in the `usual` ones.
+    """
+    if _is_frame(texts):
+        if table is not None:
+            raise InputError("The data frame has the other columns already. Leave out `table`.")
+        rows = _of_frame(texts, text, usual)
+    elif text is not None:
+        raise InputError("`text` names a column of a data frame. Pass the frame, or leave it out.")
+    elif isinstance(texts, Source):
         folder = _folder_of(texts) if ids is None else None
         ids = texts.ids if ids is None else ids
         rows = Rows(texts.texts, None, texts.table, texts.text_columns, True, folder)
@@ -73,7 +101,67 @@ def rows_of(texts: Texts, ids: Iterable[Id] | None = None, table: Any = None) ->
             f"The table has {len(rows.table):,} rows for {len(rows.texts):,} texts. "
             "Give one row for each text."
         )
+    # Beside a lone text, a string is its id.
+    if isinstance(ids, str) and rows.table.columns and (_is_frame(texts) or len(rows.texts) != 1):
+        return _with_id_column(rows, rows.table.find(ids))
     return rows if ids is None else with_ids(rows, ids)
+
+
+def later_rows(
+    texts: Texts, ids: Iterable[Id] | None, table: Any, usual: Sequence[str], id_column: str | None
+) -> Rows:
+    """`rows_of`, for a collection that has these text columns and this column of ids."""
+    if isinstance(texts, Source) and ids is None and id_column == PATH:
+        texts = texts.among_files()
+    rows = rows_of(texts, ids, table, usual=usual)
+    if ids is None and _is_frame(texts) and id_column in rows.table.columns:
+        with suppress(InputError):  # `identifiers.given` takes a column with gaps, as strings.
+            return _with_id_column(rows, id_column)
+    return rows
+
+
+def later_texts(texts: Texts, usual: Sequence[str]) -> list[str | None]:
+    """Only the texts of `later_rows`. A frame's other columns are not read."""
+    if _is_frame(texts):
+        columns = _columns(texts)
+        if all(found := [matching(name, columns) for name in usual]):
+            texts = {name: columns[name] for names in found for name in names}
+    return rows_of(texts, usual=usual).texts
+
+
+def _is_frame(given: object) -> bool:
+    return isinstance(given, Mapping) or hasattr(given, "columns")
+
+
+def _of_frame(frame: Any, text: Any, usual: Sequence[str]) -> Rows:
+    table = _table(frame)
+    several = isinstance(text, Iterable) and not isinstance(text, str)
+    named = [] if text is None else list(map(str, text if several else [text]))
+    if not (columns := text_columns.chosen(table, named, usual)):
+        wanted = " and ".join(map(repr, usual))
+        raise InputError(
+            "It is not plain which column holds the text. "
+            + (f"The collection's is in {wanted}. " if usual else "Name it with `text=`. ")
+            + f"The columns are: {text_columns.listed(table) or 'none'}."
+        )
+    return Rows(text_columns.texts(table, columns), None, table, columns, index=index_of(frame))
+
+
+def _with_id_column(rows: Rows, name: str) -> Rows:
+    ids = list(map(_as_id, rows.table.columns[name]))
+    if gaps := sum(not str(id).strip() for id in ids):
+        raise InputError(
+            f"The column {name!r} is empty in {counted(gaps, 'row')}. Fill it in, or leave out "
+            "`ids=`."
+        )
+    return replace(with_ids(rows, ids), named_ids=name)
+
+
+def _as_id(value: Value) -> Id:
+    """pandas holds whole numbers as floats once their column has had a gap."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else cell_text(value)
 
 
 def _folder_of(source: Source) -> str | None:
@@ -159,16 +247,26 @@ def with_memberships(
     return table.with_columns(flags)
 
 
+def _columns(table: Any) -> dict[str, Any]:
+    """Each column as it was given, under a distinct name."""
+    if isinstance(table, Table):
+        return table.columns
+    if not (_is_frame(table) and (hasattr(table, "items") or hasattr(table, "to_dict"))):
+        raise InputError(
+            "A `table` must be a pandas or Polars data frame, or a mapping from names to columns, "
+            f"not a {type(table).__name__}."
+        )
+    pairs = list(table.items() if hasattr(table, "items") else table.to_dict().items())
+    names = unique_names([str(name) for name, _ in pairs])
+    return {name: values for name, (_, values) in zip(names, pairs, strict=True)}
+
+
 def _table(table: Any) -> Table:
     """From a `Table`, a mapping of columns, or a pandas or Polars data frame."""
     if table is None or isinstance(table, Table):
         return table or Table({})
-    if not isinstance(table, Mapping) and not hasattr(table, "columns"):
-        raise InputError("`table` must be a data frame, or a mapping from names to columns.")
-    pairs = table.items() if hasattr(table, "items") else table.to_dict().items()
-    named = [(str(name), values) for name, values in pairs]
     columns = {}
-    for name, (_, values) in zip(unique_names([name for name, _ in named]), named, strict=True):
+    for name, values in _columns(table).items():
         try:
             if isinstance(values, str):
                 raise TypeError("It is one string.")

@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from purport._runtime.arrays import Bools, Floats, Ints
-from purport._runtime.unspaced import UNSPACED
+from purport._runtime.unicode import UNSPACED
 
 # A text is distinctive if it stands once on each side and has this many characters: about six
 # words, which is more than a stock answer.

@@ -15,7 +15,7 @@ def check_target(path: Path, force: bool) -> None:
     if path.exists() and not force:
         raise CollectionError(
             f"{path} already exists.",
-            "Choose another name, or overwrite it with --force (in Python, force=True).",
+            "Choose another name, or overwrite it with `force=True`.",
             "force",
         )
 

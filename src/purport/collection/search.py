@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from purport import search as searching
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport._runtime.arrays import Floats, Ints, bounds_of, segment_ids
 from purport.collection import assign, browse, similarity
 from purport.collection.results import Hits
 from purport.collection.view import View
-from purport.concepts.distinct import canonical
+from purport.corpus.distinct import canonical
 from purport.errors import InputError
 from purport.files.tabular import Listing
 from purport.search.snippets import Finding, passage
@@ -179,7 +179,7 @@ def _holders(db: Database, embedding: Embedding) -> _Holders:
     concepts = embedding.concepts
     weights = np.bincount(concepts.tf.indices, index.concept_weights(embedding), len(concepts.keys))
     bounds, found = postings.find(db, "concepts", concepts.keys)
-    concept = owners(bounds)
+    concept = segment_ids(bounds)
     return _Holders(found, concept, weights[concept] * found["weight"])
 
 

@@ -1,104 +1,60 @@
-"""Some of a collection's rows, which can be read as the whole can."""
+"""Choose some of a collection's rows, and save them as a collection of their own."""
 
-import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from purport import collection as parts
 from purport._runtime.progress import Progress
-from purport.clustering.detail import check_detail
-from purport.collection import save
-from purport.collection.reading import Reading, Where, Within
+from purport.collection import columns, save, tones
 from purport.collection.rows import listed_ids
-from purport.collection.view import Scope, View, all_ids, narrowed, prepared, rows_of_ids
+from purport.collection.view import (
+    Scope,
+    View,
+    Viewing,
+    Where,
+    Within,
+    all_ids,
+    narrowed,
+    prepared,
+    rows_of_ids,
+)
 from purport.errors import InputError, unknown
 from purport.store import documents
-from purport.store.documents import Id
-
-if TYPE_CHECKING:
-    from purport.collection.collection import Collection
-
-Limits = tuple[str | None, Any, Any, bool | None]
-"""The column of dates, the first and the last date, and whether days come first."""
+from purport.store.database import Database
 
 
-class Selection(Reading, list[Id]):
-    """A list of the ids of the chosen documents that have text. `Collection.select` gives one.
-
-    It has every reading method of a collection, and counts within its own rows, those with no text
-    included. Clusters keep their ids and names. It follows later edits, but gains no later rows.
-    """
-
-    def __init__(self, collection: "Collection", scope: Scope) -> None:
-        self._whole, self._scope = collection, scope
-        with self._view() as view:
-            super().__init__(view.ids[row] for row in view.rows_with_text.tolist())
-
-    @property
-    def _collection(self) -> "Collection":
-        return self._whole
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return list, (list(self),)
-
-    def save(self, path: str | os.PathLike[str], force: bool = False) -> None:
-        """Write a collection of these rows alone, which holds no trace of the others.
-
-        Parameters
-        ----------
-        path : str or path
-        force : bool
-            Overwrite any file.
-        """
-        whole = self._whole._store(indexed=True)
-        if whole.path is not None and Path(path).exists() and whole.path.samefile(path):
-            raise InputError(f"{path} is the whole collection. Choose another name.")
-        save.check_target(Path(path), force)
-        with whole.reading():
-            db = whole.private_copy()
-        db.path = None
-        with db.reading():
-            others = set(all_ids(db)) - set(View(db, self._scope).ids)
-        parts.remove.remove(db, list(others), renaming=False)
-        if self._scope.detail is not None:
-            db.set(detail=self._scope.detail)
-        save.save(db, Path(path), force, set())
-
-
-def select(
-    source: Reading,
+def matching(
+    view: View,
     where: Where,
-    limits: Limits,
-    tone: str | None,
-    detail: str | None,
-    progress: Progress,
-) -> Selection:
-    check_detail(detail)
-    if tone is not None and tone not in parts.tones.TONES:
-        raise unknown("tone", tone, parts.tones.TONES)
-    with source._view() as view:
-        scope = view.scope
-        if where or any(each is not None for each in limits[1:3]):
-            scope = _matching(view, where, limits)
-    chosen = Selection(source._collection, replace(scope, detail=detail or scope.detail))
-    if tone is None:
-        return chosen
-    prepare = partial(parts.tones.prepare, chosen._view, progress)
-    with prepared(chosen._view, prepare) as view:
+    date: str | None = None,
+    since: Any = None,
+    until: Any = None,
+    day_first: bool | None = None,
+) -> Scope:
+    """The view's rows that meet every condition."""
+    if not where and since is None and until is None:
+        return view.scope
+    chosen, conditions = columns.matching(view.db, where, date, since, until, day_first)
+    return narrowed(view, np.flatnonzero(chosen), conditions)
+
+
+def with_tone(viewing: Viewing, tone: str, progress: Progress) -> Scope:
+    if tone not in tones.TONES:
+        raise unknown("tone", tone, tones.TONES)
+    prepare = partial(tones.prepare, viewing, progress)
+    with prepared(viewing, prepare) as view:
         prepare()
-        rows = view.rows[parts.tones.of_documents(view) == parts.tones.TONES.index(tone)]
-        return Selection(source._collection, narrowed(view, rows, [f"the tone is {tone}"]))
+        rows = view.rows[tones.of_documents(view) == tones.TONES.index(tone)]
+        return narrowed(view, rows, [f"the tone is {tone}"])
 
 
-def within(view: View, chosen: Within) -> Scope:
-    """The view's rows that meet some conditions, or are in a selection or among some ids."""
-    if isinstance(chosen, Selection):
-        ids = chosen._scope.ids
+def within(view: View, chosen: Within | Scope) -> Scope:
+    """The view's rows that meet some conditions, or are in another scope or among some ids."""
+    if isinstance(chosen, Scope):
+        ids = chosen.ids
         return view.scope if ids is None else narrowed(view, rows_of_ids(view.db, ids))
     several = isinstance(chosen, Iterable) and not isinstance(chosen, str | Mapping)
     items: list[Any] = list(chosen) if several else [chosen]  # type: ignore[arg-type]
@@ -108,10 +64,22 @@ def within(view: View, chosen: Within) -> Scope:
         return isinstance(item, Mapping) or (signed and not documents.exists(view.db, str(item)))
 
     if items and all(map(is_condition, items)):
-        return _matching(view, items, (None, None, None, None))
+        return matching(view, items)
     return narrowed(view, rows_of_ids(view.db, listed_ids(items)))
 
 
-def _matching(view: View, where: Where, limits: Limits) -> Scope:
-    chosen, conditions = parts.columns.matching(view.db, where, *limits)
-    return narrowed(view, np.flatnonzero(chosen), conditions)
+def save_part(whole: Database, scope: Scope, path: Path, force: bool) -> None:
+    from purport.collection.remove import remove  # Not above: it imports the methods.
+
+    if whole.path is not None and path.exists() and whole.path.samefile(path):
+        raise InputError(f"{path} is the whole collection. Choose another name.")
+    save.check_target(path, force)
+    with whole.reading():
+        db = whole.private_copy()
+    db.path = None
+    with db.reading():
+        others = set(all_ids(db)) - set(View(db, scope).ids)
+    remove(db, list(others), renaming=False)
+    if scope.detail is not None:
+        db.set(detail=scope.detail)
+    save.save(db, path, force, set())

@@ -12,15 +12,17 @@ from purport import statements as engine
 from purport._runtime.arrays import Ints, ranges
 from purport._runtime.work import Work
 from purport.collection import browse
-from purport.collection.results import Statements
+from purport.collection.results import Quoting
 from purport.collection.view import View, Viewing, members, prepared
 from purport.errors import InputError
+from purport.files import Table
+from purport.files.tabular import table_of
 from purport.language import language_of
 from purport.statements import Clauses, Group, RoleFilter
 from purport.store import caches, clusters, spaces, texts, vectors
 from purport.store.database import Database
 from purport.store.documents import Id
-from purport.store.tree import FINE, NORMAL, Node
+from purport.store.tree import FINE, NORMAL, Node, Tree
 
 Labelling = Callable[[], AbstractContextManager[Work]]
 
@@ -81,6 +83,34 @@ class _Memory:
         parts = [(n[at], each.take(at)) for (n, each), at in zip(self.clauses, rows, strict=True)]
         first = np.unique(np.concatenate([own for own, _ in parts]), return_index=True)[1]
         return engine.joined([each for _, each in parts]).take(first)
+
+
+class Statements(Quoting[Statement]):
+    """What `statements` gives."""
+
+    key = "statements"
+    tree: Tree
+
+    def to_table(self) -> Table:
+        """Give a row for each quote, with its text, as a `files.Table`."""
+        texts = self._texts(id for each in self for id in each.ids)
+        return table_of(
+            ("statement", "size", "denied", "tone", "cluster", "cluster_name", "id", "quote"),
+            (
+                (
+                    s.text,
+                    s.size,
+                    s.denied,
+                    s.tone,
+                    s.cluster,
+                    self.tree[s.cluster].name,
+                    id,
+                    texts[id][start:end],
+                )
+                for s in self
+                for id, start, end in s.quotes
+            ),
+        )
 
 
 def statements(

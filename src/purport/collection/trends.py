@@ -13,14 +13,14 @@ from purport._runtime.progress import Progress
 from purport._runtime.workers import working
 from purport.collection import browse, columns, tones
 from purport.collection.view import View, Viewing, prepared
+from purport.columns.dates import Dates, left_out
+from purport.columns.values import Values, membership
 from purport.errors import InputError, unknown
+from purport.findings import by_value, over_time
+from purport.findings.by_value import Crosstab, Difference
+from purport.findings.groups import Groups
+from purport.findings.over_time import Trend, Trends
 from purport.store.tree import Node
-from purport.trends import by_value, over_time
-from purport.trends.by_value import Crosstab, Difference
-from purport.trends.dates import Dates, left_out
-from purport.trends.groups import Groups, membership
-from purport.trends.over_time import Trend, Trends
-from purport.trends.values import Values
 
 __all__ = ["Crosstab", "Difference", "Trend", "Trends"]
 
@@ -132,7 +132,7 @@ def _against_the_rest(
         if found.all():
             raise InputError(
                 "There are no other documents to compare these with.",
-                "Name a column with --by, or choose some rows with --where.",
+                "Name a column with `column=`, or choose some rows with `select`.",
                 "column",
             )
         return found

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners, ranges
+from purport._runtime.arrays import Floats, Ints, bounds_of, ranges, segment_ids
 from purport._runtime.work import QUIET, Work
-from purport.concepts.distinct import Distinct, distinct
+from purport.corpus.distinct import Distinct, distinct
 from purport.errors import unknown
 from purport.store.documents import Id
 from purport.store.passages import MEMBER, main_ones
@@ -70,11 +70,11 @@ class Units:
             raise unknown("unit", unit, UNITS)
         if unit == "document":
             return cls(texts, np.arange(len(texts) + 1), np.zeros(len(texts), np.int64), None)
-        from purport.concepts.segmentation import passages_of
+        from purport.corpus.segmentation import passages_of
 
         wholes = distinct(texts)
         bounds, start, end = passages_of(wholes.texts, unit, work)
-        spans = zip(owners(bounds).tolist(), start.tolist(), end.tolist(), strict=True)
+        spans = zip(segment_ids(bounds).tolist(), start.tolist(), end.tolist(), strict=True)
         cut = [*(wholes.texts[at][left:right] for at, left, right in spans), None]
         # A blank document takes the passage after the last, which is None.
         first, last = wholes.spread(bounds[:-1], len(start)), wholes.spread(bounds[1:], len(cut))
@@ -94,7 +94,7 @@ class Units:
         own = np.flatnonzero(corpus.row >= 0)
         text, start = corpus.row[own], self.start[own]
         end = start + np.fromiter(map(len, corpus.texts), np.int64, len(corpus.texts))[text]
-        columns = [owners(self.bounds)[own], text, labels[text], start, end, scores[text]]
+        columns = [segment_ids(self.bounds)[own], text, labels[text], start, end, scores[text]]
         return np.asarray(np.rec.fromarrays(columns, MEMBER))
 
     def shown(

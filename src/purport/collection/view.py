@@ -1,6 +1,6 @@
 """What is read of a collection: some or all of its rows, at one level of detail."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +17,8 @@ from purport.store.passages import MEMBER
 from purport.store.tree import FINE, NORMAL, Node, Tree, scores_at
 
 Result = TypeVar("Result")
+Where = Mapping[str, Any] | str | Iterable[Mapping[str, Any] | str] | None
+Within = Where | Id | Iterable[Id]
 
 
 @dataclass(frozen=True)

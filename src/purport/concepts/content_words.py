@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, owners, ranges
+from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, ranges, segment_ids
 from purport._runtime.serialise import tagged
 from purport.language import Language
 from purport.language.codes import function_words
@@ -36,12 +36,12 @@ class Words:
     @cached_property
     def sentence(self) -> Ints:
         """The sentence that each word stands in."""
-        return owners(self.sentences)
+        return segment_ids(self.sentences)
 
     @cached_property
     def document(self) -> Ints:
         """The document that each word stands in."""
-        return owners(self.sentences[self.documents])
+        return segment_ids(self.sentences[self.documents])
 
     @cached_property
     def numeric(self) -> Bools:
@@ -76,7 +76,7 @@ def words_of(tokens: Tokens, language: Language, ignored: Collection[str] = ()) 
     return Words(
         forms=list(numbers),
         form=np.array(parts, np.int32)[ranges(first, last)],
-        token=owners(before),
+        token=segment_ids(before),
         sentences=before[tokens.sentences],
         documents=tokens.documents,
     )

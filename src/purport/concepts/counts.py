@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from purport._runtime.arrays import Ints, Keys, bounds_of, owners, ranges
+from purport._runtime.arrays import Ints, Keys, bounds_of, ranges, segment_ids
 from purport._runtime.serialise import tagged
 from purport.concepts.content_words import Words
 from purport.concepts.terms import Terms
@@ -114,7 +114,7 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array
 def _entries(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> Ints:
     """Where in `matrix.data` these cells are."""
     if len(rows) < FEW_CELLS and matrix.nnz < FEW_CELLS:
-        cells = owners(matrix.indptr) * matrix.shape[1] + matrix.indices
+        cells = segment_ids(matrix.indptr) * matrix.shape[1] + matrix.indices
         return np.searchsorted(cells, rows * matrix.shape[1] + columns)
     if not len(rows):
         return rows

@@ -15,9 +15,9 @@ from purport._runtime.arrays import (
     Keys,
     bounds_of,
     lookup,
-    owners,
     ranges,
     running_sums,
+    segment_ids,
     split_by_cost,
 )
 from purport._runtime.parallel import thread_map
@@ -95,7 +95,7 @@ def held(words: Words, occurrences: Occurrences, among: Occurrences) -> Bools:
 def bounded(terms: Terms) -> Terms:
     """The terms, with each that is longer than `LONGEST_TERM` cut into parts."""
     bounds = bounds_of(-((terms.start - terms.end) // LONGEST_TERM))
-    term = owners(bounds)
+    term = segment_ids(bounds)
     start = terms.start[term] + (np.arange(len(term)) - bounds[term]) * LONGEST_TERM
     end = np.minimum(start + LONGEST_TERM, terms.end[term])
     return Terms(start, end, terms.structure[term], terms.role[term])
@@ -105,7 +105,7 @@ def phrases_of(words: Words, keys: Keys, terms: Terms) -> Phrases:
     terms = bounded(terms)
     start, end = (each[terms.end - terms.start > 1] for each in (terms.start, terms.end))
     bounds = bounds_of(end - start)
-    term = owners(bounds)
+    term = segment_ids(bounds)
     known, word, uses = np.unique(
         keys[words.form[ranges(start, end)]], return_inverse=True, return_counts=True
     )
@@ -129,7 +129,7 @@ def lengths_of(keys: Keys, *sources: Phrases) -> Ints:
     lengths = np.ones(len(keys), np.int64)
     for phrases in sources:
         concept = lookup(keys, phrases.prefixes)
-        lengths[concept[concept >= 0]] = owners(phrases.levels)[concept >= 0] + 1
+        lengths[concept[concept >= 0]] = segment_ids(phrases.levels)[concept >= 0] + 1
     return lengths
 
 

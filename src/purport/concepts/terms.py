@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Ints, owners
+from purport._runtime.arrays import Bools, Ints, segment_ids
 from purport.concepts.analysis import Analysis
 
 WHOLE_SENTENCE = 255
@@ -32,7 +32,7 @@ def terms_of(analysis: Analysis, sentences: Bools | None = None) -> Terms:
     verbs = len(frames.predicate)
     start = np.searchsorted(words.token, np.concatenate([frames.predicate, frames.start]))
     end = np.searchsorted(words.token, np.concatenate([frames.predicate + 1, frames.end]))
-    structure = np.concatenate([np.arange(verbs), owners(frames.spans)])
+    structure = np.concatenate([np.arange(verbs), segment_ids(frames.spans)])
     role = np.concatenate([np.zeros(verbs, np.uint8), frames.role])
 
     kept = np.flatnonzero(end > start)

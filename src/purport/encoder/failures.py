@@ -26,8 +26,8 @@ def model_error(model: str, cause: Exception) -> ModelError:
         problem = f"Cannot use the encoder {model}: its files are damaged or cannot be run."
         detail = str(cause)
     advice = (
-        f"Give --encoder the hub name or folder of a sentence model, or {BUNDLED_ENCODER}, which "
-        "needs no download; or run with --encoder none (in Python, encoder=None)."
+        f"Give `encoder=` the hub name or folder of a sentence model, or {BUNDLED_ENCODER}, which "
+        "needs no download; or run with `encoder=None`."
     )
     detail = " ".join(detail.split()).rstrip(".")
     return ModelError(problem, f"({detail}.) {advice}" if detail else advice, "encoder")

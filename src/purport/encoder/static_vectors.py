@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport._runtime.arrays import Floats, Ints, bounds_of, segment_ids
 from purport.encoder.pieces import bundled_splitter
 from purport.encoder.sources import BUNDLED_FOLDER
 
@@ -47,5 +47,5 @@ def summed(split: list[list[int]], rows: Ints, scales: Floats) -> Floats:
     used, column = np.unique(pieces, return_inverse=True)
     parts = sparse.csr_array((scales[pieces], column, bounds_of(lengths)), (len(split), len(used)))
     vectors = parts @ rows[used].astype(np.float32)
-    vectors[owners(parts.indptr)[parts.data == 0]] = 0
+    vectors[segment_ids(parts.indptr)[parts.data == 0]] = 0
     return vectors

@@ -4,7 +4,7 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -13,15 +13,18 @@ import numpy as np
 from purport import encoder as encoders
 from purport._runtime.arrays import Ints
 from purport._runtime.parallel import one_blas_thread
-from purport._runtime.progress import Progress, silent
+from purport._runtime.progress import Progress, reporting
 from purport._runtime.work import QUIET, Work
 from purport.clustering import algorithms
 from purport.clustering.similarity_rows import Precomputed
 from purport.concepts.analysis import Analysis, analyse
-from purport.concepts.distinct import checked, distinct, missing
+from purport.corpus.distinct import checked, distinct, missing
 from purport.errors import InputError, LimitError, check_whole
-from purport.evaluation.results import BASELINE, Comparison, Result, Summary
+from purport.evaluation.chart import svg
+from purport.evaluation.results import BASELINE, Result, Summary
 from purport.evaluation.scores import SCORES, scores
+from purport.files import Table, check_output, replacing
+from purport.files.tabular import Tabular
 from purport.language import language_of, settled
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.vectors import methods
@@ -38,6 +41,88 @@ MOST_TEXTS = 100_000
 
 Run = tuple[str, str, float | None]
 """A method, an algorithm and a threshold."""
+
+
+@dataclass(frozen=True)
+class Comparison(Tabular):
+    """What `purport.compare` found.
+
+    Attributes
+    ----------
+    documents : int
+        The rows with both a text and a class.
+    left_out : int
+        The other rows.
+    classes : int
+        The number of classes.
+    sample : int
+        The distinct texts in each subsample.
+    repeats : int
+        The number of subsamples.
+    analysis_seconds : float
+        The time of the analysis that all runs share.
+    results : tuple of Result
+        One for each method, algorithm and threshold, with those of `tfidf` first.
+    """
+
+    documents: int
+    left_out: int
+    classes: int
+    sample: int
+    repeats: int
+    analysis_seconds: float
+    results: tuple[Result, ...]
+
+    @property
+    def has_thresholds(self) -> bool:
+        """Whether a threshold was given for any result."""
+        return any(result.threshold is not None for result in self.results)
+
+    def rows(self) -> list[dict[str, str | float | None]]:
+        """A flat row for each result, ready for a CSV file or `pandas.DataFrame`.
+
+        Returns
+        -------
+        list of dict
+            `method`, `algorithm`, and each figure's mean under its name and its standard deviation
+            under `NAME_spread`. The five scores also have `NAME_gain` and `NAME_p`. Where any was
+            given, `threshold` follows `algorithm`.
+        """
+        rows = []
+        for result in self.results:
+            row: dict[str, str | float | None] = {
+                "method": result.method,
+                "algorithm": result.algorithm,
+            }
+            if self.has_thresholds:
+                row["threshold"] = result.threshold
+            for name in [*SCORES, "clusters", "seconds"]:
+                summary = getattr(result, name)
+                row |= {name: summary.mean, f"{name}_spread": summary.spread}
+                if name in SCORES:
+                    row |= {f"{name}_gain": summary.gain, f"{name}_p": summary.p}
+            rows.append(row)
+        return rows
+
+    def to_table(self) -> Table:
+        """Give `rows` as a `files.Table`."""
+        return Table.from_rows(self.rows())
+
+    def chart(self, path: str | os.PathLike[str]) -> None:
+        """Draw every score's mean and spread as a dot plot.
+
+        Parameters
+        ----------
+        path : str or path
+            The SVG file to write or replace.
+        """
+        check_output(os.fspath(path), extensions=["svg"])
+        title = (
+            f"Mean and standard deviation over {self.repeats} × {self.sample:,} texts, "
+            f"from {self.documents:,} documents in {self.classes:,} classes"
+        )
+        with replacing(os.fspath(path)) as draft:
+            draft.write_text(svg(title, self.results), encoding="utf-8")
 
 
 def compare(
@@ -58,7 +143,7 @@ def compare(
     top_terms: float | None = None,
     threshold: float | Iterable[float | None] | None = None,
     vocabulary: Any = None,
-    progress: Progress = silent,
+    progress: Progress | bool = False,
 ) -> Comparison:
     """Score each method with each algorithm against known classes, over repeated subsamples.
 
@@ -102,10 +187,10 @@ def compare(
     threshold : float or iterable of float, optional
         The least similarity, from 0 to 1, to join a cluster in `single-pass` and `knn`. Each of
         several gives its own result. With None, each run sets its own from its similarities.
-    vocabulary : path, or a list of paths, optional
+    vocabulary : path, dict or data frame, or a list of those, optional
         Your own terms, for `meaning`, `merged-synonyms`, and the methods that add synonyms or
         hypernyms. The baseline goes without.
-    progress : callable, optional
+    progress : bool or callable, optional
         Called with a step's name, the work done and the total.
 
     Returns
@@ -154,34 +239,35 @@ def compare(
     )
     settings = settled(settings, corpus.texts)
     grid = _grid(settings, method, algorithm, threshold, k, size)
-    for runs in grid.values():
-        # A model that cannot be had is refused before the analysis.
-        if (model := methods.encoder_of(runs[0])) is not None:
-            encoders.load(model, progress)
+    with reporting(progress) as progress:
+        for runs in grid.values():
+            # A model that cannot be had is refused before the analysis.
+            if (model := methods.encoder_of(runs[0])) is not None:
+                encoders.load(model, progress)
 
-    random = np.random.default_rng(seed)
-    samples = [np.sort(random.choice(len(corpus.texts), size, False)) for _ in range(repeats)]
-    used = np.unique(samples)
-    found: defaultdict[Run, list[dict[str, float]]] = defaultdict(list)
-    with one_blas_thread(), encoders.remembering():
-        started = time.perf_counter()
-        analysis = analyse(
-            [corpus.texts[at] for at in used], settings.stop_words, language_of(settings)
-        )
-        analysis = analysis.with_roles(work=Work(progress))
-        analysis_seconds = time.perf_counter() - started
-        for repeat, chosen in enumerate(samples):
-            part = analysis.take(np.searchsorted(used, chosen))
-            drawn = np.isin(rows, chosen)
-            row, truth = np.searchsorted(chosen, rows[drawn]), classes[drawn]
-            count = None if choose_k else k or min(size, len(np.unique(truth)))
-            for step, runs in enumerate(grid.values()):
-                progress("Comparing", repeat * len(grid) + step, repeats * len(grid))
-                reseeded = [replace(each, seed=seed + repeat) for each in runs]
-                for each, clusters, seconds in _run(part, row, reseeded, count):
-                    others = {"clusters": float(clusters.max() + 1), "seconds": seconds}
-                    run = (each.method, each.algorithm, each.threshold)
-                    found[run].append(scores(truth, clusters) | others)
+        random = np.random.default_rng(seed)
+        samples = [np.sort(random.choice(len(corpus.texts), size, False)) for _ in range(repeats)]
+        used = np.unique(samples)
+        found: defaultdict[Run, list[dict[str, float]]] = defaultdict(list)
+        with one_blas_thread(), encoders.remembering():
+            started = time.perf_counter()
+            analysis = analyse(
+                [corpus.texts[at] for at in used], settings.stop_words, language_of(settings)
+            )
+            analysis = analysis.with_roles(work=Work(progress))
+            analysis_seconds = time.perf_counter() - started
+            for repeat, chosen in enumerate(samples):
+                part = analysis.take(np.searchsorted(used, chosen))
+                drawn = np.isin(rows, chosen)
+                row, truth = np.searchsorted(chosen, rows[drawn]), classes[drawn]
+                count = None if choose_k else k or min(size, len(np.unique(truth)))
+                for step, runs in enumerate(grid.values()):
+                    progress("Comparing", repeat * len(grid) + step, repeats * len(grid))
+                    reseeded = [replace(each, seed=seed + repeat) for each in runs]
+                    for each, clusters, seconds in _run(part, row, reseeded, count):
+                        others = {"clusters": float(clusters.max() + 1), "seconds": seconds}
+                        run = (each.method, each.algorithm, each.threshold)
+                        found[run].append(scores(truth, clusters) | others)
     return Comparison(
         documents=len(rows),
         left_out=len(given) - len(rows),

@@ -120,14 +120,14 @@ def decode(
             raise InputError(
                 f"Line {line:,} is not text in {encoding.removesuffix('-sig')}. Check the file's "
                 "extension, or mend the line and save it as UTF-8.",
-                "Or name the encoding with --encoding, which marks each byte that does not fit.",
+                "Or name the encoding with `encoding=`, which marks each byte that does not fit.",
                 "encoding",
             ) from None
         text = data.decode(encoding, "replace")
         marks = counted(text.count("\ufffd"), "character")
         notes.append(f"Line {line:,} is not all {encoding}. The file has {marks} marked \ufffd.")
     if not (named or declared or encoding.startswith("utf") or text.isascii()):
-        notes.append(f"It was read as {encoding}. If letters are wrong, pass --encoding.")
+        notes.append(f"It was read as {encoding}. If letters are wrong, pass `encoding=`.")
     return text.removeprefix("\ufeff")
 
 
@@ -149,7 +149,7 @@ def text_of(
     if is_binary(text):
         raise InputError(
             "It holds binary data, not text. Check its extension.",
-            "Or name its encoding with --encoding (utf-16-le, if it is UTF-16 with no byte-order "
+            "Or name its encoding with `encoding=` (utf-16-le, if it is UTF-16 with no byte-order "
             "mark).",
             "encoding",
         )

@@ -274,7 +274,7 @@ def _check_widths(rows: Sequence[Row], options: Options) -> None:
             raise InputError(
                 f"Line {number} has {len(cells)} cells, but line {rows[start].number} has "
                 f"{width}. Put quotes round a cell that holds the delimiter.",
-                "Or say how the file is laid out, with --delimiter or --header-row.",
+                "Or say how the file is laid out, with `delimiter=` or `header_row=`.",
                 "delimiter",
             )
 

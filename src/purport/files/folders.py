@@ -57,7 +57,7 @@ def walk(folder: Path) -> tuple[list[Path], list[Skipped]]:
 def read_folder(
     folder: Path, options: Options, progress: Callable[[int, int], None]
 ) -> tuple[dict[Path, Part], list[Skipped]]:
-    """The folder's documents, or its tables if it has no documents or --text names a column."""
+    """The folder's documents, or its tables if it has no documents or `text=` names a column."""
     files, skipped = walk(folder)
     kinds = {}
     for path in files:
@@ -88,7 +88,7 @@ def read_folder(
         parts = read(kinds)
     elif parts := read(documents):
         reason = (
-            "It is a table among documents. To read its rows, give it as an input or use --text."
+            "It is a table among documents. To read its rows, give it as an input or use `text=`."
         )
         skipped += [Skipped(path, reason) for path in tables]
     else:

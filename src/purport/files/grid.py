@@ -30,16 +30,16 @@ def to_part(rows: Sequence[Row], options: Options, empty: Value) -> Part:
         return Part(table)
     number = rows[start].number
     if not headed:
-        return Part(table, ["The first row reads as data. If it is a header, pass --header-row 1."])
+        return Part(table, ["The first row reads as data. If it is a header, pass `header_row=1`."])
     if depth == 1 and not is_plainly_header(rows, start, options):
         doubt = (
-            f"It is not plain whether row {number} is a header. Pass --header-row 0 if it is data, "
-            f"or --header-row {number} if it names the columns (a later number if it is a title)."
+            f"It is not plain whether row {number} is a header. Pass `header_row=0` if it is data, "
+            f"or `header_row={number}` if it names the columns (a later number if it is a title)."
         )
         return Part(table, [doubt], doubt=doubt)
     titled = (
         f"The header is row {number}; {counted(start, 'title row')} above it left out. "
-        "If that is wrong, pass --header-row."
+        "If that is wrong, pass `header_row=`."
     )
     return Part(table, [titled] if start else [])
 

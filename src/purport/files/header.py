@@ -70,7 +70,7 @@ def find_header(rows: Sequence[Row], options: Options) -> tuple[int, bool]:
                 return at, True
         raise InputError(
             f"Row {options.header_row} is empty.",
-            "Give --header-row the header's row.",
+            "Give `header_row=` the header's row.",
             "header_row",
         )
     top = [row.cells[:SAMPLE_COLUMNS] for row in rows[: TITLE_ROWS + 3]]

@@ -118,7 +118,7 @@ def _records(value: Any, options: Options) -> tuple[list[Any], str]:
     if len(found := named or tables) > 1:
         raise InputError(
             f"It holds several lists: {', '.join(map(repr, found))}.",
-            "Choose one with --sheet.",
+            "Choose one with `sheet=`.",
             "sheet",
         )
     if found:

@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from purport._runtime.progress import Progress
+from purport._runtime.progress import Progress, reporting
 from purport.errors import InputError, counted
 from purport.files import content, formats, text_columns
 from purport.files.inputs import STANDARD_INPUT, Found, gather, summed_notes
 from purport.files.parts import PATH, Options, Skipped
-from purport.files.table import Table, join, matching
+from purport.files.table import Table, join
 from purport.files.terminal import printable
+from purport.files.text_columns import has, listed
 from purport.files.values import Value, cell_text
 
 STAGE = "Reading files"
@@ -109,7 +110,7 @@ def read(
     header_row: int | None = None,
     encoding: str | None = None,
     lines: bool = False,
-    progress: Progress | None = None,
+    progress: Progress | bool = False,
 ) -> Source:
     """Read tables, documents, folders and "-" (standard input) as one table with a text a row.
 
@@ -131,7 +132,7 @@ def read(
         The encoding of text files. A byte that does not fit it is read as U+FFFD, with a note.
     lines : bool, default False
         Whether each line of a text file is a document.
-    progress : callable, optional
+    progress : bool or callable, optional
         Called with the stage, the number of files done and the number in all.
 
     Returns
@@ -145,14 +146,15 @@ def read(
         If a file that was named cannot be read, the text column is not plain, or no row has text.
     """
     options = Options(text, id, sheet, delimiter, header_row, encoding, lines)
-    source = _read(inputs, options, progress)
+    with reporting(progress) as progress:
+        source = _read(inputs, options, progress)
     if any(source.texts):
         return source
     if not text and len(source.table.columns.keys() - {PATH}) == 1:
         raise InputError(f"There is no text in {_names(inputs)}. {_WRONG_INPUT}")
     raise InputError(
         f"There is no text in {' or '.join(map(repr, source.text_columns))}.",
-        f"Name another column with --text. The columns are: {_listed(source.table)}.",
+        f"Name another column with `text=`. The columns are: {listed(source.table)}.",
         "text",
     )
 
@@ -211,7 +213,7 @@ def read_like(
         As from `read`, but it is no error if no row has text.
     """
     if not columns:
-        return read(inputs, progress=progress, **options)
+        return read(inputs, progress=progress or False, **options)
     given = Options(**options, among_files=id_column == PATH)
     # Standard input cannot be read twice.
     if not (given.text or given.among_files or STANDARD_INPUT in inputs):
@@ -269,13 +271,13 @@ def _checked(options: Options) -> Options:
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise InputError(
                 f"{delimiter!r} cannot part cells.",
-                "--delimiter takes one character or 'tab'.",
+                "`delimiter=` takes one character or 'tab'.",
                 "delimiter",
             )
     if header_row is not None and header_row < 0:
         raise InputError(
             f"There is no row {header_row}.",
-            "--header-row takes a row's number, from 1, or 0 for no header.",
+            "`header_row=` takes a row's number, from 1, or 0 for no header.",
             "header_row",
         )
     names = (text,) if isinstance(text, str) else tuple(text or ())
@@ -331,16 +333,12 @@ def _choose_columns(
     for item in found:
         table = item.part.table
         try:
-            if item.part.prose and (not options.text or (tables and not _has(table, options.text))):
-                columns = tuple(map(table.find, usual)) if _has(table, usual) else item.part.prose
-            elif options.text:
-                columns = tuple(dict.fromkeys(map(table.find, options.text)))
-            elif known := next((each for each in (usual, shared) if _has(table, each)), ()):
-                columns = tuple(map(table.find, known))
-            elif not (columns := text_columns.suggest(table)):
+            if item.part.prose and (not options.text or (tables and not has(table, options.text))):
+                columns = tuple(map(table.find, usual)) if has(table, usual) else item.part.prose
+            elif not (columns := text_columns.chosen(table, options.text, usual, shared)):
                 raise InputError(
                     "It is not plain which column holds the text.",
-                    f"Name it with --text. The columns are: {_listed(table)}.",
+                    f"Name it with `text=`. The columns are: {listed(table)}.",
                     "text",
                 )
             if doubt := item.part.doubt:
@@ -355,16 +353,8 @@ def _choose_columns(
     return chosen
 
 
-def _has(table: Table, names: Sequence[str]) -> bool:
-    return bool(names) and all(matching(name, table.columns) for name in names)
-
-
-def _listed(table: Table) -> str:
-    return ", ".join(printable(name)[:80] for name in table.columns)
-
-
 def _ids(found: list[Found], column: str | None) -> list[str] | None:
-    """The --id values, or documents' paths, or None if any row has neither."""
+    """The `id=` values, or documents' paths, or None if any row has neither."""
     if column is None and any(item.ids is None for item in found):
         return None
     any_table = any(item.ids is None for item in found)
@@ -372,7 +362,7 @@ def _ids(found: list[Found], column: str | None) -> list[str] | None:
     for item in found:
         table = item.part.table
         with formats.naming(item.label):
-            if column is None or (item.ids and any_table and not _has(table, [column])):
+            if column is None or (item.ids and any_table and not has(table, [column])):
                 ids = item.ids or []
             else:
                 values = table.columns[table.find(column)]
@@ -381,7 +371,7 @@ def _ids(found: list[Found], column: str | None) -> list[str] | None:
                 if not id:
                     raise InputError(
                         f"Data row {row:,} has no {column!r}.",
-                        "Fill it in, or leave out --id to number the rows.",
+                        "Fill it in, or leave out `id=` to number the rows.",
                         "id",
                     )
                 other, first = places.setdefault(id, (item, row))
@@ -389,7 +379,7 @@ def _ids(found: list[Found], column: str | None) -> list[str] | None:
                     where = "" if other is item else f" of {other.label}"
                     raise InputError(
                         f"Data row {row:,} repeats the id {id[:80]!r} of row {first:,}{where}.",
-                        "Make the ids distinct, or leave out --id to number the rows.",
+                        "Make the ids distinct, or leave out `id=` to number the rows.",
                         "id",
                     )
     return list(places)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from purport._runtime.unicode import normalized
-from purport._runtime.unspaced import UNSPACED
+from purport._runtime.unicode import UNSPACED, normalized
 from purport.errors import InputError
 from purport.files import citations, limits
 from purport.files.parts import PATH, TEXT
-from purport.files.table import Table, fold
+from purport.files.table import Table, fold, matching
+from purport.files.terminal import printable
 from purport.files.values import SURROGATE, Value, cell_text
 
 # Rows, spread over the table, that are enough to tell prose from names and codes.
@@ -48,6 +48,20 @@ def suggest(table: Table) -> tuple[str, ...]:
     return citations.text_columns(named or list(headers), longest) or longest
 
 
+def chosen(table: Table, named: Sequence[str], *usual: Sequence[str]) -> tuple[str, ...]:
+    """The columns that are named, or the first `usual` ones that it has, or else the plain ones."""
+    names = named or next((each for each in usual if has(table, each)), ()) or suggest(table)
+    return tuple(dict.fromkeys(map(table.find, names)))
+
+
+def has(table: Table, names: Sequence[str]) -> bool:
+    return bool(names) and all(matching(name, table.columns) for name in names)
+
+
+def listed(table: Table) -> str:
+    return ", ".join(printable(name)[:80] for name in table.columns)
+
+
 def has_prose(table: Table) -> bool:
     return any(_is_prose(_words(values)) for values in table.columns.values())
 
@@ -83,7 +97,7 @@ def _column(table: Table, name: str) -> Iterator[str]:
     except UnicodeError:
         raise InputError(
             f"The column {name!r} holds bytes that are not text in UTF-8. Choose another column.",
-            "Or name their encoding with --encoding.",
+            "Or name their encoding with `encoding=`.",
             "encoding",
         ) from None
 

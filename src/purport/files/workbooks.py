@@ -31,7 +31,7 @@ _BARS = 20
 
 
 def read_table(data: bytes, options: Options) -> Part:
-    """The table on the sheet that --sheet names, or on the only one that holds text."""
+    """The table on the sheet that `sheet=` names, or on the only one that holds text."""
     import python_calamine as calamine
 
     if data.startswith(content.ZIP_MAGIC):
@@ -80,7 +80,7 @@ def _chosen_sheet(book: Any, options: Options, but: str | None) -> Part:
             parts[name] = _sheet(book, name, options)
         except LimitError:
             raise
-        except InputError as error:  # such as --header-row on an empty row of a cover sheet
+        except InputError as error:  # such as `header_row=` on an empty row of a cover sheet
             errors.append(error)
     parts = {name: part for name, part in parts.items() if len(part.table)}
     if not parts and errors:
@@ -118,12 +118,12 @@ def _only_sheet(parts: dict[str, Part], options: Options) -> Part:
     if len(likely) != 1:
         raise InputError(
             f"It has several sheets: {', '.join(map(repr, parts))}.",
-            "Choose one with --sheet.",
+            "Choose one with `sheet=`.",
             "sheet",
         )
     others = ", ".join(repr(name) for name in parts if name not in likely)
     part = parts[likely[0]]
-    part.notes.append(f"The sheet {likely[0]!r} was read, not {others}. Choose with --sheet.")
+    part.notes.append(f"The sheet {likely[0]!r} was read, not {others}. Choose with `sheet=`.")
     return part
 
 

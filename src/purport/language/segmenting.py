@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from purport._runtime.arrays import bounds_of, owners, ranges
+from purport._runtime.arrays import bounds_of, ranges, segment_ids
 from purport.text import Tokens
 from purport.text.tokenizer import intern
 
@@ -39,7 +39,7 @@ def segmented(tokens: Tokens, codes: Sequence[str]) -> Tokens:
     edges = bounds_of([len(part) for part in parts])
     first, last = bounds[tokens.form], bounds[tokens.form + 1]
     part, before = ranges(first, last), bounds_of(last - first)
-    token = owners(before)
+    token = segment_ids(before)
     origin = tokens.start[token] - edges[first[token]]
     # A form is in NFC, so it may be shorter than what is written.
     end = np.minimum(origin + edges[part + 1], tokens.end[token])

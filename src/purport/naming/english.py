@@ -6,8 +6,8 @@ from itertools import repeat
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints
+from purport.clauses.negation import FAILURE, MODAL_NOT, PLAIN_NOT
 from purport.language import Language
-from purport.language.negation import FAILURE, MODAL_NOT, PLAIN_NOT
 
 # Each token is of one of these classes, as bits,
 OTHER, WORD, STOP, HYPHEN, PARTICLE, ARTICLE, BE, NOT, NO, MODAL, FILLER = (

@@ -11,8 +11,8 @@ import numpy as np
 
 from purport._runtime.arrays import Bools, Floats, Ints, unit
 from purport.concepts.analysis import Analysis, analyse
-from purport.concepts.boilerplate import find_boilerplate
 from purport.concepts.counts import tally
+from purport.corpus.boilerplate import find_boilerplate
 from purport.language import Language
 from purport.naming import english, other_languages
 from purport.naming.candidates import find_candidates

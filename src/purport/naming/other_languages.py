@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from purport._runtime.arrays import Bools
+from purport.clauses.negation import AFTER_DENIED, BEFORE_DENIED
 from purport.concepts.analysis import Analysis
-from purport.language.negation import AFTER_DENIED, BEFORE_DENIED
 from purport.naming.context import APART, TIGHT, Context, share_of_uses, touches
 from purport.naming.keywords import Keywords
 from purport.naming.word_classes import classes_of

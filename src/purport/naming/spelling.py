@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from purport._runtime.arrays import Ints, bounds_of, owners, ranges
+from purport._runtime.arrays import Ints, bounds_of, ranges, segment_ids
 from purport.concepts.analysis import Analysis
 from purport.naming import english, word_classes
 from purport.naming.candidates import Candidates
@@ -80,7 +80,7 @@ class Speller:
         oblique = word_classes.are_oblique(written, self.analysis.language.codes[0])
         votes = np.where(oblique, OBLIQUE_VOTE, 1) * counts
         usual = self._usual(written, votes.tolist(), start, bounds)
-        owner = owners(bounds)
+        owner = segment_ids(bounds)
         alike = [
             text.lower() == usual[at].lower()
             for text, at in zip(written, owner.tolist(), strict=True)
@@ -93,7 +93,7 @@ class Speller:
     def _sample(self, phrases: Ints) -> tuple[Ints, Ints, Ints]:
         """Each phrase's first use in its commonest texts, the phrase of each, and their bounds."""
         first, last = self.found.bounds[phrases], self.found.bounds[phrases + 1]
-        uses, owner = ranges(first, last), owners(bounds_of(last - first))
+        uses, owner = ranges(first, last), segment_ids(bounds_of(last - first))
         counts = self.found.use_documents[uses]
         uses, owner = uses[counts > 0], owner[counts > 0]
         best = best_of_each(owner, counts[counts > 0], SAMPLE)

@@ -6,7 +6,7 @@ import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport.concepts.analysis import analyse
-from purport.concepts.distinct import distinct
+from purport.corpus.distinct import distinct
 from purport.files import Value, cell_text
 from purport.files.table import fold
 from purport.vectors.embedder import bounded

@@ -18,8 +18,8 @@ from purport._runtime.workers import working
 from purport.clustering import algorithms, sampled
 from purport.clustering.centres import scores_of
 from purport.clustering.detail import check_detail
-from purport.concepts.distinct import Distinct, distinct
-from purport.concepts.non_answers import NO_ANSWER, are_non_answers
+from purport.corpus.distinct import Distinct, distinct
+from purport.corpus.non_answers import NO_ANSWER, are_non_answers
 from purport.errors import InputError, LimitError, check_k, check_whole
 from purport.language import settled
 from purport.naming import Description, describe

@@ -1,4 +1,4 @@
-"""Seeds: subjects that the user expects. Each that the documents bear out becomes a cluster."""
+"""Seeds: subjects that the user expects. Each that the documents cover becomes a cluster."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ from purport.clustering.centres import BLOCK_VECTORS, centres_of
 from purport.pipeline.batching import Batches
 from purport.vectors.supplied import from_encoder
 
-# A group of documents bears a seed out if their centre has this cosine to it, and this much more
+# A group of documents matches a seed if their centre has this cosine to it, and this much more
 # for each doubling of the number of groups: the best of many small ones is nearer by chance.
-BORNE_OUT = 0.13
+LEAST_COSINE = 0.13
 PER_DOUBLING = 0.05
 # A seed also takes the groups whose cosine is this share of its best one's.
 ALIKE = 0.8
@@ -100,7 +100,7 @@ def _claimed(
     """Each document's seed, or -1. Every seed chooses one group before any takes a second."""
     cosines = [_cosines(centres_of(vectors, each), seeds) for each in (labels, parts)]
     wholes, fine = (
-        own * (own >= BORNE_OUT + PER_DOUBLING * np.log2(max(4, len(own)))) * _say(groups, used)
+        own * (own >= LEAST_COSINE + PER_DOUBLING * np.log2(max(4, len(own)))) * _say(groups, used)
         for own, groups in zip(cosines, (labels, parts), strict=True)
     )
     wholes *= wholes >= np.maximum(ALIKE * wholes.max(axis=0), WHOLE * fine.max(axis=0))

@@ -1,15 +1,15 @@
 """A method's similarity of every document to every other."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from purport._runtime.arrays import Floats
-from purport._runtime.progress import Progress, silent
+from purport._runtime.progress import Progress, reporting
 from purport.clustering.similarity_rows import matrix_of
-from purport.concepts.distinct import checked, distinct
+from purport.corpus.distinct import checked, distinct
 from purport.errors import LimitError, check_whole
 from purport.pipeline.batching import SAMPLE_CHARACTERS, Given
 from purport.pipeline.run import embed
@@ -31,9 +31,9 @@ def similarities(
     language: str = "auto",
     match: str = "partial",
     top_terms: float | None = None,
-    vocabulary: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
+    vocabulary: Any = None,
     embeddings: Any = None,
-    progress: Progress = silent,
+    progress: Progress | bool = False,
 ) -> Floats:
     """Give the similarity of every text to every other, as `cluster` finds it in the same texts.
 
@@ -93,8 +93,9 @@ def similarities(
     if not corpus.texts:
         return np.eye(len(given), dtype=np.float32)
     supplied = None
-    if embeddings is not None:
-        supplied = from_matrix(embeddings, corpus.row)
-    elif model is not None:
-        supplied = from_encoder(model, corpus.texts, None, progress)
-    return matrix_of(embed(corpus, settings, progress, Given(supplied)).first, corpus.row)
+    with reporting(progress) as progress:
+        if embeddings is not None:
+            supplied = from_matrix(embeddings, corpus.row)
+        elif model is not None:
+            supplied = from_encoder(model, corpus.texts, None, progress)
+        return matrix_of(embed(corpus, settings, progress, Given(supplied)).first, corpus.row)

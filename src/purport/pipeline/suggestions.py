@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport._runtime.progress import Progress, silent
-from purport.concepts.distinct import checked, distinct
+from purport.corpus.distinct import checked, distinct
 from purport.pipeline.run import group
 from purport.settings import AUTO, DEFAULT_ENCODER, Settings
 from purport.text import unwrap

@@ -3,32 +3,17 @@
 The scripts in `static` draw every chart and the map, here and in the web app.
 """
 
-from typing import TYPE_CHECKING
-
-from purport._runtime import lazy
-
-if TYPE_CHECKING:
-    from purport.report.html_report import html, write
-    from purport.report.notebook import (
-        Chart,
-        breakdown_chart,
-        concept_chart,
-        heat_map,
-        map_chart,
-        size_chart,
-        summary_html,
-        tree_chart,
-        trend_chart,
-    )
-
-# These bring in SciPy, which a collection's `headline` does not need.
-__getattr__ = lazy.attributes(
-    __name__,
-    {
-        "html_report": "html write",
-        "notebook": "Chart breakdown_chart concept_chart heat_map map_chart size_chart "
-        "summary_html tree_chart trend_chart",
-    },
+from purport.report.html_report import html, write
+from purport.report.notebook import (
+    Chart,
+    breakdown_chart,
+    concept_chart,
+    heat_map,
+    map_chart,
+    size_chart,
+    summary_html,
+    tree_chart,
+    trend_chart,
 )
 
 __all__ = [

@@ -1,16 +1,14 @@
 """What the charts show, in the form that their scripts take."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from purport.collection import Cluster, Points
+from purport.collection.coverage import Coverage
+from purport.collection.reading import ClusterRef, Reading
+from purport.findings.series import HeatMap, OverTime
 from purport.report.map_layout import MapLayout
-from purport.report.protocols import ClusterLike, CollectionLike, PointsLike
-
-if TYPE_CHECKING:
-    from purport.trends.by_value import Crosstab
-    from purport.trends.over_time import Trends
 
 # The map draws this many documents smoothly. Of more, it shows a fixed random sample.
 MOST_POINTS = 100_000
@@ -18,24 +16,22 @@ MOST_POINTS = 100_000
 GRID = 65_535
 # A breakdown starts with this many values of a column, and sums the rarer ones.
 MOST_VALUES = 36
-# A heat map of more columns than this fits no page.
-HEAT_VALUES = 12
-EXCERPT_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
 class TreeNode:
-    """A cluster, or a theme: the parent of several."""
+    """A theme, a cluster or a subcluster, whose `detail` is "broad", "normal" or "fine"."""
 
     id: int
     name: str
     size: int
     concepts: list[str]
     parent: int | None
+    detail: str
 
     @classmethod
-    def of(cls, each: ClusterLike) -> "TreeNode":
-        return cls(each.id, each.name, each.size, list(each.concepts), each.parent)
+    def of(cls, each: Cluster) -> "TreeNode":
+        return cls(each.id, each.name, each.size, list(each.concepts), each.parent, each.detail)
 
 
 @dataclass(frozen=True)
@@ -80,70 +76,7 @@ class Breakdown:
     other_documents: int
 
 
-@dataclass(frozen=True)
-class Series:
-    """A cluster, statement or tone, with its documents in each period."""
-
-    cluster: int | None
-    name: str
-    size: int
-    counts: list[int]
-    direction: str | None
-    summary: str
-
-
-@dataclass(frozen=True)
-class OverTime:
-    """`partial` and `totals` have an item for each period. The largest series comes first."""
-
-    column: str
-    per: str
-    periods: list[str]
-    partial: list[bool]
-    totals: list[int]
-    notes: list[str]
-    series: list[Series]
-
-
-@dataclass(frozen=True)
-class HeatRow:
-    """`marked` tells the values with which it is commoner than chance explains."""
-
-    cluster: int | None
-    name: str
-    size: int
-    counts: list[int]
-    marked: list[bool]
-
-
-@dataclass(frozen=True)
-class HeatMap:
-    """`totals` counts each value's documents, and `documents` those of any value, shown or not."""
-
-    column: str
-    values: list[str]
-    totals: list[int]
-    documents: int
-    rows: list[HeatRow]
-
-
-def over_time(trends: "Trends") -> OverTime:
-    series = [
-        Series(t.cluster, t.name, t.size, list(t.counts), t.direction, t.summary)
-        for t in sorted(trends, key=lambda each: -each.size)
-    ]
-    periods, partial, totals = list(trends.periods), list(trends.partial), list(trends.totals)
-    return OverTime(trends.column, trends.per, periods, partial, totals, list(trends.notes), series)
-
-
-def heat_map(table: "Crosstab") -> HeatMap:
-    cells = (each.tolist() for each in (table.sizes, table.counts, table.marked))
-    rows = sorted(map(HeatRow, table.clusters, table.names, *cells), key=lambda row: -row.size)
-    values = list(map(excerpt, table.values))
-    return HeatMap(table.column, values, table.totals.tolist(), table.documents, rows)
-
-
-def tree(collection: CollectionLike) -> Tree:
+def tree(collection: Reading) -> Tree:
     clusters, themes = (
         [TreeNode.of(each) for each in sorted(nodes, key=lambda each: -each.size)]
         for nodes in (collection.clusters, collection.themes)
@@ -151,20 +84,39 @@ def tree(collection: CollectionLike) -> Tree:
     return Tree(collection.rows, collection.with_text, clusters, themes)
 
 
-def map_of(points: PointsLike, layout: MapLayout | None = None) -> MapPoints:
+def shown_tree(shown: Coverage, concepts: bool = True) -> Tree:
+    """Without the empty nodes, and with only the concepts that the documents shown hold."""
+    every = tree(shown.collection)
+    own = {each.id: shown.concepts(each) for each in shown.clusters if concepts}
+    clusters, themes = (
+        [replace(each, concepts=own.get(each.id, [])) for each in nodes if each.size]
+        for nodes in (every.clusters, every.themes)
+    )
+    return replace(every, clusters=clusters, themes=themes)
+
+
+def shown_series(shown: Coverage, found: OverTime) -> OverTime:
+    return replace(found, series=[each for each in found.series if each.cluster not in shown.empty])
+
+
+def shown_rows(shown: Coverage, table: HeatMap) -> HeatMap:
+    return replace(table, rows=[row for row in table.rows if row.cluster not in shown.empty])
+
+
+def map_of(points: Points, layout: MapLayout | None = None) -> MapPoints:
     """With the `layout` that made the last map, what has not changed keeps its place."""
     places = (layout or MapLayout()).positions(points.vectors, points.labels, points.ids)
     x, y = np.rint(GRID * places).astype(int).T.tolist()
     return MapPoints(x, y, points.labels.tolist())
 
 
-def concepts(collection: CollectionLike, cluster: object) -> list[Concept]:
+def concepts(collection: Reading, cluster: ClusterRef) -> list[Concept]:
     found = collection.concepts(cluster)
     return [Concept(each.concept, each.documents, each.everywhere) for each in found]
 
 
 def breakdown(
-    collection: CollectionLike, column: str, cluster: object, most: int = MOST_VALUES
+    collection: Reading, column: str, cluster: ClusterRef | None, most: int = MOST_VALUES
 ) -> Breakdown:
     return breakdown_of(column, collection.breakdown(column, cluster), most)
 
@@ -172,15 +124,6 @@ def breakdown(
 def breakdown_of(column: str, documents: dict[str, int], most: int = MOST_VALUES) -> Breakdown:
     """From what `Collection.breakdown` gave."""
     counts = list(documents.items())
-    shown = [Share(excerpt(value), count) for value, count in counts[:most]]
+    shown = [Share(value, count) for value, count in counts[:most]]
     rest = [count for _, count in counts[most:]]
     return Breakdown(column, shown, len(rest), sum(rest))
-
-
-def excerpt(text: str, most: int = EXCERPT_CHARACTERS) -> str:
-    """The start of a text, on one line, and cut between words where it has any."""
-    line = " ".join(text[: 4 * most].split())
-    if len(line) <= most and len(text) <= 4 * most:
-        return line
-    space = line.rfind(" ", 3 * most // 4, most + 1)
-    return line[: most if space < 0 else space] + "…"

@@ -44,8 +44,8 @@ def titled(title: str, chart: Html, level: str = "h2") -> Html:
 
 def page(title: str, tree: object, *body: Html) -> str:
     """The page's policy lets only its own script run, and lets nothing be fetched."""
-    script = "".join(_IMPORT.sub("", _static(f"{name}.js")) for name in _SCRIPTS)
-    style = "".join(map(_static, _STYLES))
+    script = "".join(_IMPORT.sub("", static(f"{name}.js")) for name in _SCRIPTS)
+    style = "".join(map(static, _STYLES))
     policy = (
         f"default-src 'none'; script-src '{_digest(script)}'; style-src '{_digest(style)}'; "
         "img-src data:"
@@ -69,7 +69,7 @@ def _json(data: object) -> str:
     return json.dumps(data, default=vars, separators=(",", ":"), ensure_ascii=False)
 
 
-def _static(name: str) -> str:
+def static(name: str) -> str:
     return files("purport.report").joinpath("static", name).read_text("utf-8")
 
 

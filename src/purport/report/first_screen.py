@@ -1,24 +1,29 @@
 """The report's first screen: the chief findings as sentences, each with a quote."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
+from purport.collection import Cluster
+from purport.collection.coverage import Coverage
 from purport.errors import counted
-from purport.report.chart_data import Tree, excerpt
+from purport.findings.groups import percent
+from purport.findings.results import SHORT_QUOTE, Finding, Findings, QuotedStatement, excerpt
+from purport.report.chart_data import Tree
 from purport.report.elements import Html, element, figure
-from purport.report.findings import SHORT_QUOTE, Finding, Findings, QuotedStatement
-from purport.trends.groups import percent
 
 # What fits one screen: findings in a column, and statements in a subject.
 SHOWN = 4
 STATEMENTS = 2
 CONCEPTS = 4
 THEMES = 3
+SUBCLUSTERS = 4
 # The palette in base.css.
 COLOURS = 10
 
 
-def findings(found: Findings, tree: Tree) -> Iterator[Html]:
+def findings(
+    found: Findings, tree: Tree, subclusters: Mapping[int | None, Sequence[Cluster]]
+) -> Iterator[Html]:
     """A column for each kind of finding that there is, and then what was sought and not found."""
     columns = []
     if changes := found.changes:
@@ -36,7 +41,10 @@ def findings(found: Findings, tree: Tree) -> Iterator[Html]:
     if count := len(found.subjects):
         concepts = {each.id: each.concepts for each in tree.clusters}
         largest = found.subjects[: SHOWN if columns else 2 * SHOWN]
-        items = [_subject(each, concepts[each.cluster]) for each in largest]
+        items = [
+            _subject(each, concepts[each.cluster], subclusters.get(each.cluster, ()))
+            for each in largest
+        ]
         columns.insert(0, _column("The largest subjects", items, count, "subject", "clusters"))
     yield element("div", *columns, class_="findings")
     alike = " or ".join(name for name, own in by_column.items() if not own)
@@ -46,14 +54,14 @@ def findings(found: Findings, tree: Tree) -> Iterator[Html]:
         yield element("p", text, " Small effects take more documents to show.", class_="notice")
 
 
-def themes(tree: Tree) -> Iterator[str]:
-    """A sentence on the largest themes, in parts, if there are any."""
-    largest = tree.themes[:THEMES]
-    for at, theme in enumerate(largest):
-        opening = "The largest themes are " if largest[1:] else "The one theme is "
-        yield opening if not at else " and " if theme is largest[-1] else ", "
-        yield named(theme.name)
-        yield f" ({percent(theme.size / tree.with_text)}){'.' * (theme is largest[-1])}"
+def above(shown: Coverage) -> Iterator[str]:
+    """A sentence, in parts, on the largest themes, or at the fine level the largest clusters."""
+    largest, kind = shown.above[:THEMES], "theme" if shown.kind == "cluster" else "cluster"
+    for at, each in enumerate(largest):
+        opening = f"The largest {kind}s are " if largest[1:] else f"The one {kind} is "
+        yield opening if not at else " and " if each is largest[-1] else ", "
+        yield named(each.name)
+        yield f" ({percent(each.size / shown.size)}){'.' * (each is largest[-1])}"
 
 
 def sentence(finding: Finding, kind: str | None = None) -> Html:
@@ -119,19 +127,27 @@ def _change(finding: Finding) -> Html:
     return _item(finding, spark)
 
 
-def _subject(finding: Finding, concepts: list[str]) -> Html:
-    """With the statement that its quote shows, and the largest others."""
+def _subject(finding: Finding, concepts: list[str], subclusters: Sequence[Cluster]) -> Html:
+    """With its largest subclusters, the statement that its quote shows, and the largest others."""
+    lines = [_divided(subclusters)] if subclusters else []
     common = [each for each in finding.statements if each.is_common]
     if not common:
         others = ", ".join([each for each in concepts if each not in finding.name][:CONCEPTS])
-        line = element("p", "They mention ", element("bdi", others), class_="said")
-        return _item(finding, *[line] * bool(others), _quote(finding))
+        if others and not lines:
+            lines.append(element("p", "They mention ", element("bdi", others), class_="said"))
+        return _item(finding, *lines, _quote(finding))
     shown = next(each for each in common if finding.quote in each.quotes)
-    chosen = [shown, *(each for each in common if each is not shown)][:STATEMENTS]
-    lines = []
+    chosen = [shown, *(each for each in common if each is not shown)][: STATEMENTS - len(lines)]
     for each in sorted(chosen, key=common.index):
         lines += [_said(each, finding.size), *[_quote(finding)] * (each is shown)]
     return _item(finding, *lines)
+
+
+def _divided(subclusters: Sequence[Cluster]) -> Html:
+    parts = ([", ", named(each.name), f" ({each.size:,})"] for each in subclusters[:SUBCLUSTERS])
+    rest = len(subclusters[SUBCLUSTERS:])
+    listed = list(chain(*parts))[1:]
+    return element("p", "Within it: ", *listed, f" and {rest:,} more" * bool(rest), class_="said")
 
 
 def _said(statement: QuotedStatement, size: int) -> Html:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from purport import wordnet
-from purport._runtime.arrays import Ints, owners
+from purport._runtime.arrays import Ints, segment_ids
 from purport.errors import InputError
 from purport.roles.frames import ROLES
 from purport.roles.labeller import label
@@ -170,7 +170,7 @@ def _sentences(text: str, words: list[str], tokens: Tokens) -> list[Sentence]:
     found, bounds = label(tokens), tokens.sentences
     verbs = found.predicate
     origin = bounds[np.searchsorted(bounds, verbs, "right") - 1]
-    shift = origin[owners(found.spans)]
+    shift = origin[segment_ids(found.spans)]
     starts, ends = tokens.start[found.start].tolist(), tokens.end[found.end - 1].tolist()
     arguments = map(
         Argument,

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from purport._runtime.arrays import Ints, Keys, bounds_of, lookup, owners
+from purport._runtime.arrays import Ints, Keys, bounds_of, lookup, segment_ids
 from purport.text.tokenizer import code_points
 
 # Rows of the vector table before those of whole words: hashed ends of words, then shapes.
@@ -42,7 +42,7 @@ def describe(forms: Sequence[str]) -> tuple[Keys, Ints]:
     points = code_points(" " + " ".join(forms))
     folded, kinds = (table.take(points, mode="clip") for table in _characters())
 
-    place = np.arange(len(points)) - first[owners(bounds)]
+    place = np.arange(len(points)) - first[segment_ids(bounds)]
     powers = np.cumprod(np.full(place.max() + 1, _MIXER))
     keys = np.add.reduceat(folded * powers[place], first)
 

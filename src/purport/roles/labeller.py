@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from purport._runtime.arrays import Ints, bounds_of, owners, ranges
+from purport._runtime.arrays import Ints, bounds_of, ranges, segment_ids
 from purport._runtime.parallel import blocks, thread_map
 from purport.roles.frames import Frames
 from purport.roles.network import Network, load
@@ -77,7 +77,7 @@ def _parts(start: Ints, length: Ints) -> tuple[Ints, Ints]:
     """The starts and lengths of the sentences, with each that is too long cut up."""
     count = -(-length // LONGEST_SENTENCE)
     bounds = bounds_of(count)
-    whole = owners(bounds)
+    whole = segment_ids(bounds)
     part = np.arange(len(whole)) - bounds[whole]
     first, after = (length[whole] * edge // count[whole] for edge in (part, part + 1))
     return start[whole] + first, after - first

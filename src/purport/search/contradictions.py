@@ -3,8 +3,8 @@
 import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
+from purport.clauses.conflicts import conflicts
 from purport.concepts.analysis import Analysis
-from purport.concepts.conflicts import conflicts
 from purport.search.corpus import Corpus
 
 # What such a text's score is multiplied by.

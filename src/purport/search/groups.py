@@ -7,26 +7,27 @@ from itertools import compress
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints, owners
+from purport._runtime.arrays import Bools, Floats, Ints, segment_ids, unit
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.work import QUIET
+from purport.clauses.negation import NEGATORS
 from purport.clustering.centres import fits, sums_of
 from purport.clustering.graph import cluster_vectors
+from purport.clustering.neighbours import best
+from purport.clustering.ward import cut
 from purport.concepts.analysis import Analysis, analyse
-from purport.concepts.boilerplate import find_boilerplate
 from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
-from purport.concepts.distinct import Distinct, checked, distinct
 from purport.concepts.ignored import without_ignored
+from purport.corpus.boilerplate import find_boilerplate
+from purport.corpus.distinct import Distinct, checked, distinct
 from purport.encoder import traits_of
 from purport.errors import InputError, check_k
 from purport.files.tabular import Listing
 from purport.language import Language, language_of, settled
-from purport.language.negation import NEGATORS
 from purport.naming import Description, describe
 from purport.search.page import page_vectors
 from purport.search.query import without_roles
-from purport.search.result_clustering import cluster_page
 from purport.settings import DEFAULT_ENCODER, Settings
 from purport.text.tokenizer import intern
 from purport.vectors.default import meaning
@@ -45,6 +46,14 @@ QUERY_SHARE = 2 / 3
 QUERY_RATIO = 0.8
 # Results with no other word are grouped by whether they say the query, deny it, or do neither.
 _QUERY, _DENIED, _UNRELATED = range(3)
+
+AVERAGING_PASSES = 2
+# Groups merge while their mean similarity is this many standard deviations of all the page's.
+MERGING_DEVIATIONS = 1.1
+# Each result is averaged with this many neighbours, times the square root of the page's size.
+NEIGHBOUR_FACTOR = 1.6
+# A page of two or three clear senses deviates so much that nothing would merge.
+HIGHEST_THRESHOLD = 0.45
 
 
 @dataclass(frozen=True)
@@ -180,7 +189,9 @@ def _kinds(bare: Analysis) -> Ints:
     """What each result says, where none has a word beyond the query."""
     tokens = bare.tokens
     negator = np.array([form.lower() in NEGATORS for form in tokens.forms], bool)[tokens.form]
-    denied = np.bincount(owners(tokens.sentences[tokens.documents])[negator], minlength=len(bare))
+    denied = np.bincount(
+        segment_ids(tokens.sentences[tokens.documents])[negator], minlength=len(bare)
+    )
     says = np.bincount(bare.words.document, minlength=len(bare))
     return np.select([says == 0, denied > 0], [_UNRELATED, _DENIED], _QUERY)
 
@@ -231,3 +242,26 @@ def _usefulness(label: Ints, fit: Floats) -> list[float]:
     ranks = np.flatnonzero(label >= 0)
     discount = 1 / (1 + ranks / HALF_RANK)
     return (np.bincount(label[ranks], discount * fit[ranks]) / discount.sum()).tolist()
+
+
+def cluster_page(vectors: Floats, k: int | None) -> Ints:
+    """Smooth the vectors over their k-NN graph, then cut an average-linkage dendrogram.
+
+    The cut gives `k` groups, or else lies at a height set by the spread of the similarities.
+    """
+    if len(vectors) < 3:
+        return np.arange(len(vectors)) % (k or 1)
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    count = np.sqrt(len(vectors)) * NEIGHBOUR_FACTOR
+    nearest, similarity = best(vectors @ vectors.T, max(2, int(count)))
+    links = np.zeros((len(vectors),) * 2, np.float32)
+    np.put_along_axis(links, nearest, similarity.clip(0), axis=1)
+    for _ in range(AVERAGING_PASSES):
+        vectors = unit((links + links.T) @ vectors)
+    pairs = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+    merges = linkage((1 - pairs).clip(0), "average")
+    if k:
+        return cut(merges, k)
+    threshold = min(MERGING_DEVIATIONS * pairs.std(), HIGHEST_THRESHOLD)
+    return fcluster(merges, 1 - threshold, "distance") - 1

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from purport._runtime.arrays import Ints, Keys, bounds_of, owners
+from purport._runtime.arrays import Ints, Keys, bounds_of, segment_ids
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
@@ -64,7 +64,7 @@ def spellings(analysis: Analysis) -> Spellings:
     return Spellings(
         forms=[*words.forms, *chain.from_iterable(found)],
         form=np.append(words.form, len(words.forms) + np.arange(bounds[-1])),
-        document=np.append(words.document, owners(bounds)),
+        document=np.append(words.document, segment_ids(bounds)),
     )
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, owners
+from purport._runtime.arrays import Floats, Ints, segment_ids
 from purport.concepts.analysis import Analysis, analyse
-from purport.concepts.distinct import canonical
+from purport.corpus.distinct import canonical
 from purport.errors import InputError, check_whole
 from purport.language import language_of
 from purport.search.contradictions import discounts
@@ -180,7 +180,7 @@ def _candidates(
     texts, total_length = corpus.totals()
     count = min(max(n, CANDIDATES), texts)
     postings = corpus.postings(query.keys)
-    key = owners(postings.indptr)
+    key = segment_ids(postings.indptr)
     weight = query.weights[key]
     held = np.bincount(postings.indices, weight)
     holders = np.flatnonzero(held)

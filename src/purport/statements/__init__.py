@@ -4,7 +4,7 @@
 turns one cluster's clauses into its statements, and `matching` those that a `RoleFilter` selects.
 """
 
-from purport.concepts.clauses import Clauses, joined
+from purport.clauses.records import Clauses, joined
 from purport.statements.filters import RoleFilter
 from purport.statements.reading import clauses_of, read
 from purport.statements.summary import Group, matching, summarise

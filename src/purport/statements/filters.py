@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints
-from purport.concepts.clauses import Clauses, Trait, root_keys
-from purport.concepts.grammar import COPULAS, PRONOUNS, plain
-from purport.concepts.related_words import matching_words
+from purport.clauses.grammar import COPULAS, PRONOUNS, plain
+from purport.clauses.records import Clauses, Trait, root_keys
+from purport.clauses.related_words import matching_words
 from purport.errors import InputError
 from purport.language import ENGLISH
 from purport.vocabulary import Vocabulary

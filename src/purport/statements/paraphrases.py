@@ -1,7 +1,7 @@
 """The statements of short texts: groups of near vectors, each worded by its most typical clause.
 
-A short text says about one thing, and its vector tells which. A group keeps the texts that bear
-its wording out. Those that do not, or that deny or reverse it, are grouped again.
+A short text makes one point as a rule, so its vector stands for that. A group keeps the texts that
+entail its wording. Those that do not, or that deny or reverse it, are grouped again.
 """
 
 import re
@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, unit
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, segment_ids, unit
+from purport.clauses.claims import Claims
+from purport.clauses.records import Trait
 from purport.clustering.cells import cells_of
 from purport.clustering.knn_graph import links_to, neighbours_of
-from purport.concepts.claims import Claims
-from purport.concepts.clauses import Trait
 from purport.statements.support import Support, Wording
 from purport.statements.wording import UNFIT, Draft
 
@@ -26,7 +26,7 @@ NEIGHBOURS = 10
 DISTANCE = 0.65
 ROUNDS = 6
 # The most typical texts of a group offer their clauses, and the best few of those are tried.
-SPEAKERS = 40
+MOST_WORDINGS = 40
 TRIED = 4
 # A wording of more characters than this loses by the square of its length.
 SHORT_WORDING = 55
@@ -106,8 +106,8 @@ def _offers(support: Support, rows: Ints) -> list[_Offer]:
     order = np.argsort(-typical, kind="stable")
     rows, typical = rows[order], typical[order]
     own, bounds = claims.clauses_in(rows), bounds_of(np.diff(clauses.bounds)[rows])
-    offered = own[: bounds[min(SPEAKERS, len(rows))]]
-    speaker = owners(bounds)[: len(offered)]
+    offered = own[: bounds[min(MOST_WORDINGS, len(rows))]]
+    speaker = segment_ids(bounds)[: len(offered)]
     words = np.unique(claims.word[clauses.words_in(offered, clauses.sentence[offered])[1]])
     weights = claims.weights[words]
     by_text = np.maximum.reduceat(support.held(own, clauses.sentence[own], words), bounds[:-1])
@@ -144,7 +144,7 @@ def _fluency(claims: Claims, offered: Ints, spans: Ints) -> Floats:
     """How well each span would read alone, from 0 to 1."""
     traits = claims.clauses.traits[offered]
     fluency = np.minimum(1, SHORT_WORDING / (spans[:, 1] - spans[:, 0])) ** 2
-    fluency *= np.where(traits & Trait.CARRIER | _preambles(claims, offered), POOR, 1)
+    fluency *= np.where(traits & Trait.MATRIX | _preambles(claims, offered), POOR, 1)
     fluency *= np.where(traits & (Trait.VAGUE | Trait.VERBLESS), FAIR, 1)
     texts = map(claims.quoted, offered.tolist(), spans.tolist())
     unfit = np.array([UNFIT.search(text) is not None for text in texts])

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, bounds_of
-from purport.concepts.claims import Claims, is_copular, is_light
-from purport.concepts.clauses import Clauses, Trait, root_keys
-from purport.concepts.grammar import COPULAS, PRONOUNS
+from purport.clauses.claims import Claims, is_copular, is_light
+from purport.clauses.grammar import COPULAS, PRONOUNS
+from purport.clauses.records import Clauses, Trait, root_keys
 from purport.statements.wording import UNFIT, Draft, spoken, tidied
 
 # Members whose words are tried as the wording.
-SPEAKERS = 24
+MOST_WORDINGS = 24
 # A word stays in the wording if more than this share of the members' clauses use it.
 USUAL_WORD = 0.7
 # A noun that follows a number in this share of its uses is a unit: "owns pct" says nothing.
@@ -62,7 +62,7 @@ def telling(claims: Claims) -> Bools:
     speaker_acts = np.isin(matter, root_keys(["i", "we"])) & (clauses.heads[:, 0] == matter)
     return (
         clauses.has(Trait.WHOLE)
-        & ~clauses.has(Trait.CARRIER | Trait.VERBLESS)
+        & ~clauses.has(Trait.MATRIX | Trait.VERBLESS)
         & ~np.isin(matter, vague)
         & ~np.isin(predicate, np.append(vague, root_keys(COPULAS)))
         & (has_object | ~light)
@@ -103,7 +103,7 @@ def _with_synonyms(claims: Claims, chosen: Ints, claim: Ints) -> Ints:
         commoner = leaders.setdefault(matter[at], [])
         alike = (each for each in commoner if claims.relation(predicates[each], predicates[at]) > 0)
         joined[at] = next(alike, at)
-        if joined[at] == at and len(commoner) < SPEAKERS:
+        if joined[at] == at and len(commoner) < MOST_WORDINGS:
             commoner.append(at)
     return joined[claim]
 
@@ -120,7 +120,7 @@ def _worded(claims: Claims, members: Ints) -> Draft:
     bounds = np.searchsorted(holder, np.arange(len(members) + 1))
     merits: Counter[str] = Counter()
     sources: dict[str, int] = {}
-    for at in range(0, len(members), -(-len(members) // SPEAKERS)):
+    for at in range(0, len(members), -(-len(members) // MOST_WORDINGS)):
         text, merit = _reduced(claims, members[at], place[bounds[at] : bounds[at + 1]], usual)
         merits[text] += merit  # type: ignore[assignment]
         sources.setdefault(text, members[at])

@@ -8,9 +8,9 @@ import numpy as np
 
 from purport._runtime.arrays import split_by_cost
 from purport._runtime.work import QUIET, Work
-from purport.concepts import clause_finding
+from purport.clauses import extraction
+from purport.clauses.records import Clauses, joined
 from purport.concepts.analysis import Analysis, analyse
-from purport.concepts.clauses import Clauses, joined
 from purport.language import text_codes
 from purport.roles import Frames
 
@@ -50,7 +50,7 @@ def clauses_of(analysis: Analysis, codes: Sequence[str] = ("en",)) -> Clauses:
     """
     english = np.array([code == "en" for code in text_codes(analysis.texts, codes)], bool)
     if english.all():
-        return clause_finding.clauses_of(analysis.with_roles())
+        return extraction.clauses_of(analysis.with_roles())
     others = analysis.take(np.flatnonzero(~english))
     none = np.zeros(0, np.int64)
     blank = Frames(none, np.zeros(1, np.int64), none, none, none, others.frames.pos * 0)
@@ -59,4 +59,4 @@ def clauses_of(analysis: Analysis, codes: Sequence[str] = ("en",)) -> Clauses:
         analysis.take(np.flatnonzero(english)).with_roles(),
     )
     places = np.argsort(np.argsort(english, kind="stable"))
-    return joined([clause_finding.clauses_of(part) for part in parts]).take(places)
+    return joined([extraction.clauses_of(part) for part in parts]).take(places)

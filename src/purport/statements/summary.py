@@ -6,25 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport import encoder
-from purport._runtime.arrays import Floats, Ints
+from purport._runtime.arrays import Floats, Ints, running_sums
 from purport._runtime.parallel import one_blas_thread
 from purport._runtime.serialise import tagged
-from purport.concepts.claims import Claims
-from purport.concepts.clauses import Clauses, Trait
-from purport.concepts.grammar import NUMBERS
+from purport.clauses.claims import Claims
+from purport.clauses.grammar import NUMBERS
+from purport.clauses.records import Clauses, Trait
 from purport.language.detection import are_english
 from purport.sentiment import NEUTRAL, tone_labels
 from purport.statements.filters import RoleFilter
-from purport.statements.footers import without_footers
 from purport.statements.paraphrases import paraphrases
 from purport.statements.propositions import propositions, telling
 from purport.statements.support import OTHER_MOOD, encoded, mood_of, tones_of
 from purport.statements.wording import Draft
 from purport.text import source_spans
 
-# A text of at most this many characters says about one thing.
+# Texts of up to this many characters are grouped whole, since they seldom make two points. Longer
+# ones are grouped clause by clause.
 SHORT_TEXT = 300
-# So does no table, which has more figures than this, and than this share of its words.
+# A text with more figures than this, and than this share of its words, counts as long too.
 TABLE_FIGURES, TABLE_SHARE = 3, 0.12
 # Where short texts are under this share of a cluster, their clauses are only counted with the rest.
 SHORT_SHARE = 0.25
@@ -38,6 +38,14 @@ SAME_CLAIM = 0.6
 SAME_CLAUSES = 0.5
 # A longer sentence is quoted by its clause alone.
 LONGEST_QUOTE = 400
+
+# A footer has this many words or more, and stands word for word in this many distinct texts, which
+# are this share of the cluster.
+FOOTER_WORDS = 4
+FOOTER_TEXTS = 5
+FOOTER_SHARE = 0.3
+# Texts with fewer other words than this are copies with a reference number or a name.
+OWN_WORDS = 3
 
 
 @tagged("statement")
@@ -194,3 +202,18 @@ def _groups(
         size = int(copies[rows].sum())
         groups.append(Group(drafts[0].text, denied, label, size, rows, *quotes[members].T.copy()))
     return sorted(groups, key=lambda group: (-group.size, group.text))
+
+
+def without_footers(clauses: Clauses) -> Clauses:
+    """The clauses, less those of sentences that many texts repeat beside what each has to say."""
+    first = np.flatnonzero(clauses.opens)
+    holder, place = clauses.words_in(first, clauses.sentence[first])
+    lengths, text = np.bincount(holder, minlength=len(first)), clauses.text[first]
+    keys = np.diff(
+        running_sums(clauses.word[place].astype(np.uint64) ** 2)[np.append(0, lengths.cumsum())]
+    )
+    _, sentence, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    common = counts[sentence] >= max(FOOTER_TEXTS, FOOTER_SHARE * len(clauses))
+    footer = common & (lengths >= FOOTER_WORDS)
+    footer &= np.bincount(text, lengths * ~footer, len(clauses))[text] >= OWN_WORDS
+    return clauses.where(~footer[np.cumsum(clauses.opens) - 1]) if footer.any() else clauses

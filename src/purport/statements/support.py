@@ -1,4 +1,4 @@
-"""Whether a short text bears a wording out."""
+"""Whether a short text entails a wording."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from purport import encoder
-from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners
-from purport.concepts.claims import Claims, is_copular, is_light
-from purport.concepts.clauses import Clauses, Trait
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, segment_ids
+from purport.clauses.claims import Claims, is_copular, is_light
+from purport.clauses.records import Clauses, Trait
 from purport.sentiment import NEUTRAL, english_tone
 from purport.statements.wording import Draft, spoken
 
@@ -115,7 +115,7 @@ class Support:
         # Of a sentence's clauses, the one with the most of the wording's words speaks for it.
         words = self._words(wording)
         shares = self.held(own, clauses.span[own], words) @ claims.weights[words]
-        best = np.lexsort([-shares, -support - polarity / 4, owners(bounds)])[bounds[:-1]]
+        best = np.lexsort([-shares, -support - polarity / 4, segment_ids(bounds)])[bounds[:-1]]
         denies = np.minimum.reduceat(polarity, bounds[:-1]) < 0
         if not clauses.traits[wording.clause] & Trait.FOREIGN:
             denies |= self._at_odds(wording, own[best])
@@ -132,12 +132,12 @@ class Support:
     def _at_odds(self, wording: Wording, own: Ints) -> Bools:
         """Which clauses go another way than the wording, by their tone or by a denial."""
         tones, moods, mood = self.tones[own], self._moods[own], mood_of(wording.text)
-        # Praise is borne out only by praise, but a complaint may be put as a plain fact.
+        # Praise is entailed only by praise, but a complaint may be put as a plain fact.
         odd = (wording.tone > PRAISE) & (tones < NEUTRAL)
         odd |= (abs(wording.tone) > NEUTRAL) & (tones * np.sign(wording.tone) < -NEUTRAL)
         complains = self._denied[own] | (tones < -NEUTRAL)
         if self._denied[wording.clause]:
-            # "Still no refund" is not borne out by "refund processed".
+            # "Still no refund" is not entailed by "refund processed".
             odd |= ~complains & ~self._denying[own] & (moods != _ASKS_WHY)
         elif mood == _ASKS:
             # "The rate was wrong" does not ask what the rate is.
@@ -181,7 +181,7 @@ def _brief(clauses: Clauses) -> Ints:
     end = np.max([spans[:, 1] for spans in parts], axis=0)
     incomplete = (clauses.heads[:, 2] > 0) & (clauses.complement[:, 1] == 0)
     incomplete |= clauses.has(Trait.QUESTION) & (clauses.span[:, 1] - end < len(" through"))
-    incomplete |= clauses.has(Trait.CARRIER) | is_light(clauses.verb) & (
+    incomplete |= clauses.has(Trait.MATRIX) | is_light(clauses.verb) & (
         end == clauses.predicate[:, 1]
     )
     return np.column_stack(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from purport._runtime.arrays import Ints
-from purport.concepts.claims import Claims
-from purport.concepts.clauses import Trait
-from purport.concepts.related_words import common_words
+from purport.clauses.claims import Claims
+from purport.clauses.records import Trait
+from purport.clauses.related_words import common_words
 from purport.language import ENGLISH
 
 # Redaction marks, addresses, markup, tables and a second clause are no part of a statement.

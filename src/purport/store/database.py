@@ -320,7 +320,7 @@ def _check_header(path: Path) -> None:
     if not path.is_file():
         cause = "it is not a file" if path.exists() else "there is no such file"
         raise CollectionError(
-            f"Cannot open {path}: {cause}. Name a collection made by `purport cluster --save`."
+            f"Cannot open {path}: {cause}. Name a collection made by `save(path)`."
         )
     # Closing a file drops all of the process's locks on it, which only SQLite guards against.
     address = f"{uri(path.resolve())}?immutable=1"
@@ -339,10 +339,7 @@ def _tables(connection: sqlite3.Connection) -> set[str]:
 
 
 def _foreign(path: Path | None) -> CollectionError:
-    return CollectionError(
-        f"{path} is not a Purport collection. Make one with `purport cluster INPUT --save "
-        "X.purport`."
-    )
+    return CollectionError(f"{path} is not a Purport collection. Make one with `save(path)`.")
 
 
 def _other_version(path: Path | None, version: int) -> CollectionError:

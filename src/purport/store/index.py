@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from purport._runtime.arrays import Floats, Ints, Keys, owners
+from purport._runtime.arrays import Floats, Ints, Keys, segment_ids
 from purport.search.corpus import index_entries
 from purport.search.terms import count_terms
 from purport.settings import Settings
@@ -85,7 +85,7 @@ def concept_weights(embedding: Embedding) -> Floats:
     tf, weights = embedding.concepts.tf, unit_rows(embedding.weights)
     if np.array_equal(tf.indptr, weights.indptr) and np.array_equal(tf.indices, weights.indices):
         return weights.data
-    return weights[owners(tf.indptr), tf.indices]
+    return weights[segment_ids(tf.indptr), tf.indices]
 
 
 def lengths(db: Database) -> Ints:
@@ -100,7 +100,7 @@ def lengths(db: Database) -> Ints:
 
 def _entries(name: str, keys: Keys, matrix: sparse.csr_array, **values: np.ndarray) -> Entries:
     found = np.empty(matrix.nnz, POSTING[name])
-    for field, column in {"text": owners(matrix.indptr), **values}.items():
+    for field, column in {"text": segment_ids(matrix.indptr), **values}.items():
         found[field] = column
     return Entries(keys[matrix.indices], found)
 

@@ -100,8 +100,7 @@ def _read(db: Database) -> "Embedder":
     raise CollectionError(
         "This collection was made with another version of its encoder, and vectors from the "
         "two cannot be compared.",
-        f"Run `purport edit {db.path or 'X.purport'} refresh` (in Python, `refresh()`), which "
-        "reads its texts again and keeps its clusters and edits.",
+        "Run `refresh()`, which reads its texts again and keeps its clusters and edits.",
         "refresh",
     )
 

@@ -1,9 +1,8 @@
 """Texts as sentences of tokens, held in integer arrays."""
 
-from purport._runtime.unspaced import UNSPACED
+from purport._runtime.unicode import UNSPACED
 from purport.text.message import blank_addresses, mentions, source_spans, unwrap
-from purport.text.scripts import in_other_script, lowered
-from purport.text.tokens import Tokens, from_words, tokenize
+from purport.text.tokens import Tokens, from_words, in_other_script, lowered, tokenize
 
 __all__ = [
     "UNSPACED",

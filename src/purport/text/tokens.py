@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 
-from purport._runtime.arrays import Ints, bounds_of, owners
+from purport._runtime.arrays import Bools, Ints, bounds_of, segment_ids
 from purport._runtime.serialise import tagged
 from purport.text.sentences import find_sentences
 from purport.text.tokenizer import code_points, find_words, intern_forms
+
+_OTHER_LETTER = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 
 
 @tagged("tokens")
@@ -30,7 +33,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     points = code_points(joined)
     offsets = bounds_of([len(text) + 1 for text in texts])
     forms, form, start, end = find_words(joined, points)
-    document = owners(np.searchsorted(start, offsets))
+    document = segment_ids(np.searchsorted(start, offsets))
     keep, opens = find_sentences(points, forms, form, start, end, document)
     if not keep.all():
         form, start, end, document = form[keep], start[keep], end[keep], document[keep]
@@ -59,3 +62,15 @@ def from_words(sentences: Sequence[Sequence[str]]) -> Tokens:
     offsets = bounds_of([len(word) + 1 for word in words]).astype(np.int32)
     bounds = bounds_of([len(sentence) for sentence in sentences if len(sentence)])
     return Tokens(forms, form, offsets[:-1], offsets[1:] - 1, bounds, bounds_of([len(bounds) - 1]))
+
+
+def lowered(text: str) -> str:
+    """In lower case, with every character where it was: a dotted capital I would become two."""
+    return text.replace("İ", "I").lower()
+
+
+def in_other_script(words: Sequence[str]) -> Bools:
+    """Which words start with a letter that is not Latin."""
+    return np.array(
+        [not word.isascii() and bool(_OTHER_LETTER.match(word)) for word in words], bool
+    )

@@ -10,9 +10,9 @@ import numpy as np
 import regex
 from xxhash import xxh3_64_intdigest
 
-from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, lookup, owners, ranges
+from purport._runtime.arrays import Bools, Ints, Keys, bounds_of, lookup, ranges, segment_ids
 from purport._runtime.serialise import tagged
-from purport._runtime.unspaced import UNSPACED
+from purport._runtime.unicode import UNSPACED
 from purport.text import Tokens
 
 # A longer name is a description, which no text repeats.
@@ -63,10 +63,12 @@ class Stream:
         parts = list(map(words_in, tokens.forms))
         bounds = bounds_of(list(map(len, parts)))
         first, last = bounds[:-1][tokens.form], bounds[1:][tokens.form]
-        token = owners(bounds_of(last - first))
-        sentence = owners(tokens.sentences)[token]
+        token = segment_ids(bounds_of(last - first))
+        sentence = segment_ids(tokens.sentences)[token]
         forms = [word for each in parts for word in each]
-        return cls(forms, ranges(first, last), token, sentence, owners(tokens.documents)[sentence])
+        return cls(
+            forms, ranges(first, last), token, sentence, segment_ids(tokens.documents)[sentence]
+        )
 
     @cached_property
     def keys(self) -> Keys:

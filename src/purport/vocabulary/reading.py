@@ -1,8 +1,8 @@
-"""Read vocabulary files as one `Vocabulary`, which is compiled once and then cached."""
+"""Read files, dicts and data frames as one `Vocabulary`. That of files is compiled only once."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from io import StringIO
 from pathlib import Path
@@ -24,25 +24,29 @@ CACHED = 8
 # A change to how files are read or compiled raises this.
 VERSION = b"3"
 
+_GIVEN = "that you passed"
 _RDF = {"owl", "owx", "ofn", "omn", "rdf", "rdfs", "skos", "xml", "ttl", "n3", "nt"}
 # OWL's functional and Manchester syntaxes.
 _NOT_RDF = re.compile(rb"^(Prefix|Ontology)[(:]", re.MULTILINE)
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|[\w:-]+\s)|\xff\xfe<|\xfe\xff\x00<")
 
 
+# A file, or the terms of a dict or a data frame.
+_Source = Path | list[Entry]
+
+
 def read(given: object) -> Vocabulary:
-    """The terms of one file, or of several."""
-    listed: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
-    if not all(isinstance(each, str | os.PathLike) for each in listed):
-        raise InputError("`vocabulary` is the path of a file, or a list of paths.")
-    paths = [Path(each).expanduser() for each in listed]
-    cached = folder() / "vocabularies" / _digest(paths)
+    """The terms of one file, dict or data frame, or of several."""
+    sources = list(map(_source, given if isinstance(given, list | tuple) else [given]))
+    if not any(isinstance(each, Path) for each in sources):
+        return compiled(_entries(sources))
+    cached = folder() / "vocabularies" / _digest(sources)
     with suppress(OSError):
         data = cached.read_bytes()
         if data[:16] == xxh3_128_digest(data[16:]):
             cached.touch()
             return cast(Vocabulary, unpack(data[16:]))
-    vocabulary = compiled(_entries(paths))
+    vocabulary = compiled(_entries(sources))
     with suppress(OSError, PurportError):  # A cache that cannot be written only costs time.
         cached.parent.mkdir(parents=True, exist_ok=True)
         with files.replacing(cached) as draft:
@@ -52,9 +56,26 @@ def read(given: object) -> Vocabulary:
     return vocabulary
 
 
-def _digest(paths: list[Path]) -> str:
+def _source(given: Any) -> _Source:
+    if isinstance(given, str | os.PathLike):
+        return Path(given).expanduser()
+    if not isinstance(given, Mapping) and not (
+        hasattr(given, "columns") and hasattr(given, "to_dict")
+    ):
+        raise InputError("`vocabulary` is a path, a dict or a data frame, or a list of those.")
+    try:
+        rows = table.of_mapping(given) if isinstance(given, Mapping) else table.of_frame(given)
+        return list(table.entries(rows))
+    except ValueError as error:
+        raise _unreadable(_GIVEN, error) from error
+
+
+def _digest(sources: list[_Source]) -> str:
     digest = xxh3_128(VERSION)
-    for path in paths:
+    for path in sources:
+        if isinstance(path, list):
+            digest.update(ascii(path).encode())
+            continue
         try:
             with path.open("rb") as file:
                 limits.check_file_size(size := path.stat().st_size)
@@ -66,12 +87,13 @@ def _digest(paths: list[Path]) -> str:
     return digest.hexdigest()
 
 
-def _entries(paths: list[Path]) -> Iterator[Entry]:
+def _entries(sources: list[_Source]) -> Iterator[Entry]:
     total = 0
-    for path in paths:
-        before = total
+    for source in sources:
+        before, path = total, _GIVEN if isinstance(source, list) else source
         try:
-            for total, entry in enumerate(_of_file(path), before + 1):
+            own = source if isinstance(source, list) else _of_file(source)
+            for total, entry in enumerate(own, before + 1):
                 _check_size(total, path)
                 yield entry
         except InputError as error:
@@ -83,11 +105,11 @@ def _entries(paths: list[Path]) -> Iterator[Entry]:
             raise _unreadable(path, "it holds no term, SKOS concept or OWL class")
 
 
-def _check_size(terms: int, path: Path) -> None:
+def _check_size(terms: int, path: Path | str) -> None:
     if terms > MOST_TERMS:
         raise LimitError(
-            f"A vocabulary has at most {MOST_TERMS:,} terms, and {path} goes past that. Give the "
-            "branch of it that you need."
+            f"A vocabulary has at most {MOST_TERMS:,} terms, and the vocabulary {path} goes past "
+            "that. Give the branch of it that you need."
         )
 
 
@@ -113,5 +135,5 @@ def _of_file(path: Path) -> Iterable[Entry]:
     return rdf.entries(data, "xml" if is_xml else "turtle")
 
 
-def _unreadable(path: Path, cause: object) -> InputError:
+def _unreadable(path: Path | str, cause: object) -> InputError:
     return InputError(f"Cannot read the vocabulary {path}: {str(cause).rstrip('.')}.")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
 from purport import wordnet
-from purport._runtime.arrays import Ints, bounds_of, owners, ranges
+from purport._runtime.arrays import Ints, bounds_of, ranges, segment_ids
 from purport._runtime.serialise import tagged
 from purport.text import tokenize
 from purport.vocabulary.phrases import Trie, words_in
@@ -129,7 +129,7 @@ class Vocabulary:
     @cached_property
     def _children(self) -> tuple[Ints, Ints]:
         bounds = bounds_of(np.bincount(self.parent_terms, minlength=len(self)))
-        return bounds, owners(self.parent_bounds)[np.argsort(self.parent_terms, kind="stable")]
+        return bounds, segment_ids(self.parent_bounds)[np.argsort(self.parent_terms, kind="stable")]
 
 
 def _reached(terms: Ints, bounds: Ints, links: Ints, most: int) -> tuple[Ints, Ints, Ints]:
@@ -144,7 +144,7 @@ def _reached(terms: Ints, bounds: Ints, links: Ints, most: int) -> tuple[Ints, I
         pairs = np.repeat(origin, last - first) * size + links[ranges(first, last)]
         levels.append(np.setdiff1d(pairs, np.concatenate(levels)))
     origin, term = np.divmod(np.concatenate(levels), size)
-    return origin, term, owners(bounds_of(list(map(len, levels))))
+    return origin, term, segment_ids(bounds_of(list(map(len, levels))))
 
 
 def compiled(entries: Iterable[Entry]) -> Vocabulary:
@@ -205,7 +205,7 @@ def _spaced(name: str) -> str:
 def _phrases(wordings: list[list[str]]) -> Trie:
     """A phrase that is one term's name and another's synonym stands for the first."""
     phrases = [own[0] for own in wordings] + [each for own in wordings for each in own[1:]]
-    synonyms = owners(bounds_of([len(own) - 1 for own in wordings]))
+    synonyms = segment_ids(bounds_of([len(own) - 1 for own in wordings]))
     # An abbreviation that spells a word (ALL, AIDS, IT) is one only in capitals. VPN always is.
     short = {at: each.lower() for at, each in enumerate(phrases) if _ABBREVIATION.fullmatch(each)}
     words = [each.strip(".") for each in short.values()]

@@ -36,21 +36,27 @@ class PendingError(Exception):
 
 @dataclass(frozen=True)
 class Problem:
-    """An error. The message names the cause and the fix, and `option` any field at fault."""
+    """An error. The message names the cause and the fix, and `option` any field at fault.
+
+    `losses` lists what an edit would drop, if it was refused for that. `column` is the one
+    whose dates could be read either way.
+    """
 
     type: str
     message: str
     option: str | None = None
+    losses: list[str] | None = None
+    column: str | None = None
 
 
-def refusal(path: str, status: int, message: str, option: str | None = None) -> Json:
+def refusal(path: str, status: int, message: str, option: str | None = None, **more: Any) -> Json:
     """The error for a request to `path`. Carrot2's clients know only the types of its enum."""
     if path.startswith("/service/"):
         kind, option = "BAD_REQUEST" if status < 500 else "UNHANDLED_ERROR", None
     else:
         kind = _TYPES.get(status) or HTTPStatus(status).name
     fields = {"type": kind, "message": message} | ({"option": option} if option else {})
-    return Json(fields, status, _HEADERS.get(status))
+    return Json(fields | more, status, _HEADERS.get(status))
 
 
 def status_of(error: PurportError) -> int:
@@ -62,7 +68,8 @@ async def explain(request: Request, error: Exception) -> Json:
     if isinstance(error, PendingError):
         return Json(error.args[0], 202)
     if isinstance(error, PurportError):
-        return refusal(path, status_of(error), wording.of_error(error), error.option)
+        more = {name: vars(error)[name] for name in ("losses", "column") if name in vars(error)}
+        return refusal(path, status_of(error), wording.of_error(error), error.option, **more)
     if isinstance(error, HTTPException):
         # The router's own refusals are only the name of their status.
         bare = error.detail == HTTPStatus(error.status_code).phrase

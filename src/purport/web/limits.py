@@ -23,6 +23,8 @@ SEARCH_HITS = 200
 QUOTES = 50
 VALUES = 10_000
 QUERY_CHARACTERS = 2000
+# Each filter in a list of them is a pass over the rows.
+FILTERS = 50
 # A document's roles are found while the reader waits. This is about 35,000 words.
 MARKED_CHARACTERS = 200_000
 CARROT2_DOCUMENTS = 10_000

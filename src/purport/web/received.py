@@ -8,7 +8,7 @@ from typing import Any
 import purport
 from purport._runtime.progress import Progress
 from purport._runtime.serialise import ALIGNMENT
-from purport.collection.browse import headline
+from purport.collection.coverage import Coverage
 from purport.encoder import load
 from purport.errors import CollectionError, PurportError
 from purport.settings import AUTO, BUNDLED_ENCODER, MULTILINGUAL_ENCODER
@@ -37,7 +37,7 @@ def copy(path: Path, draft: Path, encoder: str | None, progress: Progress) -> st
             # What the first page and a download read, so that a fault shows now.
             collection.to_table(), collection.points(1), collection.themes, collection.history
             collection.save(draft)
-            return headline(collection)
+            return Coverage(collection).headline()
     except (PurportError, OSError, MemoryError):
         raise
     except Exception as error:  # Any stored value may be of any type.

@@ -1,10 +1,11 @@
 """The collections that a server offers. Each is a file, and changes are written at once."""
 
 import asyncio
+import os
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -17,6 +18,7 @@ from fastapi import HTTPException
 
 import purport
 from purport.collection import Collection
+from purport.collection.reading import Reading
 from purport.errors import CollectionError
 from purport.report import chart_data
 from purport.report.map_layout import MapLayout
@@ -30,6 +32,34 @@ LONGEST_NAME_BYTES = 220
 _NOT_IN_NAME = regex.compile(r"[^\w\-.,()&+']")
 # Each open collection holds its search index in memory, so only the latest few stay open.
 MOST_OPEN = 4
+# The maps that are kept of one collection, each for a level and a filter.
+MOST_MAPS = 6
+MOST_ANSWERS = 6
+# A file keeps its subclusters only at a moment when nobody is reading it.
+KEEPING_TRIES = 20
+
+
+@dataclass
+class _Map:
+    """When documents have changed places, it is laid out again from the last one."""
+
+    revision: str = ""
+    places: bytes = b""
+    layout: MapLayout = field(default_factory=MapLayout)
+    drawn: dict[str, list] = field(default_factory=dict)
+
+    def of(self, part: Reading) -> dict[str, list]:
+        with part.unchanged():
+            if (revision := part.revision) == self.revision:
+                return self.drawn
+            places = part.labels.tobytes() + part.scores.tobytes() + repr(part.ids).encode()
+            mark = xxhash.xxh3_128_digest(places)
+            points = part.points(chart_data.MOST_POINTS) if mark != self.places else None
+        if points is not None:
+            drawn = chart_data.map_of(points, self.layout)
+            self.drawn = vars(drawn) | {"ids": list(map(str, points.ids))}
+        self.revision, self.places = revision, mark
+        return self.drawn
 
 
 @dataclass
@@ -38,34 +68,53 @@ class Opened:
     path: Path
     collection: Collection
     inode: int
-    _revision: str = ""
-    _places: bytes = b""
-    _layout: MapLayout = field(default_factory=MapLayout)
-    _map: dict[str, list] = field(default_factory=dict)
+    prepared: dict[str, bool] = field(default_factory=dict)
+    """The requests whose job has ended, and which have not been made again since."""
+    _aside: Collection | None = None
+    _maps: dict[str, _Map] = field(default_factory=dict)
+    _answers: dict[tuple[str, str], Any] = field(default_factory=dict)
     _mapping: threading.Lock = field(default_factory=threading.Lock)
-    _results: dict[str, dict[str, Any]] = field(default_factory=dict)
+    _connecting: threading.Lock = field(default_factory=threading.Lock)
 
-    def map(self) -> dict[str, list]:
-        """The map. When documents have changed places, it is laid out again from the last one."""
-        with self._mapping:
-            with self.collection.unchanged():
-                if (revision := self.collection.revision) == self._revision:
-                    return self._map
-                places = self.collection.labels.tobytes() + self.collection.scores.tobytes()
-                mark = xxhash.xxh3_128_digest(places + repr(self.collection.ids).encode())
-                moved = mark != self._places
-                points = self.collection.points(chart_data.MOST_POINTS) if moved else None
-            if points is not None:
-                drawn = chart_data.map_of(points, self._layout)
-                self._map = vars(drawn) | {"ids": list(map(str, points.ids))}
-            self._revision, self._places = revision, mark
-            return self._map
+    def aside(self) -> Collection:
+        """A second connection, for slow reading: the threads that share one take turns."""
+        if self.collection.outdated:  # Each connection would update a copy of its own.
+            return self.collection
+        with self._connecting:
+            if self._aside is None:
+                self._aside = purport.open(self.path)
+            return self._aside
 
-    def results(self) -> dict[str, Any]:
-        """What jobs have worked out for the collection as it is now."""
-        revision = self.collection.revision
-        self._results = {revision: (found := self._results.get(revision, {}))}
+    def subdivide(self) -> None:
+        """Have the subclusters drawn, without holding up those who browse."""
+        for _ in range(KEEPING_TRIES if os.access(self.path, os.W_OK) else 0):
+            with self.collection._reading() as db:
+                if db.get("subdivided") or db.outdated:
+                    return
+            _ = self.aside().subclusters
+
+    def remembered(self, key: str, compute: Callable[[], Any]) -> Any:
+        """A long list is asked for a page at a time, so the latest are kept until any change."""
+        mark = key, self.collection.revision
+        if (found := self._answers.get(mark)) is None:
+            found = compute()
+            self._answers = dict([*self._answers.items(), (mark, found)][-MOST_ANSWERS:])
         return found
+
+    def map(self, part: Reading, key: str) -> dict[str, list]:
+        """`key` names the level and the filter."""
+        with self._mapping:
+            kept = self._maps[key] = self._maps.pop(key, _Map())
+            if len(self._maps) > MOST_MAPS:
+                del self._maps[next(iter(self._maps))]
+            return kept.of(part)
+
+    def close(self) -> None:
+        for each in (self.collection, self._aside):
+            if each is not None:
+                with each.unchanged():  # which waits for whoever is reading
+                    pass
+                each.close()
 
 
 class Registry:
@@ -112,9 +161,7 @@ class Registry:
             raise CollectionError("The server was started on this file, and does not delete it.")
         with self._lock, self._explained():
             if opened := self._open.pop(name, None):
-                with opened.collection.unchanged():  # which waits for whoever is reading
-                    pass
-                opened.collection.close()
+                opened.close()
             path.unlink()
             # SQLite would play a killed writer's journal back into the next file of this name.
             path.with_name(f"{path.name}-journal").unlink(missing_ok=True)

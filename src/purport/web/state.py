@@ -1,16 +1,37 @@
 """What one server holds, and the ways that a route asks for a part of it."""
 
+import asyncio
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.concurrency import run_in_threadpool
 
+from purport.web import limits
 from purport.web.jobs import Jobs
-from purport.web.limiter import Limiter
 from purport.web.registry import Opened, Registry
 from purport.web.uploads import Uploads
+
+
+class Limiter:
+    def __init__(self) -> None:
+        self._free = asyncio.Semaphore(limits.AT_ONCE)
+        self._present = 0
+
+    @asynccontextmanager
+    async def take(self) -> AsyncIterator[None]:
+        if self._present >= limits.AT_ONCE + limits.WAITING:
+            raise HTTPException(
+                429, f"{limits.WAITING} such requests are already waiting. Try again shortly."
+            )
+        self._present += 1
+        try:
+            async with self._free:
+                yield
+        finally:
+            self._present -= 1
 
 
 @dataclass(frozen=True)

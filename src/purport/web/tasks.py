@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, nullcontext
-from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,17 +12,21 @@ import numpy as np
 import purport
 from purport import files
 from purport._runtime.progress import Progress
-from purport.collection.browse import headline
+from purport.collection.coverage import Coverage
+from purport.collection.reading import Reading
 from purport.errors import InputError, counted
+from purport.findings.results import excerpt
 from purport.language.detection import collection_codes
 from purport.language.notes import added_note
-from purport.report.chart_data import excerpt
 from purport.web import received, wording
 
 PREVIEW_ROWS = 6
 PREVIEW_CHARACTERS = 200
 LISTED_SKIPPED = 50
 EXAMPLES = 5
+
+Steps = list[dict[str, Any]]
+"""The arguments of each `select` that narrows a collection."""
 
 
 def preview(progress: Progress, folder: str, reading: dict, path: str | None) -> dict[str, Any]:
@@ -78,13 +81,13 @@ def cluster(
     collection.save(draft)
     settings, notes = collection.settings, []
     if unmet := collection.unmet_seeds:
-        notes.append(f"The documents do not bear out these subjects: {', '.join(unmet)}.")
+        notes.append(f"No cluster was found for these subjects: {', '.join(unmet)}.")
     if settings.masked:
         names = excerpt(", ".join(settings.masked), PREVIEW_CHARACTERS)
         notes.append(
             f"These words tell each row's {settings.across}, and were passed over: {names}"
         )
-    return _result(source, f"{headline(collection)}.", notes=notes)
+    return _result(source, f"{Coverage(collection).headline()}.", notes=notes)
 
 
 def open_file(progress: Progress, folder: str, draft: Path, encoder: str | None) -> dict[str, Any]:
@@ -168,41 +171,30 @@ def coded_table(
     return files.to_bytes(source.table.with_results(columns), format)
 
 
-def label(progress: Progress, path: str, method: str, arguments: dict) -> None:
-    """Call a method for what it leaves in the file: the roles or the tones of texts."""
+def selected(part: Reading, steps: Steps, progress: Progress) -> Reading:
+    for step in steps:
+        part = part.select(**step, progress=progress)
+    return part
+
+
+def prepare(progress: Progress, path: str, steps: Steps, method: str, arguments: dict) -> None:
+    """Call a method for what it leaves in the file: texts' clauses, statements or tones."""
     with purport.open(path) as collection:
-        getattr(collection, method)(**arguments, progress=progress)
+        getattr(selected(collection, steps, progress), method)(**arguments, progress=progress)
 
 
-def findings(progress: Progress, path: str, options: dict) -> dict[str, Any]:
+def save(progress: Progress, path: str, steps: Steps, copy: str) -> None:
     with purport.open(path) as collection:
-        return asdict(collection.findings(**options, progress=progress))
+        if not (part := selected(collection, steps, progress)).rows:
+            raise InputError("No document passes the filter. Widen it.")
+        part.save(copy)  # type: ignore[attr-defined]
 
 
-def duplicates(progress: Progress, path: str) -> list:
-    with purport.open(path) as collection:
-        return collection.duplicates(progress=progress)
-
-
-def subset(progress: Progress, path: str, within: list, copy: str) -> None:
-    """Write a copy of a collection that holds only these documents."""
-    if not within:
-        raise InputError("No document passes the filter. Widen it.")
-    with purport.open(path) as collection:
-        collection.save(copy)
-    with purport.open(copy) as collection:
-        collection.remove(set(collection.ids) - set(within))
-
-
-def report(progress: Progress, path: str, options: dict, within: list | None, copy: str) -> bytes:
+def report(progress: Progress, path: str, steps: Steps, options: dict) -> bytes:
     from purport.report import html
 
-    title = None
-    if within is not None:
-        subset(progress, path, within, copy)
-        title, path = f"{Path(path).stem} (filtered)", copy
     with purport.open(path) as collection:
-        return html(collection, **options, title=title).encode()
+        return html(selected(collection, steps, progress), **options).encode()
 
 
 def _result(source: files.Source, *sentences: str, notes: Sequence[str] = ()) -> dict[str, Any]:

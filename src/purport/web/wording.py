@@ -1,4 +1,4 @@
-"""The library's messages name flags and keywords. These give them in the app's words."""
+"""The library's messages name Python's arguments. These give them in the app's words."""
 
 import re
 
@@ -9,13 +9,14 @@ UPDATED = "The file is now in this version's format. Earlier versions can no lon
 _ADVICE = {
     "algorithm": "Set “Detail” to Normal, or choose another “Algorithm” under “More options”.",
     "cluster": "Reload the page, and choose one of the clusters that it lists.",
+    "column": "Choose a column, or a filter that leaves some documents out.",
     "date": "Choose the column that holds the dates.",
     "day_first": "Say whether the day or the month comes first.",
     "embeddings": "Only the program that has their model can give it new text.",
     "encoder": "If the model is still to be downloaded, connect the computer that runs Purport to "
     "the internet, and try again. New documents can be grouped or coded without it: tick “Use no "
     "model” under “More options”.",
-    "force": "To accept that, choose “Cluster again anyway”.",
+    "force": "You can go ahead anyway, and undo it later.",
     "k": "Change “Number of clusters”, or choose another “Detail”.",
     "number": "Another tab may have changed the collection.",
     "per": "Choose a longer period.",
@@ -27,16 +28,14 @@ _ADVICE = {
     "text": "Tick the column that holds the text.",
 }
 _LABELS = {
-    "--text": "“Text”",
-    "--id": "“Id column”",
-    "--sheet": "“Sheet”",
-    "--header-row": "“Header row”",
-    "--delimiter": "“Delimiter”",
-    "--encoding": "“Encoding”",
-    "--lines": "“Each line is a document”",
+    "text": "“Text”",
+    "id": "“Id column”",
+    "sheet": "“Sheet”",
+    "header_row": "“Header row”",
+    "delimiter": "“Delimiter”",
+    "encoding": "“Encoding”",
 }
-_FLAG = re.compile(r"(?<=[ (])--[a-z][a-z-]*")
-_CODE = re.compile(rf"{_FLAG.pattern}|^--[a-z]|`|\b[Ii]n Python\b")
+_ARGUMENT = re.compile(rf"`({'|'.join(_LABELS)})s?=(\d*)`")
 _SENTENCES = re.compile(r"(?<=\.) ")
 
 
@@ -47,12 +46,12 @@ def of_error(error: PurportError) -> str:
 
 
 def of_note(note: str) -> str:
-    """Name the preview's fields in place of the flags for reading files.
+    """Name the preview's fields in place of the arguments for reading files.
 
-    The first sentence is the cause. A later one that needs any other flag, or code, is left out.
+    The first sentence is the cause. A later one that needs any other code is left out.
     """
-    note = note.replace("give it as an input or use --text", "send it on its own")
-    note = re.sub(r"(?<=--header-row )(?=\d)", "to ", note)
-    note = note.replace("Pass --", "Set --").replace("pass --", "set --")
-    cause, *advice = _SENTENCES.split(_FLAG.sub(lambda flag: _LABELS.get(flag[0], flag[0]), note))
-    return " ".join([cause, *(each for each in advice if not _CODE.search(each))])
+    note = note.replace("give it as an input or use `text=`", "send it on its own")
+    note = note.replace("Pass `", "Set `").replace("pass `", "set `")
+    note = _ARGUMENT.sub(lambda own: _LABELS[own[1]] + f" to {own[2]}" * bool(own[2]), note)
+    cause, *advice = _SENTENCES.split(note)
+    return " ".join([cause, *(each for each in advice if "`" not in each)])

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners
+from purport._runtime.arrays import Floats, Ints, bounds_of, segment_ids
 from purport._runtime.parallel import blocks
 from purport.wordnet.compiled import Ragged, column, pointer_mask, rows
 from purport.wordnet.encoding import POINTERS
@@ -43,7 +43,7 @@ def hso(a: Ints, b: Ints) -> Floats:
 def _graph() -> tuple[Ragged, np.ndarray]:
     """The links by synset and move, and which of them are strong relations."""
     pointers, kinds = rows("pointers"), column("pointer_kinds")
-    sources, targets = owners(pointers.bounds), pointers.items.astype(np.int64)
+    sources, targets = segment_ids(pointers.bounds), pointers.items.astype(np.int64)
     moves = np.argmax([pointer_mask(DIRECTIONS[way]) for way in "UDH"], axis=0)[kinds]
     strong = column("pointer_compounds") | (moves == _MOVES.index("H"))
     row = np.append(sources * len(_MOVES) + moves, targets * len(_MOVES) + moves + 3)

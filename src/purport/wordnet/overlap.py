@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners, ranges, split_by_cost
+from purport._runtime.arrays import Floats, Ints, bounds_of, ranges, segment_ids, split_by_cost
 from purport.wordnet.compiled import Ragged, column, pointer_mask, reduce_rows, rows
 from purport.wordnet.encoding import GLOSS_STOP_WORDS, POINTERS
 
@@ -23,7 +23,9 @@ def lesk(a: Ints, b: Ints) -> Floats:
     glosses_a, slots_a = np.unique(extended_a.items, return_inverse=True)
     glosses_b, slots_b = np.unique(extended_b.items, return_inverse=True)
     # For each of `glosses_b`, the synsets whose extended gloss holds it.
-    users = Ragged(owners(extended_b.bounds)[np.argsort(slots_b)], bounds_of(np.bincount(slots_b)))
+    users = Ragged(
+        segment_ids(extended_b.bounds)[np.argsort(slots_b)], bounds_of(np.bincount(slots_b))
+    )
 
     totals = np.zeros((len(glosses_a), len(b)), np.int32)
     for one, other, overlap in _overlaps(glosses_a, glosses_b):
@@ -36,7 +38,7 @@ def lesk(a: Ints, b: Ints) -> Floats:
 def own_lesk(synsets: Ints) -> Floats:
     """`lesk` of each synset with itself."""
     extended = _extended(synsets)
-    owner, scores = owners(extended.bounds), np.zeros(len(synsets), np.int32)
+    owner, scores = segment_ids(extended.bounds), np.zeros(len(synsets), np.int32)
     for one, _, overlap in _overlaps(extended.items, extended.items, owner):
         np.add.at(scores, owner[one], overlap)
     return scores.astype(np.float64)

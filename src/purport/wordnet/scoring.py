@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, split_by_cost
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, segment_ids, split_by_cost
 from purport._runtime.parallel import thread_map
 from purport.errors import InputError, LimitError
 from purport.wordnet.compiled import Ragged, column, reduce_rows
@@ -183,7 +183,7 @@ def _kinds(measure: Measure, synsets: Ints) -> Ints:
 
 def _restricted(senses: Ragged, keep: Bools) -> tuple[Ints, Ints, Ints]:
     """How many senses each word keeps, their distinct synsets, and each sense's place in those."""
-    lengths = np.bincount(owners(senses.bounds)[keep], minlength=len(senses))
+    lengths = np.bincount(segment_ids(senses.bounds)[keep], minlength=len(senses))
     return lengths, *np.unique(senses.items[keep], return_inverse=True)
 
 

@@ -7,15 +7,16 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import note, progress_shown, say, say_json
+from purport.cli.output import note, say, say_json
 from purport.errors import counted
 
 app = Typer()
 
 
 @app.command()
-@options.takes_input
+@options.with_groups
 def assign(
     path: collections.Saved,
     given: options.Input,
@@ -60,7 +61,7 @@ def assign(
 
 
 @app.command()
-@options.takes_input
+@options.with_groups
 def add(
     path: collections.Saved,
     given: options.Input,

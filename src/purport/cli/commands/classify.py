@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import progress_shown, say, say_json
+from purport.cli.output import say, say_json
 from purport.errors import InputError, counted
 from purport.settings import DEFAULT_ENCODER
 
@@ -22,7 +23,7 @@ app = Typer()
 
 
 @app.command()
-@options.takes_input
+@options.with_groups
 def classify(
     given: options.Input,
     labels: Annotated[

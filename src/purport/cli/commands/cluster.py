@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 from typer import Option, Typer
 
 import purport
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import note, progress_shown, resumable, say, say_json
+from purport.cli.output import note, resumable, say, say_json
 from purport.settings import DEFAULT_ENCODER
 
 app = Typer()
@@ -18,7 +19,7 @@ SHOWN_NAMES = 12
 
 
 @app.command()
-@options.takes_input
+@options.with_groups
 @resumable()
 def cluster(
     given: options.Input,
@@ -53,7 +54,7 @@ def cluster(
     report: collections.Report = None,
     date: collections.ReportDate = None,
     by: collections.ReportBy = None,
-    day_first: collections.DayFirst = None,
+    day_first: options.DayFirst = None,
     save: Annotated[
         Path | None,
         Option(metavar="X.purport", help="Keep the collection, to add to, edit and search."),
@@ -81,7 +82,7 @@ def cluster(
         check_columns(source, date, by or [], day_first)
     usual = (method, encoder) == ("meaning", DEFAULT_ENCODER)
     with reading_ahead(source.texts) if usual else nullcontext(), progress_shown() as progress:
-        from purport.collection.browse import headline
+        from purport.collection.coverage import Coverage
         from purport.language.notes import language_note
 
         collection = purport.cluster(
@@ -125,7 +126,7 @@ def cluster(
         shown = ", ".join(masked[:SHOWN_NAMES]) + ", ..." * (len(masked) > SHOWN_NAMES)
         note(f"Passed over the words that tell each row's {collection.settings.across}: {shown}")
     if unmet := collection.unmet_seeds:
-        note(f"The documents do not bear out these seeds: {', '.join(unmet)}")
+        note(f"No cluster was found for these seeds: {', '.join(unmet)}")
     clusters = collection.clusters
     if json:
         say_json(
@@ -139,6 +140,7 @@ def cluster(
             }
         )
         return
-    say(f"{headline(collection)}{collections.origin(source)}")
+    covered = Coverage(collection)
+    say(f"{covered.headline()}{collections.origin(source)}")
     collections.say_if_several(collection)
-    collections.say_summary(collection, said)
+    collections.say_summary(covered, said)

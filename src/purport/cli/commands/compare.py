@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 import purport
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import note, progress_shown, say, say_columns, say_json
+from purport.cli.output import note, say, say_columns, say_json
 from purport.errors import InputError, counted
 from purport.settings import DEFAULT_ENCODER
 
@@ -21,7 +22,7 @@ SIGNIFICANT = 0.05
 
 
 @app.command()
-@options.takes_input
+@options.with_groups
 def compare(
     given: options.Input,
     label: Annotated[

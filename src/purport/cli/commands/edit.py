@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Context, Option, Typer
 
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import note, progress_shown, say, say_json
+from purport.cli.output import note, say, say_json
 
 if TYPE_CHECKING:
     from purport.collection import Collection
@@ -16,7 +17,7 @@ app = Typer()
 edits = Typer(no_args_is_help=True, rich_markup_mode=None, subcommand_metavar="EDIT [ARGS]...")
 app.add_typer(edits, name="edit")
 
-ClusterId = Annotated[str, Argument(metavar="CLUSTER", help="A cluster's id or name.")]
+ClusterId = Annotated[str, Argument(metavar="CLUSTER", help="A theme, cluster or subcluster.")]
 
 
 @edits.callback()
@@ -32,7 +33,7 @@ def rename(
     name: Annotated[str, Argument(metavar="NAME", help="The new name.")],
     json: options.Json = False,
 ) -> None:
-    """Name a cluster or a theme."""
+    """Name a theme, a cluster or a subcluster."""
     with collections.opened(context.obj) as collection:
         id = collection.cluster(cluster).id
         collection.rename(id, name)
@@ -54,11 +55,17 @@ def merge(
 
 @edits.command()
 def split(
-    context: Context, cluster: ClusterId, k: options.Count = None, json: options.Json = False
+    context: Context,
+    cluster: ClusterId,
+    k: options.Count = None,
+    force: Annotated[
+        bool, Option("--force", help="Go ahead even if a subcluster that you named is cut up.")
+    ] = False,
+    json: options.Json = False,
 ) -> None:
     """Divide a cluster. The largest part keeps its id."""
     with collections.opened(context.obj) as collection:
-        ids = collection.split(cluster, k)
+        ids = collection.split(cluster, k, force=force)
         _tell(collection, collection.history[-1].summary, ids, json)
 
 
@@ -105,10 +112,27 @@ def recluster(
     ] = False,
     json: options.Json = False,
 ) -> None:
-    """Make fewer or more clusters of all the documents, keeping your names, moves and merges."""
+    """Draw the tree again, keeping your edits; or with --detail, store another level of it."""
     with collections.opened(context.obj) as collection:
         ids = collection.recluster(k, detail=detail, force=force)
         _tell(collection, collection.history[-1].summary, ids, json)
+
+
+@edits.command()
+def column(
+    context: Context,
+    name: Annotated[str, Argument(metavar="COL", help="The column.")],
+    type: Annotated[
+        Literal["date", "number", "category", "choices", "id", "text"] | None,
+        Option(help="What it holds."),
+    ] = None,
+    day_first: options.DayFirst = None,
+    json: options.Json = False,
+) -> None:
+    """Say what a column holds, or which way round its dates are."""
+    with collections.opened(context.obj) as collection:
+        collection.set_column(name, type, day_first=day_first)
+        _tell(collection, collection.history[-1].summary, [], json)
 
 
 @edits.command()

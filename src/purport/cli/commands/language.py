@@ -7,8 +7,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import purport
+from purport._runtime.progress import progress_shown
 from purport.cli import options
-from purport.cli.output import cut, progress_shown, say, say_columns, say_json
+from purport.cli.output import cut, say, say_columns, say_json
 from purport.settings import Settings
 
 app = Typer()
@@ -46,7 +47,7 @@ def roles(
 
 
 @app.command()
-@options.takes_input
+@options.with_groups
 def concepts(
     given: options.Input,
     n: Annotated[
@@ -60,7 +61,7 @@ def concepts(
 ) -> None:
     """List the weightiest concepts, with their ctf, tf, df and WordNet links."""
     from purport._runtime.work import Work
-    from purport.concepts.listing import list_concepts
+    from purport.pipeline.concept_listing import list_concepts
 
     settings = Settings.of(stop_words=stop_words, vocabulary=vocabulary or None)
     source = given.read()

@@ -25,7 +25,10 @@ class _AnyQuery(TyperCommand):
     """Takes "-5 degrees" or "--force" for the query, by a leading space that search ignores."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        known = {"--", *(name for each in self.get_params(ctx) for name in each.opts)}
+        known = {
+            "--",
+            *(name for each in self.get_params(ctx) for name in each.opts + each.secondary_opts),
+        }
         named = [re.sub(r"=.*|(?<=^-n)\d+$", "", arg) in known for arg in args]
         spaced = [
             f" {arg}" if arg.startswith("-") and not option else arg
@@ -35,6 +38,7 @@ class _AnyQuery(TyperCommand):
 
 
 @app.command(cls=_AnyQuery)
+@options.with_groups
 def search(
     path: collections.Saved,
     query: Annotated[str, Argument(metavar="QUERY", help="Any words. There are no operators.")],
@@ -48,11 +52,13 @@ def search(
         str | None, Option(metavar="ID", help="Search only this cluster or theme.")
     ] = None,
     group: Annotated[bool, Option("--group", help="Put the hits into named groups.")] = False,
+    *,
+    only: options.Filter,
     json: options.Json = False,
 ) -> None:
     """Find documents by their words and their meaning."""
     n = n if n is not None else GROUPED_HITS if group else HITS
-    with collections.opened(path) as collection:
+    with collections.selected(path, only) as collection:
         hits = collection.search(query, n, cluster, copies=group or json)
         correction, settings = collection.correction(query), collection.settings
     rows = hits.to_dict()["hits"]
@@ -81,14 +87,17 @@ def search(
 
 
 @app.command()
+@options.with_groups
 def similar(
     path: collections.Saved,
     id: Annotated[str, Argument(metavar="ID", help="The id of a document.")],
     n: Annotated[int, Option("-n", metavar="N", min=0, help="How many documents.")] = HITS,
+    *,
+    only: options.Filter,
     json: options.Json = False,
 ) -> None:
     """Find the documents most like one document."""
-    with collections.opened(path) as collection:
+    with collections.selected(path, only) as collection:
         rows = collection.similar(id, n).to_dict()["hits"]
     if json:
         say_json({"hits": rows})

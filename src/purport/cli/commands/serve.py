@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from purport._runtime.progress import progress_shown
 from purport.cli import options
-from purport.cli.output import note, progress_shown, say
+from purport.cli.output import note, say
 from purport.settings import DEFAULT_ENCODER, encoder_name
 
 app = Typer()

@@ -12,7 +12,8 @@ from purport.cli.output import say, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport.collection import Cluster, Collection
+    from purport.collection import Cluster
+    from purport.collection.reading import Reading
 
 app = Typer()
 
@@ -21,6 +22,7 @@ SHOWN = 20
 
 
 @app.command()
+@options.with_groups
 def show(
     path: collections.Saved,
     cluster: collections.Chosen = None,
@@ -28,49 +30,52 @@ def show(
         int | None,
         Option("-n", metavar="N", help=f"The documents to list: {SHOWN}, or with --json all."),
     ] = None,
+    *,
+    rows: options.Filter,
     json: options.Json = False,
 ) -> None:
     """List the clusters under their themes, or one cluster's documents, typical first."""
-    with collections.opened(path) as collection:
+    with collections.selected(path, rows) as collection:
         if cluster is None:
             _show_all(collection, json)
         else:
             _show_one(collection, cluster, SHOWN if n is None and not json else n, json)
 
 
-def _show_all(collection: "Collection", json: bool) -> None:
-    from purport.collection.browse import headline
+def _show_all(collection: "Reading", json: bool) -> None:
+
+    from purport.collection.coverage import Coverage
 
     with collection.unchanged():
-        clusters, themes = collection.clusters, collection.themes
-        counts = {"documents": len(collection), "with_text": collection.with_text}
-        heading = headline(collection, len(themes))
+        shown, clusters, themes = Coverage(collection), collection.clusters, collection.themes
+        heading = shown.headline(sum(each.size > 0 for each in themes))
+        counts = {"documents": collection.rows, "with_text": shown.size}
     if json:
-        say_json(
-            {
-                **counts,
-                "clusters": [asdict(each) for each in clusters],
-                "themes": [asdict(each) for each in themes],
-            }
-        )
+        say_json(counts | clusters.to_dict() | themes.to_dict())
         return
     say(heading)
     collections.say_if_several(collection)
-    for top in _by_size([*themes, *(each for each in clusters if each.parent is None)]):
-        say()
+    listed = shown.clusters if shown.is_part else _by_size(clusters)
+    kind = "Theme" if shown.kind == "cluster" else "Cluster"
+    for top in _by_size([*themes, *(each for each in listed if each.parent is None)]):
         if top not in themes:
+            say()
             collections.say_cluster(top)
-            continue
-        say(f"Theme {top.id}. {top.name} ({counted(top.size, 'document')})", bold=True)
-        for child in _by_size([each for each in clusters if each.parent == top.id]):
-            collections.say_cluster(child, "    ")
+            collections.say_subclusters(shown, top)
+        elif children := [each for each in listed if each.parent == top.id]:
+            say()
+            say(f"{kind} {top.id}. {top.name} ({counted(top.size, 'document')})", bold=True)
+            for child in children:
+                collections.say_cluster(child, "    ")
+                collections.say_subclusters(shown, child, "    ")
 
 
 def _by_size(clusters: list["Cluster"]) -> list["Cluster"]:
     return sorted(clusters, key=lambda each: -each.size)
 
 
-def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) -> None:
+def _show_one(collection: "Reading", chosen: str, n: int | None, json: bool) -> None:
+    collection.cluster(chosen)  # If that is a subcluster, it is drawn while the file can keep it.
     with collection.unchanged():
         cluster, documents = collection.cluster(chosen), collection.documents(chosen, n=n)
     rows = documents.to_dict()["documents"]
@@ -89,19 +94,20 @@ def _show_one(collection: "Collection", chosen: str, n: int | None, json: bool) 
 
 
 @app.command()
+@options.with_groups
 def export(
     path: collections.Saved,
     output: options.Output = None,
     report: collections.Report = None,
-    date: collections.ReportDate = None,
     by: collections.ReportBy = None,
-    day_first: collections.DayFirst = None,
     ids: Annotated[bool, Option("--ids", help="Add a column with each document's id.")] = False,
     wide: options.Wide = False,
     codebook: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write the clusters as a code book, to edit and classify by."),
     ] = None,
+    *,
+    rows: options.Filter,
     json: options.Json = False,
 ) -> None:
     """Write every row with its cluster, or a report. With neither, print the rows as CSV."""
@@ -109,10 +115,10 @@ def export(
 
     collections.check_outputs([path], output, report)
     collections.check_outputs([path, *filter(None, [output])], codebook)
-    collections.check_report(report, date, by)
-    with collections.opened(path) as collection:
+    collections.check_report(report, None if rows.has_dates else rows.date, by)
+    with collections.selected(path, rows) as collection:
         if report:  # first, since its columns may be refused
-            collections.write_report(collection, report, date, by, day_first)
+            collections.write_report(collection, report, rows.date, by, rows.day_first)
         if output:
             collections.write_table(collection.to_table(ids, wide), output)
         if codebook:
@@ -134,10 +140,11 @@ def explain(
         str | None, Argument(metavar="[OTHER_ID]", help="A document to compare it with.")
     ] = None,
     at: options.At = None,
+    detail: options.Level = None,
     json: options.Json = False,
 ) -> None:
     """Say why a document is in its cluster, or what two documents share."""
-    with collections.opened(path) as collection:
+    with collections.selected(path, options.Filter(detail=detail)) as collection:
         explanation, document = collection.explain(id, other, at=at), collection.document(id)
         passages = explanation.memberships
         names = {each.id: each.name for each in collection.clusters}

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import note, progress_shown, say, say_json
+from purport.cli.output import note, say, say_json
 
 if TYPE_CHECKING:
-    from purport.collection import Collection, Statement
+    from purport.collection import Statement
+    from purport.collection.reading import Reading
 
 app = Typer()
 
@@ -24,6 +26,7 @@ def _words(help: str) -> Any:
 
 
 @app.command()
+@options.with_groups
 def statements(
     path: collections.Saved,
     cluster: collections.Chosen = None,
@@ -42,13 +45,15 @@ def statements(
         Path | None,
         Option("-o", "--output", metavar="FILE", help="Write a row for each quote."),
     ] = None,
+    *,
+    rows: options.Filter,
     json: options.Json = False,
 ) -> None:
     """List what the documents say, how many say it, and a quote."""
     from purport.language.notes import language_note
 
     collections.check_outputs([path], output)
-    with collections.opened(path) as collection:
+    with collections.selected(path, rows) as collection:
         with progress_shown() as progress:
             roles: dict[str, Any] = {"who": who, "did": did, "what": what, "denied": denied}
             found = collection.statements(
@@ -68,7 +73,7 @@ def statements(
             _say(collection, found, shown)
 
 
-def _say(collection: "Collection", found: Iterable["Statement"], shown: int | None) -> None:
+def _say(collection: "Reading", found: Iterable["Statement"], shown: int | None) -> None:
     by_cluster: dict[int, list[Statement]] = {}
     for each in found:
         by_cluster.setdefault(each.cluster, []).append(each)

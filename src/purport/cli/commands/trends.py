@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
+from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
-from purport.cli.output import cut, note, progress_shown, say, say_columns, say_json
+from purport.cli.output import cut, note, say, say_columns, say_json
 from purport.errors import counted
 
 if TYPE_CHECKING:
-    from purport.collection import Collection, Crosstab, Difference, Trend, Trends
+    from purport.collection import Crosstab, Difference, Trend, Trends
+    from purport.collection.reading import Reading
 
 app = Typer()
 
@@ -24,12 +26,6 @@ CHART_WIDTH = 36
 BARS = "▁▂▃▄▅▆▇█"
 
 Of = Annotated[str, Option(metavar="clusters|statements|tone", help="What to count.")]
-DayFirst = Annotated[
-    bool | None,
-    Option(
-        "--day-first/--month-first", help="How to read 03/04/2025, if the column does not show."
-    ),
-]
 
 
 def _output(rows: str) -> Any:
@@ -37,26 +33,25 @@ def _output(rows: str) -> Any:
 
 
 @app.command()
+@options.with_groups
 def trends(
     path: collections.Saved,
     cluster: collections.Chosen = None,
-    date: Annotated[
-        str | None, Option(metavar="COL", help="The column of dates, if there are several.")
-    ] = None,
     per: Annotated[
         str | None,
         Option(metavar="day|week|month|quarter|year", help="The period. Chosen if left out."),
     ] = None,
     of: Of = "clusters",
-    day_first: DayFirst = None,
     output: Annotated[Path | None, _output("cluster and period")] = None,
+    *,
+    rows: options.Filter,
     json: options.Json = False,
 ) -> None:
     """Say which clusters are rising, falling or new, by their share of each period."""
     collections.check_outputs([path], output)
-    with collections.opened(path) as collection, progress_shown() as progress:
+    with collections.selected(path, rows) as collection, progress_shown() as progress:
         found = collection.trends(
-            date, per, of=of, cluster=cluster, day_first=day_first, progress=progress
+            rows.date, per, of=of, cluster=cluster, day_first=rows.day_first, progress=progress
         )
     for line in found.notes:
         note(line)
@@ -69,19 +64,24 @@ def trends(
 
 
 @app.command()
+@options.with_groups
 def breakdown(
     path: collections.Saved,
-    by: Annotated[str, Option(metavar="COL", help="The column whose values are compared.")],
     cluster: collections.Chosen = None,
+    by: Annotated[
+        str | None,
+        Option(metavar="COL", help="Compare this column's values. Else, the filter with the rest."),
+    ] = None,
     of: Of = "clusters",
-    day_first: DayFirst = None,
     output: Annotated[Path | None, _output("cluster and value")] = None,
+    *,
+    rows: options.Filter,
     json: options.Json = False,
 ) -> None:
     """Count by the values of a column, and say which clusters stand out for which."""
     collections.check_outputs([path], output)
-    with collections.opened(path) as collection, progress_shown() as progress:
-        asked: dict[str, Any] = {"of": of, "day_first": day_first, "progress": progress}
+    with collections.selected(path, rows) as collection, progress_shown() as progress:
+        asked: dict[str, Any] = {"of": of, "day_first": rows.day_first, "progress": progress}
         found = collection.differences(by, cluster, **asked)
         table = collection.crosstab(by, cluster, **asked, most=None if output or json else SHOWN)
         if of == "tone" and collection.settings.language != "en":
@@ -95,14 +95,17 @@ def breakdown(
 
 
 @app.command()
+@options.with_groups
 def duplicates(
     path: collections.Saved,
     output: Annotated[Path | None, _output("document that has a duplicate")] = None,
+    *,
+    rows: options.Filter,
     json: options.Json = False,
 ) -> None:
     """List the documents that say the same thing in the same words, or nearly."""
     collections.check_outputs([path], output)
-    with collections.opened(path) as collection:
+    with collections.selected(path, rows) as collection:
         with progress_shown() as progress:
             found = collection.duplicates(progress=progress)
         if output:
@@ -135,7 +138,7 @@ def _name(cluster: int | None, name: str, of: str) -> str:
 
 
 def _cell(count: int, total: int, mark: str = "") -> str:
-    from purport.trends.groups import percent
+    from purport.findings.groups import percent
 
     return f"{count:,} ({percent(count / total)}){mark}" if total else "0"
 
@@ -221,7 +224,7 @@ def _say_breakdown(table: "Crosstab", found: Sequence["Difference"], of: str) ->
         )
 
 
-def _say_duplicates(collection: "Collection", found: Sequence[Sequence[Any]]) -> None:
+def _say_duplicates(collection: "Reading", found: Sequence[Sequence[Any]]) -> None:
     if not found:
         say("No document is a duplicate of another.")
         return

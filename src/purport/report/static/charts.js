@@ -97,7 +97,8 @@ export function breakdownChart(found, cluster, { link = () => null, all, state =
   return root;
 }
 
-export function treeChart(tree, link = () => null, { state = {} } = {}) {
+/** With more than `most` leaves, the branches start folded. */
+export function treeChart(tree, link = () => null, { state = {}, most = 40 } = {}) {
   const named = ({ id, name }) =>
     h(link(id) ? "a.name" : "span.name", { href: link(id), dir: "auto" }, name);
   const leaf = (cluster) =>
@@ -116,7 +117,9 @@ export function treeChart(tree, link = () => null, { state = {} } = {}) {
       ),
     );
   function branch(theme, leaves) {
-    const open = !!state.filter || (state.open?.[theme.id] ?? tree.clusters.length <= 40);
+    const open = !!state.filter || (state.open?.[theme.id] ?? tree.clusters.length <= most);
+    const [kind, below] =
+      theme.detail === "broad" ? ["theme", "cluster"] : ["cluster", "subcluster"];
     const onclick = ({ currentTarget: summary }) =>
       remember(summary, state, { open: { ...state.open, [theme.id]: !summary.parentNode.open } });
     return h(
@@ -129,9 +132,9 @@ export function treeChart(tree, link = () => null, { state = {} } = {}) {
           { onclick },
           h("span.name", { dir: "auto" }, theme.name),
           h("span.count", number(theme.size)),
-          h("span.concepts", counted(leaves.length, "cluster")),
+          h("span.concepts", counted(leaves.length, below)),
         ),
-        link(theme.id) && h("a.whole", { href: link(theme.id) }, "Open theme"),
+        link(theme.id) && h("a.whole", { href: link(theme.id) }, `Open ${kind}`),
         stepped(h("ul"), leaves, leaf),
       ),
     );

@@ -9,9 +9,10 @@ from purport._runtime.arrays import Floats, Ints, lookup, quantise, unit
 from purport._runtime.serialise import tagged
 from purport._runtime.work import QUIET, Work
 from purport.concepts.analysis import Analysis
-from purport.concepts.boilerplate import Boilerplate, find_boilerplate
-from purport.settings import Settings
-from purport.vectors.default import multilingual
+from purport.corpus.boilerplate import Boilerplate, find_boilerplate
+from purport.language import Language
+from purport.language.codes import ENCODED
+from purport.settings import MULTILINGUAL_ENCODER, Settings
 from purport.vectors.default.terms import with_terms
 from purport.vectors.default.views import Views, longest_read, views_of
 from purport.vectors.default.weighting import (
@@ -39,6 +40,16 @@ AMPLE_CONCEPTS = 40
 TYPICAL_PASSAGE = 0.75
 TYPICAL_POWER = 2
 CONCEPT_DIMENSIONS = 100
+
+# Of the concepts and the word vectors, beside the encoder's 1. The multilingual encoder is weaker
+# than the English one, so words count as much in a short text as in a long one.
+WORD_WEIGHTS = (0.75, 0.3)
+# The encoder reads only a passage, so between these numbers of concepts in a text, words gain this.
+LONG_CONCEPTS, LONG_GAIN = (25, 100), (1, 1.6)
+# The encoder's weight where it was not trained on the texts' language.
+UNKNOWN_WEIGHT = 0.4
+# A language's mean is shrunk to the corpus's by this many documents, so that a few keep a subject.
+LANGUAGE_PRIOR = 5
 
 
 @tagged("meaning")
@@ -161,7 +172,7 @@ def _fit(
     weights = np.multiply(usual, [ample, ample, 1], dtype=np.float32)
     codes = analysis.language.codes
     if codes != ("en",) and model and not encoder.load(model).traits.matches_word_vectors:
-        weights = multilingual.view_weights(analysis.language, views.spoken, model, length)
+        weights = view_weights(analysis.language, views.spoken, model, length)
 
     def fitted(directions: Floats, weights: Floats) -> tuple[Meaning, Embedding]:
         directions = directions.astype(np.float16)
@@ -175,7 +186,7 @@ def _fit(
             centre=np.hstack([view.sum(axis=0) for view in each]) / (len(analysis) + 1),
             widths=np.array([view.shape[1] for view in each]),
             view_weights=weights[: len(each)],
-            offsets=multilingual.language_offsets(each, views.spoken, len(codes)),
+            offsets=language_offsets(each, views.spoken, len(codes)),
             supplied=settings.supplied,
             longest=longest,
         )
@@ -186,3 +197,29 @@ def _fit(
     rough = main_directions(known, CONCEPT_DIMENSIONS, settings.seed, FIRST_PASSES)
     _, first = fitted(rough, first_weights)
     return fitted(concept_embeddings(known, principal(first.vectors, CONCEPT_DIMENSIONS)), weights)
+
+
+def view_weights(language: Language, spoken: Ints, encoder: str, length: float) -> Floats:
+    """Of the three views, given each text's index in `language.codes`, and the median concepts."""
+    shares = np.bincount(spoken, minlength=len(language.codes)) / len(spoken)
+    known = np.array(
+        [code in ENCODED or encoder != MULTILINGUAL_ENCODER for code in language.codes]
+    )
+    # Words match only within a language. This is the chance that two documents have the same.
+    alike = shares @ shares
+    words = np.multiply(WORD_WEIGHTS, np.sqrt(alike) * np.interp(length, LONG_CONCEPTS, LONG_GAIN))
+    return np.append(words, shares @ np.where(known, 1, UNKNOWN_WEIGHT)).astype(np.float32)
+
+
+def language_offsets(views: list[Floats], spoken: Ints, languages: int) -> Floats | None:
+    """Each language's mean of the two views of words, less the corpus's, with all side by side.
+
+    Without these, words would group documents by their language. The encoder needs none.
+    """
+    if languages == 1:
+        return None
+    members = (spoken == np.arange(languages)[:, None]).astype(np.float32)
+    members /= members.sum(axis=1, keepdims=True) + LANGUAGE_PRIOR
+    return np.hstack(
+        [members @ (view - view.mean(axis=0)) * (at < 2) for at, view in enumerate(views)]
+    )

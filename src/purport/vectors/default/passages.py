@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, owners, ranges
+from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, ranges, segment_ids
 from purport.concepts.analysis import Analysis
 from purport.concepts.ignored import without_ignored
 from purport.roles import ROLES
@@ -25,7 +25,7 @@ def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
     """
     words = analysis.words
     length = np.diff(analysis.tokens.sentences)
-    document = owners(words.documents)
+    document = segment_ids(words.documents)
     total = np.bincount(words.sentence, weight, len(length))
     framed = np.bincount(words.document, weight == 0, len(analysis)) > 0
     eligible = np.flatnonzero((total > 0) | ~framed[document])
@@ -39,7 +39,7 @@ def best_sentences(analysis: Analysis, weight: Floats, budget: int) -> Ints:
 
 def within(analysis: Analysis, sentences: Ints, budgets: Ints) -> Ints:
     """Each document's first `sentences`, as ordered, until they hold its budget of tokens."""
-    document = owners(analysis.words.documents)[sentences]
+    document = segment_ids(analysis.words.documents)[sentences]
     spent = bounds_of(np.diff(analysis.tokens.sentences)[sentences])[:-1]
     return sentences[spent - spent[np.searchsorted(document, document)] < budgets[document]]
 
@@ -74,7 +74,9 @@ def first_words(analysis: Analysis, sentences: Ints, budget: int, spare: Bools) 
 def _tokens_of(analysis: Analysis, sentences: Ints) -> tuple[Ints, Ints]:
     """The sentences' tokens in order, and the document of each."""
     start, end = analysis.tokens.sentences[sentences], analysis.tokens.sentences[sentences + 1]
-    return ranges(start, end), np.repeat(owners(analysis.words.documents)[sentences], end - start)
+    return ranges(start, end), np.repeat(
+        segment_ids(analysis.words.documents)[sentences], end - start
+    )
 
 
 def passages(
@@ -99,7 +101,10 @@ def passages(
     start, end = tokens.start[token[opens]], tokens.end[token[np.roll(opens, -1)]]
     parts: list[list[str]] = [[] for _ in analysis.texts]
     spans = zip(
-        owners(words.documents)[sentence[opens]].tolist(), start.tolist(), end.tolist(), strict=True
+        segment_ids(words.documents)[sentence[opens]].tolist(),
+        start.tolist(),
+        end.tolist(),
+        strict=True,
     )
     for document, left, right in spans:
         parts[document].append(analysis.texts[document][left:right])

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from purport._runtime.arrays import Keys, bounds_of, lookup, owners
+from purport._runtime.arrays import Keys, bounds_of, lookup, segment_ids
 from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
 from purport.vectors.default.weighting import ConceptWeights, DocumentFrequencies
@@ -53,7 +53,7 @@ def _counts(counted: ConceptWeights) -> tuple[Keys, sparse.csr_array]:
     used, form = np.unique(form[early], return_inverse=True)
     grams = [_grams(words.forms[at]) for at in used.tolist()]
     keys, column = np.unique(keys_of(chain.from_iterable(grams)), return_inverse=True)
-    by_form = tally(owners(bounds_of(list(map(len, grams)))), column, (len(used), len(keys)))
+    by_form = tally(segment_ids(bounds_of(list(map(len, grams)))), column, (len(used), len(keys)))
     return keys, tally(document[early], form, (len(counted.analysis), len(used))) @ by_form
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from purport import encoder
-from purport._runtime.arrays import Bools, Floats, Ints, owners, unit
+from purport._runtime.arrays import Bools, Floats, Ints, segment_ids, unit
 from purport._runtime.parallel import alongside, blocks
 from purport._runtime.work import Work
 from purport.vectors.default.passages import first_words, passages, spare_tokens
@@ -106,7 +106,7 @@ def views_of(
 
 def _passages(selection: Selection, spare: Bools, chosen: Bools) -> list[str]:
     analysis, sentences = selection.analysis, selection.sentences
-    sentences = sentences[chosen[owners(analysis.words.documents)[sentences]]]
+    sentences = sentences[chosen[segment_ids(analysis.words.documents)[sentences]]]
     return list(compress(passages(analysis, sentences, selection.boilerplate, spare), chosen))
 
 

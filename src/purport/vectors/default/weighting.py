@@ -9,11 +9,11 @@ from purport._runtime.arrays import Bools, Floats, Ints, Keys, lookup
 from purport._runtime.serialise import tagged
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
-from purport.concepts.boilerplate import Boilerplate
 from purport.concepts.content_words import Words, keys_of
 from purport.concepts.counts import Concepts, count, single_words, tally
 from purport.concepts.phrases import find_phrases, running_keys, short_terms
 from purport.concepts.terms import terms_of
+from purport.corpus.boilerplate import Boilerplate
 from purport.language import Language
 from purport.vectors.default.passages import best_sentences, within
 from purport.vectors.projection import unit_rows

@@ -9,7 +9,7 @@ from itertools import chain, compress
 import numpy as np
 
 from purport._runtime import serialise
-from purport._runtime.arrays import Floats, Ints, Keys, bounds_of, owners, ranges, running_sums
+from purport._runtime.arrays import Floats, Ints, Keys, bounds_of, ranges, running_sums, segment_ids
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import Words, keys_of
@@ -122,7 +122,7 @@ def _top_term_ctf(words: Words, keys: Keys, terms: Terms, plain: Concepts, share
     whole = whole_terms(words, keys, terms)
     entry = plain.entries(words.document[whole.start], whole.key)
     distinct = np.unique(entry)
-    document, weight = owners(plain.tf.indptr), plain.tf.data + plain.ctf.data
+    document, weight = segment_ids(plain.tf.indptr), plain.tf.data + plain.ctf.data
     ranked = distinct[np.lexsort([-weight[distinct], document[distinct]])]
     sizes = np.bincount(document[distinct], minlength=plain.tf.shape[0])
     # Less an epsilon, or a share of 0.1 would keep 4 of 30. Ties with the last are kept too.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from purport._runtime.arrays import Floats, Ints, bounds_of, owners, ranges, split_by_cost
+from purport._runtime.arrays import Floats, Ints, bounds_of, ranges, segment_ids, split_by_cost
 from purport.concepts.content_words import Words
 from purport.concepts.counts import Concepts, holders
 from purport.concepts.terms import Terms
@@ -28,7 +28,7 @@ class ConceptSimilarity:
     """It is no dot product, so each document walks the inverted lists of its own concepts."""
 
     def __init__(self, weights: sparse.csr_array, length_factor: Floats) -> None:
-        document = owners(weights.indptr)
+        document = segment_ids(weights.indptr)
         own = np.bincount(document, length_factor * weights.data**2, weights.shape[0])
         self._weights = weights
         self._w = (weights.data / np.sqrt(own)[document]).astype(np.float32)

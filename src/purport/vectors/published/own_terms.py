@@ -7,7 +7,7 @@ import numpy as np
 from purport._runtime.arrays import ranges
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import Words
-from purport.concepts.expansion import tagged
+from purport.roles import POS
 from purport.vocabulary import Vocabulary
 
 OUTSIDE, INSIDE = -1, -2
@@ -32,3 +32,16 @@ def tagged_with_terms(
     terms, old = (each.tolist() for each in np.divmod(used, max(1, len(pos))))
     words = replace(words, forms=[words.forms[at] for at in old], form=form)
     return words, [pos[at] for at in old], [each + INSIDE for each in terms]
+
+
+def tagged(analysis: Analysis) -> tuple[Words, list[str]]:
+    """The words with a form for each spelling and part of speech, and each form's part of speech.
+
+    That is "" where the labeller found none of WordNet's four, so the commonest reading decides.
+    """
+    words = analysis.words
+    pairs = words.form.astype(np.int64) * len(POS) + analysis.frames.pos[words.token]
+    used, form = np.unique(pairs, return_inverse=True)
+    spelling, pos = np.divmod(used, len(POS))
+    forms = [words.forms[at] for at in spelling.tolist()]
+    return replace(words, forms=forms, form=form), [POS[at].strip("x") for at in pos.tolist()]

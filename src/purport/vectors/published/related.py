@@ -7,7 +7,7 @@ import numpy as np
 
 from purport import wordnet
 from purport._runtime import serialise
-from purport._runtime.arrays import Floats, Ints, owners, ranges, split_by_cost
+from purport._runtime.arrays import Floats, Ints, ranges, segment_ids, split_by_cost
 from purport._runtime.work import Work
 from purport.concepts.analysis import Analysis
 from purport.concepts.content_words import Words
@@ -35,7 +35,7 @@ class Related:
         forms = [word if kept else "" for word, kept in zip(forms, known, strict=True)]
         # A pair goes in the batch of its rarer word, so no two batches score the same two words.
         rank = np.argsort(np.argsort(np.bincount(form, minlength=len(forms)), kind="stable"))
-        document = owners(plain.concepts.tf.indptr)
+        document = segment_ids(plain.concepts.tf.indptr)
         entry = entry[np.lexsort([rank[form[entry]], document[entry]])]
         stop = np.searchsorted(document[entry], document[entry], "right")
         order = np.argsort(rank[form[entry]], kind="stable")
@@ -58,7 +58,7 @@ def _spellings(words: Words, concepts: Concepts) -> Ints:
     """For each entry of tf, the form that its document uses most. WordNet knows no stems."""
     uses = tally(concepts.entry, words.form, (concepts.tf.nnz, len(words.forms)))
     alphabetical = np.argsort(sorted(range(len(words.forms)), key=words.forms.__getitem__))
-    order = np.lexsort([alphabetical[uses.indices], -uses.data, owners(uses.indptr)])
+    order = np.lexsort([alphabetical[uses.indices], -uses.data, segment_ids(uses.indptr)])
     return uses.indices[order[uses.indptr[:-1]]]
 
 

@@ -1,6 +1,6 @@
 """The server and its collections."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from fastapi import APIRouter
@@ -10,7 +10,10 @@ import purport
 from purport import files
 from purport.clustering.algorithms import ALGORITHMS
 from purport.collection import Edit, peek
+from purport.collection.browse import LANGUAGE
+from purport.collection.coverage import Coverage
 from purport.errors import CollectionError
+from purport.files.table import matching
 from purport.language import NAMES
 from purport.language.notes import language_note
 from purport.report import chart_data
@@ -18,7 +21,7 @@ from purport.settings import AUTO
 from purport.vectors.methods import METHODS
 from purport.web import limits, wording
 from purport.web.jobs import BACKGROUND
-from purport.web.routes.shapes import Chosen, added_columns
+from purport.web.reading import PENDING, Shown
 from purport.web.state import LOCKED, Name, Open, Server
 
 router = APIRouter(prefix="/api", tags=["Collections"])
@@ -63,8 +66,9 @@ class Overview(chart_data.Tree):
 
     `history` ends with the edit that undo takes back, and `undone` with the one that redo repeats.
     Where the `unit` is not "document", a document counts in the cluster of each of its passages.
-    With a filter, the sizes and `with_text` are of the documents that pass it.
-    `detail` is the level that the clusters are at, unless a number was asked for.
+    With a filter, every count is of the rows that pass it, and `conditions` says which those are.
+    `detail` is the level that `clusters` are at, unless a number was asked for. `themes` are the
+    nodes above them. They are `coarse` if they are few, for many documents.
     `no_answer` is the cluster of the non-answers, which such a number leaves out.
     `note` says how a collection that is not in English was read.
     `outdated` is for a file of an earlier version, which the first change will update.
@@ -74,7 +78,9 @@ class Overview(chart_data.Tree):
     file: str
     revision: str
     unit: str
+    conditions: list[str]
     detail: str | None
+    coarse: bool
     no_answer: int | None
     note: str | None
     outdated: bool
@@ -108,24 +114,26 @@ def list_collections(server: Server) -> list[CollectionEntry]:
     return sorted(found, key=lambda each: -each.changed)
 
 
-@router.get("/collections/{name}")
-def overview(opened: Open, chosen: Chosen) -> Overview:
+@router.get("/collections/{name}", responses=PENDING)
+def overview(opened: Open, shown: Shown) -> Overview:
     """The clusters and their themes, each the largest first."""
-    with opened.collection.unchanged() as collection:
-        tree = chart_data.tree(collection)
+    with shown.unchanged():
+        collection, columns = opened.collection, shown.columns
+        # The language can be counted by too, if it varies.
+        varies = "," in shown.settings.language and not matching(LANGUAGE, columns)
         return Overview(
-            **vars(
-                tree if chosen is None else _resized(tree, collection.sizes(chosen), len(chosen))
-            ),
+            **vars(chart_data.tree(shown)),
             name=opened.name,
             file=str(opened.path),
             revision=collection.revision,
             unit=collection.unit,
-            detail=collection.detail,
+            conditions=list(shown.conditions),
+            detail=shown.detail,
+            coarse=Coverage(shown).is_coarse,
             no_answer=collection.no_answer,
             note=language_note(collection.settings),
             outdated=collection.outdated,
-            columns=[*collection.columns, *added_columns(collection)],
+            columns=columns + [LANGUAGE] * varies,
             text_columns=collection.text_columns,
             id_column=collection.id_column,
             history=collection.history[-LATEST_EDITS:],
@@ -140,14 +148,6 @@ async def delete_collection(name: Name, server: Server) -> None:
         if job.collection == name and job.kind in BACKGROUND:
             await server.jobs.cancel(job)
     await run_in_threadpool(server.registry.delete, name)
-
-
-def _resized(tree: chart_data.Tree, sizes: dict[int, int], with_text: int) -> chart_data.Tree:
-    clusters, themes = (
-        sorted((replace(n, size=sizes[n.id]) for n in nodes), key=lambda each: -each.size)
-        for nodes in (tree.clusters, tree.themes)
-    )
-    return replace(tree, with_text=with_text, clusters=clusters, themes=themes)
 
 
 def _listed(name: str, path: Path) -> CollectionEntry:

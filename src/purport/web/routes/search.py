@@ -9,16 +9,18 @@ from fastapi.concurrency import run_in_threadpool
 
 import purport
 from purport import collection as library
-from purport.collection import Collection
+from purport.collection.reading import Reading
 from purport.errors import InputError
 from purport.search import Group
 from purport.web import limits
+from purport.web.reading import PENDING, Shown
 from purport.web.routes.browsing import Excerpt
-from purport.web.routes.shapes import Chosen, Id, Within
-from purport.web.state import Open, Server
+from purport.web.routes.shapes import Id, Within
+from purport.web.state import Server
 
-router = APIRouter(prefix="/api/collections/{name}", tags=["Browsing"])
+router = APIRouter(prefix="/api/collections/{name}", tags=["Browsing"], responses=PENDING)
 
+Words = Annotated[str, Query(max_length=limits.QUERY_CHARACTERS, description="Any words.")]
 Hits = Annotated[int, Query(ge=1, le=limits.SEARCH_HITS)]
 
 
@@ -61,10 +63,9 @@ class SearchResults:
 
 @router.get("/search")
 async def search(
-    opened: Open,
+    shown: Shown,
     server: Server,
-    chosen: Chosen,
-    q: Annotated[str, Query(max_length=limits.QUERY_CHARACTERS, description="Any words.")],
+    q: Words,
     n: Hits = 10,
     cluster: Within = None,
     group: Annotated[bool, Query(description="Also put the hits into named groups.")] = False,
@@ -73,8 +74,8 @@ async def search(
     """Find documents by their words and their meaning."""
 
     def find() -> tuple[list[SearchHit], str | None, Excerpt | None]:
-        with opened.collection.unchanged() as collection:
-            hits, named = collection.search(q, n, cluster, within=chosen, copies=copies), None
+        with shown.unchanged() as collection:
+            hits, named = collection.search(q, n, cluster, copies=copies), None
             with suppress(InputError):
                 named = Excerpt.of(collection.document(q.strip()))
             return list(map(SearchHit.of, hits)), collection.correction(q), named
@@ -83,17 +84,17 @@ async def search(
     groups = None
     if group:
         async with server.grouping.take():
-            groups = await run_in_threadpool(_groups, opened.collection, hits, correction or q)
+            groups = await run_in_threadpool(_groups, shown, hits, correction or q)
     return SearchResults(hits, groups, correction, named)
 
 
 @router.get("/document/similar")
-def get_similar(opened: Open, id: Id, n: Hits = 10) -> list[SearchHit]:
+def get_similar(shown: Shown, id: Id, n: Hits = 10) -> list[SearchHit]:
     """The documents most like it."""
-    return list(map(SearchHit.of, opened.collection.similar(id, n)))
+    return list(map(SearchHit.of, shown.similar(id, n)))
 
 
-def _groups(collection: Collection, hits: list[SearchHit], query: str) -> list[Group]:
+def _groups(collection: Reading, hits: list[SearchHit], query: str) -> list[Group]:
     settings, passages = collection.settings, [hit.passage for hit in hits]
     return purport.group_results(
         passages,

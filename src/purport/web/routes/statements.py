@@ -1,17 +1,18 @@
 """What the documents say, with the quotes that show it."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from dataclasses import dataclass
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 
 from purport import collection as library
-from purport.collection import Collection
-from purport.web import background, limits
-from purport.web.routes.shapes import Chosen, Start, Within
-from purport.web.state import Open, Server
+from purport.collection.reading import Reading
+from purport.files.tabular import Listing
+from purport.web import limits
+from purport.web.reading import PENDING, Asked, Tone
+from purport.web.routes.shapes import Start, Within
 
-router = APIRouter(prefix="/api/collections/{name}", tags=["Findings"])
+router = APIRouter(prefix="/api/collections/{name}", tags=["Findings"], responses=PENDING)
 
 Words = Annotated[str | None, Query(max_length=limits.QUERY_CHARACTERS)]
 # The characters on each side of a quote that come with it.
@@ -30,7 +31,7 @@ class Quotation:
     after: str
 
     @classmethod
-    def of(cls, collection: Collection, id: library.Id, start: int, end: int) -> "Quotation":
+    def of(cls, collection: Reading, id: library.Id, start: int, end: int) -> "Quotation":
         text = collection.document(id).text or ""
         before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
         if start > CONTEXT:
@@ -61,19 +62,30 @@ class StatementPage:
     statements: list[StatementDetail]
 
 
-@router.get("/statements", responses=background.PENDING)
-def list_statements(
-    opened: Open,
-    server: Server,
-    chosen: Chosen,
+def _chosen(
+    asked: Asked,
     cluster: Within = None,
     who: Words = None,
     did: Words = None,
     what: Words = None,
     denied: bool | None = None,
-    tone: Literal["negative", "neutral", "positive"] | None = None,
-    n: Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)] = 20,
+    tone: Tone | None = None,
     text: Annotated[str | None, Query(description="Only the statement with this text.")] = None,
+) -> Listing[library.Statement]:
+    found = asked.answer("statements", cluster=cluster, who=who, did=did, what=what, denied=denied)
+    chosen = found[:0]
+    chosen.extend(each for each in found if text in (None, each.text) and tone in (None, each.tone))
+    return chosen
+
+
+Chosen = Annotated[Listing[library.Statement], Depends(_chosen)]
+
+
+@router.get("/statements")
+def list_statements(
+    asked: Asked,
+    found: Chosen,
+    n: Annotated[int, Query(ge=0, le=limits.PAGE_DOCUMENTS)] = 20,
     start: Start = 0,
     quotes: Annotated[int, Query(ge=0, le=limits.QUOTES, description="For each one.")] = 1,
 ) -> StatementPage:
@@ -81,18 +93,11 @@ def list_statements(
 
     `who`, `did` and `what` go by role, and match a word's synonyms and kinds too.
     """
-    asked = {"cluster": cluster, "who": who, "did": did, "what": what, "denied": denied}
-    found: list[library.Statement] = background.labelled(server, opened, "statements", **asked)
-    if chosen is not None:
-        allowed = set(chosen)
-        found = [replace(s, quotes=tuple(q for q in s.quotes if q.id in allowed)) for s in found]
-    found = [s for s in found if s.quotes and text in (None, s.text) and tone in (None, s.tone)]
-    found.sort(key=lambda each: -len(each.quotes))
+    whole = asked.opened.collection
 
     def detail(each: library.Statement) -> StatementDetail:
-        shown = [Quotation.of(opened.collection, *quote) for quote in each.quotes[start:][:quotes]]
-        size = len(each.quotes)
-        return StatementDetail(each.text, size, each.cluster, each.denied, each.tone, shown)
+        shown = [Quotation.of(whole, *quote) for quote in each.quotes[start:][:quotes]]
+        return StatementDetail(each.text, each.size, each.cluster, each.denied, each.tone, shown)
 
     documents = len({quote.id for each in found for quote in each.quotes})
     return StatementPage(len(found), documents, list(map(detail, found[:n])))

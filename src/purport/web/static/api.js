@@ -1,9 +1,9 @@
 // Requests to the server, and the addresses of the app's own pages.
 
 export class Refusal extends Error {
-  constructor(status, message, option) {
+  constructor(status, message, { option, column } = {}) {
     super(message);
-    Object.assign(this, { status, option });
+    Object.assign(this, { status, option, column });
   }
 }
 
@@ -34,7 +34,7 @@ export async function request(method, path, body, signal) {
   });
   if (answer.ok) return answer;
   const problem = await answer.json().catch(() => ({ message: answer.statusText }));
-  throw new Refusal(answer.status, problem.message, problem.option);
+  throw new Refusal(answer.status, problem.message, problem);
 }
 
 const parsed = async (answer) => (await answer).json();
@@ -47,23 +47,14 @@ let known;
 export const about = async () => (known ??= await get("server"));
 
 let columns = {};
-/** A collection's columns of `dates` and of `groups`. */
+/** A collection's columns of `dates` and of `groups`, and the `types` of all. */
 export async function columnsOf({ name, revision }) {
   const key = `${revision} ${name}`;
-  if (columns.key !== key) columns = { key, ...(await get(inside(name, "/columns"))) };
+  if (columns.key !== key) {
+    const suited = await get(inside(name, "/columns"));
+    columns = { key, ...suited, types: await get(inside(name, "/columns/types")) };
+  }
   return columns;
-}
-
-/** What the user said of this collection's dates, where they could be read either way. */
-export const dayFirst = {
-  get: () => JSON.parse(localStorage.getItem(`day first ${here().name}`)),
-  set: (value) => localStorage.setItem(`day first ${here().name}`, value),
-};
-
-export async function download(path, name, signal) {
-  const href = URL.createObjectURL(await (await request("GET", path, null, signal)).blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** The parts of this page's address. `name` is that of its collection, if it has one. */
@@ -80,10 +71,11 @@ export const page = {
   codes: (id) => `#/codes/${id}`,
   job: (id) => `#/job/${id}`,
   same: (values) => `#/${here().path}${query({ ...here().values, ...values })}`,
-  /** One page of a collection leads to another with its filter. */
+  /** One page of a collection leads to another with its filter and its level. */
   inside(name, path, values) {
-    const { filter } = here().name === name && here().values;
-    return `#/c/${encodeURIComponent(name)}${path && `/${path}`}${query({ filter, ...values })}`;
+    const { filter, detail } = here().name === name && here().values;
+    const rest = query({ filter, detail, ...values });
+    return `#/c/${encodeURIComponent(name)}${path && `/${path}`}${rest}`;
   },
   collection: (name) => page.inside(name, ""),
   cluster: (name, id, values) => page.inside(name, `cluster/${id}`, values),

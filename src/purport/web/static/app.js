@@ -1,13 +1,15 @@
 // Show the page that the address names. All of a page's state is in its address, so Back works.
 import { fill, h } from "../shared/dom.js";
-import { about, dayFirst, get, go, here, inside, page, refresh, token } from "./api.js";
+import { about, get, go, here, inside, page, refresh, token } from "./api.js";
 import { showBar, tabs } from "./bar.js";
 import { button, field, heading, trouble } from "./controls.js";
 import { arrive, leave } from "./memory.js";
+import { read } from "./progress.js";
 import { acceptDrops } from "./sending.js";
 import { clusterView } from "./views/cluster.js";
 import { codesView } from "./views/codes.js";
 import { documentView } from "./views/document.js";
+import { documentsView } from "./views/documents.js";
 import { duplicatesView } from "./views/duplicates.js";
 import { findingsView } from "./views/findings.js";
 import { homeView } from "./views/home.js";
@@ -23,6 +25,7 @@ const COLLECTION_VIEWS = {
   "": overviewView,
   cluster: clusterView,
   document: documentView,
+  documents: documentsView,
   search: searchView,
   findings: findingsView,
   statements: statementsView,
@@ -51,30 +54,28 @@ async function build(state) {
     const content = await view(rest[0], state.values);
     return [jobNotices(jobs, () => !first), content];
   }
-  state.collection = await open(rest[0], state.turn);
-  await narrow(state.collection, state.values.filter);
+  state.collection = await open(rest[0], state.values.detail, state.turn);
+  await narrow(state.collection, state.values);
   const content = await view(state.collection, state.values, rest[2]);
   const notices = jobNotices(jobs, (job) => job.collection === rest[0]);
   return content && [tabs(state.collection, rest[1] ?? ""), notices, content];
 }
 
-/** Give a collection its `filter`, for requests, and its clusters as `shown` through that. */
-async function narrow(collection, written) {
-  collection.shown = collection;
-  if (!written) return;
-  const filter = JSON.stringify({ day_first: dayFirst.get(), ...JSON.parse(written) });
-  Object.assign(collection, { shown: await get(inside(collection.name), { filter }), filter });
+/** Give a collection its `scope`, for requests, and its clusters as `shown` through the filter. */
+async function narrow(collection, { filter, detail }) {
+  Object.assign(collection, { scope: { filter, detail }, shown: collection });
+  if (filter) Object.assign(collection, { shown: await read(collection, "", {}, main), filter });
 }
 
 /** A collection's overview. If the first sight of it takes long, say why. */
-function open(name, turn) {
+function open(name, detail, turn) {
   const hint =
     "A collection from an earlier Purport is brought up to date once. It can take a while.";
   const waiting = setTimeout(() => {
     if (turn === latest && name !== shown)
       fill(main, h("div.card.empty", heading(`Opening “${name}”`, hint), h("progress")));
   }, SLOW_MILLISECONDS);
-  return get(inside(name)).finally(() => clearTimeout(waiting));
+  return get(inside(name), { detail }).finally(() => clearTimeout(waiting));
 }
 
 function failure(error, collection) {
@@ -129,7 +130,7 @@ async function show(fallback) {
   if (turn !== latest || !view) return;
   shown = state.collection?.name;
   showBar(state.collection, state.values?.q);
-  fill(main, view).ariaBusy = null;
+  Object.assign(fill(main, view), { ariaBusy: null, inert: false });
   const title = main.querySelector("h1");
   document.title = [...new Set([title?.textContent, shown, "Purport"])].filter(Boolean).join(" · ");
   title?.focus({ preventScroll: true });
@@ -140,7 +141,10 @@ addEventListener("hashchange", () => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   show();
 });
-addEventListener("refresh", (event) => show(event.detail));
+addEventListener("refresh", (event) => {
+  main.inert = true; // What it shows may be from before an edit, and must not start another.
+  show(event.detail);
+});
 addEventListener("keydown", (event) => {
   const box = document.querySelector("#bar input");
   if (event.key !== "/" || !box || event.target.closest("input, select, dialog")) return;

@@ -4,7 +4,7 @@ import { go, page } from "./api.js";
 import { button, icon, item, menu, otherColumns, singleClick } from "./controls.js";
 import { downloads } from "./downloads.js";
 import { step } from "./edits.js";
-import { filterButton, filterLine } from "./filter.js";
+import { detailSwitch, filterButton, filterLine } from "./filter.js";
 import { choose } from "./sending.js";
 
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
@@ -65,10 +65,11 @@ const TABS = [
   ["trends", "Over time"],
   ["groups", "By group"],
   ["duplicates", "Duplicates"],
+  ["documents", "Documents"],
 ];
 const BY_COLUMN = ["trends", "groups"];
 
-/** The links to a collection's views, and its filter. */
+/** The links to a collection's views, its level and its filter. */
 export function tabs(collection, current) {
   const tab = ([path, label]) =>
     h(
@@ -79,9 +80,10 @@ export function tabs(collection, current) {
   const offered = TABS.filter(
     ([path]) => otherColumns(collection).length || !BY_COLUMN.includes(path),
   );
+  const tools = h("div.actions", detailSwitch(collection), filterButton(collection));
   return [
-    h("div.tabs", h("nav", { "aria-label": "Views" }, offered.map(tab)), filterButton(collection)),
-    filterLine(collection, ![...BY_COLUMN, "findings"].includes(current)),
+    h("div.tabs", h("nav", { "aria-label": "Views" }, offered.map(tab)), tools),
+    filterLine(collection),
   ];
 }
 

@@ -1,7 +1,7 @@
 // Buttons, fields, dialogs, messages and lists that several pages use.
 import { colour, dot, fill, h, number } from "../shared/dom.js";
 import { stepped } from "../shared/lists.js";
-import { dayFirst, go, page, refresh } from "./api.js";
+import { go, here, inside, page, post, refresh } from "./api.js";
 
 const ICONS = {
   search: "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l5 5",
@@ -156,14 +156,19 @@ export function arrived(place, node) {
   dispatchEvent(new Event("loaded"));
 }
 
+/** Store what a column holds, or the order of its dates, for everyone who opens the collection. */
+export async function setColumn(column, change) {
+  const done = await post(inside(here().name, "/column"), { column, ...change }).finally(refresh);
+  toast([`${done.summary}.`, ...done.notes].join(" "));
+}
+
 /** An error, with the choice that settles it if it is about the order of day and month. */
-export function trouble({ message, option }) {
+export function trouble({ message, option, column }) {
   if (option !== "day_first") return problem(message);
   const order = (label, value) =>
-    button(label, null, () => {
-      dayFirst.set(value);
+    button(label, null, async () => {
+      await setColumn(column, { day_first: value });
       document.querySelector("dialog")?.close();
-      refresh();
     });
   return h(
     "div.notice.stack",
@@ -235,6 +240,9 @@ export function ask(title, body, confirm, submit, kind = "primary") {
 
 export const nodeOf = (collection, id) =>
   [...collection.clusters, ...collection.themes].find((each) => each.id === id);
+
+/** What a node of each depth is called. */
+export const KINDS = { broad: "theme", normal: "cluster", fine: "subcluster" };
 
 export const otherColumns = ({ columns, text_columns, id_column }) =>
   columns.filter((name) => !text_columns.includes(name) && name !== id_column);

@@ -1,14 +1,35 @@
 // The dialogs that change a collection.
 import { counted, fill, h, number } from "../shared/dom.js";
 import { listing } from "../shared/lists.js";
-import { go, inside, page, post, refresh } from "./api.js";
-import { ask, button, choices, complain, field, nodeOf, singleClick, toast } from "./controls.js";
+import { get, go, inside, page, post, refresh } from "./api.js";
+import {
+  KINDS,
+  ask,
+  button,
+  choices,
+  complain,
+  field,
+  nodeOf,
+  singleClick,
+  tick,
+  toast,
+} from "./controls.js";
 
-async function edit(collection, kind, body, signal) {
-  const done = await post(inside(collection.name, `/${kind}`), body, signal);
+/** The server refuses an edit if one of the `nodes` is no longer as this page shows it. */
+async function edit(collection, kind, body, signal, nodes) {
+  const seen = nodes?.map(({ id, name, size }) => ({ id, name, size }));
+  const path = inside(collection.name, `/${kind}`);
+  const done = await post(path, { ...body, seen }, signal).catch((error) => {
+    if (error.option === "seen") {
+      document.querySelector("dialog")?.close();
+      complain(error);
+      refresh(page.collection(collection.name));
+    }
+    throw error;
+  });
   const [label, reverse] = kind === "undo" ? ["Redo this", "redo"] : ["Undo this", "undo"];
   const action = singleClick(() => step(collection, reverse, done.number));
-  const message = [`${done.summary}.`, ...done.losses, ...done.notes].join(" ");
+  const message = [`${done.summary}.`, ...done.notes].join(" ");
   toast(message, done.number != null && button(label, null, action));
   return done;
 }
@@ -17,19 +38,17 @@ async function edit(collection, kind, body, signal) {
 export const step = (collection, kind, number) =>
   edit(collection, kind, { number }).finally(() => refresh(page.collection(collection.name)));
 
-export function rename(collection, { id, name }) {
-  const input = nameInput({ value: name, required: true });
+export function rename(collection, node) {
+  const input = nameInput({ value: node.name, required: true });
   ask("Rename", field("Name", input), "Rename", async (form, signal) => {
-    await edit(collection, "rename", { cluster: id, name: form.get("name") }, signal);
+    await edit(collection, "rename", { cluster: node.id, name: form.get("name") }, signal, [node]);
     refresh();
   });
 }
 
 /** Clusters to choose from, but for one. A long list can be filtered and sorted. */
-function clusterChoices(collection, legend, but, chosen, type) {
-  const all = collection.clusters
-    .filter(({ id }) => id !== but?.id)
-    .map((each) => ({ ...each, value: each.id }));
+function clusterChoices(nodes, legend, but, chosen, type) {
+  const all = nodes.filter(({ id }) => id !== but?.id).map((each) => ({ ...each, value: each.id }));
   return h(
     "fieldset",
     h("legend", legend),
@@ -40,23 +59,27 @@ function clusterChoices(collection, legend, but, chosen, type) {
 const nameInput = (attributes) =>
   h("input", { name: "name", maxlength: 200, autocomplete: "off", ...attributes });
 
-/** With `into`, the chosen clusters join that one. */
-export function merge(collection, into) {
-  const chosen = new Set(into && [into.id]);
-  const legend = into ? `Clusters to join “${into.name}”` : "Two or more clusters";
+/** With `into`, the chosen nodes of its depth join it. */
+export async function merge(collection, into) {
+  const level = into ? await get(inside(collection.name), { detail: into.detail }) : collection;
+  const detail = into?.detail ?? collection.detail ?? "normal";
+  const nodes = level.clusters.filter((each) => each.detail === detail);
+  const [chosen, kind] = [new Set(into && [into.id]), KINDS[detail]];
+  const legend = into ? `The ${kind}s to join “${into.name}”` : `Two or more ${kind}s`;
   const body = [
-    clusterChoices(collection, legend, into, chosen),
+    clusterChoices(nodes, legend, into, chosen),
     field(
       "New name",
       nameInput({ placeholder: "Automatic" }),
       "Left empty, it fits most of the documents. The names that you gave stay in it.",
     ),
   ];
-  ask("Merge clusters", body, "Merge", async (form, signal) => {
+  ask(`Merge ${kind}s`, body, "Merge", async (form, signal) => {
     if (chosen.size < 2)
-      throw new Error(into ? "Tick at least one cluster." : "Tick at least two clusters.");
+      throw new Error(into ? `Tick at least one ${kind}.` : `Tick at least two ${kind}s.`);
     const name = form.get("name").trim() || null;
-    await edit(collection, "merge", { clusters: [...chosen], name }, signal);
+    const shown = [...chosen].map((id) => (id === into?.id ? into : nodeOf(level, id)));
+    await edit(collection, "merge", { clusters: [...chosen], name }, signal, shown);
     refresh(page.collection(collection.name));
   });
 }
@@ -66,14 +89,19 @@ export const countInput = (attributes) =>
   h("input", { ...COUNT, placeholder: "Automatic", ...attributes });
 export const countOf = (form) => Number(form.get("k")) || null;
 
-export function split(collection, { id, name }) {
-  const body = field(
+export function split(collection, node) {
+  const anyway = h("div");
+  const count = field(
     "Number of parts",
     countInput({ min: 2, value: 2 }),
     "Leave it empty to let Purport choose.",
   );
-  ask(`Split “${name}”`, body, "Split", async (form, signal) => {
-    await edit(collection, "split", { cluster: id, k: countOf(form) }, signal);
+  ask(`Split “${node.name}”`, [count, anyway], "Split", async (form, signal) => {
+    const asked = { cluster: node.id, k: countOf(form), force: form.has("force") };
+    await edit(collection, "split", asked, signal, [node]).catch((error) => {
+      if (error.option === "force") fill(anyway, tick("Go ahead anyway", { name: "force" }));
+      throw error;
+    });
     go(page.collection(collection.name));
   });
 }
@@ -94,9 +122,9 @@ async function extent(collection, members, cluster) {
   return [
     counted(passages, noun) + holders,
     copies > 0 && h("p.notice", same),
-    emptied.map((id) =>
-      h("p.notice", `“${nodeOf(collection, id)?.name}” will be left with no documents.`),
-    ),
+    emptied
+      .map((id) => nodeOf(collection, id))
+      .map((node) => node && h("p.notice", `“${node.name}” will be left with no documents.`)),
   ];
 }
 
@@ -110,14 +138,15 @@ export async function move(collection, members, from) {
     fill(title, `Move ${count}`);
     fill(notes, notices);
   }
-  const to = clusterChoices(collection, "To the cluster", from, chosen, "radio");
+  const to = clusterChoices(collection.clusters, "To the cluster", from, chosen, "radio");
   // Some may be in the destination already.
   to.addEventListener("change", () => show().catch(complain));
   await show();
   ask(title, [notes, to], "Move", async (form, signal) => {
     const [cluster] = chosen;
     if (!chosen.size) throw new Error("Choose a cluster.");
-    await edit(collection, "move", { ...taken(members), cluster }, signal);
+    const target = nodeOf(collection, cluster);
+    await edit(collection, "move", { ...taken(members), cluster }, signal, [target]);
     refresh(page.cluster(collection.name, cluster));
   });
 }
@@ -145,30 +174,15 @@ export async function newCluster(collection, members) {
   );
 }
 
-export const DETAILS = [
-  ["broad", "Broad"],
-  ["normal", "Normal"],
-  ["fine", "Fine"],
-];
-
-/** Buttons that move the collection between its levels of detail. */
-export function detailSwitch(collection) {
-  function level([detail, label]) {
-    const current = collection.detail === detail;
-    const action = () => current || edit(collection, "detail", { detail }).then(() => refresh());
-    return button(label, null, singleClick(action), { "aria-pressed": `${current}` });
-  }
-  return h("div.switch", { role: "group", "aria-label": "Detail" }, DETAILS.map(level));
-}
-
 export async function startRecluster(name, options) {
   const job = await post(inside(name, "/recluster"), options);
   go(page.job(job.id));
 }
 
-export function recluster(collection) {
-  const apart = nodeOf(collection, collection.no_answer);
-  const now = collection.clusters.length - (apart ? 1 : 0);
+export async function recluster(collection) {
+  const normal = await get(inside(collection.name), { detail: "normal" });
+  const apart = nodeOf(normal, collection.no_answer);
+  const now = normal.clusters.length - (apart ? 1 : 0);
   const besides = apart ? `, besides “${apart.name}”, which stays as it is` : "";
   const hint = `There ${now === 1 ? "is" : "are"} ${number(now)} now${besides}. The text is not read again. Your names, merges and moves are kept where they can be, and you are asked before any is dropped.`;
   ask(

@@ -1,4 +1,4 @@
-// The filter by date and by any column. It is in the address, and goes from page to page.
+// The filter and the level of detail. They are in the address, and go from page to page.
 import { counted, fill, h, number } from "../shared/dom.js";
 import { listing } from "../shared/lists.js";
 import { columnsOf, get, go, here, inside, page } from "./api.js";
@@ -6,28 +6,56 @@ import { ask, button, choices, field, later, otherColumns, select } from "./cont
 
 const MOST_VALUES = 10_000;
 const EMPTY = "(empty)";
-const current = () => JSON.parse(here().values.filter ?? "{}");
+export const TONES = [
+  ["", "Any"],
+  ["negative", "Negative"],
+  ["neutral", "Neutral"],
+  ["positive", "Positive"],
+];
+export const DETAILS = [
+  ["broad", "Broad"],
+  ["normal", "Normal"],
+  ["fine", "Fine"],
+];
+/** Filters that must all hold. The dialog sets the first, and a link may add more. */
+const current = () => [JSON.parse(here().values.filter ?? "{}")].flat();
 
-function written({ where = {}, date, since, until }) {
-  const kept = Object.entries(where).filter(([, values]) => values.length);
-  const filter = {
-    ...(kept.length && { where: Object.fromEntries(kept) }),
-    ...((since || until) && { date, since: since || undefined, until: until || undefined }),
-  };
-  return Object.keys(filter).length ? JSON.stringify(filter) : null;
+function written(filters) {
+  function tidy({ where = {}, date, since, until, tone }) {
+    const kept = Object.entries(where).filter(([, values]) => [values].flat().length);
+    return {
+      ...(kept.length && { where: Object.fromEntries(kept) }),
+      ...((since || until) && { date, since: since || undefined, until: until || undefined }),
+      ...(tone && { tone }),
+    };
+  }
+  const kept = filters.map(tidy).filter((each) => Object.keys(each).length);
+  return kept.length ? JSON.stringify(kept[1] ? kept : kept[0]) : null;
 }
 
-/** The filter with one column held to one value, for an address. */
-export function narrowed(column, value, filter = current()) {
-  return written({ ...filter, where: { ...filter.where, [column]: [value] } });
+/** For an address: this filter's documents that have a value in a column, a tone, or both. */
+export function narrowed(column, value, tone) {
+  const [first = {}, ...rest] = current();
+  const where = column ? { [column]: [value] } : {};
+  if (Object.hasOwn(first.where ?? {}, column) || (tone && first.tone))
+    return written([first, ...rest, { where, tone }]);
+  const joined = { ...first, where: { ...first.where, ...where }, tone: tone ?? first.tone };
+  return written([joined, ...rest]);
 }
 
-const apply = (filter) => go(page.same({ filter: written(filter), page: null, group: null }));
+/** Whether the filter holds a column to one value, which leaves nothing to compare in it. */
+export const isFiltered = (column) =>
+  current().some(
+    ({ where = {} }) => Object.hasOwn(where, column) && [where[column]].flat().length === 1,
+  );
+
+const apply = (filters) => go(page.same({ filter: written(filters), page: null, group: null }));
 
 async function choose(collection) {
   const { dates, groups } = await columnsOf(collection);
-  const filter = current();
-  const where = new Map(Object.entries(filter.where ?? {}).map(([k, v]) => [k, new Set(v)]));
+  const [filter = {}, ...rest] = current();
+  const chosen = Object.entries(filter.where ?? {});
+  const where = new Map(chosen.map(([column, own]) => [column, new Set([own].flat())]));
   const [columns, values] = [otherColumns(collection), h("div")];
   const first = [...where.keys(), ...groups, ""][0];
   const show = (column) => fill(values, column && later(valuesOf(column)));
@@ -49,49 +77,54 @@ async function choose(collection) {
   const body = [
     dates.length > 1 && field("Date", select(dates, filter.date, { name: "date" })),
     dates.length > 0 && h("div.pair", day("From", "since"), day("To", "until")),
-    field("Column", select([["", "Choose a column"], ...columns], first, { onchange })),
+    field("Tone", select(TONES, filter.tone, { name: "tone" })),
+    columns.length > 0 &&
+      field("Column", select([["", "Choose a column"], ...columns], first, { onchange })),
     show(first),
   ];
-  ask("Show only some documents", body, "Apply", (form) =>
-    apply({
-      where: Object.fromEntries([...where].map(([column, own]) => [column, [...own]])),
-      date: form.get("date") ?? dates[0],
-      since: form.get("since"),
-      until: form.get("until"),
-    }),
+  ask("Show only some documents", body, "Apply", (form) => {
+    const ticked = Object.fromEntries([...where].map(([column, own]) => [column, [...own]]));
+    apply([{ date: dates[0], ...Object.fromEntries(form), where: ticked }, ...rest]);
+  });
+}
+
+export const filterButton = (collection) => button("Filter", "filter", () => choose(collection));
+
+/** The filter's terms, each with a button that drops it. */
+export function filterLine(collection) {
+  if (!collection.filter) return null;
+  const filters = current();
+  function terms(filter, at) {
+    const { where = {}, date = "Date", since, until, tone } = filter;
+    const term = (text, rest) =>
+      button(text, "close", () => apply(filters.with(at, { ...filter, ...rest })), {
+        class: "chip",
+        dir: "auto",
+        "aria-label": `Drop the filter ${text}`,
+      });
+    const listed = (values) => [values].flat().map((value) => value || EMPTY);
+    const span = [since && `from ${since}`, until && `to ${until}`].filter(Boolean).join(" ");
+    return [
+      Object.entries(where).map(([column, values]) =>
+        term(`${column}: ${listed(values).join(", ")}`, { where: { ...where, [column]: [] } }),
+      ),
+      span && term(`${date}: ${span}`, { since: null, until: null }),
+      tone && term(`Tone: ${tone}`, { tone: null }),
+    ];
+  }
+  const all = counted(collection.with_text, "document");
+  return h(
+    "div.filters",
+    filters.map(terms),
+    h("span.hint", `${number(collection.shown.with_text)} of ${all}`),
   );
 }
 
-export const filterButton = (collection) =>
-  otherColumns(collection).length > 0 && button("Filter", "filter", () => choose(collection));
-
-/** The filter's terms, each with a button that drops it. */
-export function filterLine(collection, applies) {
-  if (!collection.filter) return null;
-  const filter = current();
-  const { where = {}, date = "Date", since, until } = filter;
-  const term = (text, rest) =>
-    button(text, "close", () => apply({ ...filter, ...rest }), {
-      class: "chip",
-      dir: "auto",
-      "aria-label": `Drop the filter ${text}`,
+/** Buttons that show another depth of the tree. They change nothing. */
+export function detailSwitch(collection) {
+  const level = ([detail, label]) =>
+    button(label, null, () => go(page.same({ detail })), {
+      "aria-pressed": `${(collection.detail ?? "normal") === detail}`,
     });
-  const span = [since && `from ${since}`, until && `to ${until}`].filter(Boolean).join(" ");
-  const count = `${number(collection.shown.with_text)} of ${counted(collection.with_text, "document")}`;
-  return h(
-    "div.filters",
-    Object.entries(where).map(([column, values]) =>
-      term(
-        `${column}: ${[values]
-          .flat()
-          .map((value) => value || EMPTY)
-          .join(", ")}`,
-        {
-          where: { ...where, [column]: [] },
-        },
-      ),
-    ),
-    span && term(`${date}: ${span}`, { since: null, until: null }),
-    h("span.hint", applies ? count : "This page compares all the documents, whatever the filter."),
-  );
+  return h("div.switch", { role: "group", "aria-label": "Detail" }, DETAILS.map(level));
 }

@@ -1,6 +1,6 @@
 // A job's progress, and answers that a job must first work out.
 import { fill, h } from "../shared/dom.js";
-import { get, query, remove, request } from "./api.js";
+import { get, inside, query, remove, request } from "./api.js";
 import { arrived, trouble } from "./controls.js";
 
 export const isActive = (job) => job.state === "queued" || job.state === "running";
@@ -25,33 +25,44 @@ export function meter() {
   return node;
 }
 
-/** An answer, after any job that it needs. That job's progress shows in `place`, while it is there. */
-export async function patiently(path, values, place) {
+/** The response, after any job that it needs. That job's progress shows in `place`, if any. */
+async function answered(path, values, place, signal) {
   for (;;) {
-    const answer = await request("GET", path + query(values));
-    let found = await answer.json();
-    if (answer.status !== 202) return found;
+    const answer = await request("GET", path + query(values), null, signal);
+    if (answer.status !== 202) return answer;
+    let job = await answer.json();
     const progress = meter();
     const reason = "Purport reads the documents closely for this, once. You can go on meanwhile.";
-    fill(place, h("div.waiting", h("p.hint", reason), progress));
-    while (isActive(found)) {
-      progress.show(found);
+    const waiting = h("div.waiting", h("p.hint", reason), progress);
+    if (place) fill(place, waiting);
+    while (isActive(job)) {
+      progress.show(job);
       await pause();
-      found = await get(`jobs/${found.id}`);
-      if (place.isConnected) continue;
-      if (found.state === "queued") await remove(`jobs/${found.id}`);
+      job = await get(`jobs/${job.id}`);
+      if (!place || waiting.isConnected) continue;
+      if (job.state === "queued") await remove(`jobs/${job.id}`);
       throw new Error("The page was left.");
     }
-    if (found.state === "failed") throw new Error(found.message);
+    if (job.state === "failed") throw new Error(job.message);
   }
 }
 
+/** What a collection answers at `path`, through the page's filter and at its level. */
+export const read = async ({ name, scope }, path, values, place) =>
+  (await answered(inside(name, path), { ...scope, ...values }, place)).json();
+
 /** A placeholder that shows progress, and then gives way to what `draw` makes of the answer. */
-export function awaited(path, values, draw) {
+export function awaited(collection, path, values, draw) {
   const place = h("div.loading", { role: "status", "aria-label": "Loading" });
-  patiently(path, values, place)
+  read(collection, path, values, place)
     .then(draw)
     .catch(trouble)
     .then((node) => arrived(place, node));
   return place;
+}
+
+export async function download(path, values, name, signal) {
+  const href = URL.createObjectURL(await (await answered(path, values, null, signal)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -37,8 +37,9 @@ export function hitRow(collection, { id, passage, marks, cluster, copies }, ...m
 /**
  * A card of rows that can be ticked. Each of `members` has an `id`, and a passage a `start` too.
  * `list` names the list, and `from` is the cluster or theme that it is of, if any.
+ * `save` is the button that downloads it.
  */
-export function tickedCard(collection, { list, from, title, members, row }, ...below) {
+export function tickedCard(collection, { list, from, title, members, row, save }, ...below) {
   const key = JSON.stringify([collection.name, collection.revision, collection.filter, list]);
   if (selection.key !== key) selection = { key, ticked: new Map() };
   const { ticked } = selection;
@@ -65,6 +66,6 @@ export function tickedCard(collection, { list, from, title, members, row }, ...b
   }
   const rows = h("ol.rows", members.map(tickable));
   update();
-  const head = h("div.heading.sticky", h("h2", title), h("div.actions", count, actions));
+  const head = h("div.heading.sticky", h("h2", title), h("div.actions", count, actions, save));
   return h("section.card", head, rows, below);
 }

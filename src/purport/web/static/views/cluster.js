@@ -1,97 +1,73 @@
-// One cluster or theme: its statements, documents and concepts, over time and by any column.
+// One node of the tree: its statements, documents and concepts, over time and by any column.
 import { breakdownChart, conceptChart, sizeChart } from "../../shared/charts.js";
 import { counted, dot, fill, h, percent } from "../../shared/dom.js";
 import { direction, timeChart } from "../../shared/time.js";
-import { columnsOf, dayFirst, get, inside, page } from "../api.js";
+import { columnsOf, page } from "../api.js";
 import {
   button,
   card,
-  clusterLink,
   heading,
   later,
-  nodeOf,
   otherColumns,
-  pageNumber,
-  pager,
   select,
   sentence,
   trail,
 } from "../controls.js";
+import { listDownload } from "../downloads.js";
 import { merge, rename, split } from "../edits.js";
 import { narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
-import { documentRow, tickedCard } from "../rows.js";
+import { read } from "../progress.js";
+import { documentList } from "./documents.js";
 import { mapOf } from "./overview.js";
 import { statementList } from "./statements.js";
 
-const [PAGE, STATEMENTS, MOST_VALUES] = [20, 5, 10_000];
+const [STATEMENTS, MOST_VALUES] = [5, 10_000];
+
+function gone(error) {
+  const message = "There is no such cluster now. It may have been merged, or an edit undone.";
+  throw error.status === 400 ? Object.assign(new Error(message), { status: 404 }) : error;
+}
 
 export async function clusterView(collection, values, given) {
   const { name, filter, shown } = collection;
-  const node = nodeOf(collection, Number(given));
-  if (!node)
-    throw Object.assign(
-      new Error("There is no such cluster now. It may have been merged, or an edit undone."),
-      { status: 404 },
-    );
-  const { size } = nodeOf(shown, node.id);
-  const cut = collection.unit !== "document";
-  const kind = cut ? "passages" : "documents";
-  const list = (start, n) => get(inside(name, `/${kind}`), { cluster: node.id, filter, start, n });
-  const total = cut ? (await list(0, 0)).total : size;
-  const pages = Math.max(Math.ceil(total / PAGE), 1);
-  const current = Math.min(pageNumber(values), pages);
-  const [detail, listed] = await Promise.all([
-    get(inside(name, `/clusters/${node.id}`)),
-    list((current - 1) * PAGE, PAGE),
+  const path = `/clusters/${Number(given)}`;
+  // An edit is of the whole node, whatever the filter.
+  const node = await read(collection, path, { filter: null }).catch(gone);
+  const [{ size, frequencies }, documents] = await Promise.all([
+    filter ? read(collection, path) : node,
+    documentList(collection, values, node),
   ]);
-  const parts = shown.clusters.filter((each) => each.parent === node.id);
-  const isTheme = collection.themes.includes(node);
   const whole = filter
     ? "those that pass the filter"
     : collection.with_text < collection.documents
       ? "all with text"
       : "all";
-  const unfiltered = filter && h("span.hint", "Without the filter");
-  const row = ({ id, excerpt, score, cluster, moved, start, end }) =>
-    documentRow(collection, id, excerpt, {
-      place: start != null && { at: `${start}-${end}` },
-      facts: [
-        cluster !== node.id && clusterLink(collection, cluster),
-        moved
-          ? h("span", "Moved here by you")
-          : h(
-              "span",
-              { title: "How well it fits its cluster, from 0 to 1" },
-              `Fit ${score.toFixed(2)}`,
-            ),
-      ],
-    });
-  const title = [
-    cut ? counted(total, "passage") : "Documents",
-    h("span.hint", "The most typical first"),
-  ];
+  // The nodes of this level that hold its documents.
+  const own = [node.id, ...node.above.map((each) => each.id)];
+  const themes = collection.themes.filter((each) => each.parent === node.id).map(({ id }) => id);
+  const lit = collection.clusters.filter(
+    ({ id, parent }) => own.includes(id) || [node.id, ...themes].includes(parent),
+  );
   return h(
     "div.stack",
-    trail(collection, nodeOf(collection, node.parent)),
+    trail(collection, ...node.above),
     heading(
-      [!isTheme && dot(node.id), node.name],
+      [dot(node.id), node.name],
       `${counted(size, "document")}, ${percent(size, shown.with_text)} of ${whole}`,
       button("Rename", "rename", () => rename(collection, node)),
-      !isTheme &&
-        button("Merge", "merge", () => merge(collection, node), {
-          disabled: collection.clusters.length < 2,
-        }),
-      !isTheme &&
-        button("Split", "split", () => split(collection, node), {
-          disabled: node.size < (cut ? 1 : 2),
-        }),
+      button("Merge", "merge", () => merge(collection, node), {
+        disabled: collection.clusters.length < 2,
+      }),
+      button("Split", "split", () => split(collection, node), {
+        disabled: node.size < (collection.unit === "document" ? 2 : 1),
+      }),
     ),
     h(
       "div.columns",
       h(
         "div.stack",
-        current === 1 &&
+        !(values.page > 1) &&
           card(
             ["What they say", h("span.hint", "Choose one to read its quotes")],
             statementList(
@@ -100,25 +76,15 @@ export async function clusterView(collection, values, given) {
               { first: STATEMENTS, none: "No two of these documents say the same thing." },
             ),
           ),
-        tickedCard(
-          collection,
-          { list: node.id, from: node, title, members: listed[kind], row },
-          !size &&
-            h("p.hint", filter ? "None passes the filter." : "All have been moved or removed."),
-          pager(current, pages),
-        ),
+        documents,
       ),
       h(
         "div.stack",
-        isTheme &&
-          card(
-            "Clusters",
-            sizeChart({ with_text: size, clusters: parts }, (id) => page.cluster(name, id)),
-          ),
-        later(overTime(collection, node, unfiltered)),
+        node.detail !== "fine" && later(children(collection, node, size)),
+        later(overTime(collection, node)),
         card(
-          ["Concepts", unfiltered],
-          conceptChart(detail.frequencies, node, (q) => page.search(name, { q, cluster: node.id })),
+          "Concepts",
+          conceptChart(frequencies, node, (q) => page.search(name, { q, cluster: node.id })),
         ),
         later(breakdown(collection, node)),
         h(
@@ -127,7 +93,7 @@ export async function clusterView(collection, values, given) {
           later(
             mapOf(
               collection,
-              (isTheme ? parts : [node]).map((each) => each.id),
+              lit.map((each) => each.id),
             ),
           ),
         ),
@@ -136,21 +102,29 @@ export async function clusterView(collection, values, given) {
   );
 }
 
-async function overTime(collection, node, note) {
+async function children(collection, node, size) {
+  const clusters = await read(collection, `/clusters/${node.id}/children`);
+  if (!clusters.length) return null;
+  return card(
+    node.detail === "broad" ? "Clusters" : "Subclusters",
+    sizeChart({ with_text: size, clusters }, (id) => page.cluster(collection.name, id)),
+  );
+}
+
+async function overTime(collection, node) {
   const [date] = (await columnsOf(collection)).dates;
-  if (!date) return null;
-  const asked = { date, cluster: node.id, day_first: dayFirst.get() };
-  const found = await get(inside(collection.name, "/trends"), asked);
+  if (!date || !collection.shown.with_text) return null;
+  const found = await read(collection, "/trends", { date, cluster: node.id });
   const [series] = found.series;
   return card(
-    [`Share of each ${found.per} `, direction(series.direction), note],
+    [`Share of each ${found.per} `, direction(series.direction)],
     timeChart(found, series, { named: false }),
     series.direction && h("p.legend", h("span", sentence(series))),
   );
 }
 
 async function breakdown(collection, node) {
-  const { name, filter } = collection;
+  const { name } = collection;
   const [columns, state] = [otherColumns(collection), stateOf("breakdown")];
   if (!columns.length) return null;
   state.column ??= (await columnsOf(collection)).groups[0] ?? "";
@@ -158,11 +132,13 @@ async function breakdown(collection, node) {
   function show() {
     const { column } = state;
     if (!column) return fill(place, h("p.hint", "Count these documents by any other column."));
-    const by = (n) => get(inside(name, "/breakdown"), { column, cluster: node.id, filter, n });
+    const asked = { column, cluster: node.id };
+    const by = (n) => read(collection, "/breakdown", { ...asked, n });
     const link = (value) => page.cluster(name, node.id, { filter: narrowed(column, value) });
     const options = { link, all: () => by(MOST_VALUES), state: stateOf(`by ${column}`) };
     const most = options.state.shown && MOST_VALUES;
-    return fill(place, later(by(most).then((found) => breakdownChart(found, node.id, options))));
+    const chart = by(most).then((found) => breakdownChart(found, node.id, options));
+    return fill(place, later(chart), h("p", listDownload(collection, "/breakdown", asked)));
   }
   const chooser = select([["", "Choose a column"], ...columns], state.column, {
     "aria-label": "Break down by",

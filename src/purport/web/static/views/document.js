@@ -1,8 +1,9 @@
 // One document: its text with roles and concepts marked, why it is here, and the ones like it.
 import { colour, counted, fill, h } from "../../shared/dom.js";
-import { get, inside } from "../api.js";
 import { ask, button, card, clusterLink, heading, later, nodeOf, trail } from "../controls.js";
+import { listDownload } from "../downloads.js";
 import { move, newCluster } from "../edits.js";
+import { read } from "../progress.js";
 import { documentRow, hitRow } from "../rows.js";
 import { markedText, placesIn, plainRole, unmarked } from "./marks.js";
 
@@ -10,7 +11,7 @@ const SIMILAR = 6;
 
 export async function documentView(collection, values) {
   const { id } = values;
-  const about = (part, more) => get(inside(collection.name, `/document${part}`), { id, ...more });
+  const about = (part, more) => read(collection, `/document${part}`, { id, ...more });
   const { text, cluster, columns, memberships } = await about("");
   const node = nodeOf(collection, cluster);
   const cells = Object.entries(columns).filter(
@@ -131,10 +132,11 @@ function others(collection, id, about) {
     event?.preventDefault();
     const q = input.value.trim();
     const found = q
-      ? get(inside(collection.name, "/search"), { q, n: SIMILAR, copies: false })
+      ? read(collection, "/search", { q, n: SIMILAR, copies: false })
       : about("/similar", { n: SIMILAR }).then((hits) => ({ hits }));
     fill(title, q ? `Documents for “${q}”` : "Documents like this one");
-    return fill(place, later(found.then(rows)));
+    const save = !q && h("p", listDownload(collection, "/document/similar", { id, n: SIMILAR }));
+    return fill(place, later(found.then(rows)), save);
   }
   return h(
     "section.card",

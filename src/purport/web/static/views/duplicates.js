@@ -1,14 +1,15 @@
 // Documents that say the same thing in the same words, or nearly.
 import { counted, h, number } from "../../shared/dom.js";
-import { inside, page } from "../api.js";
+import { page } from "../api.js";
 import { button, clusterLink, heading, pageNumber, pager } from "../controls.js";
+import { listDownload } from "../downloads.js";
 import { awaited } from "../progress.js";
 import { documentRow } from "../rows.js";
 
 const [PAGE, IDS, STEP] = [20, 12, 500];
 
 export function duplicatesView(collection, values) {
-  const { name, filter } = collection;
+  const { name } = collection;
   const current = pageNumber(values);
   const link = (id) => h("a", { href: page.document(name, id) }, id);
   function rest(ids) {
@@ -58,7 +59,11 @@ export function duplicatesView(collection, values) {
     );
   return h(
     "div.stack",
-    heading("Duplicates", "Documents that say the same thing in the same words, or nearly"),
-    awaited(inside(name, "/duplicates"), { filter, start: (current - 1) * PAGE, n: PAGE }, draw),
+    heading(
+      "Duplicates",
+      "Documents that say the same thing in the same words, or nearly",
+      listDownload(collection, "/duplicates"),
+    ),
+    awaited(collection, "/duplicates", { start: (current - 1) * PAGE, n: PAGE }, draw),
   );
 }

@@ -2,9 +2,10 @@
 import { dot, h, number } from "../../shared/dom.js";
 import { stepped } from "../../shared/lists.js";
 import { timeChart } from "../../shared/time.js";
-import { columnsOf, dayFirst, inside, page } from "../api.js";
+import { columnsOf, page } from "../api.js";
 import { card, heading, sentence } from "../controls.js";
-import { narrowed } from "../filter.js";
+import { listDownload } from "../downloads.js";
+import { isFiltered, narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 import { toneBadge } from "./statements.js";
@@ -15,17 +16,17 @@ const [FIRST, STATEMENTS] = [5, 3];
 export async function findingsView(collection, values) {
   const { name } = collection;
   const { dates, groups } = await columnsOf(collection);
-  const { date = dates[0], by = groups[0] } = values;
+  const { date = dates[0], by = groups.find((each) => !isFiltered(each)) } = values;
 
   function line(finding, ...evidence) {
     const { kind, cluster, quote, column, value } = finding;
-    const filter = kind === "difference" ? narrowed(column, value, {}) : null;
+    const narrower = kind === "difference" && { filter: narrowed(column, value) };
     const at = `${quote.start}-${quote.end}`;
     return h(
       "li.finding",
       h(
         "a.strong",
-        { href: page.cluster(name, cluster, { filter }) },
+        { href: page.cluster(name, cluster, narrower) },
         dot(cluster),
         sentence(finding),
       ),
@@ -37,10 +38,22 @@ export async function findingsView(collection, values) {
       ),
     );
   }
-  const said = ({ text, size, tone }) =>
-    h("li", h("span.count", number(size)), h("span", { dir: "auto" }, text), toneBadge(tone));
-  const subject = (finding) =>
-    line(finding, h("ul.told", finding.statements.slice(0, STATEMENTS).map(said)));
+  // One that was counted in a sample has more documents than it says, and so leads nowhere.
+  function said({ cluster, size: all }, { text, size, tone, read }) {
+    const href = read === all && page.inside(name, "statements", { cluster, text });
+    const words = h(href ? "a" : "span", { href, dir: "auto" }, text);
+    return h("li", h("span.count", number(size)), words, toneBadge(tone));
+  }
+  function subject(finding) {
+    const largest = finding.statements.slice(0, STATEMENTS);
+    return line(
+      finding,
+      h(
+        "ul.told",
+        largest.map((each) => said(finding, each)),
+      ),
+    );
+  }
   const section = (title, findings, draw, none) =>
     card(
       title,
@@ -88,7 +101,8 @@ export async function findingsView(collection, values) {
       "Each leads to its documents. To send them on, download the report.",
       dates.length > 1 && choice("Date", "date", dates, date),
       groups.length > 1 && choice("Compare by", "by", groups, by),
+      listDownload(collection, "/findings", { date, by }),
     ),
-    awaited(inside(name, "/findings"), { date, by, day_first: dayFirst.get() }, draw),
+    awaited(collection, "/findings", { date, by }, draw),
   );
 }

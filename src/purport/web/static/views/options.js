@@ -2,7 +2,8 @@
 import { fill, h } from "../../shared/dom.js";
 import { inside } from "../api.js";
 import { button, complain, field, select, tick } from "../controls.js";
-import { countInput, countOf, DETAILS } from "../edits.js";
+import { countInput, countOf } from "../edits.js";
+import { DETAILS } from "../filter.js";
 import { upload } from "../sending.js";
 
 const UNITS = [

@@ -1,9 +1,11 @@
 // Search results, in named groups.
 import { counted, h, number } from "../../shared/dom.js";
 import { stepped } from "../../shared/lists.js";
-import { get, go, inside, page } from "../api.js";
+import { go, page } from "../api.js";
 import { card, clusterLink, heading, later } from "../controls.js";
+import { listDownload } from "../downloads.js";
 import { stateOf } from "../memory.js";
+import { read } from "../progress.js";
 import { documentRow, hitRow, tickedCard } from "../rows.js";
 import { rolesIn } from "./statements.js";
 
@@ -13,10 +15,10 @@ const NEAREST = 5;
 
 export async function searchView(collection, values) {
   const { q = "", cluster, group } = values;
-  const { name, filter } = collection;
+  const { name } = collection;
   if (rolesIn(q)) return go(page.inside(name, "statements", { ...rolesIn(q), cluster }), true);
-  const find = (more) =>
-    get(inside(name, "/search"), { q, cluster, filter, n: HITS, copies: false, ...more });
+  const asked = { q, cluster, n: HITS, copies: false };
+  const find = (more) => read(collection, "/search", { ...asked, ...more });
   // The hits come at once, and their groups when they are ready. An open group needs both.
   const first = q.trim() ? await find({ group: group !== undefined }) : { hits: [] };
   const { correction, document: named } = first;
@@ -84,15 +86,19 @@ export async function searchView(collection, values) {
   const row = (hit) => hitRow(collection, hit, !hit.matched && h("span", "Only near in meaning"));
   return h(
     "div.stack",
-    heading(`“${correction ?? q}”`, [
-      correction && `No document has “${q}”, so its spelling was corrected. `,
-      first.hits.length === HITS
-        ? `The ${HITS} best results`
-        : counted(first.hits.length, "result"),
-      where,
-      " · ",
-      h("a", { href: page.inside(name, "statements", { cluster }) }, "Ask who did what"),
-    ]),
+    heading(
+      `“${correction ?? q}”`,
+      [
+        correction && `No document has “${q}”, so its spelling was corrected. `,
+        first.hits.length === HITS
+          ? `The ${HITS} best results`
+          : counted(first.hits.length, "result"),
+        where,
+        " · ",
+        h("a", { href: page.inside(name, "statements", { cluster }) }, "Ask who did what"),
+      ],
+      listDownload(collection, "/search", asked),
+    ),
     byId,
     h(
       "div.columns.results",

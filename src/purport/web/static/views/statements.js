@@ -1,8 +1,10 @@
 // What the documents say: a list of statements that open to their quotes, and who did what.
 import { counted, h, number } from "../../shared/dom.js";
 import { stepped } from "../../shared/lists.js";
-import { go, inside, page } from "../api.js";
+import { go, page } from "../api.js";
 import { button, clusterLink, field, heading, select, sizedLine } from "../controls.js";
+import { listDownload } from "../downloads.js";
+import { TONES } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 import { documentRow } from "../rows.js";
@@ -26,13 +28,11 @@ export function rolesIn(q) {
   );
 }
 
-export const toneBadge = (word) =>
-  word && word !== "neutral" && h(`span.badge.${word}`, word);
+export const toneBadge = (word) => word && word !== "neutral" && h(`span.badge.${word}`, word);
 
 /** The statements that `asked` (a cluster, or roles) selects. `none` is said if there are none. */
 export function statementList(collection, asked, { first, none, lead }) {
-  const [path, state] = [inside(collection.name, "/statements"), stateOf("statements")];
-  const values = { ...asked, filter: collection.filter };
+  const [path, state] = ["/statements", stateOf("statements")];
 
   function quotes({ text, cluster, size }, start = 0) {
     const row = ({ id, start, end, before, text, after }) =>
@@ -56,9 +56,11 @@ export function statementList(collection, asked, { first, none, lead }) {
       },
       { class: "small" },
     );
-    return awaited(path, { ...values, cluster, text, start, quotes: QUOTES }, ({ statements }) =>
-      h("div", h("ol.rows", statements[0]?.quotes.map(row)), next < size && more),
-    );
+    const values = { ...asked, text, start, quotes: QUOTES };
+    return awaited(collection, path, values, ({ statements }) => {
+      const own = statements.find((each) => each.cluster === cluster);
+      return h("div", h("ol.rows", own?.quotes.map(row)), next < size && more);
+    });
   }
 
   function line(statement, most) {
@@ -77,14 +79,14 @@ export function statementList(collection, asked, { first, none, lead }) {
     const below = other && h("q", { dir: "auto" }, other.text);
     const node = h(
       "details.statement",
-      { ontoggle, open: !!state[key] },
+      { ontoggle, open: state[key] ?? !!asked.text },
       sizedLine(label, size / most, h("span", number(size)), { cluster, below }),
     );
     if (node.open) ontoggle();
     return h("li", node);
   }
 
-  return awaited(path, { ...values, n: MOST, quotes: TRIED }, (found) => {
+  return awaited(collection, path, { ...asked, n: MOST, quotes: TRIED }, (found) => {
     const { statements, total } = found;
     if (!total) return h("p.hint", none);
     const draw = (each) => line(each, statements[0].size);
@@ -92,11 +94,12 @@ export function statementList(collection, asked, { first, none, lead }) {
       "div",
       lead && h("p.hint", lead(found), total > MOST && ` These are the ${MOST} largest.`),
       stepped(h("ol.statements"), statements, draw, { state, first }),
+      h("p", listDownload(collection, path, asked)),
     );
   });
 }
 
-export function statementsView(collection, { who, did, what, denied, tone, cluster }) {
+export function statementsView(collection, { who, did, what, denied, tone, cluster, text }) {
   const role = (label, name, value, example) =>
     field(
       label,
@@ -113,12 +116,6 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
     go(page.inside(collection.name, "statements", { ...Object.fromEntries(given), cluster }));
   }
-  const tones = [
-    ["", "Any"],
-    ["negative", "Negative"],
-    ["neutral", "Neutral"],
-    ["positive", "Positive"],
-  ];
   const stances = [
     ["", "Either"],
     ["false", "Affirmed"],
@@ -139,7 +136,7 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
         role("Did", "did", did, "close"),
         role("What", "what", what, "account"),
         field("Said to be so?", select(stances, denied, { name: "denied" })),
-        field("Tone", select(tones, tone, { name: "tone" })),
+        field("Tone", select(TONES, tone, { name: "tone" })),
         h("button.primary", "Find"),
         h(
           "p.hint",
@@ -150,7 +147,7 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
       "section.card",
       statementList(
         collection,
-        { who, did, what, denied, tone, cluster },
+        { who, did, what, denied, tone, cluster, text },
         {
           first: 30,
           none: collection.note

@@ -4,9 +4,18 @@ import { heatMap } from "../../shared/heat.js";
 import { stepped } from "../../shared/lists.js";
 import { saveButtons } from "../../shared/pictures.js";
 import { timeCharts } from "../../shared/time.js";
-import { columnsOf, dayFirst, go, inside, page, refresh } from "../api.js";
-import { field, heading, otherColumns, select, sentence } from "../controls.js";
-import { narrowed } from "../filter.js";
+import { columnsOf, go, page } from "../api.js";
+import {
+  complain,
+  field,
+  heading,
+  otherColumns,
+  select,
+  sentence,
+  setColumn,
+} from "../controls.js";
+import { listDownload } from "../downloads.js";
+import { isFiltered, narrowed } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 
@@ -27,6 +36,18 @@ const VALUES = [
   ["", "Commonest"],
   ["200", "Up to 200"],
 ];
+const ORDERS = [
+  ["true", "Day first"],
+  ["false", "Month first"],
+];
+const TYPES = [
+  ["category", "Categories"],
+  ["choices", "Several choices"],
+  ["number", "Numbers"],
+  ["date", "Dates"],
+  ["id", "Ids"],
+  ["text", "Text"],
+];
 const [SENTENCES, CHARTS] = [5, 24];
 
 /** A choice that is kept in the address. */
@@ -35,47 +56,50 @@ export function choice(label, name, options, chosen) {
   return field(label, select(options, chosen, { onchange }));
 }
 
-/** A way to take back what the user said of the order of day and month. */
-function orderChoice() {
-  const onchange = ({ target }) => (dayFirst.set(target.value), refresh());
-  const orders = [
-    ["true", "Day first"],
-    ["false", "Month first"],
-    ["null", "Automatic"],
-  ];
-  return (
-    dayFirst.get() !== null && field("Dates", select(orders, `${dayFirst.get()}`, { onchange }))
-  );
+/** A choice that is stored with a column. `change` makes the edit from the chosen value. */
+function stored(label, options, chosen, column, change) {
+  const onchange = ({ target }) => setColumn(column, change(target.value)).catch(complain);
+  return field(label, select(options, `${chosen}`, { onchange }));
 }
 
-const linkTo = (collection, { cluster }, values) =>
-  cluster == null ? null : page.cluster(collection.name, cluster, values);
+/** The page that lists just the documents of a cluster, statement or tone, that have any value. */
+function linkTo({ name }, of, { cluster, name: text }, column, value) {
+  const filter = narrowed(column, value, of === "tone" ? text : undefined);
+  if (of === "tone") return page.inside(name, "documents", { filter });
+  if (of === "statements") return page.inside(name, "statements", { cluster, text, filter });
+  return page.cluster(name, cluster, { filter });
+}
 
 /** What passed the test of chance, as sentences that lead to their documents. */
-function sentences(title, found, link, none) {
-  const line = (each) =>
-    h("li", h(link(each) ? "a" : "span", { href: link(each) }, sentence(each)));
+function sentences(title, found, link, none, save) {
+  const line = (each) => h("li", h("a", { href: link(each) }, sentence(each)));
   const options = { first: SENTENCES, state: stateOf("sentences") };
   return h(
     "section.card",
-    h("h2", title),
+    h("div.heading", h("h2", title), found.length > 0 && save),
     found.length ? stepped(h("ul.sentences"), found, line, options) : h("p.hint", none),
   );
 }
 
-const chartCard = (title, chart) =>
+const chartCard = (title, chart, save) =>
   h(
     "section.card",
     h(
       "div.heading",
       h("h2", title),
-      saveButtons(title, () => chart),
+      h(
+        "div.actions",
+        saveButtons(title, () => chart),
+        save,
+      ),
     ),
     chart,
   );
 
+const present = (rows) => rows.filter((each) => each.size);
+
 export async function trendsView(collection, values) {
-  const { dates } = await columnsOf(collection);
+  const { dates, types } = await columnsOf(collection);
   const { date = dates[0], per, of } = values;
   if (!date)
     return h(
@@ -85,7 +109,8 @@ export async function trendsView(collection, values) {
         "With a column of dates in your file, this page shows what is rising and falling.",
       ),
     );
-  const link = (series) => linkTo(collection, series);
+  const [asked, order] = [{ date, per, of }, types[date]?.day_first];
+  const link = (series) => linkTo(collection, of, series);
   const draw = (found) =>
     h(
       "div.stack",
@@ -97,7 +122,11 @@ export async function trendsView(collection, values) {
       ),
       chartCard(
         `Each ${found.per}, by ${found.column}`,
-        timeCharts(found, { link, state: stateOf("chart"), first: CHARTS }),
+        timeCharts(
+          { ...found, series: present(found.series) },
+          { link, state: stateOf("chart"), first: CHARTS },
+        ),
+        listDownload(collection, "/trends", asked),
       ),
     );
   return h(
@@ -108,48 +137,63 @@ export async function trendsView(collection, values) {
       choice("Count", "of", KINDS, of),
       dates.length > 1 && choice("Date", "date", dates, date),
       choice("Period", "per", PERIODS, per),
-      orderChoice(),
+      order != null &&
+        stored("Dates", ORDERS, order, date, (value) => ({ day_first: value === "true" })),
     ),
-    awaited(inside(collection.name, "/trends"), { date, per, of, day_first: dayFirst.get() }, draw),
+    awaited(collection, "/trends", asked, draw),
   );
 }
 
 export async function groupsView(collection, values) {
-  const { groups, dates } = await columnsOf(collection);
-  const { by: column = groups[0] ?? dates[0], of, n } = values;
-  const asked = { column, of, day_first: dayFirst.get() };
-  const cellLink = (row, value) => linkTo(collection, row, { filter: narrowed(column, value) });
-  const options = {
-    link: (row) => linkTo(collection, row),
-    cellLink,
-    state: stateOf("chart"),
-    first: 2 * CHARTS,
-  };
-  const differences = (found) =>
-    sentences(
-      "What differs",
-      found,
-      (each) => cellLink(each, each.value),
-      "No group differs from the rest by more than chance explains.",
-    );
-  const draw = (table) =>
-    h(
+  const { groups, dates, types } = await columnsOf(collection);
+  // With a filter and no column, its documents are compared with the rest.
+  const { of, n, rest } = values;
+  const usual = groups.find((each) => !isFiltered(each)) ?? dates[0];
+  const column = rest && collection.filter ? undefined : (values.by ?? usual);
+  const asked = { column, of };
+  function draw(table) {
+    const cellLink = (row, value) =>
+      column || value === table.values[0] ? linkTo(collection, of, row, column, value) : null;
+    const options = {
+      link: (row) => linkTo(collection, of, row),
+      cellLink,
+      state: stateOf("chart"),
+      first: 2 * CHARTS,
+    };
+    const differences = (found) =>
+      sentences(
+        "What differs",
+        found,
+        (each) => linkTo(collection, of, each, column, each.value),
+        "No group differs from the rest by more than chance explains.",
+        listDownload(collection, "/differences", asked),
+      );
+    return h(
       "div.stack",
-      awaited(inside(collection.name, "/differences"), asked, differences),
-      chartCard(`By ${table.column}`, heatMap(table, options)),
+      awaited(collection, "/differences", asked, differences),
+      chartCard(
+        `By ${table.column}`,
+        heatMap({ ...table, rows: present(table.rows) }, options),
+        listDownload(collection, "/crosstab", asked),
+      ),
     );
-  const columns = [...(column ? [] : [["", "Choose a column"]]), ...otherColumns(collection)];
+  }
+  const unchosen = collection.filter ? "The filter against the rest" : !column && "Choose a column";
+  const columns = [...(unchosen ? [["", unchosen]] : []), ...otherColumns(collection)];
+  const onchange = ({ target }) =>
+    go(page.same({ by: target.value, rest: target.value ? null : 1 }), true);
   return h(
     "div.stack",
     heading(
       "By group",
       "What is special about each value of a column",
       choice("Count", "of", KINDS, of),
-      choice("Column", "by", columns, column),
+      field("Column", select(columns, column ?? "", { onchange })),
+      types[column] && stored("It holds", TYPES, types[column].kind, column, (type) => ({ type })),
       choice("Values", "n", VALUES, n),
     ),
-    column
-      ? awaited(inside(collection.name, "/crosstab"), { ...asked, n }, draw)
+    column || collection.filter
+      ? awaited(collection, "/crosstab", { ...asked, n }, draw)
       : h("p.notice", "No column seems to have values that repeat, as a product or a region has."),
   );
 }

@@ -1,0 +1,1 @@
+"""Who did what, with negation and mood, and whether two clauses agree."""

@@ -1,0 +1,1 @@
+"""What is decided on the texts together: copies, non-answers, passages and boilerplate."""
