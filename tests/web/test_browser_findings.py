@@ -178,6 +178,17 @@ def test_a_cell_opens_and_downloads_just_the_documents_that_it_counts(page, clie
     assert len(downloaded(page, "csv")) == table.counts[row][table.counts[row] > 0][0]
 
 
+@pytest.mark.parametrize("view", ["findings", "trends?per=week"])
+def test_a_change_opens_the_documents_of_the_periods_that_it_counts(page, client, shop, view):
+    page.goto(f"{client.base_url}#/c/shop/{view}")
+    link = page.locator("a", has_text=re.compile("is new:|” rose from")).first
+    counts = re.findall(r"\((\d+) of (\d+)\)", link.inner_text())
+    count, total = max(counts, key=lambda pair: int(pair[0]))
+    link.click()
+    expect(page.locator(".lead")).to_contain_text(f"{count} documents")
+    expect(page.locator(".filters")).to_contain_text(f"{total} of ")
+
+
 def test_a_filter_is_compared_with_the_rest(page, client, shop):
     page.goto(f"{client.base_url}#/c/shop/groups")
     press(page, "Filter")

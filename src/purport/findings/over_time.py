@@ -59,6 +59,8 @@ class Trend:
         The test's p-value, before the correction for many tests.
     summary : str
         A sentence that says what it did.
+    since, until : str or None
+        With a direction, the first and the last period of the end at which it is commoner.
     """
 
     cluster: int | None
@@ -74,6 +76,8 @@ class Trend:
     after: float
     p: float
     summary: str
+    since: str | None = None
+    until: str | None = None
 
     def __str__(self) -> str:
         return self.summary
@@ -175,6 +179,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
         direction = _direction(signs[at], *ends)
         told = zip(when, (first[at], last[at]), wholes, strict=True)
         spans = (f"{span} ({count:,} of {whole:,})" for span, count, whole in told)
+        high = range(len(counts))[early if direction == "falling" else late]
         pairs = zip(counts, found.totals, strict=True)
         found.append(
             Trend(
@@ -190,6 +195,7 @@ def trends(groups: Groups, dates: Dates, column: str, per: str | None) -> Trends
                 *ends,
                 float(p[at]),
                 _summary(groups.subjects[at], direction, *ends, *spans),
+                *(found.periods[each] for each in (high[0], high[-1]) if direction),
             )
         )
     return found

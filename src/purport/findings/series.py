@@ -19,6 +19,8 @@ class Series:
     counts: list[int]
     direction: str | None
     summary: str
+    since: str | None
+    until: str | None
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class HeatMap:
 
 def over_time(trends: Trends) -> OverTime:
     series = [
-        Series(t.cluster, t.name, t.size, list(t.counts), t.direction, t.summary)
+        Series(t.cluster, t.name, t.size, list(t.counts), t.direction, t.summary, t.since, t.until)
         for t in sorted(trends, key=lambda each: -each.size)
     ]
     periods, partial, totals = list(trends.periods), list(trends.partial), list(trends.totals)

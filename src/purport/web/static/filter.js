@@ -33,15 +33,18 @@ function written(filters) {
   return kept.length ? JSON.stringify(kept[1] ? kept : kept[0]) : null;
 }
 
-/** For an address: this filter's documents that have a value in a column, a tone, or both. */
-export function narrowed(column, value, tone) {
+/** For an address: those of this filter's documents that pass another too. */
+export function narrowed(other) {
   const [first = {}, ...rest] = current();
-  const where = column ? { [column]: [value] } : {};
-  if (Object.hasOwn(first.where ?? {}, column) || (tone && first.tone))
-    return written([first, ...rest, { where, tone }]);
-  const joined = { ...first, where: { ...first.where, ...where }, tone: tone ?? first.tone };
-  return written([joined, ...rest]);
+  const { where = {}, ...more } = JSON.parse(written([other]) ?? "{}");
+  const meets = (a, b = {}) => Object.keys(a).some((key) => Object.hasOwn(b, key));
+  if (meets(where, first.where) || meets(more, first)) return written([first, ...rest, other]);
+  return written([{ ...first, ...more, where: { ...first.where, ...where } }, ...rest]);
 }
+
+/** The filters for one value of a column, and for the periods in which a series is commoner. */
+export const withValue = (column, value) => (column ? { where: { [column]: [value] } } : {});
+export const during = ({ column }, { since, until }) => ({ date: column, since, until });
 
 /** Whether the filter holds a column to one value, which leaves nothing to compare in it. */
 export const isFiltered = (column) =>
@@ -72,7 +75,10 @@ async function choose(collection) {
   }
 
   const day = (label, name) =>
-    field(label, h("input", { type: "date", max: "9999-12-31", name, value: filter[name] }));
+    // A link may have set a longer period, such as 2025-Q2, which a box for days would drop.
+    /^(\d{4}-\d\d-\d\d)?$/.test(filter[name] ?? "")
+      ? field(label, h("input", { type: "date", max: "9999-12-31", name, value: filter[name] }))
+      : field(label, h("input", { name, value: filter[name] }));
   const onchange = ({ target }) => show(target.value);
   const body = [
     dates.length > 1 && field("Date", select(dates, filter.date, { name: "date" })),

@@ -15,7 +15,7 @@ import {
 } from "../controls.js";
 import { listDownload } from "../downloads.js";
 import { merge, rename, split } from "../edits.js";
-import { narrowed } from "../filter.js";
+import { narrowed, withValue } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { read } from "../progress.js";
 import { documentList } from "./documents.js";
@@ -134,7 +134,8 @@ async function breakdown(collection, node) {
     if (!column) return fill(place, h("p.hint", "Count these documents by any other column."));
     const asked = { column, cluster: node.id };
     const by = (n) => read(collection, "/breakdown", { ...asked, n });
-    const link = (value) => page.cluster(name, node.id, { filter: narrowed(column, value) });
+    const link = (value) =>
+      page.cluster(name, node.id, { filter: narrowed(withValue(column, value)) });
     const options = { link, all: () => by(MOST_VALUES), state: stateOf(`by ${column}`) };
     const most = options.state.shown && MOST_VALUES;
     const chart = by(most).then((found) => breakdownChart(found, node.id, options));

@@ -5,7 +5,7 @@ import { timeChart } from "../../shared/time.js";
 import { columnsOf, page } from "../api.js";
 import { card, heading, sentence } from "../controls.js";
 import { listDownload } from "../downloads.js";
-import { isFiltered, narrowed } from "../filter.js";
+import { during, isFiltered, narrowed, withValue } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 import { toneBadge } from "./statements.js";
@@ -18,15 +18,15 @@ export async function findingsView(collection, values) {
   const { dates, groups } = await columnsOf(collection);
   const { date = dates[0], by = groups.find((each) => !isFiltered(each)) } = values;
 
-  function line(finding, ...evidence) {
-    const { kind, cluster, quote, column, value } = finding;
-    const narrower = kind === "difference" && { filter: narrowed(column, value) };
+  /** It leads to the documents that it counts: those of its cluster that pass `narrower`. */
+  function line(finding, narrower, ...evidence) {
+    const { cluster, quote } = finding;
     const at = `${quote.start}-${quote.end}`;
     return h(
       "li.finding",
       h(
         "a.strong",
-        { href: page.cluster(name, cluster, narrower) },
+        { href: page.cluster(name, cluster, { filter: narrowed(narrower) }) },
         dot(cluster),
         sentence(finding),
       ),
@@ -48,6 +48,7 @@ export async function findingsView(collection, values) {
     const largest = finding.statements.slice(0, STATEMENTS);
     return line(
       finding,
+      {},
       h(
         "ul.told",
         largest.map((each) => said(finding, each)),
@@ -65,7 +66,11 @@ export async function findingsView(collection, values) {
   function draw({ subjects, changes, differences, notes, over_time }) {
     const series = ({ cluster }) => over_time.series.find((each) => each.cluster === cluster);
     const change = (finding) =>
-      line(finding, timeChart(over_time, series(finding), { named: false }));
+      line(
+        finding,
+        during(over_time, series(finding)),
+        timeChart(over_time, series(finding), { named: false }),
+      );
     return h(
       "div.stack",
       h(
@@ -87,7 +92,7 @@ export async function findingsView(collection, values) {
           section(
             `What differs by ${by}`,
             differences,
-            (each) => line(each),
+            (each) => line(each, withValue(each.column, each.value)),
             "No group differs from the rest by more than chance explains.",
           ),
       ),

@@ -27,13 +27,14 @@ export async function mapOf(collection, lit) {
 }
 
 export function overviewView(collection) {
-  const { name, documents, with_text, clusters, themes, shown } = collection;
+  const { name, with_text, clusters, themes, shown } = collection;
   const link = (id) => page.cluster(name, id);
   const sizes = sizeChart(shown, link, { state: stateOf("sizes") });
   const map = mapOf(collection).then((node) => (linkToMap(sizes, node), node));
-  const blank = documents - with_text;
+  const blank = shown.documents - shown.with_text;
   const kind = KINDS[clusters.find((each) => each.detail !== "normal")?.detail ?? "normal"];
   const lead = [
+    collection.filter && `${number(shown.with_text)} of `,
     `${counted(with_text, "document")} in ${counted(clusters.length, kind)}`,
     collection.no_answer != null &&
       clusters.length > 1 &&

@@ -15,7 +15,7 @@ import {
   setColumn,
 } from "../controls.js";
 import { listDownload } from "../downloads.js";
-import { isFiltered, narrowed } from "../filter.js";
+import { during, isFiltered, narrowed, withValue } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 
@@ -62,9 +62,9 @@ function stored(label, options, chosen, column, change) {
   return field(label, select(options, `${chosen}`, { onchange }));
 }
 
-/** The page that lists just the documents of a cluster, statement or tone, that have any value. */
-function linkTo({ name }, of, { cluster, name: text }, column, value) {
-  const filter = narrowed(column, value, of === "tone" ? text : undefined);
+/** The page that lists just the documents of a cluster, statement or tone that pass `narrower`. */
+function linkTo({ name }, of, { cluster, name: text }, narrower) {
+  const filter = narrowed({ ...narrower, tone: of === "tone" && text });
   if (of === "tone") return page.inside(name, "documents", { filter });
   if (of === "statements") return page.inside(name, "statements", { cluster, text, filter });
   return page.cluster(name, cluster, { filter });
@@ -117,7 +117,7 @@ export async function trendsView(collection, values) {
       sentences(
         "What changed",
         found.series.filter((each) => each.direction),
-        link,
+        (each) => linkTo(collection, of, each, during(found, each)),
         "No share has risen or fallen by more than chance explains.",
       ),
       chartCard(
@@ -153,7 +153,9 @@ export async function groupsView(collection, values) {
   const asked = { column, of };
   function draw(table) {
     const cellLink = (row, value) =>
-      column || value === table.values[0] ? linkTo(collection, of, row, column, value) : null;
+      column || value === table.values[0]
+        ? linkTo(collection, of, row, withValue(column, value))
+        : null;
     const options = {
       link: (row) => linkTo(collection, of, row),
       cellLink,
@@ -164,7 +166,7 @@ export async function groupsView(collection, values) {
       sentences(
         "What differs",
         found,
-        (each) => linkTo(collection, of, each, column, each.value),
+        (each) => linkTo(collection, of, each, withValue(column, each.value)),
         "No group differs from the rest by more than chance explains.",
         listDownload(collection, "/differences", asked),
       );
