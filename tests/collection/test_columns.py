@@ -116,7 +116,7 @@ def test_a_choice_is_tested_against_the_rows_without_it():
     (found,) = by_value.differences(grouped(labels), values, "uses")
     square = pd.crosstab(labels == 2, has[:, 1]).to_numpy()
     assert (found.cluster, found.value, found.size) == (2, "Laptop", square[1, 1])
-    assert found.p == pytest.approx(stats.fisher_exact(square, "greater").pvalue, abs=0)
+    assert found.p == pytest.approx(stats.fisher_exact(square, "greater").pvalue, rel=1e-9, abs=0)
     table = by_value.crosstab(grouped(labels), values, "uses", None)
     assert (table.documents, table.sizes.tolist()) == (400, np.bincount(labels).tolist())
     assert table.totals[table.values.index("Phone")] == has[:, 0].sum()

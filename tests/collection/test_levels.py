@@ -106,7 +106,8 @@ def test_any_tour_of_the_levels_after_any_edits_comes_back(tickets, seed):
         assert levels(collection) == now
 
 
-def test_looking_earlier_changes_nothing(master, tmp_path, garden):
+@pytest.mark.parametrize("steps", ["", "recluster", "recluster undo", "recluster undo redo"])
+def test_looking_earlier_changes_nothing(master, tmp_path, garden, steps):
     found = []
     for looks in (False, True):
         collection = purport.open(shutil.copyfile(master, tmp_path / f"{looks}.purport"))
@@ -114,8 +115,11 @@ def test_looking_earlier_changes_nothing(master, tmp_path, garden):
             revision = collection.revision
             assert collection.subclusters
             assert (collection.revision, collection.history) == (revision, [])
+        for step in steps.split():
+            getattr(collection, step)(*[6] * (step == "recluster"))
+            assert not looks or collection.subclusters
         collection.add(garden)
-        collection.merge(0, 1)
+        collection.merge(collection.clusters[:2])
         found.append(levels(collection))
     assert found[0] == found[1]
 

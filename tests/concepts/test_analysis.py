@@ -67,7 +67,6 @@ def test_a_batch_shared_among_children_is_the_same_even_if_they_fail(monkeypatch
     monkeypatch.setattr(children, "cores", lambda: 3)
     monkeypatch.setattr(module, "_analyse", lambda *a, **k: here.append(1) or alone(*a, **k))
     monkeypatch.setattr(sys, "executable", python)
-    with children.started(texts[:-8]):  # One starts early, and one does not.
-        found = analyse(texts, ["cat"])
+    found = analyse(texts, ["cat"])
     assert (plain(found), found.words.forms) == (plain(expected), expected.words.forms)
     assert len(here) == (3 if python == "no such program" else 1)

@@ -4,10 +4,13 @@ from datetime import date
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse, stats
 
 from purport.columns.dates import Dates, day_number
 from purport.columns.values import Values, membership
+from purport.findings import significance
 from purport.findings.by_value import differences
 from purport.findings.groups import Groups
 from purport.findings.over_time import trends
@@ -76,3 +79,13 @@ def test_growing_counts_and_a_passing_peak_are_no_trend():
     days = np.repeat(np.arange(365), 10)
     labels = np.where((days > 215) & (days < 245), 0, np.arange(len(days)) % 10)
     assert over_a_year(labels, days)[0].direction is None
+
+
+@given(st.data(), st.integers(1, 100_000))
+def test_the_tails_are_those_of_scipy(data, total):
+    size, holders = (data.draw(st.integers(0, total)) for _ in range(2))
+    counts = np.array([0, size * holders // total, min(size, holders)])
+    expected = stats.hypergeom.sf(counts - 1, total, size, holders)
+    assert significance.excess(counts, size, holders, total) == pytest.approx(expected, rel=1e-6)
+    z, skew = np.linspace(-2, 8, 6), np.full(6, data.draw(st.sampled_from([0, 1e-3, 0.3, 2.5])))
+    assert significance._skewed_tail(z, skew) == pytest.approx(stats.pearson3.sf(z, skew), rel=1e-6)

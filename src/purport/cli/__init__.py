@@ -16,9 +16,6 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # glibc maps each large array afresh, and so clears its pages again, until a block this large has
 # been freed. From then on it reuses them (mallopt(3), M_MMAP_THRESHOLD). Elsewhere it is harmless.
 REUSED_BYTES = 30 << 20
-# These commands need the bundled encoder as a rule, so it loads while the arguments are parsed.
-PRELOAD = ("cluster", "search", "similar", "explain", "assign", "add", "classify")
-NO_PRELOAD = ("--encoder", "--method", "--help", "-h")
 
 
 def main() -> None:
@@ -41,13 +38,9 @@ def main() -> None:
 
 def _run() -> None:
     # Imported here, so that Ctrl-C is quiet from the first moment.
-    command, *arguments = sys.argv[1:] or [""]
+    command = "".join(sys.argv[1:2])
     if command == "cluster":
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its other threads would only spin.
-    if command in PRELOAD and not any(each.startswith(NO_PRELOAD) for each in arguments):
-        from purport.encoder.ahead import preload
-
-        preload()
     from purport.cli.application import application
     from purport.cli.output import note
 

@@ -14,6 +14,14 @@ FEWEST = 2.5
 SMALLEST = 3
 
 
+def most_subclusters(labels: Ints) -> int:
+    """How many parts these clusters are cut into. A cluster that gets only one keeps none."""
+    sizes = np.unique(labels, return_counts=True)[1]
+    wanted = np.maximum(FEWEST, PER_ROOT * np.sqrt(sizes)).sum()
+    k = min(round(wanted), len(labels) // SMALLEST, sampled.MOST_CLUSTERS)
+    return k if k > len(sizes) else 0
+
+
 def subclusters_of(vectors: Floats, labels: Ints, seed: int) -> tuple[Ints, Ints]:
     """Each vector's subcluster, from 0, or -1 if its cluster has none; and each one's cluster.
 
@@ -21,9 +29,7 @@ def subclusters_of(vectors: Floats, labels: Ints, seed: int) -> tuple[Ints, Ints
     belongs to the cluster that has most of it, and its other vectors join their own nearest.
     """
     sizes = np.bincount(labels)
-    wanted = np.maximum(FEWEST, PER_ROOT * np.sqrt(sizes[sizes > 0])).sum()
-    k = min(round(wanted), len(vectors) // SMALLEST, sampled.MOST_CLUSTERS)
-    if k <= np.count_nonzero(sizes):
+    if not (k := most_subclusters(labels)):
         return np.full(len(labels), -1), labels[:0]
     fine = sampled.cluster(vectors, k, seed)
     overlap = np.bincount(fine * len(sizes) + labels, minlength=k * len(sizes))

@@ -1,8 +1,8 @@
 """Make a collection from texts."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -185,7 +185,10 @@ def clustered(
         across=column,
         **options,
     )
-    with warming_up(settings, rows.texts):
+    from purport.encoder.ahead import reading_ahead
+
+    usual = (settings.method, settings.encoder) == ("meaning", DEFAULT_ENCODER)
+    with reading_ahead(rows.texts) if usual else nullcontext():
         from purport.collection import supplied
         from purport.collection.build import Fresh
         from purport.pipeline.across import names, numbered
@@ -210,14 +213,3 @@ def clustered(
 
     start_at((collection := Collection(fresh))._store(), namer)
     return fresh, collection
-
-
-@contextmanager
-def warming_up(settings: Settings, texts: Sequence[str | None]) -> Iterator[None]:
-    """Put the other cores to work during the imports and the first steps."""
-    from purport.concepts import children
-    from purport.encoder.ahead import reading_ahead
-
-    usual = (settings.method, settings.encoder) == ("meaning", DEFAULT_ENCODER)
-    with children.started(texts), reading_ahead(texts) if usual else nullcontext():
-        yield

@@ -32,12 +32,14 @@ def recluster(db: Database, k: int | None, force: bool, progress: Progress) -> l
     check_k(k)
     progress("Clustering", 0, 1)
     divided(db, None, k)
-    with subclusters.editing(db):
+    with db.writing():
+        subclusters.reserve_ids(db)  # They would go at once, so only `undo` needs them drawn.
         division, apart = divided(db, None, k), set_apart(db)
         earlier = texts.places(db, division.places["number"])
-        before = history.state(db, earlier, "no_answer", "detail", "subdivided")
+        before = history.state(db, earlier, "no_answer", "detail", "subdivided", "first_subcluster")
         old = Tree.of(node for node in before.nodes if node.id != apart)
-        db.set(no_answer=apart, detail="normal" if k is None else None, subdivided=False)
+        db.set(no_answer=apart, detail="normal" if k is None else None)
+        db.set(subdivided=False, first_subcluster=None)
         ids = _redraw(db, old, earlier, division)
         check_losses(division.losses + _carry_names(db, old, earlier), force)
         others = "" if apart is None else " and the non-answers"

@@ -10,7 +10,7 @@ import numpy as np
 
 from purport._runtime.parallel import one_blas_thread
 from purport.clustering.centres import fits, sums_of
-from purport.clustering.subclusters import nearest_within, subclusters_of
+from purport.clustering.subclusters import most_subclusters, nearest_within, subclusters_of
 from purport.collection.describe import described_stored
 from purport.store import clusters, documents, spaces, texts, vectors
 from purport.store.database import Database
@@ -33,6 +33,14 @@ def editing(db: Database) -> Iterator[None]:
         if not db.get("subdivided"):
             _write(db, _drawn(db))
         yield
+
+
+def reserve_ids(db: Database) -> None:
+    """Take the ids that drawing them would, so that later ids are the same either way."""
+    first = _first_id(db)
+    if first == db.get("next_cluster") and not db.get("subdivided"):
+        db.take("next_cluster", most_subclusters(_to_divide(db)["cluster"][:SAMPLE]))
+    db.set(first_subcluster=None if db.get("subdivided") else first)
 
 
 def draw(db: Database) -> None:
@@ -63,11 +71,21 @@ def _drawn(db: Database) -> _Drawn:
     return db.current("subclusters", lambda: _draw(db))
 
 
-def _draw(db: Database) -> _Drawn:
+def _first_id(db: Database) -> int:
+    reserved = db.get("first_subcluster") if db.has("first_subcluster") else None
+    return db.get("next_cluster") if reserved is None else reserved
+
+
+def _to_divide(db: Database) -> np.ndarray:
+    """The places of the texts whose clusters are to get subclusters."""
     tree, apart = clusters.read(db), clusters.no_answer(db)
     whole = [n.id for n in tree.at_depth(NORMAL) if n.id != apart and not tree.children[n.id]]
     places = texts.places(db, texts.in_fitting_order(db, whole))
-    places = places[~np.isin(places["cluster"], texts.seeded(places, places["cluster"]))]
+    return places[~np.isin(places["cluster"], texts.seeded(places, places["cluster"]))]
+
+
+def _draw(db: Database) -> _Drawn:
+    tree, places = clusters.read(db), _to_divide(db)
     if not len(places):
         return [], places
     ids, labels = np.unique(places["cluster"], return_inverse=True)
@@ -85,7 +103,7 @@ def _draw(db: Database) -> _Drawn:
     # They are numbered cluster by cluster, the largest first.
     sizes = np.bincount(found, minlength=len(homes))
     order = np.lexsort([-sizes, homes, sizes == 0])
-    found, first = np.argsort(order)[found], db.get("next_cluster")
+    found, first = np.argsort(order)[found], _first_id(db)
     names = described_stored(db, places["number"], found, [node.name for node in tree.values()])
     places["subcluster"] = first + found
     return [
@@ -110,9 +128,9 @@ def _write_once(db: Database, drawn: _Drawn) -> None:
 
 def _write(db: Database, drawn: _Drawn) -> None:
     nodes, places = drawn[0], drawn[1].copy()
+    reserve_ids(db)
     clusters.write(db, nodes)
-    db.take("next_cluster", len(nodes))
-    db.set(subdivided=True)
+    db.set(subdivided=True, first_subcluster=None)
     copies = documents.copies(db, places["number"])
     for rows, held in vectors.in_blocks(db, places["number"]):
         clusters.count_in(db, places["subcluster"][rows], copies[rows], held)

@@ -1,9 +1,8 @@
 """Share the analysis of a long batch among child processes, since it holds Python's lock."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import ExitStack, suppress
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -20,8 +19,6 @@ Result = TypeVar("Result")
 CHILD_CHARACTERS = 1_000_000
 MOST_CHILDREN = 7
 
-_STARTED: ContextVar[list[Child] | None] = ContextVar("started", default=None)
-
 
 def wanted(texts: Sequence[str | None]) -> int:
     """How many children these texts are worth."""
@@ -29,25 +26,13 @@ def wanted(texts: Sequence[str | None]) -> int:
     return max(0, min(cores() - 1, MOST_CHILDREN, shares - 2))
 
 
-@contextmanager
-def started(texts: Sequence[str | None]) -> Iterator[None]:
-    """Start the children now that the first `shared` in the block will want."""
-    with ExitStack() as stack:
-        children = [stack.enter_context(_child()) for _ in range(wanted(texts))]
-        with suppress(OSError):
-            for child in children:
-                child.start()
-        stack.callback(_STARTED.reset, _STARTED.set(children))
-        yield
-
-
 def shared(
     texts: Sequence[str], here: Callable[[Sequence[str]], Result], **options: Any
 ) -> list[Result]:
     """The analyses of consecutive parts. `here` does the first, and any whose child fails."""
-    count, ready = wanted(texts), _STARTED.get() or []
+    count = wanted(texts)
     bounds = bounds_of([len(text) for text in texts])
-    share = (bounds[-1] - (0 if ready else CHILD_CHARACTERS)) // (count + 1)
+    share = (bounds[-1] - CHILD_CHARACTERS) // (count + 1)
     cuts = np.searchsorted(bounds, bounds[-1] - share * np.arange(count, 0, -1)).tolist()
     parts = [texts[start:end] for start, end in pairwise([0, *cuts, len(texts)]) if start < end]
 
@@ -57,7 +42,7 @@ def shared(
         return None
 
     with ThreadPoolExecutor(len(parts)) as pool, ExitStack() as stack:
-        children = [stack.enter_context(ready.pop() if ready else _child()) for _ in parts[1:]]
+        children = [stack.enter_context(_child()) for _ in parts[1:]]
         others = pool.map(elsewhere, children, parts[1:])
         found = [here(parts[0]), *others]
     return [here(part) if each is None else each for each, part in zip(found, parts, strict=True)]

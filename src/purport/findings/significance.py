@@ -1,7 +1,7 @@
 """The tests. Each asks how often a shuffled column would give so lopsided a table."""
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special
 
 from purport._runtime.arrays import Bools, Floats, Ints
 
@@ -11,6 +11,8 @@ ALPHA = 0.045
 # A group or a value with fewer texts is not tested. It could hardly pass, and would raise the bar
 # for the others.
 LEAST = 5
+# With less skew than this, the gamma curve is the normal one but for rounding.
+LEAST_SKEW = 1e-4
 
 
 def holm(p: Floats, tests: int) -> Bools:
@@ -41,14 +43,38 @@ def trend_test(table: sparse.csr_array, totals: Ints) -> tuple[Ints, Floats]:
     continuity = np.diff(ranks[totals > 0]).min() / 2
     z = (abs(sums) - continuity) / (spread * variance**0.5)
     skew = third / variance**1.5 * (total - 2 * sizes[tested]) / ((total - 2) * spread)
-    p[tested] = (2 * stats.pearson3.sf(z, (np.sign(sums) * skew).clip(0))).clip(max=1)
+    p[tested] = (2 * _skewed_tail(z, (np.sign(sums) * skew).clip(0))).clip(max=1)
     signs[tested] = np.sign(sums) * holm(p[tested], len(tested))
     return signs, p
 
 
+def _skewed_tail(z: Floats, skew: Floats) -> Floats:
+    """The upper tail of Pearson's type III: a gamma curve with mean 0, variance 1 and this skew."""
+    shape = 4 / np.maximum(skew, LEAST_SKEW) ** 2
+    gamma = special.gammaincc(shape, (shape + z * shape**0.5).clip(0))
+    return np.where(skew < LEAST_SKEW, special.ndtr(-z), gamma)
+
+
 def excess(count: Ints, size: Ints, holders: Ints, total: Ints | int) -> Floats:
     """Fisher's exact test, one-sided: the chance of so many of `size` among the `holders`."""
-    return stats.hypergeom.sf(count - 1, total, size, holders)
+
+    def tail(count: int, size: int, holders: int, total: int) -> float:
+        most = min(size, holders)
+        # The spread is at most half the root of that, so later terms are lost in rounding.
+        last = min(most, max(count, size * holders // total) + int(6 * most**0.5) + 10)
+        return np.exp(_log_chance(np.arange(count, last + 1), size, holders, total)).sum()
+
+    cells = (each.tolist() for each in np.broadcast_arrays(count, size, holders, total))
+    return np.array(list(map(tail, *cells)), float).clip(max=1)
+
+
+def _log_chance(count: Ints, size: Ints | int, holders: Ints | int, total: int) -> Floats:
+    """The hypergeometric distribution. `scipy.stats` takes longer to import than the tests do."""
+
+    def ways(n: Ints | int, k: Ints | int) -> Floats:
+        return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
+
+    return ways(size, count) + ways(total - size, holders - count) - ways(total, holders)
 
 
 def excess_test(
@@ -68,7 +94,7 @@ def excess_test(
         groups[row] & values[column] & (count * total > sizes[row] * totals[column])
     )
     # The tail is slow to work out. It is at least its first term, which rules out most cells.
-    least = np.exp(stats.hypergeom.logpmf(count[own], total, sizes[row[own]], totals[column[own]]))
+    least = np.exp(_log_chance(count[own], sizes[row[own]], totals[column[own]], total))
     own = own[holm(least, tests)]
     p = excess(count[own], sizes[row[own]], totals[column[own]], total)
     passed = holm(p, tests)

@@ -63,8 +63,11 @@ def cluster(
     json: options.Json = False,
 ) -> None:
     """Group documents by meaning and name the groups."""
+    from purport.encoder.ahead import preload, reading_ahead
+
+    if usual := (method, encoder) == ("meaning", DEFAULT_ENCODER):
+        preload()
     from purport import files
-    from purport.encoder.ahead import reading_ahead
 
     inputs: list[str | Path] = [*given.inputs, *filter(None, [stop_words]), *(vocabulary or ())]
     collections.check_outputs(inputs, output, report, save)
@@ -80,7 +83,6 @@ def cluster(
         from purport.collection.findings import check_columns
 
         check_columns(source, date, by or [], day_first)
-    usual = (method, encoder) == ("meaning", DEFAULT_ENCODER)
     with reading_ahead(source.texts) if usual else nullcontext(), progress_shown() as progress:
         from purport.collection.coverage import Coverage
         from purport.language.notes import language_note
