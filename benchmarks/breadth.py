@@ -28,6 +28,7 @@ REPEATS = 5
 WHOLE_UP_TO = 2000
 NAMES = ["aerodynamics", "medicine", "computing", "everyday life"]
 FINDINGS = ["--date", "day", "--by", "source"]
+SINCE = "2025-07"
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def commands():
     return [
         saved("show", "show"),
         saved("show CLUSTER", "show", 0),
+        saved("show --since", "show", "--date", "day", "--since", SINCE),
         saved("search", "search", "--", Corpus.query),
         saved("search --group", "search", "--group", "--", Corpus.query),
         saved("similar", "similar", 1),
@@ -82,6 +84,7 @@ def commands():
         saved("export -o CSV", "export", "-o", file("out.csv")),
         saved("export --report", "export", "--report", file("html"), *FINDINGS),
         saved(f"assign {BATCH}", "assign", file("new.csv")),
+        saved("edit rename, as the first edit", "edit", "rename", 0, "first"),
         saved("edit rename", "edit", "rename", 0, "renamed"),
         saved("edit split", "edit", "split", 0, "-k", 2),
         saved("edit merge", "edit", "merge", 0, 1),
@@ -128,6 +131,7 @@ def calls(opened):
         read("documents, 20", lambda x, c, run: x.documents(0, run, 20)),
         read("concepts", lambda x, c, run: x.concepts(run % 2)),
         read("breakdown", lambda x, c, run: x.breakdown("source", run % 2)),
+        read("select", lambda x, c, run: x.select(date="day", since=SINCE).clusters),
         read("search", lambda x, c, run: x.search(c.query(run))),
         read("similar", lambda x, c, run: x.similar(str(run))),
         read("matches, 10", lambda x, c, run: x.matches(c.new[run], 10)),
@@ -144,6 +148,7 @@ def calls(opened):
         change("to_frame", lambda x, c: x.to_frame()),
         change("report", lambda x, c: x.report(c.file("html"), date="day", by="source")),
         change("save", lambda x, c: x.save(c.file("copy"))),
+        change("subclusters, the first time", lambda x, c: x.subclusters),
         change("rename", lambda x, c: x.rename(0, "renamed")),
         change("split", lambda x, c: x.split(0, 2)),
         change("merge", lambda x, c: x.merge([0, 1])),

@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 import purport
-from purport import files
+from purport import classification, files
 
 RESULTS = {
     "clusters": lambda c: c.clusters,
@@ -19,6 +19,7 @@ RESULTS = {
     "concepts": lambda c: c.concepts(0),
     "differences": lambda c: c.differences("product"),
     "duplicates": lambda c: c.duplicates(),
+    "edits": lambda c: c.history,
     "trends": lambda c: c.trends(),
 }
 
@@ -95,3 +96,8 @@ def test_quotes_are_of_the_moment_that_they_were_found(collection):
     assert added.to_dict()["documents"][1] == dict.fromkeys(added.to_table().columns) | {"id": 1}
     with pytest.raises(purport.InputError, match="Ask again"):
         said.to_table()
+
+
+def test_a_prediction_has_each_form(tmp_path):
+    found = classification.predict(["My parcel is late", None], ["delivery", "password"])
+    assert check_forms(found, tmp_path).columns["predicted"] == ["delivery", None]

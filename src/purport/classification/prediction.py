@@ -20,6 +20,8 @@ from purport.corpus.distinct import checked, distinct
 from purport.corpus.non_answers import LONGEST, are_non_answers
 from purport.encoder import load
 from purport.errors import InputError
+from purport.files.table import JOINER, Table, fold, free_name
+from purport.files.tabular import Tabular
 from purport.language import settled
 from purport.settings import AUTO, DEFAULT_ENCODER, Settings
 
@@ -31,7 +33,7 @@ FURTHER_SCORE = 0.3
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Prediction(Tabular):
     """What `predict` found.
 
     Attributes
@@ -74,8 +76,6 @@ class Prediction:
         dict of str to list
             `predicted`, in which several classes are joined by "; ", `score`, and any others.
         """
-        from purport.files.table import JOINER, fold, free_name
-
         joined = (JOINER.join(map(str, e)) if isinstance(e, list) else e for e in self.labels)
         scores = [None if score != score else round(score, 3) for score in self.scores.tolist()]
         found, lists = {"predicted": list(joined), "score": scores}, self._lists()
@@ -83,6 +83,10 @@ class Prediction:
             name = free_name(str(label), set(map(fold, found)))
             found[name] = [int(label in each) for each in lists]
         return found
+
+    def to_table(self) -> Table:
+        """Give `columns` as a `files.Table`."""
+        return Table(self.columns())
 
     def _lists(self) -> list[list[Any]]:
         return [e if isinstance(e, list) else [] if e is None else [e] for e in self.labels]

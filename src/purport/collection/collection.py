@@ -18,6 +18,7 @@ from purport.collection.coverage import Coverage
 from purport.collection.holder import Holder
 from purport.collection.reading import ClusterRef, Reading
 from purport.collection.rows import Rows, Texts, later_rows, listed_ids
+from purport.files.tabular import Listing
 from purport.settings import encoder_name, own_encoder
 from purport.store import clusters, history
 from purport.store.database import Database
@@ -85,16 +86,16 @@ class Collection(Reading):
         return [seed for seed in self.settings.seeds if seed not in names]
 
     @property
-    def history(self) -> list[Edit]:
+    def history(self) -> Listing[Edit]:
         """The edits that can be undone. `undo` takes back the last."""
         with self._reading() as db:
-            return history.listing(db, undone=False)
+            return Listing(history.listing(db, undone=False), key="edits", item_type=Edit)
 
     @property
-    def undone(self) -> list[Edit]:
+    def undone(self) -> Listing[Edit]:
         """The edits that can be redone. `redo` brings back the last."""
         with self._reading() as db:
-            return history.listing(db, undone=True)
+            return Listing(history.listing(db, undone=True), key="edits", item_type=Edit)
 
     def add(
         self,

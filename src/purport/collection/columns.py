@@ -17,7 +17,7 @@ import numpy as np
 
 from purport._runtime.arrays import Bools, Ints
 from purport.collection import layout
-from purport.collection.browse import LANGUAGE, languages
+from purport.collection.contents import LANGUAGE, languages
 from purport.collection.view import members
 from purport.columns import conditions
 from purport.columns.cells import spellings

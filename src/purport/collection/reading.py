@@ -18,7 +18,8 @@ from purport._runtime.workers import working
 from purport.clustering.detail import check_detail
 from purport.collection import browse, frames
 from purport.collection import deferred as parts
-from purport.collection.browse import Cluster, ConceptCount, Contents, Points
+from purport.collection.browse import Cluster, ConceptCount, Points
+from purport.collection.contents import Contents, Stored, results
 from purport.collection.holder import Holder
 from purport.collection.results import Documents, Hits, Named
 from purport.collection.rows import (
@@ -88,7 +89,7 @@ class Reading:
             yield source
         else:
             with self._view() as view:
-                yield browse.Stored(view)
+                yield Stored(view)
 
     def _placed(
         self, texts: list[str | None], progress: Progress, embeddings: Any = None
@@ -845,12 +846,12 @@ class Reading:
         files.Table
         """
         with self._contents() as contents:
-            return browse.results(contents, ids, wide)
+            return results(contents, ids, wide)
 
     def to_frame(self) -> Any:
         """`to_table` as a pandas data frame, with the index that the texts came with."""
         with self._contents() as contents:
-            table = browse.results(contents, False)
+            table = results(contents, False)
             cluster = table.result_columns()[-3]
             return frames.to_frame(table, cluster, contents.frame_index, contents.layout.index)
 

@@ -10,7 +10,7 @@ import purport
 from purport import files
 from purport.clustering.algorithms import ALGORITHMS
 from purport.collection import Edit, peek
-from purport.collection.browse import LANGUAGE
+from purport.collection.contents import LANGUAGE
 from purport.collection.coverage import Coverage
 from purport.errors import CollectionError
 from purport.files.table import matching
