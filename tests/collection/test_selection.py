@@ -166,3 +166,14 @@ def test_copies_fold_and_a_typo_is_shown():
     assert collection.search("forgot", 1, within=[4, 5, 31], copies=False)[0].copies == 1
     assert collection.correction("forgot pasword") == "forgot password"
     assert collection.correction("forgot password") is None
+
+
+def test_duplicates_are_found_beside_edits_and_kept_until_the_documents_change(tickets, tmp_path):
+    purport.cluster([*tickets[:40], tickets[7]], 3, encoder=None).save(path := tmp_path / "x")
+    with purport.open(path) as one, purport.open(path) as other:
+        found = one.duplicates(progress=lambda *step: other.rename(0, f"At {step}"))
+        assert found == [(7, 40)] and other.history
+        assert other.duplicates(progress=lambda *step: pytest.fail("sought again")) == found
+        other.remove(2)
+        other.add([tickets[9]], repeats="keep")
+        assert one.duplicates() == [(7, 40), (9, 41)]

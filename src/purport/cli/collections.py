@@ -17,7 +17,7 @@ from purport.errors import InputError, counted
 
 if TYPE_CHECKING:
     from purport.collection import Cluster, Collection, Quote, Statement
-    from purport.collection.coverage import Coverage
+    from purport.collection.coverage import Subclusters
     from purport.collection.reading import Reading
     from purport.files import Source, Table, Value
 
@@ -181,19 +181,17 @@ def quick_statements(collection: "Collection", source: "Source") -> list["Statem
     return collection.statements() if quick else []
 
 
-def say_summary(shown: "Coverage", said: Sequence["Statement"]) -> None:
+def say_summary(collection: "Reading", said: Sequence["Statement"], below: "Subclusters") -> None:
     """Each cluster, with its largest statements in place of its typical document if it has any."""
-    for cluster in shown.collection.clusters:
+    for cluster in collection.clusters:
         own = [each for each in said if each.cluster == cluster.id and each.size > 1]
         say()
         say_cluster(replace(cluster, examples=()) if own else cluster)
-        say_statements(shown.collection, own[:SUMMARY_STATEMENTS])
-        say_subclusters(shown, cluster)
+        say_statements(collection, own[:SUMMARY_STATEMENTS])
+        say_subclusters(below.get(cluster.id, []))
 
 
-def say_subclusters(shown: "Coverage", cluster: "Cluster", indent: str = "") -> None:
-    """Where there are few clusters for many documents."""
-    below = shown.subclusters[cluster.id]
+def say_subclusters(below: Sequence["Cluster"], indent: str = "") -> None:
     for each in below[:SUMMARY_SUBCLUSTERS]:
         say(f"{indent}   - {each.id}. {each.name} ({each.size:,})")
     if rest := len(below[SUMMARY_SUBCLUSTERS:]):

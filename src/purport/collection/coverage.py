@@ -8,6 +8,7 @@ from purport.collection.browse import Cluster
 from purport.collection.reading import Reading
 from purport.errors import counted
 
+Subclusters = dict[int | None, list[Cluster]]
 # Fewer subjects than this, of this mean size or more, say too little without their subclusters.
 FEW_SUBJECTS, LARGE_SUBJECT = 10, 100
 _LEVELS = {
@@ -67,7 +68,7 @@ class Coverage:
         return few and self.kind == "cluster"
 
     @cached_property
-    def subclusters(self) -> dict[int | None, list[Cluster]]:
+    def subclusters(self) -> Subclusters:
         """By cluster, if it `is_coarse`."""
         found = defaultdict(list)
         for each in _largest_first(self.collection.subclusters if self.is_coarse else ()):

@@ -28,6 +28,8 @@ REST = 400
 LABELLED_SENTENCES = 3
 # A cluster is described again each time that its size has changed by about this share.
 STEP = 0.03
+# Subclusters are so small that such a step would be every document.
+SUBCLUSTER_STEP = 0.25
 # It keeps its name while that is at least this much as widely used as the best name now.
 NAME_KEPT = 0.75
 
@@ -97,7 +99,8 @@ def follow_members(db: Database, before: Mapping[int, int]) -> None:
     tree, now = clusters.read(db), clusters.uses(db)
 
     def step(sizes: Mapping[int, int], node: Node) -> int:
-        return int(np.log1p(sum(sizes.get(id, 0) for id in tree.holders(node))) / STEP)
+        size = sum(sizes.get(id, 0) for id in tree.holders(node))
+        return int(np.log1p(size) / (SUBCLUSTER_STEP if node.depth == FINE else STEP))
 
     redescribe(db, [id for id, node in tree.items() if step(before, node) != step(now, node)])
 

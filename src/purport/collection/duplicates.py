@@ -1,6 +1,7 @@
 """A collection's documents that say the same thing in the same words, or nearly."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from purport.files import Table
 from purport.files.tabular import table_of
 from purport.store import documents
 from purport.store.documents import Id
+
+ENTRY = "duplicates"
 
 
 class Duplicates(Quoting[tuple[Id, ...]]):
@@ -36,21 +39,22 @@ class Duplicates(Quoting[tuple[Id, ...]]):
 def duplicates(viewing: Viewing, progress: Progress) -> Duplicates:
     """They are sought among all the documents, and a view has its own part of each group."""
     with prepared(viewing, partial(_groups, viewing, progress)) as view:
-        groups = _groups(viewing, progress)
-        if not view.is_whole:
-            chosen = set(view.ids)
-            parts = (tuple(id for id in group if id in chosen) for group in groups)
-            groups = sorted((part for part in parts if part[1:]), key=len, reverse=True)
+        ids, chosen = all_ids(view.db), set(view.rows.tolist())
+        parts = (tuple(ids[r] for r in rows if r in chosen) for rows in _groups(viewing, progress))
+        groups = sorted((part for part in parts if part[1:]), key=len, reverse=True)
         return Duplicates(groups, db=view.db, stamp=view.db.get("documents_stamp"))
 
 
-def _groups(viewing: Viewing, progress: Progress) -> list[tuple[Id, ...]]:
+def _groups(viewing: Viewing, progress: Progress) -> list[list[int]]:
+    """The rows of each. They are kept in the file for as long as the documents stay."""
     with viewing() as view:
         db, stamp = view.db, view.db.get("documents_stamp")
-        kept: list[list[tuple[Id, ...]]] = db.of_documents("duplicates", list)
+        kept: dict[str, Any] = db.of_documents(ENTRY, dict)
+        if not kept and db.has(ENTRY) and (stored := db.get(ENTRY))["rows"] == stamp:
+            kept |= stored
         if kept:
-            return kept[0]
-        (positions, held), ids = documents.all_texts(db), all_ids(db)
+            return kept["groups"]
+        positions, held = documents.all_texts(db)
     rows = np.flatnonzero(held != -1)
     _, first, text = np.unique(held[rows], return_index=True, return_inverse=True)
     holders = positions[rows[first]]
@@ -61,8 +65,9 @@ def _groups(viewing: Viewing, progress: Progress) -> list[tuple[Id, ...]]:
 
     group = near_copies(read, len(holders), progress)[text]
     repeated = np.bincount(group)[group] > 1
-    found: dict[int, list[Id]] = {}
+    found: dict[int, list[int]] = {}
     for row, leader in zip(rows[repeated].tolist(), group[repeated].tolist(), strict=True):
-        found.setdefault(leader, []).append(ids[row])
-    kept.append(sorted(map(tuple, found.values()), key=len, reverse=True))
-    return kept[0]
+        found.setdefault(leader, []).append(row)
+    kept |= {"rows": stamp, "groups": sorted(found.values(), key=len, reverse=True)}
+    db.cache(stamp, lambda own: own.set(**{ENTRY: kept}))
+    return kept["groups"]

@@ -1,6 +1,7 @@
 """Whether a text holds a phrase, as someone who searched the exported table would judge it."""
 
 from collections.abc import Callable
+from functools import cache
 
 import regex
 
@@ -21,8 +22,13 @@ def words_in(phrase: str) -> list[str]:
 def finder(phrase: str) -> Callable[[str], bool]:
     """A test of `folded` texts for the phrase as whole words, with any spaces or hyphens."""
     parts = folded(phrase).replace("-", " ").split() or [phrase]
-    opening = rf"(?<!{_LETTER})" if regex.match(rf"(?V1){_LETTER}", parts[0][0]) else ""
-    closing = rf"(?!{_LETTER})" if regex.match(rf"(?V1){_LETTER}", parts[-1][-1]) else ""
-    joined = r"[\s-]+".join(map(regex.escape, parts))
-    pattern, longest = regex.compile(f"(?V1){opening}{joined}{closing}"), max(parts, key=len)
-    return lambda text: longest in text and pattern.search(text) is not None
+    longest = max(parts, key=len)
+
+    @cache  # Compiling takes far longer than ruling a text out.
+    def pattern() -> regex.Pattern[str]:
+        opening = rf"(?<!{_LETTER})" if regex.match(rf"(?V1){_LETTER}", parts[0][0]) else ""
+        closing = rf"(?!{_LETTER})" if regex.match(rf"(?V1){_LETTER}", parts[-1][-1]) else ""
+        joined = r"[\s-]+".join(map(regex.escape, parts))
+        return regex.compile(f"(?V1){opening}{joined}{closing}")
+
+    return lambda text: longest in text and pattern().search(text) is not None

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def _describe(
     context = (read_context if in_english else other_languages.read_context)(analysis, keys)
     found = find_candidates(keys, context, analysis.words.document[keys.places])
     answers = _commonest_answers(analysis, labels, copies, sizes)
-    used = {_stems_in(name, analysis.language) for name in taken}
+    used = set(_stems_in(list(taken), analysis.language))
 
     @cache
     def stems(phrase: int) -> Stems:
@@ -174,11 +174,13 @@ def _listed(phrases: list[str]) -> str:
     return " & ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
-def _stems_in(name: str, language: Language) -> Stems:
-    tokens = language.tokenize([name]).forms
-    words = [word for token in tokens for word in language.content_words(token)]
-    denied = (english.classes_of(tokens, language) & (english.NOT | english.NO)).any()
-    return frozenset(stems_of(words, language) + [english.NEGATOR] * int(denied))
+def _stems_in(names: list[str], language: Language) -> Iterator[Stems]:
+    tokens = language.tokenize(names)
+    for first, last in pairwise(tokens.sentences[tokens.documents].tolist()):
+        forms = [tokens.forms[at] for at in tokens.form[first:last].tolist()]
+        words = [word for form in forms for word in language.content_words(form)]
+        denied = (english.classes_of(forms, language) & (english.NOT | english.NO)).any()
+        yield frozenset(stems_of(words, language) + [english.NEGATOR] * int(denied))
 
 
 def _unused(names: Ints, stems: Callable[[int], Stems], used: set[Stems]) -> list[int]:

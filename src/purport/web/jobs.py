@@ -3,14 +3,12 @@
 import asyncio
 import logging
 import secrets
-import threading
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from fastapi import HTTPException
 
-from purport._runtime.progress import Progress
 from purport.errors import LossError, PurportError
 from purport.web import limits, wording
 from purport.web.answers import UNEXPECTED
@@ -53,21 +51,6 @@ class Job:
 
 Work = Callable[[], Awaitable[dict[str, Any]]]
 """A job's work. It gives the fields of the job that tell its result."""
-
-
-async def in_thread(work: Callable[[Progress], object], progress: Progress) -> None:
-    """Cancelling this stops the work at its next step."""
-    ended = threading.Event()
-
-    def report(stage: str, done: int, total: int) -> None:
-        if ended.is_set():
-            raise asyncio.CancelledError
-        progress(stage, done, total)
-
-    try:
-        await asyncio.to_thread(work, report)
-    finally:
-        ended.set()
 
 
 class Jobs:

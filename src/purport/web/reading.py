@@ -4,7 +4,7 @@ Texts are labelled by a job, and the client asks again. The library keeps that w
 read, so the second request has only to make up what any edits have touched.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -20,7 +20,7 @@ from purport.collection.reading import Reading
 from purport.errors import InputError
 from purport.web import limits, processes
 from purport.web.answers import PendingError
-from purport.web.jobs import Job, Kind, in_thread
+from purport.web.jobs import Job, Kind
 from purport.web.registry import Opened
 from purport.web.state import Open, Server, State
 from purport.web.tasks import Steps, selected
@@ -95,14 +95,8 @@ class Question:
         given = {"path": opened.path, "steps": self.steps, "method": method, "arguments": arguments}
 
         async def work() -> dict[str, Any]:
-            # No file keeps duplicates, so they are found where they will be asked for.
-            preparing: Awaitable[object] = (
-                in_thread(read, job.progress)
-                if kind == "duplicates"
-                else processes.run("prepare", given, job.progress)
-            )
             with suppress(InputError):  # The client that asks again is told.
-                await preparing
+                await processes.run("prepare", given, job.progress)
             opened.prepared[key] = True
             return {}
 

@@ -178,7 +178,7 @@ def selected(part: Reading, steps: Steps, progress: Progress) -> Reading:
 
 
 def prepare(progress: Progress, path: str, steps: Steps, method: str, arguments: dict) -> None:
-    """Call a method for what it leaves in the file: texts' clauses, statements or tones."""
+    """Call a method for what it leaves in the file: clauses, statements, tones or duplicates."""
     with purport.open(path) as collection:
         getattr(selected(collection, steps, progress), method)(**arguments, progress=progress)
 

@@ -113,6 +113,9 @@ def cluster(
         # A run that is for its files does not wait for statements, unless its report needs them.
         wanted = not json and bool(report or not (output or save))
         said = collections.quick_statements(collection, source) if wanted else []
+        covered = Coverage(collection)
+        # Nor does it wait for subclusters, unless it keeps them.
+        below = covered.subclusters if wanted or (save and not json) else {}
         if save:
             progress("Saving", 0, 1)
             collection.save(save, force)
@@ -142,7 +145,6 @@ def cluster(
             }
         )
         return
-    covered = Coverage(collection)
     say(f"{covered.headline()}{collections.origin(source)}")
     collections.say_if_several(collection)
-    collections.say_summary(covered, said)
+    collections.say_summary(collection, said, below)

@@ -61,13 +61,13 @@ def _show_all(collection: "Reading", json: bool) -> None:
         if top not in themes:
             say()
             collections.say_cluster(top)
-            collections.say_subclusters(shown, top)
+            collections.say_subclusters(shown.subclusters[top.id])
         elif children := [each for each in listed if each.parent == top.id]:
             say()
             say(f"{kind} {top.id}. {top.name} ({counted(top.size, 'document')})", bold=True)
             for child in children:
                 collections.say_cluster(child, "    ")
-                collections.say_subclusters(shown, child, "    ")
+                collections.say_subclusters(shown.subclusters[child.id], "    ")
 
 
 def _by_size(clusters: list["Cluster"]) -> list["Cluster"]:
