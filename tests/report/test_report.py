@@ -1,3 +1,5 @@
+from html import escape
+
 import lxml.html
 import pytest
 
@@ -50,3 +52,11 @@ def test_a_collection_with_no_documents_left_has_a_report():
     collection = purport.cluster(["Cats purr."], encoder=None)
     collection.remove(collection.ids)
     assert "0 documents in 0 clusters" in report.html(collection)
+
+
+def test_few_large_clusters_are_reported_with_their_subclusters(tickets):
+    whole = purport.cluster(tickets, 2, encoder=None)
+    page, summary = report.html(whole), report.summary_html(whole)
+    assert all(escape(each.name) in page for each in whole.subclusters)
+    assert f"↳ {escape(max(whole.subclusters, key=lambda each: each.size).name)}" in summary
+    assert "Within it: " not in report.html(purport.cluster(tickets, 10, encoder=None))
