@@ -1,0 +1,1 @@
+"""Train the entailment model. docs/entailment.md gives the commands."""
