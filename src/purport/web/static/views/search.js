@@ -13,10 +13,32 @@ const HITS = 50;
 // When nothing matches, a few of the nearest come first.
 const NEAREST = 5;
 
+/** Words beside roles could belong to any of them, so the user says which. */
+function roleChoice(name, roles, other, cluster) {
+  const link = (href, label) => h("li", h("a", { href, dir: "auto" }, label));
+  const names = ["who", "did", "what"];
+  const asking = (role) => {
+    const asked = { ...roles, [role]: `${roles[role] ?? ""} ${other}`.trim() };
+    const label = names.filter((each) => asked[each]).map((each) => `${each}:“${asked[each]}”`);
+    return link(page.inside(name, "statements", { ...asked, cluster }), label.join(" "));
+  };
+  const words = [...names.map((role) => roles[role]), other].filter(Boolean).join(" ");
+  return h(
+    "div.stack",
+    heading(`“${other}” has no role`, "Put each word after who:, did: or what:, or choose below"),
+    card(
+      "Did you mean",
+      h("ul.groups", names.map(asking), link(page.same({ q: words }), `A search for “${words}”`)),
+    ),
+  );
+}
+
 export async function searchView(collection, values) {
   const { q = "", cluster, group } = values;
   const { name } = collection;
-  if (rolesIn(q)) return go(page.inside(name, "statements", { ...rolesIn(q), cluster }), true);
+  const { roles, other } = rolesIn(q) ?? {};
+  if (other) return roleChoice(name, roles, other, cluster);
+  if (roles) return go(page.inside(name, "statements", { ...roles, cluster }), true);
   const asked = { q, cluster, n: HITS, copies: false };
   const find = (more) => read(collection, "/search", { ...asked, ...more });
   // The hits come at once, and their groups when they are ready. An open group needs both.

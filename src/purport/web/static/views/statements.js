@@ -13,19 +13,25 @@ const [MOST, QUOTES] = [200, 10];
 // Under a statement stands the first of this many quotes that is in other words.
 const TRIED = 3;
 const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-const ROLE = /\b(who|did|what):\s*(?:"([^"]*)"|(\S+))/gi;
+const ROLE = new RegExp(
+  String.raw`\b(who|did|what):\s*(?!(?:who|did|what):)` +
+    String.raw`(?:["“”„«»「]([^"“”«»」]*)["“”«»」]?|['‘‚‹](.*?)['’‘›](?!\p{L})|([^\s,]+(?:,\s*[^\s,:]+(?![^\s,]))*))`,
+  "giu",
+);
 
-/** The roles that a query such as `who:bank did:close denied` asks for, if it does. */
+/** The `roles` that a query such as `who:bank did:close denied` asks for, and its `other` words. */
 export function rolesIn(q) {
-  const roles = [...q.matchAll(ROLE)].map(([, role, a, b]) => [role.toLowerCase(), a ?? b]);
-  const [stance] =
-    q
-      .replace(ROLE, "")
-      .toLowerCase()
-      .match(/\b(denied|affirmed)\b/) ?? [];
-  return (
-    roles.length > 0 && { ...Object.fromEntries(roles), denied: stance && stance === "denied" }
-  );
+  const roles = {};
+  const rest = q.replace(ROLE, (_, name, double, single, word) => {
+    const role = name.toLowerCase();
+    roles[role] = `${roles[role] ?? ""} ${double ?? single ?? word}`.trim();
+    return " ";
+  });
+  if (!Object.keys(roles).length) return null;
+  const words = rest.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word));
+  const stance = words.findIndex((word) => /^(denied|affirmed)$/i.test(word));
+  if (stance >= 0) roles.denied = words.splice(stance, 1)[0].toLowerCase() === "denied";
+  return { roles, other: words.join(" ") };
 }
 
 export const toneBadge = (word) => word && word !== "neutral" && h(`span.badge.${word}`, word);
