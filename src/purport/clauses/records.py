@@ -18,10 +18,11 @@ class Trait(IntFlag):
 
     DENIED = auto()
     WHOLE = auto()
-    """Its span reads as a sentence: it is no relative clause, condition or bare participle."""
+    """Its span reads as a sentence, and means alone what it means where it stands."""
     QUESTION = auto()
-    MODAL = auto()
-    """It is possible, wanted or to come: "will close", "wants to close"."""
+    UNREAL = auto()
+    """The writer does not say that it is so: it is only wished, commanded, supposed, planned or
+    asked, or is a condition or its consequence. "I can't log in" and "why is it late?" are real."""
     MATRIX = auto()
     """A matrix clause, which only introduces another: "the company said", "the app failed"."""
     VAGUE = auto()

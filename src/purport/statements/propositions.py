@@ -44,7 +44,7 @@ def _matters(clauses: Clauses) -> Ints:
 
 def _moods(clauses: Clauses) -> Ints:
     """What must be equal in clauses that say the same, beside their words."""
-    moods = np.where(clauses.has(Trait.DENIED), 1, 2 * clauses.has(Trait.MODAL))
+    moods = np.where(clauses.has(Trait.DENIED), 1, 2 * clauses.has(Trait.UNREAL))
     return moods + 3 * clauses.has(Trait.QUESTION)
 
 
@@ -161,7 +161,7 @@ def _reduced(claims: Claims, clause: int, place: Ints, usual: set[int]) -> tuple
         for at in rare
         if start <= at < end
         and words[at] not in needed
-        and not (subject_end <= at < opens and traits & (Trait.MODAL | Trait.DENIED))
+        and not (subject_end <= at < opens and traits & (Trait.UNREAL | Trait.DENIED))
     ]
     kept = [
         chunk[0]

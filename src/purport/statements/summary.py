@@ -126,7 +126,7 @@ def _merged(claims: Claims, copies: Ints, drafts: list[Draft], loosely: bool) ->
     meanings, tones = encoded(texts), np.nan_to_num(_tones(claims, drafts))
     foreign = claims.clauses.has(Trait.FOREIGN)
     moods = [
-        claims.clauses.traits[each.members[0]] & (Trait.MODAL | Trait.QUESTION) for each in drafts
+        claims.clauses.traits[each.members[0]] & (Trait.UNREAL | Trait.QUESTION) for each in drafts
     ]
     asking = np.array(list(map(mood_of, texts)), np.int64)
     leaders: dict[int, list[Draft]] = {}
