@@ -84,12 +84,12 @@ class Graph:
         residual = self.op("Mul", states, _array(kept * GAIN))
         return self.op("LpNormalization", self.op("Add", residual, branch))
 
-    def attention(self, layer: Layer, states: str) -> str:
-        by_head = np.array([0, 0, HEADS, HEAD_WIDTH])
+    def attention(self, layer: Layer, states: str, heads: int = HEADS, gain: float = GAIN) -> str:
+        by_head = np.array([0, 0, heads, HEAD_WIDTH])
         orders = ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3])
         query, key, value = (
             self.op("Transpose", self.op("Reshape", part, by_head), perm=order)
-            for part, order in zip(self.linear(layer.attend, states, GAIN, 3), orders, strict=True)
+            for part, order in zip(self.linear(layer.attend, states, gain, 3), orders, strict=True)
         )
         scores = self.op("Mul", self.op("MatMul", query, key), np.float32(HEAD_WIDTH**-0.5))
         mixed = self.op("MatMul", self.op("Softmax", scores), value)
@@ -121,13 +121,17 @@ class Graph:
         weight = _array(student.project.weight).T.copy()
         weight[:WIDTH] *= GAIN
         self.op("Gemm", self.op("Concat", *means, axis=1), weight, _array(student.project.bias))
-        self.nodes[-1].output[0] = "sentence_embedding"
+        return self.finished("purport-small", "sentence_embedding", DIMENSIONS)
+
+    def finished(self, name: str, output: str, width: int) -> onnx.ModelProto:
+        """The model whose output is that of the last node."""
+        self.nodes[-1].output[0] = output
         describe = helper.make_tensor_value_info
         graph = helper.make_graph(
             self.nodes,
-            "purport-small",
+            name,
             [describe("input_ids", TensorProto.INT64, ["texts", "pieces"])],
-            [describe("sentence_embedding", TensorProto.FLOAT, ["texts", DIMENSIONS])],
+            [describe(output, TensorProto.FLOAT, ["texts", width])],
             self.constants,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]

@@ -15,6 +15,7 @@ ARGUMENTS = {
 STAGES = {
     "public": ("pairs", ("data", "nltk", "work")),
     "feedback": ("pairs", ("work",)),
+    "wordings": ("wordings", ("data", "nltk", "work")),
     "label": ("teacher", ("work", "name")),
     "fit": ("fit", ("work", "minutes")),
     "export": ("export", ("work", "out")),

@@ -58,7 +58,7 @@ def _training_topics(data: Path) -> list[dict]:
     return read_rows(data / "points" / "argkp.jsonl.gz")[::2]
 
 
-def _public(data: Path, nltk: Path) -> dict[str, list[str]]:
+def public_texts(data: Path, nltk: Path) -> dict[str, list[str]]:
     def lines(*patterns: str) -> list[str]:
         paths = (path for each in patterns for path in sorted((nltk / "corpora").glob(each)))
         return [line for path in paths for line in path.read_text("latin-1").splitlines()]
@@ -165,7 +165,7 @@ def _given(chosen: list[written.Block]) -> Iterator[Pair]:
             yield from ((quote, wording, mark) for wording in block.wordings)
 
 
-def _write(path: Path, pairs: Iterable[Pair]) -> None:
+def write(path: Path, pairs: Iterable[Pair]) -> None:
     marks = {(premise, hypothesis): mark for premise, hypothesis, mark in pairs}
     lines = [json.dumps([*pair, mark]) + "\n" for pair, mark in marks.items()]
     random.shuffle(lines)
@@ -178,10 +178,10 @@ def public(data: Path, nltk: Path, work: Path) -> None:
     """Write the pairs of public text."""
     random.seed(0)
     np.random.seed(0)
-    _write(work / "pairs" / "points.jsonl", _key_points(data))
-    sources = _public(data, nltk).items()
+    write(work / "pairs" / "points.jsonl", _key_points(data))
+    sources = public_texts(data, nltk).items()
     pairs = (pair for name, texts in sources for pair in _drawn(Text(texts), CLAUSES[name]))
-    _write(work / "pairs" / "public.jsonl", pairs)
+    write(work / "pairs" / "public.jsonl", pairs)
 
 
 def feedback(work: Path) -> None:
@@ -191,11 +191,11 @@ def feedback(work: Path) -> None:
     by_use = defaultdict(list)
     for block in written.blocks():
         by_use[block.field in written.HELD_OUT].append(block)
-    _write(work / "pairs" / "held-out.jsonl", _given(by_use[True]))
+    write(work / "pairs" / "held-out.jsonl", _given(by_use[True]))
     text = Text([quote for block in by_use[False] for _, _, quote in block.quotes])
     wordings = sorted({wording for block in by_use[False] for wording in block.wordings})
     drawn = [*_drawn(text, len(text.clauses)), *_near(wordings, text.sentences, 8)]
-    _write(
+    write(
         work / "pairs" / "written.jsonl",
         [*drawn, *_near(wordings, wordings, 2), *_given(by_use[False])],
     )

@@ -1,0 +1,116 @@
+"""Train the student on one core. Each pass reads the labels again, so labelling may go on."""
+
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from training.entailment.student import CLS, SEP, TOKENIZER, Student, pretrained
+from training.entailment.teacher import read_labels, read_pairs
+
+RATE, WARM_UP, WEIGHT_DECAY, BATCH_PIECES = 3e-4, 0.01, 0.05, 2048
+PREMISE_PIECES, HYPOTHESIS_PIECES = 88, 37
+# What a mark says of entailment, neither and contradiction, and its weight beside the teacher's.
+MARKS = {"+": (1, 0, 0), "?": (0, 1, 0), "!": (0, 1, 0), "-": (0, 0, 1)}
+MARK_WEIGHT = 0.6
+# The share of each kind of pair that one pass takes. The key points and the grades are few enough
+# to be learnt by heart.
+POINTS, GRADES, UNRELATED = 0.5, 0.7, 0.03
+# One key point in eight is made. This weight on those puts their threshold where the others' is.
+POINT_WEIGHT = 3
+# This share of the premises gets an unrelated sentence before or after it, which changes nothing.
+PADDED = 0.15
+_JOINS = (" ", ", ", " and ", " - ", ", also ", "... ")
+
+# A premise, a hypothesis, and the weights of six losses: of the three classes, of not being
+# entailed, and of being and not being a telling wording.
+Example = tuple[str, str, list[float]]
+
+
+def _examples(work: Path) -> Iterator[Example]:
+    labels = read_labels(work)
+    marks = {(p, h): mark for name in ("public", "written") for p, h, mark in read_pairs(work, name)}
+    premises, hypotheses = zip(*marks, strict=True)
+    for premise, hypothesis in sorted(labels.keys() | {pair for pair in marks if marks[pair]}):
+        taught, mark = labels.get((premise, hypothesis)), marks.get((premise, hypothesis))
+        if mark == "+" and not taught:
+            taught = (0.5, 0.5, 0)  # The teacher accepts half of these.
+        given = MARKS[mark] if mark else taught
+        mixed = zip(given, taught or given, strict=True)
+        target = [MARK_WEIGHT * ours + (1 - MARK_WEIGHT) * theirs for ours, theirs in mixed]
+        if random.random() < PADDED and premise[-1] != "?":
+            parts = random.sample([premise.rstrip("."), random.choice(hypotheses)], 2)
+            premise = random.choice(_JOINS).join(parts)
+        yield premise, hypothesis, [*target, 0, 0, 0]
+        if random.random() < UNRELATED:
+            yield random.choice(premises), hypothesis, [0, 1, 0, 0, 0, 0]
+    for premise, hypothesis, mark in read_pairs(work, "points"):
+        if random.random() < POINTS:
+            yield premise, hypothesis, [POINT_WEIGHT * (mark == "+"), 0, 0, mark != "+", 0, 0]
+    for _, wording, mark in read_pairs(work, "wordings"):
+        if random.random() < GRADES:
+            yield "", wording, [0, 0, 0, 0, *((0.95, 0.05) if mark == "+" else (0.05, 0.95))]
+
+
+def batches(examples: list[Example]) -> list[tuple[Tensor, Tensor]]:
+    """Pieces and weights, in shuffled batches of one length."""
+    texts = list({text for example in examples for text in example[:2]})
+    split = TOKENIZER.encode_batch(texts, add_special_tokens=False)
+    pieces, by_length = dict(zip(texts, (each.ids for each in split), strict=True)), defaultdict(list)
+    for premise, hypothesis, weights in random.sample(examples, len(examples)):
+        ids = [CLS, *pieces[premise][:PREMISE_PIECES], SEP, *pieces[hypothesis][:HYPOTHESIS_PIECES], SEP]
+        by_length[len(ids)].append((ids, weights))
+    found = []
+    for length, rows in by_length.items():
+        ids, weights = map(torch.tensor, zip(*rows, strict=True))
+        size = BATCH_PIECES // length
+        found += zip(ids.split(size), weights.split(size), strict=True)
+    return random.sample(found, len(found))
+
+
+def _loss(student: Student, ids: Tensor, weights: Tensor) -> Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        logits = student(ids)
+    classes, tells = logits[:, :3].log_softmax(1), logits[:, 3:]
+    others = classes[:, 1:].logsumexp(1, keepdim=True)
+    logs = torch.cat([classes, others, functional.logsigmoid(tells), functional.logsigmoid(-tells)], 1)
+    return -(logs * weights).sum()
+
+
+def fit(work: Path, minutes: float) -> None:
+    """Write `student.safetensors` now and then. The rate falls to zero by the clock."""
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    random.seed(0)
+    student, began, seen, saved = pretrained(), time.monotonic(), 0, 0
+    held = batches([(p, h, [*MARKS[m], 0, 0, 0]) for p, h, m in read_pairs(work, "held-out")[:2000]])
+    groups = [
+        {"params": [each for each in student.parameters() if (each.ndim == 2) == decays]}
+        | {"weight_decay": WEIGHT_DECAY * decays}
+        for decays in (True, False)
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    while True:
+        for ids, weights in batches(list(_examples(work))):
+            done = min(1, (time.monotonic() - began) / 60 / minutes)
+            for group in optimiser.param_groups:
+                group["lr"] = RATE * min(done / WARM_UP, 1 - done)
+            (_loss(student, ids, weights) / BATCH_PIECES * 24).backward()
+            nn.utils.clip_grad_norm_(student.parameters(), 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            seen += len(ids)
+            if int(20 * done) > saved:
+                saved = int(20 * done)
+                save_file(student.state_dict(), work / "student.safetensors")
+                with torch.no_grad():
+                    loss = sum(_loss(student, *each) for each in held) / 2000
+                print(f"{done:.0%}: {seen:,} pairs, held-out loss {loss:.3f}", flush=True)
+            if done == 1:
+                return
