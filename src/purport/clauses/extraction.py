@@ -25,7 +25,7 @@ def clauses_of(analysis: Analysis) -> Clauses:
     )
     kept = grammar.has("content", "pronoun")
     kept[frames.predicate] = True
-    words = np.flatnonzero(kept)
+    words, others = np.flatnonzero(kept), np.flatnonzero(grammar.has("word") & ~kept)
     roots, place = grammar.roots(words)
     keys = np.zeros(len(kept), np.uint32)
     keys[words] = root_keys(roots)[place]
@@ -50,10 +50,13 @@ def clauses_of(analysis: Analysis) -> Clauses:
         complement=complement,
         verb=verb[order],
         heads=keys[heads[order]],
-        traits=traits[order].astype(np.uint8),
+        traits=traits[order].astype(np.uint16),
         word_bounds=np.searchsorted(words, texts),
         word=keys[words],
         word_start=start[words],
+        function_bounds=np.searchsorted(others, texts),
+        function_word=grammar.spellings(others),
+        function_start=start[others],
         message=np.full((len(analysis), 2), -1, np.int32),
     )
 
@@ -115,6 +118,8 @@ def _verbal(batch: _Batch, verbs: Verbs) -> _Found:
     opens = verbs.before + 1
     opens += grammar.has("none")[opens] & ~grammar.has("longer")[opens + 1]
     predicate = np.stack([np.maximum(opens, span[:, 0]), core_end], axis=1)
+    nil = grammar.has("none", "any") & ~grammar.spelt("no", "zero")
+    nil |= grammar.spelt("no") & np.roll(grammar.spelt("one"), -1)
     vague = np.any(
         [
             grammar.has("anaphor")[start] & (end - start == 1)
@@ -129,6 +134,8 @@ def _verbal(batch: _Batch, verbs: Verbs) -> _Found:
         unreal=unreal,
         matrix=governs | verbs.are(SAYING),
         vague=vague,
+        no_who=denied & nil[who[:, 0] + grammar.has("by")[who[:, 0]]],
+        no_what=denied & nil[what[:, 0]],
     )
     spans = np.stack([verbs.sentence, span, predicate, who, what, complement], axis=1)
     return at, spans, verbs.verb, heads, traits

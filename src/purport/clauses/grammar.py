@@ -4,6 +4,7 @@ import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, segment_ids
 from purport.clauses.negation import FAILURE, NONE, NOT
+from purport.clauses.records import root_keys
 from purport.concepts.analysis import Analysis
 from purport.roles import POS
 
@@ -35,6 +36,7 @@ _SUBORDINATORS = f"{_SUPPOSING} when whenever until till once before after while
 _CLASSES = {
     "not": NOT,
     "none": f"{NONE} zero",
+    "any": "anybody anyone anything",
     "only": "only just",
     "longer": "longer",
     "relative": "that which who whom whose where",
@@ -139,6 +141,11 @@ def plain(word: str) -> str:
     return "u.s." if word == "US" else word.lower().replace("’", "'")
 
 
+def is_a(word: str, *classes: str) -> bool:
+    """Whether a plain word is in any of these classes."""
+    return any(_OF_WORD.get(word, 0) & _BITS[name] for name in classes)
+
+
 def following(marked: Bools, start: Ints) -> Ints:
     """The first marked token at or after each, or the place past the last token."""
     places = np.append(np.flatnonzero(marked[:-1]), len(marked) - 1)
@@ -217,9 +224,10 @@ class Grammar:
         needy = self.has("determiner", "auxiliary", "preposition")[last]
         return np.where(needy, preceding(self.has("word"), end), last)
 
-    def words(self, places: Ints) -> list[str]:
-        """The words at these places, as the classes spell them."""
-        return [self._forms[each] for each in self._form[places].tolist()]
+    def spellings(self, places: Ints) -> Ints:
+        """The keys of the words at these places, as the classes spell them."""
+        forms, which = np.unique(self._form[places], return_inverse=True)
+        return root_keys([self._forms[each] for each in forms.tolist()])[which]
 
     def roots(self, places: Ints) -> tuple[list[str], Ints]:
         """The distinct root forms at these places, and which of them each place has."""

@@ -29,6 +29,10 @@ class Trait(IntFlag):
     """Its subject or object stands for something said elsewhere: "it helps them"."""
     VERBLESS = auto()
     FOREIGN = auto()
+    NO_WHO = auto()
+    """Its `who` is nobody or nothing."""
+    NO_WHAT = auto()
+    """Its `what` is nothing or nobody: "they did nothing", "I didn't get anything"."""
 
 
 @tagged("clauses")
@@ -63,6 +67,10 @@ class Clauses:
     """Each text's bounds in the next two arrays: its content words, verbs and pronouns."""
     word: Ints
     word_start: Ints
+    function_bounds: Ints
+    """Each text's bounds in the next two arrays: its other words, keyed as they are spelt."""
+    function_word: Ints
+    function_start: Ints
     message: Ints
     """For each text, the span of it that `unwrap` gives, or -1s if that is no one known span."""
 
@@ -96,6 +104,18 @@ class Clauses:
         """For each word in a span of each clause: which of `clauses` holds it, and its place."""
         first, last = np.searchsorted(self._word_places, self.text[clauses] << 32 | spans.T)
         return np.repeat(np.arange(len(clauses)), last - first), ranges(first, last)
+
+    def hold(self, clauses: Ints, spans: Ints, keys: Ints) -> Bools:
+        """Which clauses have a word of any kind with one of these keys, each in its span."""
+        bounds, held = self.text[clauses] << 32 | spans.T, np.zeros(len(clauses), bool)
+        for own, words, starts in (
+            (self.word_bounds, self.word, self.word_start),
+            (self.function_bounds, self.function_word, self.function_start),
+        ):
+            at = np.flatnonzero(np.isin(words, keys))
+            places = (np.searchsorted(own, at, "right") - 1) << 32 | starts[at]
+            held |= np.subtract(*np.searchsorted(places, bounds)) < 0
+        return held
 
     def messages(self, texts: Sequence[str]) -> list[str]:
         """`unwrap` of each of their texts."""

@@ -36,7 +36,7 @@ class Verbs:
         self.parent, self.governed = self._parents()
         self.start, self.subject, self.inverted = self._starts()
         self.infinitive = grammar.has("to")[self.before]
-        self.uninflected = root_keys(grammar.words(self.at)) == keys
+        self.uninflected = grammar.spellings(self.at) == keys
         wh = grammar.has("question")[self.start] & (self.parent < 0) & ~self.relative
         marked = grammar.ending("?")[self.sentence[:, 1] - 1]
         supposed = grammar.has("inverting")[self.start] & ~marked

@@ -1,5 +1,6 @@
 """Select clauses by who did what."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from purport.clauses.records import Clauses, Trait, root_keys
 from purport.clauses.related_words import matching_words
 from purport.errors import InputError
 from purport.language import ENGLISH
+from purport.statements.filter_words import phrase_of
 from purport.vocabulary import Vocabulary
 
 # The parts of speech that each role's words are read as.
@@ -18,14 +20,25 @@ _READ_AS = {"who": "na", "did": "va", "what": "na"}
 MOST_CHARACTERS = 200
 # The kinds of one of the user's terms that are looked for, the nearest first.
 MOST_KINDS = 10_000
+# Beyond so many, it is quicker first to drop those with a word that no text holds.
+FEW_ALTERNATIVES = 10
 
-# Alternatives, each of them words that must all be there, each as the keys that satisfy it.
-_Wanted = list[list[Ints]]
+_OR = re.compile(r"[,;|]|(?<=\s)or(?=\s)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Alternative:
+    words: list[Ints]
+    """Words that must all be there, each as the keys that satisfy it."""
+    denies: bool
 
 
 @dataclass(frozen=True)
 class RoleFilter:
-    """Words for each role, with commas between alternatives. `None` asks nothing of a role."""
+    """Words for each role, with commas between alternatives. `None` asks nothing of a role.
+
+    Only a clause that is said to be so passes, be it affirmed or denied.
+    """
 
     who: str | None = None
     did: str | None = None
@@ -37,16 +50,21 @@ class RoleFilter:
     def __post_init__(self) -> None:
         if self.denied is not None and not isinstance(self.denied, bool | np.bool_):
             raise InputError(f"denied is True, False or None, not {self.denied!r}.")
-        self._wanted  # noqa: B018 (bad words are refused before any text is labelled)
+        for role, alternatives in self._wanted.items():
+            if self.denied is not None and not self.denied and any(a.denies for a in alternatives):
+                raise InputError(
+                    f"{role} {getattr(self, role)!r} is a denial, but only what is affirmed is "
+                    "asked for. Leave out one or the other."
+                )
 
     def __bool__(self) -> bool:
         return bool(self._wanted) or self.denied is not None
 
     @cached_property
-    def _wanted(self) -> dict[str, _Wanted]:
+    def _wanted(self) -> dict[str, list[_Alternative]]:
         given = {role: getattr(self, role) for role in _READ_AS}
         return {
-            role: _keys(role, words) + _own_terms(words, self.vocabulary)
+            role: _alternatives(role, words, self.vocabulary)
             for role, words in given.items()
             if words is not None
         }
@@ -57,69 +75,72 @@ class RoleFilter:
 
     def select(self, clauses: Clauses) -> Ints:
         """The clauses that pass."""
-        passing = np.ones(len(clauses.verb), bool)
+        passing = ~clauses.has(Trait.UNREAL)
         if self.denied is not None:
-            passing = (clauses.has(Trait.DENIED) == self.denied) & ~clauses.has(Trait.FOREIGN)
-        if "did" in self._wanted:
-            verbs = np.concatenate([words[0] for words in self._wanted["did"]])
-            described = np.isin(clauses.verb, [0, *root_keys(COPULAS)])
-            passing &= np.isin(clauses.verb, verbs) | described & np.isin(
-                clauses.heads[:, 2], verbs
-            )
+            passing &= (clauses.has(Trait.DENIED) == self.denied) & ~clauses.has(Trait.FOREIGN)
         chosen = np.flatnonzero(passing)
-        for role, spans in (
-            ("did", [clauses.span]),
-            ("who", [clauses.who]),
-            ("what", [clauses.what, clauses.complement]),
-        ):
-            if role in self._wanted:
-                said = set(np.unique(clauses.word).tolist())
-                first, *others = self._wanted[role]
-                possible = [
-                    own for own in others if all(said.intersection(w.tolist()) for w in own)
+        for role, alternatives in self._wanted.items():
+            if len(alternatives) > FEW_ALTERNATIVES:
+                said = set(np.union1d(clauses.word, clauses.function_word).tolist())
+                alternatives = [
+                    each
+                    for each in alternatives
+                    if all(said.intersection(keys.tolist()) for keys in each.words)
                 ]
-                held = [
-                    _hold(clauses, chosen, each, words)
-                    for words in (first, *possible)
-                    for each in spans
-                ]
-                chosen = chosen[np.any(held, axis=0)]
+            passed = [_passing(clauses, chosen, role, each) for each in alternatives]
+            chosen = np.unique(np.concatenate([chosen[:0], *passed]))
         return chosen
 
 
-def _hold(clauses: Clauses, chosen: Ints, spans: Ints, words: list[Ints]) -> Bools:
-    """Which of the chosen clauses have all the words within their span."""
-    holder, place = clauses.words_in(chosen, spans[chosen])
-    found = (holder[np.isin(clauses.word[place], keys)] for keys in words)
-    return np.all([np.bincount(each, minlength=len(chosen)) > 0 for each in found], axis=0)
+def _passing(clauses: Clauses, chosen: Ints, role: str, wanted: _Alternative) -> Ints:
+    """Those of the chosen clauses that have one alternative in the role, some of them twice."""
+    if wanted.denies:
+        nil = Trait.NO_WHO if role == "who" else Trait.NO_WHAT
+        chosen = chosen[clauses.has(Trait.DENIED if wanted.words else nil)[chosen]]
+    if role == "did":
+        keys, verb = np.concatenate(wanted.words), clauses.verb[chosen]
+        described = np.isin(verb, [0, *root_keys(COPULAS)])
+        chosen = chosen[np.isin(verb, keys) | described & np.isin(clauses.heads[chosen, 2], keys)]
+    places = {"who": [clauses.who], "did": [clauses.span]}
+    found = []
+    for spans in places.get(role, [clauses.what, clauses.complement]):
+        left = chosen
+        for keys in wanted.words:
+            left = left[clauses.hold(left, spans[left], keys)]
+        found.append(left)
+    return np.concatenate(found)
 
 
-def _keys(role: str, given: object) -> _Wanted:
+def _alternatives(role: str, given: object, vocabulary: Vocabulary | None) -> list[_Alternative]:
     if not isinstance(given, str):
         raise InputError(f"{role} is a string of words, not {type(given).__name__}.")
     if len(given) > MOST_CHARACTERS:
         raise InputError(f"{role} has {len(given):,} characters. Give at most {MOST_CHARACTERS}.")
-    wanted = [words for part in given.split(",") if (words := _words(role, part))]
-    if not wanted:
-        example = "close" if role == "did" else "bank"
-        raise InputError(
-            f"{role} needs a word that can be looked for, such as {example!r}, not {given!r}."
-        )
-    return [
-        [
-            root_keys({word} if word in PRONOUNS else matching_words(word, _READ_AS[role]))
-            for word in words
-        ]
-        for words in wanted
-    ]
+    found = []
+    for part in [part.strip() for part in _OR.split(given) if part.strip()] or [given]:
+        phrase, terms = phrase_of(role, part), _own_terms(part, vocabulary)
+        if terms and phrase.denies:  # The user's term "no show" denies nothing.
+            found += [_Alternative(words, False) for words in terms]
+            continue
+        terms = terms or _own_terms(" ".join(phrase.words), vocabulary)
+        own = [_keys(word, role) for word in phrase.words]
+        found += [_Alternative(words, phrase.denies) for words in (own, *terms)]
+    return found
 
 
-def _own_terms(given: str, vocabulary: Vocabulary | None) -> _Wanted:
-    """Each wording of the terms that are given, and of their kinds."""
-    if vocabulary is None:
+def _keys(word: str, role: str) -> Ints:
+    if word in PRONOUNS:
+        return root_keys({PRONOUNS[word]})
+    if word in ENGLISH.stop_words:
+        return root_keys({word, *ENGLISH.lexicon.roots([word], ["v"])})
+    return root_keys(matching_words(word, _READ_AS[role]))
+
+
+def _own_terms(given: str, vocabulary: Vocabulary | None) -> list[list[Ints]]:
+    """Each wording of the term that is given, and of its kinds."""
+    if vocabulary is None or (term := int(vocabulary.terms_of([given])[0])) < 0:
         return []
-    terms = [term for term in vocabulary.terms_of(given.split(",")).tolist() if term >= 0]
-    kinds = [kind for term in terms for kind in vocabulary.kinds(term)[:MOST_KINDS].tolist()]
+    kinds = vocabulary.kinds(term)[:MOST_KINDS].tolist()
     tokens = ENGLISH.tokenize([each for kind in kinds for each in vocabulary.wordings(kind)])
     keys = [
         root_keys({plain(each)}) if ENGLISH.content_words(each) else None for each in tokens.forms
@@ -127,19 +148,3 @@ def _own_terms(given: str, vocabulary: Vocabulary | None) -> _Wanted:
     wordings = np.split(tokens.form, tokens.sentences[tokens.documents][1:-1])
     wanted = ([key for at in own if (key := keys[at]) is not None] for own in wordings)
     return list(filter(None, wanted))
-
-
-def _words(role: str, phrase: str) -> list[str]:
-    """The words that clauses keep: no article, particle or sign."""
-    tokens = ENGLISH.tokenize([phrase])
-    written = [tokens.forms[form] for form in tokens.form.tolist()]
-    words = [plain(word) for word in written if ENGLISH.content_words(word)]
-    if words:
-        return words
-    if role == "did":
-        return [
-            word
-            for word in map(plain, written)
-            if ENGLISH.lexicon.first_senses([word], "v")[0] >= 0
-        ][-1:]
-    return [PRONOUNS[word] for word in map(plain, written) if word in PRONOUNS]
