@@ -16,6 +16,7 @@ STAGES = {
     "public": ("pairs", ("data", "nltk", "work")),
     "feedback": ("pairs", ("work",)),
     "wordings": ("wordings", ("data", "nltk", "work")),
+    "contrasts": ("contrasts", ("data", "nltk", "work")),
     "label": ("teacher", ("work", "name")),
     "fit": ("fit", ("work", "minutes")),
     "export": ("export", ("work", "out")),

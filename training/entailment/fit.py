@@ -35,7 +35,9 @@ Example = tuple[str, str, list[float]]
 
 def _examples(work: Path) -> Iterator[Example]:
     labels = read_labels(work)
-    marks = {(p, h): mark for name in ("public", "written") for p, h, mark in read_pairs(work, name)}
+    marks = {
+        (p, h): mark for name in ("public", "written") for p, h, mark in read_pairs(work, name)
+    }
     premises, hypotheses = zip(*marks, strict=True)
     for premise, hypothesis in sorted(labels.keys() | {pair for pair in marks if marks[pair]}):
         taught, mark = labels.get((premise, hypothesis)), marks.get((premise, hypothesis))
@@ -53,6 +55,8 @@ def _examples(work: Path) -> Iterator[Example]:
     for premise, hypothesis, mark in read_pairs(work, "points"):
         if random.random() < POINTS:
             yield premise, hypothesis, [POINT_WEIGHT * (mark == "+"), 0, 0, mark != "+", 0, 0]
+    for premise, hypothesis, mark in read_pairs(work, "contrasts"):
+        yield premise, hypothesis, [*(0.03 + 0.91 * each for each in MARKS[mark]), 0, 0, 0]
     for _, wording, mark in read_pairs(work, "wordings"):
         if random.random() < GRADES:
             yield "", wording, [0, 0, 0, 0, *((0.95, 0.05) if mark == "+" else (0.05, 0.95))]
@@ -62,9 +66,18 @@ def batches(examples: list[Example]) -> list[tuple[Tensor, Tensor]]:
     """Pieces and weights, in shuffled batches of one length."""
     texts = list({text for example in examples for text in example[:2]})
     split = TOKENIZER.encode_batch(texts, add_special_tokens=False)
-    pieces, by_length = dict(zip(texts, (each.ids for each in split), strict=True)), defaultdict(list)
+    pieces, by_length = (
+        dict(zip(texts, (each.ids for each in split), strict=True)),
+        defaultdict(list),
+    )
     for premise, hypothesis, weights in random.sample(examples, len(examples)):
-        ids = [CLS, *pieces[premise][:PREMISE_PIECES], SEP, *pieces[hypothesis][:HYPOTHESIS_PIECES], SEP]
+        ids = [
+            CLS,
+            *pieces[premise][:PREMISE_PIECES],
+            SEP,
+            *pieces[hypothesis][:HYPOTHESIS_PIECES],
+            SEP,
+        ]
         by_length[len(ids)].append((ids, weights))
     found = []
     for length, rows in by_length.items():
@@ -79,7 +92,9 @@ def _loss(student: Student, ids: Tensor, weights: Tensor) -> Tensor:
         logits = student(ids)
     classes, tells = logits[:, :3].log_softmax(1), logits[:, 3:]
     others = classes[:, 1:].logsumexp(1, keepdim=True)
-    logs = torch.cat([classes, others, functional.logsigmoid(tells), functional.logsigmoid(-tells)], 1)
+    logs = torch.cat(
+        [classes, others, functional.logsigmoid(tells), functional.logsigmoid(-tells)], 1
+    )
     return -(logs * weights).sum()
 
 
@@ -89,7 +104,9 @@ def fit(work: Path, minutes: float) -> None:
     torch.manual_seed(0)
     random.seed(0)
     student, began, seen, saved = pretrained(), time.monotonic(), 0, 0
-    held = batches([(p, h, [*MARKS[m], 0, 0, 0]) for p, h, m in read_pairs(work, "held-out")[:2000]])
+    held = batches(
+        [(p, h, [*MARKS[m], 0, 0, 0]) for p, h, m in read_pairs(work, "held-out")[:2000]]
+    )
     groups = [
         {"params": [each for each in student.parameters() if (each.ndim == 2) == decays]}
         | {"weight_decay": WEIGHT_DECAY * decays}

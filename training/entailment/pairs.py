@@ -66,7 +66,9 @@ def public_texts(data: Path, nltk: Path) -> dict[str, list[str]]:
     def texts(name: str) -> list[str]:
         return [row["text"] for row in read_rows(data / f"{name}.jsonl.gz")]
 
-    web = [row for name in ("ewt-train", "masc") for row in read_rows(data / f"roles/{name}.jsonl.gz")]
+    web = [
+        row for name in ("ewt-train", "masc") for row in read_rows(data / f"roles/{name}.jsonl.gz")
+    ]
     reviews = [line.partition("##")[2] for line in lines("product_reviews_?/*.txt")]
     reviews += [line for line in lines("comparative_sentences/labeled*") if line[:1].isalpha()]
     found = {
@@ -103,7 +105,13 @@ class Text:
             if found.traits[at] & Trait.WHOLE and 2 <= len(clause.split()) <= CLAUSE_WORDS:
                 wording = tidied(clause, bool(found.traits[at] & Trait.QUESTION))
                 self.clauses[wording] = sentence
-                if who and what and clause.startswith(who) and clause.endswith(what) and who != what:
+                if (
+                    who
+                    and what
+                    and clause.startswith(who)
+                    and clause.endswith(what)
+                    and who != what
+                ):
                     self.swapped[wording] = tidied(what + clause[len(who) : -len(what)] + who)
         self.sentences = list(sentences)
 
@@ -124,9 +132,13 @@ def _near(hypotheses: list[str], premises: list[str], each: int) -> Iterator[Pai
     encode = encoder.load(encoder.DEFAULT).encode
     vectors, chances = encode(premises), 1 / np.arange(1, NEAREST + 1)
     for block in blocks(len(hypotheses), 256):
-        for hypothesis, cosines in zip(hypotheses[block], encode(hypotheses[block]) @ vectors.T, strict=True):
+        for hypothesis, cosines in zip(
+            hypotheses[block], encode(hypotheses[block]) @ vectors.T, strict=True
+        ):
             best = np.argpartition(-cosines, NEAREST + 1)[: NEAREST + 1]
-            nearest = best[np.argsort(-cosines[best])][1:]  # The first is its own sentence, as a rule.
+            nearest = best[np.argsort(-cosines[best])][
+                1:
+            ]  # The first is its own sentence, as a rule.
             for at in np.random.choice(nearest, each, replace=False, p=chances / chances.sum()):
                 if cosines[at] > LEAST_COSINE:
                     yield premises[at], hypothesis, ""

@@ -56,12 +56,16 @@ class Teacher:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
         self.tokenizer = AutoTokenizer.from_pretrained(TEACHER)
-        self.model = AutoModelForSequenceClassification.from_pretrained(TEACHER, dtype=torch.bfloat16)
+        self.model = AutoModelForSequenceClassification.from_pretrained(
+            TEACHER, dtype=torch.bfloat16
+        )
         encoder, self.layers = self.model.deberta.encoder, []
         relative = encoder.get_rel_embedding()
         for layer in encoder.layer:
             parts = (layer.attention.self.key_proj, layer.attention.self.query_proj)
-            self.layers.append((layer, *(p(relative).unflatten(1, (-1, HEAD_WIDTH)) for p in parts)))
+            self.layers.append(
+                (layer, *(p(relative).unflatten(1, (-1, HEAD_WIDTH)) for p in parts))
+            )
             for name, module in list(layer.named_modules()):
                 if isinstance(module, nn.Linear):
                     layer.set_submodule(name, Int8Linear(module))
