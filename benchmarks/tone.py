@@ -1,11 +1,12 @@
-"""Tone on review sentences that people labelled, and on text with none. Prints Markdown tables."""
+"""Tone on reviews and tweets that people labelled, and on text with none. Prints Markdown."""
 
 import argparse
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import balanced_accuracy_score
+import pandas as pd
+from sklearn.metrics import balanced_accuracy_score, precision_recall_fscore_support
 
 from benchmarks.measuring import table
 from benchmarks.public import labelled
@@ -17,6 +18,17 @@ TONES = ("negative", "neutral", "positive")
 def shares(name, scores):
     counts = Counter(tone_labels(scores))
     return [name, len(scores), *(f"{counts[each] / len(scores):.2f}" for each in TONES)]
+
+
+def airline(data):
+    tweets = pd.read_csv(data / "feedback" / "airline.csv.gz")
+    found = tone_labels(tone(tweets["text"]))
+    figures = precision_recall_fscore_support(tweets["airline_sentiment"], found, labels=TONES)
+    rows = [
+        [name, count, f"{recall:.3f}", f"{precision:.3f}"]
+        for name, precision, recall, _, count in zip(TONES, *figures, strict=True)
+    ]
+    table(["Airline tweets", "Count", "Recall", "Precision"], rows)
 
 
 def main():
@@ -31,6 +43,7 @@ def main():
     rows = [shares(f"{each} reviews", scores[labels == each]) for each in ("negative", "positive")]
     titles = [text.split("\n")[0] for text in labelled(data, "cacm", "full")[0]]
     table(["Texts", "Count", *TONES], [*rows, shares("cacm titles", tone(titles))])
+    airline(data)
 
 
 if __name__ == "__main__":

@@ -12,11 +12,12 @@ import numpy as np
 from purport import encoder
 from purport._runtime.arrays import Bools, Floats, Ints, bounds_of, ranges, segment_ids, unit
 from purport._runtime.parallel import blocks, one_blas_thread
+from purport.clauses.negation import NEGATORS
 from purport.corpus.distinct import checked, distinct
 from purport.language import ENGLISH
 from purport.language.detection import are_english, codes_of, collection_codes
 from purport.settings import AUTO
-from purport.text import unwrap
+from purport.text import blank_addresses, unwrap
 
 Tone = Literal["negative", "neutral", "positive"]
 
@@ -27,14 +28,12 @@ NEUTRAL = 1 / 3
 SENTENCES = 32
 # and a sentence by its first tokens.
 TOKENS = 64
+# No sentence counts as surer than this.
+SUREST = 0.99
 # Texts read at a time, which bounds the memory.
 BLOCK = 512
 
-# The network was trained with these lists and this scope: to change them, train it again.
-_NEGATORS = frozenset(
-    """not n't never no none nothing nobody neither nor without hardly barely cannot cant dont
-    doesnt didnt wont isnt arent wasnt werent hasnt havent couldnt wouldnt unable""".split()
-)
+# The network was trained with these and with `NEGATORS`: to change them, train it again.
 _CONTRASTS = frozenset("but however".split())
 _BREAKS = _CONTRASTS | frozenset(", ; : . ! ? ( ) - -- and".split())
 _SCOPE = 5
@@ -44,7 +43,7 @@ def tone(texts: Iterable[str | None], *, language: str = AUTO) -> Floats:
     """How negative or positive each English text is.
 
     Praise is positive, a complaint or bad news is negative, and a plain question or fact is
-    near 0. A text of several sentences takes their mean, in which the strongest count most.
+    near 0. A text's sentences add up, so several mild complaints make a strong one.
 
     Parameters
     ----------
@@ -81,13 +80,12 @@ def english_tone(texts: Sequence[str]) -> Floats:
     scores = np.zeros(len(corpus.texts))
     with one_blas_thread():
         for block in blocks(len(corpus.texts), BLOCK):
-            sentences = read_sentences(list(map(unwrap, corpus.texts[block])), valence)
-            each = _scores(sentences, weights)
-            total, weight = (
-                np.bincount(sentences.text, values, len(scores[block]))
-                for values in (each * abs(each), abs(each))
-            )
-            scores[block] = total / np.maximum(weight, 1e-9)
+            sentences = read_sentences(corpus.texts[block], valence)
+            each = _scores(sentences, weights).clip(-SUREST, SUREST)
+            # Sentences with a tone add up, by Stouffer's method. The others are only averaged.
+            count = np.bincount(sentences.text)[sentences.text]
+            shares = np.arctanh(each) / np.where(abs(each) > NEUTRAL, count**0.5, count)
+            scores[block] = np.tanh(np.bincount(sentences.text, shares, len(scores[block])))
     return corpus.spread(scores, np.nan)
 
 
@@ -131,6 +129,7 @@ class Sentences:
 
 
 def read_sentences(texts: Sequence[str], valence: Mapping[str, float]) -> Sentences:
+    texts = [blank_addresses(unwrap(text)) for text in texts]
     tokens = ENGLISH.tokenize(texts)
     counts = np.diff(tokens.documents)
     read = np.minimum(counts, SENTENCES)
@@ -166,7 +165,7 @@ def _flags(forms: list[str], word: Ints, bounds: Ints) -> Floats:
     negator, contrast, pause = (
         # The last such token up to each one.
         np.maximum.accumulate(np.where(np.array([f in kind for f in forms], bool)[word], at, -1))
-        for kind in (_NEGATORS, _CONTRASTS, _BREAKS)
+        for kind in (NEGATORS, _CONTRASTS, _BREAKS)
     )
     start, turn = bounds[sentence], contrast[bounds[sentence + 1] - 1]
     negated = (negator >= start) & (negator > pause) & (at - negator <= _SCOPE)

@@ -1,1 +1,1 @@
-"""Train the tone network, on rated sentences and on sentences that a teacher labels."""
+"""Train the tone network, on text that people rated and on model-written feedback."""

@@ -7,13 +7,11 @@ from pathlib import Path
 FOLDERS = {
     "data": "the public collections",
     "vader": "the source archive of vaderSentiment 3.3.2, with hutto_ICWSM_2014 unpacked in it",
-    "nltk": "NLTK's data, with opinion_lexicon and pros_cons unpacked",
+    "nltk": "NLTK's data, with opinion_lexicon, pros_cons and product_reviews_2 unpacked",
     "work": "where the stages keep their files",
     "out": "where the bundled file goes",
 }
 STAGES = {
-    "ask": ("texts", ("data", "work")),
-    "label": ("teacher", ("work",)),
     "gather": ("texts", ("data", "vader", "nltk", "work")),
     "fit": ("fit", ("work", "out")),
 }

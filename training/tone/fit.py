@@ -12,11 +12,11 @@ EPOCHS = 8
 BATCH = 128
 RATE = 4e-3
 DECAY = 0.05
-DROPOUT = 0.2
+DROPOUT = 0.1
 # Unit vectors have small entries, which would learn slowly beside the flags.
 SCALE = 6
-# One sentence in this many is held out, to choose the settings above.
-HELD_OUT = 8
+# To take a complaint for a plain fact costs this many times as much as another error.
+MISSED_COMPLAINT = 2
 
 
 class Head(nn.Module):
@@ -74,8 +74,10 @@ def _report(head: Head, examples: dict, rows: np.ndarray) -> None:
 def fit(work: Path, out: Path) -> None:
     torch.manual_seed(0)
     rng, examples = np.random.default_rng(0), dict(np.load(work / "examples.npz"))
-    held = examples["text"] % HELD_OUT == 0
-    train = np.flatnonzero(~held)
+    train = np.repeat(np.arange(len(examples["text"])), examples["repeats"])
+    positive, has_tone = examples["targets"].T
+    costs = np.isfinite(examples["targets"]).astype(np.float32)
+    costs[(positive < 0.5) & (has_tone > 0.5), 1] = MISSED_COMPLAINT
     head = Head(examples["vectors"].shape[1])
     optimiser = torch.optim.AdamW(head.parameters(), RATE, weight_decay=DECAY)
     steps = len(train) // BATCH
@@ -84,13 +86,13 @@ def fit(work: Path, out: Path) -> None:
         for rows in np.array_split(rng.permutation(train), steps):
             targets = torch.from_numpy(examples["targets"][rows])
             loss = nn.functional.binary_cross_entropy_with_logits(
-                head(*_inputs(examples, rows)), targets.nan_to_num(), ~targets.isnan() * 1.0
+                head(*_inputs(examples, rows)), targets.nan_to_num(), torch.from_numpy(costs[rows])
             )
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
             schedule.step()
-    _report(head, examples, np.flatnonzero(held))
+    _report(head, examples, np.flatnonzero(examples["repeats"] == 0))
     out.mkdir(parents=True, exist_ok=True)
     lexicon = {name: examples[name] for name in ("lexicon", "valence")}
     np.savez_compressed(out / "head.npz", **head.arrays(), **lexicon)
