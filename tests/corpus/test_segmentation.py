@@ -33,6 +33,8 @@ def cut(texts, unit):
         ("sentence", "The battery drains quickly| and the screen flickers."),
         ("sentence", "I love the camera,| but I hate the battery."),
         ("sentence", "Great food,| slow service."),
+        ("sentence", "Great food,| but some of the worst service"),
+        ("sentence", "Good price,| awful delivery"),
         ("sentence", "The food and the service were good."),
         ("sentence", "I tried to top up but the app denied it."),
         ("sentence", "My parcel is late. Please help!| My password does not work."),

@@ -1,6 +1,6 @@
 """Cut documents into passages, each on one subject.
 
-It goes by punctuation, layout and static word vectors, and so costs far less than the clustering.
+It goes by punctuation, layout, static word vectors and, within sentences, the role labeller.
 """
 
 from collections.abc import Sequence
@@ -15,18 +15,18 @@ from purport._runtime.work import QUIET, Work
 from purport.concepts.content_words import keys_of
 from purport.concepts.counts import tally
 from purport.language import ENGLISH
+from purport.language.detection import are_english
+from purport.roles import POS, label
 from purport.text import Tokens, source_spans, tokenize, unwrap
 
 BATCH_CHARACTERS = 500_000
 # A word's vector is longer the more specific it is: .4 for "help", .7 for "food", .9 for "pin".
-# A clause with no word this specific is a fragment, which joins its neighbour.
+# A shorter one names no subject.
 SPECIFIC = 0.55
-# One with a pronoun continues the last, unless it adds this much: its vector's length, less the
-# part along the last one's.
-NEW_AFTER_PRONOUN = 1.1
-# A clause, or a sentence, this similar to the one before it is on the same subject.
-SAME_CLAUSES = 0.25
-SAME_SENTENCES = 0.5
+# A clause that only narrates ("I have checked all day") is a subject if its words' vectors sum to
+# this length, which takes two or three specific words. A pronoun raises either bar by this much.
+NARRATIVE = 1.05
+PRONOUN = 0.3
 # The subject changes where this many sentences on each side are more similar among themselves than
 # across, by this factor and this margin.
 WINDOW = 3
@@ -37,14 +37,13 @@ LONG_PARAGRAPH = 12
 # A paragraph of fewer tokens than this, with no closing mark, is a heading.
 HEADING = 12
 
-_CONTRASTS = "but although though whereas however ;"
-_ADDITIONS = "and while plus also yet ,"
-_DETERMINERS = "the my our your their"
-_WRITER = "i me my"
+_CONTRASTS = "but although though whereas however yet"
+_MARKS = ", ; : - – — -- ... …"
+_LINKS = f"{_CONTRASTS} {_MARKS} and & while plus"
+_PREPOSITIONS = "with at for"
 _OPINIONS = "love loved like liked hate hated dislike"
 _PRONOUNS = "it they them he she him"
 _DEMONSTRATIVES = "this that these those one"
-_AUXILIARIES = "is are was were has have had do does did am ca can wo will would could"
 # Words of greeting, feeling and asking for help, which tell no subject.
 _GENERAL = frozenset(
     """hi hello hey dear thanks thank thx regards cheers sorry appreciate appreciated asap urgent
@@ -74,8 +73,8 @@ def _passages(unit: str, texts: list[str]) -> tuple[Ints, Ints, Ints]:
     tokens = tokenize(messages)
     opens = np.zeros(len(tokens.form) + 1, bool)
     if len(tokens.form):
-        batch = _Batch.of(tokens)
-        opens[_clause_cuts(batch) if unit == "sentence" else _paragraph_cuts(batch, messages)] = 1
+        cut = _clause_cuts if unit == "sentence" else _paragraph_cuts
+        opens[cut(_Batch.of(tokens), messages)] = True
     documents = tokens.sentences[tokens.documents]
     opens[documents] = True
     cuts = np.flatnonzero(opens)
@@ -103,8 +102,6 @@ class _Batch:
     vectors: Floats
     specificity: Floats
     """Of each token."""
-    pos: np.ndarray
-    """Each content word's usual part of speech, and "" for any other token."""
     opens_document: Bools
 
     @classmethod
@@ -116,19 +113,17 @@ class _Batch:
         words = [word for each in held for word in each]
         vectors = ENGLISH.word_vectors(words)
         # The table misreads other languages, so a word that is not English is like itself alone.
-        pos = np.array(ENGLISH.lexicon.usual_pos(words), "U1")
-        foreign = (pos == "") & np.array([not word.isdigit() for word in words], bool)
+        known = zip(words, ENGLISH.lexicon.usual_pos(words), strict=True)
+        foreign = np.array([not (pos or word.isdigit()) for word, pos in known], bool)
         arbitrary = unit(np.random.default_rng(0).standard_normal((4096, vectors.shape[1]), "f"))
         vectors[foreign] = arbitrary[keys_of(words)[foreign] % np.uint64(len(arbitrary))]
         form = segment_ids(bounds_of([len(each) for each in held]))
         vectors = tally(form, np.arange(len(words)), (len(held), len(words))) @ vectors
-        last_pos = np.zeros(len(held), "U1")
-        last_pos[form] = pos
         opens = np.zeros(len(tokens.form) + 1, bool)
         opens[tokens.sentences[tokens.documents]] = True
         lowered = [form.lower().replace("’", "'") for form in tokens.forms]
         specificity = np.linalg.norm(vectors, axis=1)[tokens.form]
-        return cls(tokens, lowered, vectors, specificity, last_pos[tokens.form], opens)
+        return cls(tokens, lowered, vectors, specificity, opens)
 
     def are(self, words: str) -> Bools:
         listed = set(words.split())
@@ -138,55 +133,48 @@ class _Batch:
         run = segment_ids(np.append(firsts, len(self.specificity)))
         return tally(run, self.tokens.form, (len(firsts), len(self.vectors))) @ self.vectors
 
-    def without_fragments(self, firsts: Ints, opens: Bools) -> Ints:
-        """A fragment joins the run before it, or the next if it leads a group, which `opens`."""
-        whole = np.maximum.reduceat(self.specificity, firsts) >= SPECIFIC
-        return firsts[opens[firsts] | (whole & _follows(whole, opens[firsts]))]
+
+def _clause_cuts(batch: _Batch, texts: list[str]) -> Ints:
+    """The tokens that start a sentence, a clause or a phrase on a subject of its own."""
+    tokens, sentences = batch.tokens, batch.tokens.sentences[:-1]
+    english = np.array(are_english(texts))[segment_ids(tokens.documents)]
+    frames = label(tokens, np.flatnonzero(english))
+    noun = (frames.pos == POS.index("n")) & (batch.specificity >= SPECIFIC)
+    adjective = frames.pos == POS.index("a")
+    verb, opens_sentence = np.zeros((2, len(noun)), bool)
+    verb[frames.predicate] = opens_sentence[sentences] = True
+    attribute = adjective & _next(noun)
+
+    # A piece runs from one link to the next. The marks in "8:30" and "top-up" are none.
+    link = batch.are(_LINKS) & np.append(tokens.end[:-1] < tokens.start[1:], False)
+    link |= batch.are(_PREPOSITIONS) & _next(attribute | (batch.are("a an") & _next(attribute)))
+    opens = opens_sentence | (link & ~np.roll(link, 1))
+    firsts = np.flatnonzero(opens)
+    leads = opens_sentence[firsts]
+
+    def holds(flags: Bools) -> Bools:
+        return np.logical_or.reduceat(flags, firsts)
+
+    # It describes a thing: "the staff were rude", "slow service", "I love the camera".
+    describes = holds(noun & ~_follows(verb, opens)) & holds(verb | adjective)
+    describes |= holds(attribute | (noun & _follows(batch.are(_OPINIONS), opens)))
+    turns = holds(batch.are(_CONTRASTS)) & (_substance(batch, firsts) >= SPECIFIC)
+    within = firsts[(describes | turns) & _follows(describes, leads)]
+
+    # A question ends its subject. What follows a statement may only tell more of it.
+    fresh = describes[leads] | batch.are("?")[sentences - 1]
+    substance = _substance(batch, sentences)
+    stands = substance >= np.where(fresh, SPECIFIC, NARRATIVE)
+    stands &= _follows(substance >= SPECIFIC, batch.opens_document[sentences])
+    return np.append(sentences[stands], within + batch.are(_MARKS)[within])
 
 
-def _clause_cuts(batch: _Batch) -> Ints:
-    """The tokens that start a sentence, or a clause, on a subject of its own."""
-    opens_sentence = np.zeros(len(batch.specificity), bool)
-    opens_sentence[batch.tokens.sentences[:-1]] = True
-    firsts: Ints = np.flatnonzero(opens_sentence | _clause_starts(batch, opens_sentence))
-    firsts = batch.without_fragments(firsts, opens_sentence)
-    firsts = batch.without_fragments(firsts, batch.opens_document)
-    vectors = batch.sums(firsts)
-    directions = unit(vectors)
-    similarity = np.append(0, np.einsum("ij,ij->i", directions[1:], directions[:-1]))
-    new = np.linalg.norm(vectors, axis=1) * (1 - similarity)
+def _substance(batch: _Batch, firsts: Ints) -> Floats:
+    """How much each run of tokens says without those before it."""
     before_noun = _next(batch.specificity > 0)
     pronoun = batch.are(_PRONOUNS) | (batch.are(_DEMONSTRATIVES) & ~before_noun)
-    narrator = batch.are(_WRITER) & ~_next(batch.are(_OPINIONS))
-    refers, writer = (np.logical_or.reduceat(each, firsts) for each in (pronoun, narrator))
-    # "I ordered a card but I have heard nothing" is one story.
-    same_story = refers | (writer & np.roll(writer, 1)) | (similarity > SAME_CLAUSES)
-    continues = (refers & (new < NEW_AFTER_PRONOUN)) | (similarity > SAME_SENTENCES)
-    return firsts[~np.where(opens_sentence[firsts], continues, same_story)]
-
-
-def _clause_starts(batch: _Batch, opens_sentence: Bools) -> Bools:
-    """The conjunctions that open a clause with its own subject, or the token after a mark."""
-    contrast, mark, auxiliary = batch.are(_CONTRASTS), batch.are("; ,"), batch.are(_AUXILIARIES)
-    determiner, person = batch.are(_DETERMINERS), batch.are("i we")
-    content, adjective = batch.specificity > 0, batch.pos == "a"
-    verbal = auxiliary | (batch.pos == "v") | (batch.pos == "r")
-    # A subject is "the ...", "we", or a word or two before a verb: "but delivery was slow".
-    bare = content & ~verbal & (_next(verbal) | _next(content & _next(auxiliary)))
-    firsts = np.flatnonzero(opens_sentence | contrast | batch.are(_ADDITIONS))
-    subject = _next(determiner | bare)[firsts] | (_next(person) & ~mark)[firsts]
-    # "The food and the service were good" is one clause: each side of "and" needs its own verb.
-    verb = np.logical_or.reduceat(verbal | person, firsts)
-    predicate = verb | np.append(adjective[firsts[1:] - 1], False)
-    additive = verb & _follows(predicate, opens_sentence[firsts])
-    # An adjective and its noun can stand for a clause: "Great food, slow service".
-    described = adjective & _next(batch.pos == "n")
-    verdict = ~verb & (described[firsts] | _next(described)[firsts])
-    listed = verdict & (contrast[firsts] | np.roll(verdict, 1))
-    chosen = firsts[(listed | (subject & (contrast[firsts] | additive))) & ~opens_sentence[firsts]]
-    starts = np.zeros(len(mark), bool)
-    starts[chosen + mark[chosen]] = True
-    return starts
+    lengths: Floats = np.linalg.norm(batch.sums(firsts), axis=1)
+    return lengths - PRONOUN * np.logical_or.reduceat(pronoun, firsts)
 
 
 def _next(flags: Bools) -> Bools:
@@ -221,7 +209,9 @@ def _paragraph_cuts(batch: _Batch, texts: list[str]) -> Ints:
     open_ended = (batch.specificity > 0)[firsts + length - 1] | batch.are(":")[firsts + length - 1]
     heading = open_ended[:-1] & (length[:-1] < HEADING) & (length[1:] >= HEADING)
     firsts = firsts[batch.opens_document[firsts] | ~np.append(False, heading)]
-    return batch.without_fragments(firsts, batch.opens_document)
+    # A fragment joins the paragraph before it, or the next if it leads its document.
+    whole = np.maximum.reduceat(batch.specificity, firsts) >= SPECIFIC
+    return firsts[whole & _follows(whole, batch.opens_document[firsts])]
 
 
 def _subject_changes(vectors: Floats, paragraph: Ints) -> Bools:
