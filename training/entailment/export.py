@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper
-from safetensors.torch import load_file
+from onnx import TensorProto
 from torch import nn
 
 from training.encoder.export import Graph
@@ -31,13 +30,15 @@ class EntailmentGraph(Graph):
         return table.name
 
     def normalised(self, norm: nn.LayerNorm, *parts: str) -> str:
-        weights = (norm.weight.numpy(), norm.bias.numpy())
-        return self.op(
-            "SkipLayerNormalization", *parts, *weights, epsilon=norm.eps, domain="com.microsoft"
-        )
+        """In parts, since ONNX Runtime's own layer norm takes five times as long."""
+        op, width = self.op, len(norm.weight)
+        total = op("Add", *parts)
+        mean = op("MatMul", total, np.full((width, 1), 1 / width, np.float32))
+        units = op("LpNormalization", op("Sub", total, mean))
+        return op("Add", op("Mul", units, (norm.weight * width**0.5).numpy()), norm.bias.numpy())
 
     def dense(self, first: nn.Linear, second: nn.Linear, states: str) -> str:
-        inner = self.op("Gelu", *self.linear(first, states), domain="com.microsoft")
+        inner = self.op("FastGelu", *self.linear(first, states), domain="com.microsoft")
         return self.linear(second, inner)[0]
 
     def layer(self, layer: Layer, states: str) -> str:
@@ -96,6 +97,6 @@ def _reaches(student: Student, work: Path) -> dict[nn.Module, float]:
 
 def export(work: Path, out: Path) -> None:
     student = Student().requires_grad_(False)
-    student.load_state_dict(load_file(work / "student.safetensors"))
+    student.load_state_dict(torch.load(work / "checkpoint.pt")[0])
     model = EntailmentGraph(_reaches(student, work)).model(student)
     (out / "entailment.onnx").write_bytes(model.SerializeToString())

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from training.entailment.student import CLS, SEP, TOKENIZER, Student, pretrained
 from training.entailment.teacher import read_labels, read_pairs
 
-RATE, WARM_UP, WEIGHT_DECAY, BATCH_PIECES = 3e-4, 0.01, 0.05, 2048
-PREMISE_PIECES, HYPOTHESIS_PIECES = 88, 37
-# What a mark says of entailment, neither and contradiction, and its weight beside the teacher's.
+RATE, WARM_UP, WEIGHT_DECAY, BATCH_PIECES = 2e-4, 0.01, 0.05, 1024
+PREMISE_PIECES, HYPOTHESIS_PIECES, CHECKPOINTS, HELD_OUT = 88, 37, 20, 1000
+# What a mark says of entailment, neither and contradiction, and the weight of "+" beside the
+# teacher's chance.
 MARKS = {"+": (1, 0, 0), "?": (0, 1, 0), "!": (0, 1, 0), "-": (0, 0, 1)}
 MARK_WEIGHT = 0.6
 # The share of each kind of pair that one pass takes. The key points and the grades are few enough
@@ -33,6 +33,10 @@ _JOINS = (" ", ", ", " and ", " - ", ", also ", "... ")
 Example = tuple[str, str, list[float]]
 
 
+def _smoothed(mark: str) -> list[float]:
+    return [0.03 + 0.91 * each for each in MARKS[mark]]
+
+
 def _examples(work: Path) -> Iterator[Example]:
     labels = read_labels(work)
     marks = {
@@ -41,22 +45,25 @@ def _examples(work: Path) -> Iterator[Example]:
     premises, hypotheses = zip(*marks, strict=True)
     for premise, hypothesis in sorted(labels.keys() | {pair for pair in marks if marks[pair]}):
         taught, mark = labels.get((premise, hypothesis)), marks.get((premise, hypothesis))
-        if mark == "+" and not taught:
-            taught = (0.5, 0.5, 0)  # The teacher accepts half of these.
-        given = MARKS[mark] if mark else taught
-        mixed = zip(given, taught or given, strict=True)
-        target = [MARK_WEIGHT * ours + (1 - MARK_WEIGHT) * theirs for ours, theirs in mixed]
+        if not mark:
+            target = [taught, 0, 0, 1 - taught]
+        elif mark == "+":
+            # The teacher accepts half of these.
+            chance = MARK_WEIGHT + (1 - MARK_WEIGHT) * (0.5 if taught is None else taught)
+            target = [chance, 1 - chance, 0, 0]
+        else:
+            target = [*_smoothed(mark), 0]
         if random.random() < PADDED and premise[-1] != "?":
             parts = random.sample([premise.rstrip("."), random.choice(hypotheses)], 2)
             premise = random.choice(_JOINS).join(parts)
-        yield premise, hypothesis, [*target, 0, 0, 0]
+        yield premise, hypothesis, [*target, 0, 0]
         if random.random() < UNRELATED:
             yield random.choice(premises), hypothesis, [0, 1, 0, 0, 0, 0]
     for premise, hypothesis, mark in read_pairs(work, "points"):
         if random.random() < POINTS:
             yield premise, hypothesis, [POINT_WEIGHT * (mark == "+"), 0, 0, mark != "+", 0, 0]
     for premise, hypothesis, mark in read_pairs(work, "contrasts"):
-        yield premise, hypothesis, [*(0.03 + 0.91 * each for each in MARKS[mark]), 0, 0, 0]
+        yield premise, hypothesis, [*_smoothed(mark), 0, 0, 0]
     for _, wording, mark in read_pairs(work, "wordings"):
         if random.random() < GRADES:
             yield "", wording, [0, 0, 0, 0, *((0.95, 0.05) if mark == "+" else (0.05, 0.95))]
@@ -88,7 +95,7 @@ def batches(examples: list[Example]) -> list[tuple[Tensor, Tensor]]:
 
 
 def _loss(student: Student, ids: Tensor, weights: Tensor) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_amx_tile_supported()):
         logits = student(ids)
     classes, tells = logits[:, :3].log_softmax(1), logits[:, 3:]
     others = classes[:, 1:].logsumexp(1, keepdim=True)
@@ -99,13 +106,12 @@ def _loss(student: Student, ids: Tensor, weights: Tensor) -> Tensor:
 
 
 def fit(work: Path, minutes: float) -> None:
-    """Write `student.safetensors` now and then. The rate falls to zero by the clock."""
+    """Write `checkpoint.pt` now and then, or resume it. The rate falls to zero by the clock."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    random.seed(0)
-    student, began, seen, saved = pretrained(), time.monotonic(), 0, 0
+    student, seen, saved = pretrained(), 0, 0
     held = batches(
-        [(p, h, [*MARKS[m], 0, 0, 0]) for p, h, m in read_pairs(work, "held-out")[:2000]]
+        [(p, h, [*MARKS[m], 0, 0, 0]) for p, h, m in read_pairs(work, "held-out")[:HELD_OUT]]
     )
     groups = [
         {"params": [each for each in student.parameters() if (each.ndim == 2) == decays]}
@@ -113,6 +119,12 @@ def fit(work: Path, minutes: float) -> None:
         for decays in (True, False)
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    if (checkpoint := work / "checkpoint.pt").exists():
+        parameters, moments, seen, saved = torch.load(checkpoint)
+        student.load_state_dict(parameters)
+        optimiser.load_state_dict(moments)
+    random.seed(saved)
+    began = time.monotonic() - 60 * minutes * saved / CHECKPOINTS
     while True:
         for ids, weights in batches(list(_examples(work))):
             done = min(1, (time.monotonic() - began) / 60 / minutes)
@@ -123,11 +135,11 @@ def fit(work: Path, minutes: float) -> None:
             optimiser.step()
             optimiser.zero_grad()
             seen += len(ids)
-            if int(20 * done) > saved:
-                saved = int(20 * done)
-                save_file(student.state_dict(), work / "student.safetensors")
+            if int(CHECKPOINTS * done) > saved:
+                saved = int(CHECKPOINTS * done)
+                torch.save((student.state_dict(), optimiser.state_dict(), seen, saved), checkpoint)
                 with torch.no_grad():
-                    loss = sum(_loss(student, *each) for each in held) / 2000
+                    loss = sum(_loss(student, *each) for each in held) / HELD_OUT
                 print(f"{done:.0%}: {seen:,} pairs, held-out loss {loss:.3f}", flush=True)
             if done == 1:
                 return

@@ -129,17 +129,16 @@ class Text:
 
 
 def _near(hypotheses: list[str], premises: list[str], each: int) -> Iterator[Pair]:
-    encode = encoder.load(encoder.DEFAULT).encode
+    encode, rng = encoder.load(encoder.DEFAULT).encode, np.random.default_rng(0)
     vectors, chances = encode(premises), 1 / np.arange(1, NEAREST + 1)
     for block in blocks(len(hypotheses), 256):
         for hypothesis, cosines in zip(
             hypotheses[block], encode(hypotheses[block]) @ vectors.T, strict=True
         ):
             best = np.argpartition(-cosines, NEAREST + 1)[: NEAREST + 1]
-            nearest = best[np.argsort(-cosines[best])][
-                1:
-            ]  # The first is its own sentence, as a rule.
-            for at in np.random.choice(nearest, each, replace=False, p=chances / chances.sum()):
+            # The first is its own sentence, as a rule.
+            nearest = best[np.argsort(-cosines[best])][1:]
+            for at in rng.choice(nearest, each, replace=False, p=chances / chances.sum()):
                 if cosines[at] > LEAST_COSINE:
                     yield premises[at], hypothesis, ""
 
@@ -189,7 +188,6 @@ def write(path: Path, pairs: Iterable[Pair]) -> None:
 def public(data: Path, nltk: Path, work: Path) -> None:
     """Write the pairs of public text."""
     random.seed(0)
-    np.random.seed(0)
     write(work / "pairs" / "points.jsonl", _key_points(data))
     sources = public_texts(data, nltk).items()
     pairs = (pair for name, texts in sources for pair in _drawn(Text(texts), CLAUSES[name]))
@@ -199,7 +197,6 @@ def public(data: Path, nltk: Path, work: Path) -> None:
 def feedback(work: Path) -> None:
     """Write the pairs of model-written text."""
     random.seed(0)
-    np.random.seed(0)
     by_use = defaultdict(list)
     for block in written.blocks():
         by_use[block.field in written.HELD_OUT].append(block)

@@ -1,7 +1,6 @@
 """Label the pairs with the teacher. Needs torch and transformers, and resumes where it stopped.
 
-The teacher's layers are run here, in 8 bits and with only the relative positions that a batch has,
-which takes less than half the time of the library's own pass.
+Only its chance of entailment is kept: it learnt from SNLI to call other subjects contradictions.
 """
 
 import json
@@ -10,11 +9,11 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
+from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 from torch.nn import functional
 
-TEACHER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-CLASSES = ("entailment", "neutral", "contradiction")
-PIECES, BATCH_PIECES, HEAD_WIDTH = 80, 2048, 64
+TEACHER = "cross-encoder/nli-deberta-v3-xsmall"
+PIECES, BATCH_PIECES, HEAD_WIDTH = 80, 512, 64
 # Pairs between two checkpoints.
 BLOCK = 4096
 
@@ -24,20 +23,18 @@ class Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.scales, self.bias = linear.weight.abs().amax(1).float() / 127, linear.bias.float()
-        self.weight = (linear.weight / self.scales[:, None]).round().to(torch.int8).T.contiguous()
+        self.bias, linear.bias = linear.bias, None
+        self.product = quantize_dynamic(
+            nn.Sequential(linear), {nn.Linear: per_channel_dynamic_qconfig}
+        )
 
     def forward(self, states: Tensor) -> Tensor:
-        rows = states.flatten(0, 1).float()
-        steps = rows.abs().amax(1, keepdim=True) / 127
-        product = torch._int_mm((rows / steps).round().to(torch.int8), self.weight)
-        result = product * steps * self.scales + self.bias
-        return result.to(states.dtype).unflatten(0, states.shape[:2])
+        scales = states.abs().amax(-1, keepdim=True)
+        return torch.addcmul(self.bias, self.product(states / scales), scales)
 
 
-@torch.compile(dynamic=True)
 def _layer(layer: nn.Module, states: Tensor, keys: Tensor, queries: Tensor, at: Tensor) -> Tensor:
-    """Disentangled attention (He et al. 2021), with `keys` and `queries` of relative positions."""
+    """Disentangled attention (He et al. 2021), with only the batch's relative positions."""
     heads = layer.attention.self
     query, key, value = (
         part(states).unflatten(2, (-1, HEAD_WIDTH)).transpose(1, 2)
@@ -56,9 +53,7 @@ class Teacher:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
         self.tokenizer = AutoTokenizer.from_pretrained(TEACHER)
-        self.model = AutoModelForSequenceClassification.from_pretrained(
-            TEACHER, dtype=torch.bfloat16
-        )
+        self.model = AutoModelForSequenceClassification.from_pretrained(TEACHER)
         encoder, self.layers = self.model.deberta.encoder, []
         relative = encoder.get_rel_embedding()
         for layer in encoder.layer:
@@ -71,16 +66,16 @@ class Teacher:
                     layer.set_submodule(name, Int8Linear(module))
 
     def chances(self, pairs: list[tuple[str, str]]) -> Tensor:
-        """Of each of `CLASSES`, for each pair."""
+        """Of entailment, for each pair."""
         sides = map(list, zip(*pairs, strict=True))
         pieces = self.tokenizer(*sides, truncation=True, max_length=PIECES).input_ids
-        by_length, found = defaultdict(list), torch.zeros(len(pairs), len(CLASSES))
+        by_length, found = defaultdict(list), torch.zeros(len(pairs), 3)
         for at, ids in enumerate(pieces):
             by_length[len(ids)].append(at)
         for length, own in by_length.items():
             for rows in torch.tensor(own).split(BATCH_PIECES // length):
-                found[rows] = self._logits(torch.tensor([pieces[at] for at in rows])).float()
-        return found.softmax(1)[:, [self.model.config.label2id[name] for name in CLASSES]]
+                found[rows] = self._logits(torch.tensor([pieces[at] for at in rows]))
+        return found.softmax(1)[:, self.model.config.label2id["entailment"]]
 
     def _logits(self, ids: Tensor) -> Tensor:
         states, length = self.model.deberta.embeddings(ids), ids.shape[1]
@@ -88,7 +83,7 @@ class Teacher:
         near = slice(middle - length + 1, middle + length)
         at = places[:, None] - places + length - 1
         for layer, keys, queries in self.layers:
-            states = _layer(layer, states, keys[near].clone(), queries[near].clone(), at)
+            states = _layer(layer, states, keys[near], queries[near], at)
         return self.model.classifier(self.model.pooler(states))
 
 
@@ -96,7 +91,7 @@ def read_pairs(work: Path, name: str) -> list[list[str]]:
     return list(map(json.loads, (work / "pairs" / f"{name}.jsonl").read_text().splitlines()))
 
 
-def read_labels(work: Path) -> dict[tuple[str, str], list[float]]:
+def read_labels(work: Path) -> dict[tuple[str, str], float]:
     lines = (line for path in work.glob("labels-*") for line in path.read_text().splitlines())
     return {(premise, hypothesis): own for premise, hypothesis, own in map(json.loads, lines)}
 
@@ -106,7 +101,10 @@ def label(work: Path, name: str) -> None:
     """Label one file of pairs, on one core."""
     torch.set_num_threads(1)
     teacher, done = Teacher(), read_labels(work)
-    due = [(*pair,) for *pair, _ in read_pairs(work, name) if (*pair,) not in done]
+    pairs = (
+        (premise, hypothesis) for premise, hypothesis, mark in read_pairs(work, name) if mark in "+"
+    )
+    due = [pair for pair in pairs if pair not in done]
     for start in range(0, len(due), BLOCK):
         block = due[start : start + BLOCK]
         rows = zip(block, teacher.chances(block).tolist(), strict=True)
