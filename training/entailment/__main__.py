@@ -15,6 +15,7 @@ ARGUMENTS = {
 STAGES = {
     "public": ("pairs", ("data", "nltk", "work")),
     "feedback": ("pairs", ("work",)),
+    "distant": ("pairs", ("work",)),
     "wordings": ("wordings", ("data", "nltk", "work")),
     "contrasts": ("contrasts", ("data", "nltk", "work")),
     "label": ("teacher", ("work", "name")),

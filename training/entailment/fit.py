@@ -21,7 +21,7 @@ MARKS = {"+": (1, 0, 0), "?": (0, 1, 0), "!": (0, 1, 0), "-": (0, 0, 1)}
 MARK_WEIGHT = 0.6
 # The share of each kind of pair that one pass takes. The key points and the grades are few enough
 # to be learnt by heart.
-POINTS, GRADES, UNRELATED = 0.5, 0.7, 0.03
+POINTS, GRADES, UNRELATED = 0.5, 0.9, 0.06
 # One key point in eight is made. This weight on those puts their threshold where the others' is.
 POINT_WEIGHT = 3
 # This share of the premises gets an unrelated sentence before or after it, which changes nothing.
@@ -62,6 +62,8 @@ def _examples(work: Path) -> Iterator[Example]:
     for premise, hypothesis, mark in read_pairs(work, "points"):
         if random.random() < POINTS:
             yield premise, hypothesis, [POINT_WEIGHT * (mark == "+"), 0, 0, mark != "+", 0, 0]
+    for premise, hypothesis, _ in read_pairs(work, "distant"):
+        yield premise, hypothesis, [0, 1, 0, 0, 0, 0]
     for premise, hypothesis, mark in read_pairs(work, "contrasts"):
         yield premise, hypothesis, [*_smoothed(mark), 0, 0, 0]
     for _, wording, mark in read_pairs(work, "wordings"):

@@ -30,6 +30,8 @@ PREMISE_WORDS, CLAUSE_WORDS = 40, 10
 NEAREST = 24
 # Pairs that are further apart are too plainly unrelated to be worth a label.
 LEAST_COSINE = 0.5
+# The premises and the hypotheses of each file that are drawn for such pairs.
+DISTANT = 10_000
 # The clauses that are taken from each source of public text.
 CLAUSES = {
     "reviews": 16_000,
@@ -208,3 +210,19 @@ def feedback(work: Path) -> None:
         work / "pairs" / "written.jsonl",
         [*drawn, *_near(wordings, wordings, 2), *_given(by_use[False])],
     )
+
+
+def distant(work: Path) -> None:
+    """Write pairs with something in common, but too little for entailment. A count asks most."""
+    random.seed(0)
+    encode, found = encoder.load(encoder.DEFAULT).encode, []
+    for name in ("public", "written"):
+        lines = (work / "pairs" / f"{name}.jsonl").read_text().splitlines()
+        *sides, _ = zip(*map(json.loads, lines), strict=True)
+        premises, hypotheses = (random.sample(sorted(set(each)), DISTANT) for each in sides)
+        vectors = encode(premises)
+        for hypothesis, vector in zip(hypotheses, encode(hypotheses), strict=True):
+            cosines = vectors @ vector
+            best = np.argpartition(-cosines * (cosines < LEAST_COSINE), 4 * NEAREST)[: 4 * NEAREST]
+            found += [(premises[at], hypothesis, "!") for at in random.sample([*best], 2)]
+    write(work / "pairs" / "distant.jsonl", found)
