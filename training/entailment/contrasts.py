@@ -18,6 +18,8 @@ _PARTICIPANT = re.compile(r"(?:the|a|my|our|your) (?:[a-z]+ )?[a-z]+|me|us")
 _TAIL = re.compile(r"(?: (?:for|in|on|at|with|after|last|twice|again)\b.{,40})?")
 _ACTIVE = ("{who} {did} {whom}", "{who} {did} {whom}", "{who} had {did} {whom}")
 _PASSIVE = ("{what} was {did} by {agent}", "{what} got {did} by {agent}")
+# Two things in a frame, and what it does to the meaning if they change places.
+_ORDERS = (("from {} to {}", "-"), ("from {} to {}", "-"), ("for {} and {}", "+"))
 _CHANGES = (
     (r"\bfrom ((?:the |my )?[a-z]+) to ((?:the |my )?[a-z]+)\b", r"from \2 to \1", "-"),
     (r"\b(?:keeps?|kept|started|is still) (?=[a-z]{3,}ing\b)", "stopped ", "-"),
@@ -53,6 +55,10 @@ def _reversals(texts: list[str]) -> Iterator[Pair]:
         return frame.format(who=agent[0], agent=agent[1], did=did, what=patient[0], whom=patient[1])
 
     nouns = [(each, each) for each in names]
+    for did, _ in random.choices(verbs, k=EACH_CHANGE):
+        (frame, mark), deed = random.choice(_ORDERS), f"{person()[0]} {did} {person()[1]} "
+        ends = [each.split(" ", random.randrange(2))[-1] for each in random.sample(names, 2)]
+        yield deed + frame.format(*ends), deed + frame.format(*ends[::-1]), mark
     for did, tail in random.choices(verbs, k=REVERSALS):
         if (one := person()) != (other := person()):
             premise, same = said(one, did, other) + tail, random.random() < 0.45

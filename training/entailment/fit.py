@@ -19,9 +19,10 @@ PREMISE_PIECES, HYPOTHESIS_PIECES, CHECKPOINTS, HELD_OUT = 88, 37, 20, 1000
 # teacher's chance.
 MARKS = {"+": (1, 0, 0), "?": (0, 1, 0), "!": (0, 1, 0), "-": (0, 0, 1)}
 MARK_WEIGHT = 0.6
-# The share of each kind of pair that one pass takes. The key points and the grades are few enough
-# to be learnt by heart.
-POINTS, GRADES, UNRELATED = 0.5, 0.9, 0.06
+# The share of the key points that one pass takes, since they are few enough to be learnt by heart.
+POINTS = 0.5
+# So many marked premises get an unrelated hypothesis too, or their style would tell their mark.
+UNRELATED = 0.3
 # One key point in eight is made. This weight on those puts their threshold where the others' is.
 POINT_WEIGHT = 3
 # This share of the premises gets an unrelated sentence before or after it, which changes nothing.
@@ -42,7 +43,7 @@ def _examples(work: Path) -> Iterator[Example]:
     marks = {
         (p, h): mark for name in ("public", "written") for p, h, mark in read_pairs(work, name)
     }
-    premises, hypotheses = zip(*marks, strict=True)
+    hypotheses = [hypothesis for _, hypothesis in marks]
     for premise, hypothesis in sorted(labels.keys() | {pair for pair in marks if marks[pair]}):
         taught, mark = labels.get((premise, hypothesis)), marks.get((premise, hypothesis))
         if not mark:
@@ -57,8 +58,8 @@ def _examples(work: Path) -> Iterator[Example]:
             parts = random.sample([premise.rstrip("."), random.choice(hypotheses)], 2)
             premise = random.choice(_JOINS).join(parts)
         yield premise, hypothesis, [*target, 0, 0]
-        if random.random() < UNRELATED:
-            yield random.choice(premises), hypothesis, [0, 1, 0, 0, 0, 0]
+        if mark == "+" and random.random() < UNRELATED:
+            yield premise, random.choice(hypotheses), [0, 1, 0, 0, 0, 0]
     for premise, hypothesis, mark in read_pairs(work, "points"):
         if random.random() < POINTS:
             yield premise, hypothesis, [POINT_WEIGHT * (mark == "+"), 0, 0, mark != "+", 0, 0]
@@ -66,9 +67,8 @@ def _examples(work: Path) -> Iterator[Example]:
         yield premise, hypothesis, [0, 1, 0, 0, 0, 0]
     for premise, hypothesis, mark in read_pairs(work, "contrasts"):
         yield premise, hypothesis, [*_smoothed(mark), 0, 0, 0]
-    for _, wording, mark in read_pairs(work, "wordings"):
-        if random.random() < GRADES:
-            yield "", wording, [0, 0, 0, 0, *((0.95, 0.05) if mark == "+" else (0.05, 0.95))]
+    for _, wording, mark in 2 * read_pairs(work, "wordings"):
+        yield "", wording, [0, 0, 0, 0, *((0.95, 0.05) if mark == "+" else (0.05, 0.95))]
 
 
 def batches(examples: list[Example]) -> list[tuple[Tensor, Tensor]]:
