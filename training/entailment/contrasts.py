@@ -8,6 +8,7 @@ from pathlib import Path
 
 from purport import statements
 from training import written
+from training.entailment.edits import edits
 from training.entailment.pairs import PREMISE_WORDS, Pair, public_texts, write
 
 REVERSALS, EACH_OPPOSITE, EACH_CHANGE = 9000, 15, 1200
@@ -100,4 +101,4 @@ def contrasts(data: Path, nltk: Path, work: Path) -> None:
     changed = (
         (*random.sample(pair, 2), mark) for *pair, mark in _changed(sentences, _opposites(nltk))
     )
-    write(work / "pairs" / "contrasts.jsonl", [*_reversals(texts), *changed])
+    write(work / "pairs" / "contrasts.jsonl", [*_reversals(texts), *changed, *edits(sentences)])

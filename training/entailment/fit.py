@@ -18,7 +18,7 @@ PREMISE_PIECES, HYPOTHESIS_PIECES, CHECKPOINTS, HELD_OUT = 88, 37, 20, 1000
 # What a mark says of entailment, neither and contradiction, and the weight of "+" beside the
 # teacher's chance.
 MARKS = {"+": (1, 0, 0), "?": (0, 1, 0), "!": (0, 1, 0), "-": (0, 0, 1)}
-MARK_WEIGHT = 0.6
+MARK_WEIGHT = 0.4
 # The share of the key points that one pass takes, since they are few enough to be learnt by heart.
 POINTS = 0.5
 # So many marked premises get an unrelated hypothesis too, or their style would tell their mark.
