@@ -19,6 +19,7 @@ STAGES = {
     "wordings": ("wordings", ("data", "nltk", "work")),
     "contrasts": ("contrasts", ("data", "nltk", "work")),
     "label": ("teacher", ("work", "name")),
+    "restore": ("restore", ("out", "work")),
     "fit": ("fit", ("work", "minutes")),
     "export": ("export", ("work", "out")),
 }

@@ -43,9 +43,10 @@ def _clauses(texts: list[str]) -> Iterator[tuple[str, str, tuple[str, str, str]]
         sentence, clause = message[slice(*found.sentence[at])], message[start:end]
         subject = next((b for a, b in (found.who[at], found.what[at]) if a == start and b), end)
         parts = re.fullmatch(r" ([a-z]+)( .*|)", message[subject:end])
-        if parts and len(clause.split()) <= CLAUSE_WORDS and len(sentence.split()) <= PREMISE_WORDS:
-            if _AUXILIARY.fullmatch(parts[1]) or found.predicate[at, 0] == subject + 1:
-                yield sentence, clause, (tidied(message[start:subject]), *parts.groups())
+        short = len(clause.split()) <= CLAUSE_WORDS and len(sentence.split()) <= PREMISE_WORDS
+        follows = found.predicate[at, 0] == subject + 1
+        if parts and short and (follows or _AUXILIARY.fullmatch(parts[1])):
+            yield sentence, clause, (tidied(message[start:subject]), *parts.groups())
 
 
 def edits(texts: list[str]) -> Iterator[Pair]:

@@ -124,7 +124,7 @@ def fit(work: Path, minutes: float) -> None:
     if (checkpoint := work / "checkpoint.pt").exists():
         parameters, moments, seen, saved = torch.load(checkpoint)
         student.load_state_dict(parameters)
-        optimiser.load_state_dict(moments)
+        optimiser.load_state_dict(moments or optimiser.state_dict())
     random.seed(saved)
     began = time.monotonic() - 60 * minutes * saved / CHECKPOINTS
     while True:
