@@ -5,6 +5,8 @@ from pathlib import Path
 from training.public import read_rows as rows
 
 SUITE = ("20ng", "agnews", "banking77", "bbc", "brown", "ohsumed", "reuters", "stackoverflow")
+# The real exports, with their text columns.
+FEEDBACK = {"airline": ["text"], "alexa": ["verified_reviews"], "issues": ["title", "body"]}
 
 
 def labelled(data, name, part="suite"):

@@ -1,17 +1,22 @@
-"""Statements, role filters and contradictions, each also without roles and without WordNet.
+"""Statements, role filters and contradictions.
 
+    python -m benchmarks.statements support DATA --judge PYTHON [--sets airline alexa]
+    python -m benchmarks.statements says DATA [--half dev]
     python -m benchmarks.statements points DATA [--half dev]
     python -m benchmarks.statements filters DATA [--half dev]
     python -m benchmarks.statements triples DATA [--half dev]
     python -m benchmarks.statements speed DATA
 
-DATA is the folder of public data. Every choice was made on the `dev` half: the even topics of
-ArgKP, ewt-dev, and the first part of triples.tsv, which is model-written.
+DATA is the folder of public data, and PYTHON has torch and transformers. The `dev` half is the even
+topics of ArgKP, which the entailment model learnt from, ewt-dev, and the first part of triples.tsv,
+which is model-written.
 """
 
 import argparse
 import csv
+import json
 import random
+import subprocess
 import time
 from collections import Counter, defaultdict
 from contextlib import contextmanager, nullcontext
@@ -20,11 +25,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from scipy import sparse
+import pandas as pd
 
 import purport
 from benchmarks.measuring import table
-from benchmarks.public import labelled, rows
+from benchmarks.public import FEEDBACK, labelled, rows
 from purport import statements, wordnet
 from purport.clauses import extraction
 from purport.clauses.records import Trait
@@ -33,6 +38,15 @@ from purport.concepts.analysis import analyse
 LARGEST = 10
 QUERIES = 600
 DISTRACTORS = 1000
+JUDGED, QUOTES, SUPPORTED = 20, 15, 0.3
+JUDGE = """
+import json, sys
+from transformers import pipeline
+judge = pipeline("text-classification", "facebook/bart-large-mnli")
+pairs = [{"text": quote, "text_pair": wording} for quote, wording in json.load(sys.stdin)]
+found = judge(pairs, top_k=None, truncation=True)
+print(json.dumps([{s["label"]: s["score"] for s in each}["entailment"] for each in found]))
+"""
 
 
 @contextmanager
@@ -48,27 +62,18 @@ def without_roles():
         blank = {name: getattr(found, name) * 0 for name in ("verb", "heads", "complement")}
         return replace(found, **spans, **blank, traits=whole)
 
-    with (
-        patch("purport.clauses.extraction.clauses_of", whole_sentences),
-        patch("purport.clauses.conflicts.clauses_of", whole_sentences),
-    ):
+    with patch("purport.clauses.extraction.clauses_of", whole_sentences):
         yield
 
 
 @contextmanager
 def without_wordnet():
-    """No synonyms, opposites or kinds. Root forms stay, as a stemmer would give them."""
-
-    def itself(words):
-        return sparse.eye_array(len(words), dtype=np.int32, format="csr")
+    """No synonyms or kinds. Root forms stay, as a stemmer would give them."""
 
     def roots(word, parts_of_speech):
         return {word, *(wordnet.root(word, pos) for pos in parts_of_speech)}
 
-    with (
-        patch("purport.clauses.claims.relations", itself),
-        patch("purport.statements.filters.matching_words", roots),
-    ):
+    with patch("purport.statements.filters.matching_words", roots):
         yield
 
 
@@ -91,6 +96,61 @@ def harmonic(precision, recall):
     return 2 * precision * recall / max(precision + recall, 1e-9)
 
 
+def clustered(data, name):
+    if name in FEEDBACK:
+        return purport.cluster(
+            pd.read_csv(data / "feedback" / f"{name}.csv.gz"), text=FEEDBACK[name]
+        )
+    return purport.cluster(labelled(data, name)[0])
+
+
+def judged(pairs, python):
+    run = subprocess.run(
+        [python, "-c", JUDGE], input=json.dumps(pairs), capture_output=True, text=True, check=True
+    )
+    return json.loads(run.stdout)
+
+
+def support(options):
+    """The share of the largest statements' quotes that the judge accepts, and of the documents."""
+
+    def row(name):
+        collection, rng = clustered(options.data, name), random.Random(0)
+        found = collection.statements(n=JUDGED)
+        drawn = [rng.sample(each.quotes, min(QUOTES, each.size)) for each in found]
+        pairs = [
+            (collection.document(id).text[start:end], each.text)
+            for each, quotes in zip(found, drawn, strict=True)
+            for id, start, end in quotes
+        ]
+        accepted = iter(np.array(judged(pairs, options.judge)) > SUPPORTED)
+        shares = [np.mean([next(accepted) for _ in quotes]) for quotes in drawn]
+        counted = np.dot(shares, [each.size for each in found]) / collection.with_text
+        return [name, f"{np.mean(shares):.3f}", f"{counted:.3f}"]
+
+    table(["", "Support", "Truly counted"], map(row, options.sets))
+
+
+def topics(options):
+    """The arguments of each topic of ArgKP, and their collection."""
+    for topic in rows(options.data / "points" / "argkp.jsonl.gz")[options.half == "test" :: 2]:
+        texts = [each["text"] for each in topic["arguments"]]
+        yield topic["arguments"], purport.cluster(texts, ids=list(range(len(texts))))
+
+
+def says(options):
+    """Micro F1 of selecting by each key point, among the arguments that have one."""
+    found = gold = both = 0
+    for arguments, collection in topics(options):
+        for point in {point for each in arguments for point in each["points"]}:
+            given = [arguments[at]["points"] for at in collection.select(says=point)]
+            found += sum(map(bool, given))
+            both += sum(point in each for each in given)
+            gold += sum(point in each["points"] for each in arguments)
+    figures = harmonic(both / found, both / gold), both / found, both / gold
+    table(["F1", "Precision", "Recall"], [[f"{each:.3f}" for each in figures]])
+
+
 def key_points(arguments, groups):
     """F, precision, recall, and the share of members on their statement's commoner side."""
     right, counted, one_side = [], 0, 0
@@ -106,15 +166,11 @@ def key_points(arguments, groups):
 
 
 def points(options):
-    topics = rows(options.data / "points" / "argkp.jsonl.gz")[options.half == "test" :: 2]
-
-    def scored(arguments):
-        ids = list(range(len(arguments)))
-        collection = purport.cluster([each["text"] for each in arguments], ids=ids)
-        return key_points(arguments, [each.ids for each in collection.statements(n=LARGEST)])
-
-    header = ["F", "Precision", "Recall", "One side"]
-    compare(header, lambda _: np.mean([scored(each["arguments"]) for each in topics], axis=0))
+    figures = [
+        key_points(arguments, [each.ids for each in collection.statements(n=LARGEST)])
+        for arguments, collection in topics(options)
+    ]
+    table(["F", "Precision", "Recall", "One side"], [[f"{f:.3f}" for f in np.mean(figures, 0)]])
 
 
 def gold_frames(sentence):
@@ -194,42 +250,37 @@ def triples(options):
         pair = [hit.id for hit in hits if hit.id in (2 * at, 2 * at + 1)]
         return pair[:1] == [2 * at]
 
-    def measure(_):
-        return np.mean(
-            [
-                (
-                    is_right(at, whole.similar(asked + at, 50)),
-                    is_right(at, searched.search(case["text"], 50)),
-                )
-                for at, case in enumerate(cases)
-            ],
-            axis=0,
-        )
+    def right(at, text):
+        return is_right(at, whole.similar(asked + at, 50)), is_right(at, searched.search(text, 50))
 
-    compare(["similar", "search"], measure)
+    shares = np.mean([right(at, case["text"]) for at, case in enumerate(cases)], axis=0)
+    table(["similar", "search"], [[f"{each:.3f}" for each in shares]])
 
 
 def speed(options):
-    def cpu(work, *arguments):
-        started = time.process_time()
-        return work(*arguments), time.process_time() - started
+    def timed(work, *arguments, **named):
+        started = time.perf_counter()
+        return work(*arguments, **named), time.perf_counter() - started
 
     def row(name):
-        collection, clustering = cpu(purport.cluster, labelled(options.data, name)[0])
-        first, later = (cpu(collection.statements, None, LARGEST)[1] for _ in range(2))
-        return [name, *(f"{each:.2f}" for each in (clustering, first, first / clustering, later))]
+        collection, clustering = timed(clustered, options.data, name)
+        found, first = timed(collection.statements)
+        later, asked = timed(collection.statements), timed(collection.select, says=found[0].text)
+        seconds = (f"{each:.2f}" for each in (clustering, first, later[1], asked[1]))
+        return [name, f"{collection.with_text:,}", *seconds]
 
     purport.cluster(["It works.", "It broke.", "Pay me."]).statements()
-    header = ["CPU seconds", "cluster", "first statements", "ratio", "later statements"]
+    header = ["Seconds", "Texts", "cluster", "first statements", "later", "says, the largest"]
     table(header, map(row, options.sets))
 
 
 if __name__ == "__main__":
-    commands = {each.__name__: each for each in (points, filters, triples, speed)}
+    commands = {each.__name__: each for each in (support, says, points, filters, triples, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=commands)
     parser.add_argument("data", type=Path)
     parser.add_argument("--half", choices=("dev", "test"), default="test")
-    parser.add_argument("--sets", nargs="+", default=["reuters", "ohsumed", "20ng", "banking77"])
+    parser.add_argument("--sets", nargs="+", default=[*FEEDBACK, "banking77", "reuters"])
+    parser.add_argument("--judge", help="a Python that has torch and transformers")
     options = parser.parse_args()
     commands[options.command](options)

@@ -9,7 +9,6 @@ import pytest
 from purport import InputError, statements
 from purport._runtime.serialise import pack, unpack
 from purport._runtime.work import Work
-from purport.clauses.conflicts import conflicts
 from purport.statements import RoleFilter, reading
 
 
@@ -122,26 +121,3 @@ def test_batches_go_through_the_runner(monkeypatch):
     monkeypatch.setattr(reading, "BATCH_CHARACTERS", 100)
     assert_same(statements.joined(list(statements.read(texts, Work(runner=runner)))), whole)
     assert len(sent) == 3
-
-
-@pytest.mark.parametrize(
-    ("text", "same", "opposed"),
-    [
-        (
-            "The bank charged the merchant.",
-            "The merchant was charged by the bank.",
-            "The merchant charged the bank.",
-        ),
-        ("The printer does not work.", "The printer is broken.", "The printer works."),
-        (
-            "I sent money to my sister.",
-            "My sister got money from me.",
-            "My sister sent money to me.",
-        ),
-        ("The room was clean.", "The room was not dirty.", "The room was dirty."),
-        ("There is a fee.", "A fee applies.", "There is no fee."),
-        ("How do I cancel my order?", "I cannot cancel my order.", "Why can't I cancel my order?"),
-    ],
-)
-def test_a_denial_or_reversal_conflicts_and_a_paraphrase_does_not(text, same, opposed):
-    assert conflicts(text, [text, same, opposed, "", "Rain fell."]).tolist() == [0, 0, 1, 0, 0]

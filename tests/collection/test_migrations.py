@@ -243,10 +243,12 @@ def test_a_damaged_old_file_is_left_alone(old):
 
 
 def test_a_change_of_bundled_model_is_recorded():
-    """If this fails, set BUNDLED_MODELS to what it found, so that saved collections are rebuilt."""
+    """If this fails, set the constant to what it found, so that what is outdated is rebuilt."""
     digest, data = xxhash.xxh3_64(), Path(str(files("purport") / "data"))
+    entailment = data / "encoder" / "entailment.onnx"
+    assert xxhash.xxh3_64_hexdigest(entailment.read_bytes()) == schema.ENTAILMENT_MODEL
     for path in sorted([*data.glob("encoder/*"), *data.glob("roles/*")]):
-        if path.suffix in (".onnx", ".npy"):
+        if path.suffix in (".onnx", ".npy") and path != entailment:
             digest.update(path.read_bytes())
     assert digest.hexdigest() == schema.BUNDLED_MODELS
 

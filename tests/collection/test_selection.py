@@ -60,7 +60,8 @@ def test_each_count_is_pandas_count_on_the_exported_table(whole, shop, stars, mo
         assert list(trends[at].counts) == [sum(months == each) for each in trends.periods]
     members = {c.id: set(rows["id"][rows[c.name] == 1]) for c in part.clusters}
     for each in part.statements():
-        assert each.size == len(set(each.ids)) and set(each.ids) <= members[each.cluster]
+        assert each.size == len(set(each.ids)) and set(each.ids) <= set(part)
+        assert members[each.cluster] & set(each.ids)
     for each in part.findings(date="day", by="stars").subjects:
         assert each.size == len(members[each.cluster]) and each.quote.id in members[each.cluster]
     for hits in (part.search("refund", 300), part.similar(part[0], 300), part.matches("my order")):
@@ -69,9 +70,10 @@ def test_each_count_is_pandas_count_on_the_exported_table(whole, shop, stars, mo
 
 def test_a_selection_has_its_share_of_the_same_statements_and_duplicates(whole):
     part = whole.select({"shop": "North"})
-    expected = [(s.text, s.cluster, [i for i in s.ids if i in part]) for s in whole.statements()]
-    found = [(each.text, each.cluster, list(each.ids)) for each in part.statements()]
-    assert sorted(found) == sorted(each for each in expected if each[2])
+    expected = {s.text: [id for id in s.ids if id in part] for s in whole.statements()}
+    found = {each.text: list(each.ids) for each in part.statements()}
+    shared = {text: ids for text, ids in expected.items() if len(ids) > 1}
+    assert {text: found[text] for text in found.keys() & expected.keys()} == shared != {}
     groups = ([id for id in group if id in part] for group in whole.duplicates())
     assert sorted(map(list, part.duplicates())) == sorted(each for each in groups if each[1:])
 
@@ -139,7 +141,7 @@ def test_long_work_ends_while_another_keeps_editing(collection, path, method):
         editor.join()
 
     assert getattr(collection, method)(progress=rename)
-    assert 0 < len(stages) < 10
+    assert 0 < len(stages) == len(set(stages))
     assert purport.open(path).statements(progress=lambda *_: pytest.fail("It was not kept."))
 
 

@@ -49,6 +49,7 @@ def test_duplicates(pair):
     [
         ("The new app works on my phone.", "The new app does not work on my phone."),
         ("The new app works on my phone.", "The new app no longer works on my phone."),
+        ("The new app is working on my phone.", "The new app stopped working on my phone."),
         ("I was able to pay the invoice online.", "I was unable to pay the invoice online."),
         ("The amount on the statement is correct.", "The amount on the statement is incorrect."),
         ("The interest rate rose sharply last year.", "The interest rate fell sharply last year."),

@@ -10,7 +10,7 @@ import pytest
 
 import purport
 from purport import files, report
-from purport.collection import findings as gathering
+from purport.collection import finder
 from purport.errors import InputError
 from purport.findings.results import SHORT_QUOTE
 
@@ -118,14 +118,15 @@ def test_it_says_when_nothing_differs(collection):
 
 
 def test_a_large_collections_statements_are_of_a_sample_and_say_so(collection, monkeypatch):
+    monkeypatch.setattr(finder, "LARGE", 15_000)
     whole = collection.statements()
-    monkeypatch.setattr(gathering, "MOST_CHARACTERS", 15_000)
     found = collection.findings()
-    reads = [each.statements[0].read for each in found.subjects]
-    assert 60 < sum(reads) < 15_000 / gathering.TEXT_COST
-    assert all(each.statements[0].size <= each.statements[0].read for each in found.subjects)
-    assert f"a random sample of {sum(reads)} documents" in found.notes[-1]
-    assert f"in a sample of {reads[0]}" in report.html(collection)
+    read = int(re.search(r"a random sample of (\d+) documents", found.notes[-1])[1])
+    said = [each.statements[0] for each in found.subjects if each.statements]
+    assert 60 < read < 15_000 / finder.TEXT_COST
+    assert sum(each.read for each in said) <= read
+    assert all(each.size <= each.read for each in said)
+    assert f"in a sample of {said[0].read}" in report.html(collection)
     assert collection.statements() == whole
 
 

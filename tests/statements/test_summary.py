@@ -54,10 +54,11 @@ def test_praise_and_blame_are_apart():
     assert (set(holding(found, 3).ids), holding(found, 3).tone) == ({3, 4, 5}, "negative")
 
 
-def test_long_documents_are_counted_by_clause_and_worded_by_what_they_share():
+def test_long_documents_are_quoted_by_the_sentence_that_says_it():
     claims = [
-        *(f"{town} council closed the library" for town in TOWNS[:4]),
-        *("The library was closed by the mayor", "The library was shut in May"),
+        *(f"{town} council closed the library" for town in TOWNS[:3]),
+        *("The library was closed by the mayor", "The library was closed in May"),
+        "The library was closed",
         *["The mayor did not close the library"] * 3,
     ]
     texts = [
@@ -65,12 +66,13 @@ def test_long_documents_are_counted_by_clause_and_worded_by_what_they_share():
         for town, claim in zip(TOWNS, claims, strict=False)
     ]
     closed, denied = (each for each in said(texts) if "library" in each.text)
-    assert closed.text in ("closed the library", "the library was closed")
+    assert closed.text == "the library was closed"
     assert [texts[id][start : end - 1] for id, start, end in sorted(closed.quotes)] == claims[:6]
-    assert (denied.text, denied.size, denied.denied) == (
+    assert (denied.text, denied.size, denied.denied, denied.verbatim) == (
         "the mayor did not close the library",
         3,
         True,
+        3,
     )
 
 
@@ -98,9 +100,12 @@ def test_a_filter_gives_single_matches_and_joins_synonyms():
     assert found[1].text == "the bank closed a branch"
 
 
-def test_other_scripts_give_a_typical_sentence():
+def test_in_another_language_texts_are_only_on_a_subject_and_a_denial_is_apart():
     texts = ["Моя карта не работает.", "Карта не работает совсем.", "Карта опять не работает."]
-    assert said(texts)[0].text + "." in texts
+    first = said([*texts, "Моя карта работает."])[0]
+    assert first.text + "." in texts
+    assert {1, 2} <= set(first.ids) <= {0, 1, 2}
+    assert (first.entailed, first.tone) == (False, None)
 
 
 @pytest.mark.parametrize(
@@ -117,9 +122,9 @@ def test_the_examples_statements_are_short_distinct_and_exactly_counted():
     assert [each.size for each in found] == sorted(
         (len(set(each.ids)) for each in found), reverse=True
     )
-    assert len({(each.cluster, each.text) for each in found}) == len(found) > 20
-    assert max(len(each.text) for each in found[:20]) < 70
-    assert any("card was declined" in each.text and each.size >= 8 for each in found)
+    assert len({each.text for each in found}) == len(found) > 10
+    assert max(len(each.text) for each in found) <= 70
+    assert any("card was declined" in each.text and each.size >= 4 for each in found)
     assert all(texts[id][start:end].strip() for each in found for id, start, end in each.quotes)
 
 
@@ -145,8 +150,9 @@ def test_a_text_that_goes_another_way_is_not_counted(alike, other):
     assert 4 not in holding(said(texts), 0).ids
 
 
-def test_role_filters_are_refused_where_no_text_can_have_roles():
+def test_roles_and_says_are_refused_where_no_text_is_english():
     texts = ["Der Bote hat das Paket nicht gebracht.", "Das Paket ist noch nicht da."]
     collection = purport.cluster(texts, k=1, language="de", encoder=None)
-    with pytest.raises(purport.InputError, match="English alone"):
-        collection.statements(who="Bote")
+    for asked in ({"who": "Bote"}, {"says": "the parcel has not come"}):
+        with pytest.raises(purport.InputError, match="English alone"):
+            collection.statements(**asked)

@@ -41,6 +41,19 @@ def test_statements_are_chosen_by_role_and_by_tone(client, shop):
     assert negative and texts(tone="negative") == negative
 
 
+def test_a_sentence_is_counted_and_filters_other_lists(client, shop):
+    says = "my parcel has not arrived"
+    (expected,), (found,) = (
+        shop.statements(says=says),
+        client.awaited(f"{SHOP}/statements", says=says)["statements"],
+    )
+    assert (found["text"], found["size"], found["entailed"]) == (says, expected.size, True)
+    listed = client.awaited(f"{SHOP}/documents", filter=json.dumps({"says": says}), n=200)
+    assert {each["id"] for each in listed["documents"]} == set(expected.ids)
+    refused = client.get(f"{SHOP}/statements", params={"says": says, "who": "I"})
+    assert (refused.status_code, "not by both" in refused.json()["message"]) == (400, True)
+
+
 def test_planted_changes_and_differences_are_found(client, shop):
     assert client.ok("GET", f"{SHOP}/columns") == {"dates": ["day"], "groups": ["region", "branch"]}
     series = client.awaited(f"{SHOP}/trends", per="quarter")["series"]
@@ -76,9 +89,8 @@ def test_a_filter_applies_to_sizes_the_map_search_and_every_download(client, sho
     assert get("/documents").json()["total"] == len(ids)
     hits = {hit["id"] for hit in get("/search", q="refund").json()["hits"]}
     assert hits and hits <= set(ids)
-    quoted = {
-        q["id"] for s in get("/statements", quotes=50).json()["statements"] for q in s["quotes"]
-    }
+    said = client.awaited(f"{SHOP}/statements", filter=json.dumps(NORTH), quotes=50)["statements"]
+    quoted = {quote["id"] for each in said for quote in each["quotes"]}
     assert quoted and quoted <= set(ids)
     rows = csv.DictReader(io.StringIO(get("/table").content.decode("utf-8-sig"), newline=""))
     assert [row["text"] for row in rows] == [each.text for each in passing]

@@ -60,6 +60,18 @@ def test_statements_lead_to_quotes_and_the_search_box_asks_who_did_what(page, cl
     expect(page.locator(".said strong")).to_have_text([each.text for each in found])
 
 
+def test_a_sentence_is_counted_and_leads_to_what_else_its_documents_say(page, client, shop):
+    (found,) = shop.statements(says="my parcel has not arrived")
+    page.goto(f"{client.base_url}#/c/shop/statements")
+    page.locator(".says-form input").fill(found.text)
+    page.get_by_role("button", name="Count").click()
+    expect(page.locator(".said strong")).to_have_text([found.text])
+    expect(page.locator(".statement[open] .row")).to_have_count(min(found.size, 10))
+    page.get_by_role("link", name="What else they say").click()
+    others = shop.select(says=found.text).statements(n=30)
+    expect(page.locator(".said strong")).to_have_text([each.text for each in others])
+
+
 def test_findings_lead_to_evidence_under_a_filter(page, client, shop):
     risen, northern = shop.cluster(1), shop.cluster(2)
     page.goto(f"{client.base_url}#/c/shop/trends")

@@ -14,6 +14,8 @@ from training.entailment.pairs import PREMISE_WORDS, Pair, public_texts, write
 REVERSALS, EACH_OPPOSITE, EACH_CHANGE = 9000, 15, 1200
 # This share of the participants are pronouns, given here as subject and object.
 PRONOUN_SHARE = 0.25
+# This share of the reversals come with a passive that names no agent.
+AGENTLESS = 0.3
 _PRONOUNS = (("I", "me"), ("I", "me"), ("we", "us"), ("they", "them"), ("you", "you"))
 _PARTICIPANT = re.compile(r"(?:the|a|my|our|your) (?:[a-z]+ )?[a-z]+|me|us")
 _TAIL = re.compile(r"(?: (?:for|in|on|at|with|after|last|twice|again)\b.{,40})?")
@@ -30,6 +32,7 @@ _CHANGES = (
     (r"(?<= )(?=(?:works|makes|gets|shows|comes) )", "no longer ", "-"),
     (r"\b([a-z]{2})[a-z]([a-z]{4,})\b", r"\1\2", "+"),
 )
+_ASIDES = ("Thanks.", "Really.", "That is all.")
 # A pointer of WordNet's data files to the antonym of a synset's first word.
 _ANTONYM = re.compile(r" ! (\d{8}) \w 0101")
 
@@ -66,6 +69,9 @@ def _reversals(texts: list[str]) -> Iterator[Pair]:
             hypothesis = said(one, did, other) if same else said(other, did, one)
             ending = random.choice(["", "."])
             yield premise + ending, hypothesis + (tail + ending) * random.randrange(2), "-+"[same]
+            if random.random() < AGENTLESS:
+                mark, (subject, _) = random.choice([("+", other), ("+", other), ("!", one)])
+                yield premise + ending, f"{subject} was {did}", mark
 
 
 def _opposites(nltk: Path) -> dict[str, str]:
@@ -82,6 +88,9 @@ def _changed(sentences: list[str], opposites: dict[str, str]) -> Iterator[Pair]:
     for pattern, replacement, mark in _CHANGES:
         for sentence in list(filter(re.compile(pattern).search, sentences))[:EACH_CHANGE]:
             yield sentence, re.sub(pattern, replacement, sentence, count=1), mark
+    # Or a long pair in nearly the same words would always be a contradiction.
+    for sentence in random.sample(sentences, 2 * EACH_CHANGE):
+        yield sentence, random.choice([sentence, f"{sentence} {random.choice(_ASIDES)}"]), "+"
     uses = Counter(" ".join(sentences).split())
     left = {word: EACH_OPPOSITE for word in opposites if min(uses[word], uses[opposites[word]]) > 5}
     for sentence in sentences:

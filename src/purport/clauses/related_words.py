@@ -1,9 +1,8 @@
-"""A word's synonyms, opposites and kinds in WordNet, by its common senses."""
+"""A word's synonyms and kinds in WordNet, by its common senses."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from purport._runtime.arrays import Bools, Ints
 from purport.clauses.grammar import LIGHT_VERBS
@@ -58,26 +57,6 @@ def matching_words(word: str, parts_of_speech: str) -> set[str]:
         entries = entries[np.isin(senses.items[senses.bounds[entries]], meant)]
         found.update(texts("lemmas", entries))
     return found
-
-
-def relations(words: Sequence[str]) -> sparse.csr_array:
-    """For each pair of lower-case words: 1 if they mean the same, -1 if the opposite, else 0."""
-    word, entries = readings(list(words), None)
-    owner, synsets = _senses(entries)
-    word = word[owner]
-    # An adjective such as "tiny" has its opposite only through its head, "small".
-    satellite = np.flatnonzero(column("synset_types")[synsets] == ord("s"))
-    owner, heads = _linked(synsets[satellite], "similar")
-    wider, above = np.append(word, word[satellite[owner]]), np.append(synsets, heads)
-    owner, antonyms = _linked(above, "antonym")
-    shape = len(words), len(column("synset_types"))
-    own, broad, opposite = (
-        sparse.csr_array((np.ones(len(row), np.int32), (row, at)), shape)
-        for row, at in ((word, synsets), (wider, above), (wider[owner], antonyms))
-    )
-    same, opposed = own @ broad.T, (broad @ opposite.T).sign()
-    itself = sparse.eye_array(len(words), dtype=np.int32)
-    return ((same + same.T).sign() - 2 * opposed + 3 * itself).sign().tocsr()
 
 
 def common_words(words: Sequence[str]) -> Bools:

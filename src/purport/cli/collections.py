@@ -162,8 +162,13 @@ def quoted(collection: "Reading", quote: "Quote") -> str:
 def say_statements(collection: "Reading", found: Sequence["Statement"]) -> None:
     """Each with its size and its best quote, in columns."""
     from purport.files import printable
+    from purport.findings.results import reposts
 
-    texts = [printable(each.text) for each in found]
+    def worded(each: "Statement") -> str:
+        text = each.text if each.entailed else f"on the subject of “{each.text}”"
+        return f"{text} ({same})" if (same := reposts(each.size, each.verbatim)) else text
+
+    texts = [printable(worded(each)) for each in found]
     width = max((len(text) for text in texts if len(text) <= STATEMENT_WIDTH), default=0)
     for text, each in zip(texts, found, strict=True):
         if len(text) > width:  # It takes a line of its own, so that the counts stay in a column.
@@ -184,7 +189,7 @@ def quick_statements(collection: "Collection", source: "Source") -> list["Statem
 def say_summary(collection: "Reading", said: Sequence["Statement"], below: "Subclusters") -> None:
     """Each cluster, with its largest statements in place of its typical document if it has any."""
     for cluster in collection.clusters:
-        own = [each for each in said if each.cluster == cluster.id and each.size > 1]
+        own = [each for each in said if each.cluster == cluster.id]
         say()
         say_cluster(replace(cluster, examples=()) if own else cluster)
         say_statements(collection, own[:SUMMARY_STATEMENTS])

@@ -151,6 +151,10 @@ class Filter:
         Literal["negative", "neutral", "positive"] | None,
         Option(help="Only the documents with this tone."),
     ] = None
+    says: Annotated[
+        str | None,
+        Option(metavar="SENTENCE", help="Only the documents that say this, in any words."),
+    ] = None
     day_first: DayFirst = None
     detail: Level = None
 
@@ -162,7 +166,7 @@ class Filter:
         """Choose them, and say which they are."""
         from purport.collection.coverage import Coverage
 
-        if not (self.where or self.has_dates or self.tone or self.detail):
+        if not (self.where or self.has_dates or self.tone or self.detail) and self.says is None:
             return collection
         with progress_shown() as progress:
             part = collection.select(**asdict(self), progress=progress)

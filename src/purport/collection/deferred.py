@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         duplicates,
         edit,
         explain,
+        finder,
         findings,
         overlap,
         recluster,

@@ -1,19 +1,18 @@
 """A collection's largest subjects, changes and differences, each with its count and a quote."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from itertools import chain, groupby, islice
 
 import numpy as np
 
 from purport._runtime.arrays import Ints
 from purport._runtime.progress import Progress, silent
-from purport._runtime.workers import working
-from purport.collection import browse, columns, layout, trends
+from purport.collection import browse, columns, layout, statements, trends
 from purport.collection.browse import Cluster
+from purport.collection.finder import Finder
 from purport.collection.quotations import QUOTES, TRIED, Quoter
-from purport.collection.statements import Finder, Statement
+from purport.collection.statements import Statement
 from purport.collection.view import View, Viewing, prepared
 from purport.columns.column import Column
 from purport.columns.dates import read_dates
@@ -25,15 +24,8 @@ from purport.findings import series
 from purport.findings.groups import percent
 from purport.findings.results import Finding, Findings, Quotation, QuotedStatement
 from purport.language.notes import language_note
-from purport.store import clusters, spaces, texts
-from purport.store.tree import NORMAL
+from purport.store import clusters, spaces
 
-# Statements are sought in about this much text, and in this many clusters, the largest.
-MOST_CHARACTERS = 6_000_000
-MOST_CLUSTERS = 200
-# Comparing a text with the others costs as much as labelling this many characters.
-TEXT_COST = 150
-LENGTH_SAMPLE = 2000
 STATEMENTS = 5
 # A change this great in the share of non-answers shows in the other shares, and so is told.
 SHIFT = 0.1
@@ -59,11 +51,11 @@ def findings(
             raise InputError("No document passes the filter. Widen it.")
         compared = list(dict.fromkeys(columns.comparable(view.db, name, day_first) for name in by))
         dated()
-    finder = Finder(viewing, partial(working, progress, None, None), sampling=_sample)
+    finder = Finder(viewing, progress, sampling=True)
     with prepared(viewing, finder.groups) as view:
-        said, sample = finder.statements(view, None), finder.sampling(view)
-        sample = None if sample is None else view.at_level(sample)
-        return _Gatherer(viewing, view, said, sample, day_first).gather(dated(), compared)
+        sizes = {each.text: each.size for each in statements.counted(finder, view)}
+        said, read = statements.counted(finder, view, mainly=True), view.at_level(finder.read(view))
+        return _Gatherer(viewing, view, said, sizes, read, day_first).gather(dated(), compared)
 
 
 def check_columns(
@@ -85,29 +77,6 @@ def _subjects(view: View) -> list[Cluster]:
     return sorted(kept, key=lambda each: -each.size)
 
 
-def _sample(view: View) -> np.ndarray | None:
-    """The view's stored members to read for statements, or None if the collection is small.
-
-    Each cluster has an equal allowance, and passes on what it does not need.
-    """
-    db, members = view.db, view.stored_members
-    lengths = list(map(len, texts.contents(db, texts.sample(db, None, LENGTH_SAMPLE))))
-    left = int(MOST_CHARACTERS / (np.mean(lengths or 0) + TEXT_COST))
-    if db.get("texts") <= left and len(view.tree.at_depth(NORMAL)) <= MOST_CLUSTERS + 1:
-        return None
-    subjects = _subjects(View(db, replace(view.scope, detail="normal")))
-    chosen, random = [members[:0]], np.random.default_rng(0)
-    for waiting, subject in reversed(list(enumerate(subjects[:MOST_CLUSTERS], 1))):
-        own = members[members["cluster"] == subject.id]
-        if len(np.unique(own["number"])) > (allowance := max(left // waiting, 1)):
-            rows = np.unique(own["row"])
-            count = max(allowance * len(rows) // len(own), 1)
-            own = own[np.isin(own["row"], random.choice(rows, count, replace=False))]
-        left -= len(np.unique(own["number"]))
-        chosen.append(own)
-    return np.concatenate(chosen)
-
-
 @dataclass
 class _Gatherer:
     """The findings of one state of a collection."""
@@ -115,7 +84,11 @@ class _Gatherer:
     viewing: Viewing
     view: View
     said: list[Statement]
-    sample: np.ndarray | None
+    """Each counted in its own cluster alone."""
+    sizes: dict[str, int]
+    """Their sizes in all clusters."""
+    read: np.ndarray
+    """The members that they were counted in."""
     day_first: bool | None
 
     def __post_init__(self) -> None:
@@ -150,12 +123,12 @@ class _Gatherer:
         )
 
     def _subject(self, cluster: Cluster) -> Finding:
-        read, share = cluster.size, percent(cluster.size / len(self._rows))
-        if self.sample is not None:
-            read = len(np.unique(self.sample["row"][self.sample["cluster"] == cluster.id]))
+        share = percent(cluster.size / len(self._rows))
+        read = len(np.unique(self.read["row"][self.read["cluster"] == cluster.id]))
         said = tuple(
-            QuotedStatement(each.text, each.size, each.tone, read, self._quoter.of_statement(each))
+            self._quoted(each, read)
             for each in self._said.get(cluster.id, [])[:STATEMENTS]
+            if each.size > 1
         )
         size, own = counted(cluster.size, "document"), self._typical[cluster.id]
         summary = f"“{cluster.name}” is the subject of {size} ({share})"
@@ -166,6 +139,12 @@ class _Gatherer:
         quote = self._quoter.best(cluster.name, common or self._typical_quotes(own))
         return Finding(
             "subject", cluster.id, cluster.name, cluster.size, f"{summary}.", quote, said
+        )
+
+    def _quoted(self, said: Statement, read: int) -> QuotedStatement:
+        quotes, more = self._quoter.of_statement(said), self.sizes[said.text] - said.size
+        return QuotedStatement(
+            said.text, said.size, said.tone, read, quotes, said.entailed, said.verbatim, more
         )
 
     def _changes(self, dated: trends.Trends) -> Iterator[Finding]:
@@ -200,7 +179,10 @@ class _Gatherer:
                 "to more than 100%. The map shows it in its main one."
             )
         if note := language_note(spaces.settings(self.db)):
-            yield f"{note} In other languages, a statement is its most typical sentence."
+            yield (
+                f"{note} In other languages a statement is a typical sentence, and counts the "
+                "documents on its subject, which may not say the same."
+            )
         for each in browse.listing(self.view):
             if each.size and each.id == clusters.no_answer(self.db):
                 yield (
@@ -216,13 +198,10 @@ class _Gatherer:
                     f"Its share went from {percent(trend.before)} in the first periods to "
                     f"{percent(trend.after)} in the last, which moves every subject's share."
                 )
-        subjects = np.isin(self.view.members["cluster"], list(self._subjects))
-        if self.sample is not None and len(self.sample) < np.count_nonzero(subjects):
-            some = len(self.view.tree.at_depth(NORMAL)) > MOST_CLUSTERS + 1
+        if len(self.read) < len(self.view.members):
             yield (
                 "The collection is large, so statements are counted in a random sample of "
-                f"{counted(len(np.unique(self.sample['row'])), 'document')}"
-                f"{f' from the {MOST_CLUSTERS} largest clusters' if some else ''}. "
+                f"{counted(len(np.unique(self.read['row'])), 'document')}. "
                 "Every other count is of all."
             )
 

@@ -14,7 +14,6 @@ import numpy as np
 
 from purport._runtime.arrays import Floats, Ints
 from purport._runtime.progress import Progress, reporting
-from purport._runtime.workers import working
 from purport.clustering.detail import check_detail
 from purport.collection import browse, frames
 from purport.collection import deferred as parts
@@ -554,6 +553,7 @@ class Reading:
         cluster: ClusterRef | None = None,
         n: int | None = None,
         *,
+        says: str | None = None,
         who: str | None = None,
         did: str | None = None,
         what: str | None = None,
@@ -562,14 +562,16 @@ class Reading:
         scheduler: Any = None,
         progress: Progress | bool = False,
     ) -> parts.statements.Statements:
-        """List what the documents say. The first call labels their sentences, and keeps that.
+        """List what the documents say. A document counts only if its quote entails the wording.
 
         Parameters
         ----------
         cluster : int, str or Cluster, optional
-            Only this node.
+            Count only within this node.
         n : int, optional
             The most to give. By default, all.
+        says : str, optional
+            A short English sentence. The list then has that one statement, or none.
         who, did, what : str, optional
             Words for who acts, the verb, and what is acted on. A word matches by its root, its
             synonyms and its kinds. With any of these, single matches are given too.
@@ -585,9 +587,9 @@ class Reading:
             The largest first.
         """
         with reporting(progress) as progress:
-            labelling = partial(working, progress, workers, scheduler)
-            viewing, roles = partial(self._view, cluster), (who, did, what)
-            return parts.statements.statements(viewing, cluster, n, roles, denied, labelling)
+            viewing = partial(self._view, cluster)
+            finder = parts.finder.Finder(viewing, progress, workers=workers, scheduler=scheduler)
+            return parts.statements.statements(finder, cluster, n, says, (who, did, what), denied)
 
     def explain(
         self, id: Id, other: Id | None = None, *, at: int | None = None
@@ -784,6 +786,7 @@ class Reading:
         since: Any = None,
         until: Any = None,
         tone: str | None = None,
+        says: str | None = None,
         day_first: bool | None = None,
         detail: str | None = None,
         progress: Progress | bool = False,
@@ -801,6 +804,8 @@ class Reading:
         since, until : date or str, optional
             The first and the last day or period to include, such as "2025-03-15" or "2025-Q2".
         tone : {"negative", "neutral", "positive"}, optional
+        says : str, optional
+            A short English sentence. Only the documents that say it, in any words, are chosen.
         day_first : bool, optional
             As for `trends`.
         detail : {"broad", "normal", "fine"}, optional
@@ -823,10 +828,13 @@ class Reading:
         with self._view() as view:
             scope = parts.selection.matching(view, where, date, since, until, day_first)
         scope = replace(scope, detail=detail or scope.detail)
-        if tone is not None:
-            with reporting(progress) as progress:
+        with reporting(progress) as progress:
+            if tone is not None:
                 viewing = Reading(self._holder, scope)._view
                 scope = parts.selection.with_tone(viewing, tone, progress)
+            if says is not None:
+                finder = parts.finder.Finder(Reading(self._holder, scope)._view, progress)
+                scope = parts.statements.saying(finder, says)
         return Selection(self._holder, scope)
 
     def to_table(self, ids: bool = False, wide: bool = False) -> Table:

@@ -1,16 +1,15 @@
 """A view's clusters, statements or tones against one of its columns, or against the other rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from purport._runtime.arrays import Bools, Ints, Keys
 from purport._runtime.progress import Progress
-from purport._runtime.workers import working
 from purport.collection import browse, columns, tones
 from purport.collection.view import View, Viewing, prepared
 from purport.columns.dates import Dates, left_out
@@ -23,6 +22,9 @@ from purport.findings.over_time import Trend, Trends
 from purport.store.tree import Node
 
 __all__ = ["Crosstab", "Difference", "Trend", "Trends"]
+
+if TYPE_CHECKING:
+    from purport.collection.finder import Finder
 
 KINDS = ("clusters", "statements", "tone")
 
@@ -156,16 +158,22 @@ def _grouped(
     if of not in KINDS:
         raise unknown("kind of group", of, KINDS)
     with viewing() as view:
-        view.node(cluster)
-    prepare = {"statements": _prepare_statements, "tone": tones.prepare}.get(of)
-    with prepared(viewing, lambda: prepare and prepare(viewing, progress)) as view:
+        node = view.node(cluster)
+    prepare: Callable[[], object] = tuple
+    if of == "statements":
+        from purport.collection.finder import Finder  # Not above: it imports the models.
+
+        prepare = (finder := Finder(viewing, progress, node)).groups
+    elif of == "tone":
+        prepare = partial(tones.prepare, viewing, progress)
+    with prepared(viewing, prepare) as view:
         node = view.node(cluster)
         if of == "clusters":
             yield view, _clusters(view, node)
         elif of == "statements":
-            yield view, _statement_groups(view, node, viewing, progress)
+            yield view, _statement_groups(view, finder)
         else:
-            tones.prepare(viewing, progress)
+            prepare()
             yield view, _tone_groups(view, node)
 
 
@@ -195,33 +203,20 @@ def _quoted(names: list[str]) -> list[str]:
     return [f"“{name}”" for name in names]
 
 
-def _prepare_statements(viewing: Viewing, progress: Progress) -> None:
-    from purport.collection import statements  # Not above: it imports the models.
+def _statement_groups(view: View, finder: "Finder") -> Groups:
+    from purport.collection.statements import counted
 
-    statements.Finder(viewing, partial(working, progress, None, None)).groups()
-
-
-def _statement_groups(
-    view: View, node: Node | None, viewing: Viewing, progress: Progress
-) -> Groups:
-    from purport.collection import statements
-
-    def read(within: Node | None) -> Groups:
-        finder = statements.Finder(viewing, partial(working, progress, None, None), within)
-        said, rows = finder.statements(view, None), view.rows_with_text.tolist()
+    def read() -> Groups:
+        said, rows = counted(finder, view), view.rows_with_text.tolist()
         place = {view.ids[row]: at for at, row in enumerate(rows)}
         group = np.repeat(np.arange(len(said)), np.array([s.size for s in said], np.int64))
         document = np.fromiter(map(place.__getitem__, chain(*(s.ids for s in said))), np.int64)
         held = membership(group, document, (len(said), len(rows)))
         names, owners = [s.text for s in said], [s.cluster for s in said]
-        shown = np.ones(len(said), bool)
-        return Groups(names, _quoted(names), list(owners), shown, held, _hashes(view))
+        subjects = [f"“{s.text}”" if s.entailed else f"The subject of “{s.text}”" for s in said]
+        return Groups(names, subjects, list(owners), np.ones(len(said), bool), held, _hashes(view))
 
-    if node is not None and node.depth > view.depth:
-        return read(node)
-    every = view.kept("statement groups", lambda: read(None))
-    below = np.unique(view.members_of(node)["cluster"])
-    return replace(every, shown=np.isin(np.array(every.clusters, np.int64), below))
+    return read() if finder.node else view.kept("statement groups", read)
 
 
 def _tone_groups(view: View, node: Node | None) -> Groups:

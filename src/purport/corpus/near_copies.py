@@ -1,7 +1,10 @@
-"""Texts that say the same thing in nearly the same words. MinHash proposes, alignment decides."""
+"""Texts that say the same thing in nearly the same words.
+
+MinHash proposes pairs, alignment decides, and the entailment model vetoes a contradiction.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -12,11 +15,11 @@ from purport._runtime.arrays import Ints, split_by_cost
 from purport._runtime.parallel import blocks
 from purport._runtime.progress import Progress, silent
 from purport._runtime.unicode import normalized
-from purport.clauses.grammar import PRONOUNS
 from purport.clauses.negation import NEGATORS
-from purport.clauses.related_words import relations
+from purport.clauses.reversal import propositions, reverses
 from purport.corpus import minhash
-from purport.language import ENGLISH
+from purport.encoder.entailment import contradicts
+from purport.language import ENGLISH, text_codes
 from purport.text import UNSPACED, blank_addresses, unwrap
 
 # The share of two texts' words that must align. A function word counts for less than another.
@@ -28,8 +31,8 @@ SHORT = 15
 TINY = 5
 # A negator denies the shared words if it comes with no more other new words than this.
 DENIAL_REACH = 3
-# The words on each side of a change that the role labeller reads.
-CONTEXT = 12
+# The words on each side of a change that the entailment model reads.
+CONTEXT = 5
 # The words of a text up to this long are kept. A longer one is read again if it is compared.
 KEPT_CHARACTERS = 300
 BLOCK_TEXTS = 4096
@@ -44,15 +47,13 @@ _NOT = re.compile(
     r"n['’]?t\b|\bcannot\b"
 )
 _IN_FULL = {None: "can", "ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
-_NEGATING_PREFIXES = ("un", "in", "im", "dis", "non")
 # Function words that make another point when one takes another's place.
 _TELLING = frozenset(
     """who what when where why how which to from in out up down on off before after over under more
     less most least""".split()
 )
+_SOURCE = re.compile(r"\bfrom ((?:\S+ ){1,3})to\b")
 _COURTESIES = frozenset("hi hello hey please pls thanks thank help urgent asap".split())
-_BE = frozenset("am is are was were be been being got".split())
-_JOINERS = frozenset("and or vs versus".split())
 
 
 def near_copies(read: Callable[[Ints], list[str]], count: int, progress: Progress = silent) -> Ints:
@@ -94,25 +95,84 @@ def _leaders(
     The text that is most like its neighbours leads, since it is likeliest to be the original.
     """
     centrality = np.bincount(np.append(one, other), np.tile(agreement, 2), count)
-    parent = list(range(count))
+    parent, refused = list(range(count)), set[tuple[int, int]]()
 
     def leader(at: int) -> int:
         while parent[at] != at:
             parent[at] = at = parent[parent[at]]
         return at
 
-    refused = set()
-    order = np.argsort(-agreement, kind="stable")
-    for done, pair in enumerate(zip(one[order].tolist(), other[order].tolist(), strict=True)):
-        if done % BLOCK_TEXTS == 0:
-            progress("Comparing", done, len(order))
-        led, leading = sorted(map(leader, pair), key=lambda at: (centrality[at], at))
-        if led != leading and (led, leading) not in refused:
-            if say_the_same(words_at(leading), words_at(led)):
-                parent[led] = leading
-            else:
-                refused.add((led, leading))
-    return np.array([leader(at) for at in range(count)], np.int64)
+    order, checked = np.argsort(-agreement, kind="stable"), np.arange(count)
+    while len(order):
+        for done, pair in enumerate(zip(one[order].tolist(), other[order].tolist(), strict=True)):
+            if done % BLOCK_TEXTS == 0:
+                progress("Comparing", done, len(order))
+            led, leading = sorted(map(leader, pair), key=lambda at: (centrality[at], at))
+            if led != leading and (led, leading) not in refused:
+                if nearly_the_same(words_at(leading), words_at(led)):
+                    parent[led] = leading
+                else:
+                    refused.add((led, leading))
+        # The model is asked in batches, so those that it vetoes leave, and try their other pairs.
+        parent[:] = leaders = list(map(leader, range(count)))
+        joined = np.flatnonzero(checked != leaders).tolist()
+        left = _contrary(words_at, [(at, leaders[at]) for at in joined], progress)
+        for at in left:
+            refused.add((at, leaders[at]))
+            parent[at] = at
+        checked, order = (
+            np.array(parent),
+            order[np.isin(one, left)[order] | np.isin(other, left)[order]],
+        )
+    return checked
+
+
+def _contrary(
+    words_at: Callable[[int], list[str]], pairs: list[tuple[int, int]], progress: Progress
+) -> list[int]:
+    """The first text of each pair in which a change turns the meaning."""
+    found = set()
+    for block in blocks(len(pairs), BLOCK_TEXTS):
+        progress("Checking", block.start, len(pairs))
+        asked = []
+        for at, other in pairs[block]:
+            for ours, theirs, moved in _passages(words_at(at), words_at(other)):
+                english = text_codes([ours]) == ["en"]
+                if moved and (not english or _is_reversal(ours, theirs)):
+                    found.add(at)
+                elif english:
+                    asked.append((at, (ours, theirs)))
+        opposed = contradicts([pair for _, pair in asked]) if asked else ()
+        found |= {at for (at, _), each in zip(asked, opposed, strict=True) if each}
+    return sorted(found)
+
+
+def _is_reversal(ours: str, theirs: str) -> bool:
+    """Of a verb's roles, or of where something goes from and to."""
+    turned = _SOURCE.findall(ours) != _SOURCE.findall(theirs)
+    return turned or reverses(*propositions([ours, theirs]))
+
+
+def _passages(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[str, str, bool]]:
+    """Both texts around each run of changes that replaces or moves a word, and whether it moves."""
+    runs: list[tuple[slice, slice]] = []
+    for own, other in _changes(ours, theirs):
+        if runs and own.start - runs[-1][0].stop <= CONTEXT:
+            before = runs.pop()
+            own, other = slice(before[0].start, own.stop), slice(before[1].start, other.stop)
+        runs.append((own, other))
+    for own, other in runs:
+        gone, come = ours[own], theirs[other]
+        sides = (gone, come), (come, gone)
+        replaced = all(any(map(str.isalpha, _unmatched(*each))) for each in sides)
+        orders = ([word for word in dict.fromkeys(a) if word in b] for a, b in sides)
+        moved = next(orders) != next(orders) or ("by" in gone) != ("by" in come)
+        if abs(len(gone) - len(come)) <= DENIAL_REACH and (moved or replaced):
+            one, two = (
+                " ".join(text[max(at.start - CONTEXT, 0) : at.stop + CONTEXT])
+                for text, at in ((ours, own), (theirs, other))
+            )
+            yield one, two, moved
 
 
 def words(text: str) -> list[str]:
@@ -124,8 +184,8 @@ def words(text: str) -> list[str]:
     return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
 
 
-def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """Whether two texts' words align nearly everywhere, and no change denies or reverses."""
+def nearly_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Whether two texts' words align nearly everywhere, and no change is a negator."""
     if ours == theirs:
         return True
     # Most pairs end here, at far less cost. The words that slip count too, so it allows more.
@@ -136,8 +196,8 @@ def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     short = min(weights) < SHORT
     if short and NEGATORS.isdisjoint(ours) != NEGATORS.isdisjoint(theirs):
         return False
-    changes, replaced = _changes(ours, theirs), []
-    for gone, come in ((ours[own], theirs[other]) for own, other in changes):
+    replaced = []
+    for gone, come in ((ours[own], theirs[other]) for own, other in _changes(ours, theirs)):
         if "".join(gone) == "".join(come):  # "top up" and "topup"
             continue
         if _denies(gone, come) or _denies(come, gone):
@@ -148,8 +208,6 @@ def say_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
         _weight(gone) + _weight(come) > (1 - LEAST_ALIGNED) * sum(weights)
         or (short and _has_other(gone, come) and _has_other(come, gone))
         or (min(weights) < TINY and (_adds(gone, theirs) or _adds(come, ours)))
-        or any(_opposed(*pair) for pair in replaced)
-        or _reversed(ours, theirs, changes)
     )
 
 
@@ -190,75 +248,11 @@ def _is_slip(word: str, other: str) -> bool:
     return word == other or (spelled and not {word, other} <= _TELLING)
 
 
-@lru_cache(2**16)
-def _relation(word: str, other: str) -> int:
-    """1 for the same meaning, -1 for the opposite, and else 0."""
-    if word == other or not (word.isalpha() and other.isalpha() and (word + other).isascii()):
-        return int(word == other)
-    if any(word == prefix + other or other == prefix + word for prefix in _NEGATING_PREFIXES):
-        return -1
-    return int(relations([word, other])[0, 1])
-
-
-def _opposed(gone: Sequence[str], come: Sequence[str]) -> bool:
-    few = len(gone) + len(come) <= 2 * DENIAL_REACH
-    return few and any(_relation(word, other) < 0 for word in gone for other in come)
-
-
 def _has_other(words: Sequence[str], others: Sequence[str]) -> bool:
-    """Whether a word that tells something has neither itself nor a synonym among the others."""
-    return any(word not in others for word in _TELLING.intersection(words)) or any(
-        all(_relation(word, other) < 1 for other in others if other not in ENGLISH.stop_words)
-        for word in words
-        if word not in ENGLISH.stop_words
-    )
+    """Whether a word that tells something is not among the others."""
+    return any(word in _TELLING or word not in ENGLISH.stop_words for word in {*words} - {*others})
 
 
 def _adds(words: Sequence[str], text: Sequence[str]) -> bool:
     """Whether any of these words tells something that the text does not."""
     return _has_other([word for word in words if word not in _COURTESIES], text)
-
-
-def _reversed(
-    ours: Sequence[str], theirs: Sequence[str], changes: Sequence[tuple[slice, slice]]
-) -> bool:
-    """Whether two participants have changed places. Roles are labelled only where words moved."""
-    for at, (first, first_too) in enumerate(changes):
-        for last, last_too in changes[at : at + 4]:
-            between = ours[first.stop : last.start]
-            if len(between) > CONTEXT or (between and _JOINERS.issuperset(between)):
-                continue
-            one, other = ours[first.start : last.stop], theirs[first_too.start : last_too.stop]
-            early, late = (
-                (_participants(ours[own]), _participants(theirs[too]))
-                for own, too in ((first, first_too), (last, last_too))
-            )
-            forward, back = early[0] & late[1], early[1] & late[0]
-            voiced = _is_passive(one) != _is_passive(other)
-            if between and forward and back and not voiced:
-                return True
-            if voiced and len(between) == 1 and not any([*early, *late]):
-                return True
-            # Two neighbours that change places are a slip.
-            if (forward or back) and max(len(one), len(other)) > 2 and not voiced:
-                windows = (
-                    " ".join(text[max(a.start - CONTEXT, 0) : b.stop + CONTEXT])
-                    for text, a, b in ((ours, first, last), (theirs, first_too, last_too))
-                )
-                if _conflict(*windows):
-                    return True
-    return False
-
-
-def _is_passive(words: Sequence[str]) -> bool:
-    return "by" in words and not _BE.isdisjoint(words)
-
-
-def _participants(words: Sequence[str]) -> set[str]:
-    return {PRONOUNS.get(w, w) for w in words if w in PRONOUNS or w not in ENGLISH.stop_words}
-
-
-def _conflict(text: str, other: str) -> bool:
-    from purport.clauses.conflicts import conflicts
-
-    return bool(conflicts(text, [other])[0])

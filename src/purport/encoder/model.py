@@ -169,22 +169,10 @@ class OnnxEncoder:
         return self._splitter.texts(texts, pieces + self._prompted, self._limit)
 
     def _fill(self, vectors: Floats, texts: list[list[int]]) -> None:
-        batches = self._batches(texts)
+        batches = batches_of(texts, self._alone)
         results = thread_map(self._run, (ids for _, ids in batches))
         for (rows, _), result in zip(batches, results, strict=True):
             vectors[rows] = result
-
-    def _batches(self, texts: list[list[int]]) -> list[tuple[list[int], Ints]]:
-        """Rows and their pieces, in batches of one length: padding would change the rounding."""
-        by_length = defaultdict(list)
-        for row, ids in enumerate(texts):
-            if ids:  # A row without pieces stays zero.
-                by_length[len(ids)].append(row)
-        return [
-            (rows[block], np.array([texts[row] for row in rows[block]]))
-            for length, rows in by_length.items()
-            for block in blocks(len(rows), 1 if self._alone else max(1, BATCH_PIECES // length))
-        ]
 
     def _run(self, ids: Ints) -> Floats:
         feed = {name: INPUTS[name](ids).astype(kind) for name, kind in self._inputs.items()}
@@ -193,6 +181,19 @@ class OnnxEncoder:
         except Exception as error:  # ONNX Runtime's errors share no narrower class.
             raise unusable(self.name, error) from error
         return unit(self._pooling(result[:, self._unpooled :]) if self._pooling else result)
+
+
+def batches_of(texts: list[list[int]], alone: bool = False) -> list[tuple[list[int], Ints]]:
+    """Rows and their pieces, in batches of one length: padding would change the rounding."""
+    by_length = defaultdict(list)
+    for row, ids in enumerate(texts):
+        if ids:  # A row without pieces stays zero.
+            by_length[len(ids)].append(row)
+    return [
+        (rows[block], np.array([texts[row] for row in rows[block]], np.int64))
+        for length, rows in by_length.items()
+        for block in blocks(len(rows), 1 if alone else max(1, BATCH_PIECES // length))
+    ]
 
 
 # On a worker, the encoder that came with the batch.

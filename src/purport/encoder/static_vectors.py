@@ -38,6 +38,12 @@ def word_vectors(words: Sequence[str]) -> Floats:
     return summed(bundled_splitter().words(words), *_table())
 
 
+def piece_vectors(pieces: Ints) -> Floats:
+    """The static vector of each of the bundled tokenizer's pieces."""
+    rows, scales = _table()
+    return rows[pieces] * scales[pieces, None]
+
+
 def summed(split: list[list[int]], rows: Ints, scales: Floats) -> Floats:
     """The sum of each word's pieces' scaled rows, or zeros if one has no scale."""
     from scipy import sparse  # Not above: the encoder loads while SciPy is being imported.

@@ -40,12 +40,14 @@ class QuotedStatement:
 
     Attributes
     ----------
-    text, size, tone
-        As in a `Statement`.
+    text, size, tone, entailed, verbatim
+        As in a `Statement` that is counted within the cluster.
     read : int
         The cluster's documents that `size` is out of: all, or in a large collection a sample.
     quotes : tuple of Quotation
         A few, each in other words.
+    elsewhere : int
+        The documents of other clusters that make it too.
     """
 
     text: str
@@ -53,6 +55,9 @@ class QuotedStatement:
     tone: str | None
     read: int
     quotes: tuple[Quotation, ...]
+    entailed: bool
+    verbatim: int
+    elsewhere: int
 
     @property
     def is_common(self) -> bool:
@@ -152,6 +157,13 @@ class Findings(Tabular):
                 for f in (*self.subjects, *self.changes, *self.differences)
             ),
         )
+
+
+def reposts(size: int, verbatim: int) -> str:
+    """What a reader must know of a statement whose quotes are mostly one text, or else nothing."""
+    if verbatim < max(size / 2, FEWEST):
+        return ""
+    return f"{'all' if verbatim == size else f'{verbatim:,}'} in the very same words"
 
 
 def excerpt(text: str, most: int = EXCERPT_CHARACTERS) -> str:

@@ -7,7 +7,14 @@ from purport.collection import Cluster
 from purport.collection.coverage import Coverage
 from purport.errors import counted
 from purport.findings.groups import percent
-from purport.findings.results import SHORT_QUOTE, Finding, Findings, QuotedStatement, excerpt
+from purport.findings.results import (
+    SHORT_QUOTE,
+    Finding,
+    Findings,
+    QuotedStatement,
+    excerpt,
+    reposts,
+)
 from purport.report.chart_data import Tree
 from purport.report.elements import Html, element, figure
 
@@ -151,12 +158,14 @@ def _divided(subclusters: Sequence[Cluster]) -> Html:
 
 
 def _said(statement: QuotedStatement, size: int) -> Html:
+    verb = " ask " if statement.text.endswith("?") else " say "
+    same = reposts(statement.size, statement.verbatim)
     return element(
         "p",
         element("b", f"{statement.size:,}"),
         f" of a sample of {statement.read:,}" if statement.read < size else None,
-        " ask " if statement.text.endswith(("?", "؟", "\uff1f")) else " say ",
-        "something like ",
+        verb if statement.entailed else " are on the subject of ",
         named(statement.text),
+        same and f", {same}",
         class_="said",
     )

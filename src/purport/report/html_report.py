@@ -13,7 +13,14 @@ from purport.collection.coverage import Coverage
 from purport.collection.reading import Reading
 from purport.errors import counted
 from purport.findings.groups import percent
-from purport.findings.results import EXCERPT_CHARACTERS, Finding, Findings, QuotedStatement, excerpt
+from purport.findings.results import (
+    EXCERPT_CHARACTERS,
+    Finding,
+    Findings,
+    QuotedStatement,
+    excerpt,
+    reposts,
+)
 from purport.report import chart_data, first_screen
 from purport.report.elements import Html, element, figure, page, titled
 from purport.report.first_screen import quoted, sentence
@@ -242,15 +249,19 @@ def _words(cluster: Cluster, said: tuple[QuotedStatement, ...]) -> Iterator[Html
 
 
 def _statement(said: QuotedStatement) -> Html:
-    return _counted(said.size, said.text, said.tone, [each.text for each in said.quotes])
+    more = said.elsewhere and f"{said.elsewhere:,} more in other clusters"
+    notes = "; ".join(filter(None, [reposts(said.size, said.verbatim), more or ""]))
+    text = said.text if said.entailed else f"on the subject of “{said.text}”"
+    return _counted(said.size, text, said.tone, [each.text for each in said.quotes], notes)
 
 
-def _counted(size: int, text: str, tone: str | None, quotes: list[str]) -> Html:
+def _counted(size: int, text: str, tone: str | None, quotes: list[str], notes: str = "") -> Html:
     line = element(
         "p",
         element("span", f"{size:,}", class_="count"),
         element("b", text, dir="auto"),
         element("span", tone, class_=f"tone {tone}") if tone not in (None, "neutral") else None,
+        element("span", notes, class_="tone") if notes else None,
     )
     return element("li", line, *map(quoted, quotes))
 
@@ -261,12 +272,12 @@ def _method(shown: Coverage, found: Findings) -> Html:
         f"{shown.kind}s, their names and the statements are a program's reading, so check the "
         "quotes.",
         "Every count is of documents, copies included. Shares are of those that have text. A "
-        "statement counts the documents that say it in any words, and a document may make several, "
-        "or none.",
+        "statement counts a document only if a model finds that its quote says so, in any words. "
+        "It misses some, so read its count as “at least”. A document may make several, or none.",
     ]
     if shown.is_part:
         lines.append(
-            f"The {shown.kind}s and statements were found and named in the whole collection, so a "
+            f"The {shown.kind}s were found and named in the whole collection, so a "
             "name may not suit the documents counted here. Every count, share and test is of these "
             f"alone, and so is “all”. A {shown.kind} that has none of them is not listed."
         )

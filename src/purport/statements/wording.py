@@ -1,20 +1,13 @@
 """Tidy a span of a document into a statement's text."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
-from purport._runtime.arrays import Ints
-from purport.clauses.claims import Claims
-from purport.clauses.records import Trait
 from purport.clauses.related_words import common_words
 from purport.language import ENGLISH
 
-# Redaction marks, addresses, markup, tables and a second clause are no part of a statement.
-UNFIT = re.compile(
-    r"(?i)\bx{2,}\b|[*_#]{2}|# #|://|@|[<>{}|\[\]=\t]| {6}|\.\."
-    r"| vs |\w,? but (?:do|i|we|it|the)\b|\S and (?:i|we|it|they|the \w+ \w+) \w"
-)
+# Redaction marks, addresses, markup and tables are no part of a statement.
+UNFIT = re.compile(r"(?i)\bx{2,}\b|[*_#]{2}|://|@|[<>{}|\[\]=]|\.\.")
 _OPENING = re.compile(
     r"(?i)^(?:(?:and|but|so|also|then|plus|oh|well|hi|hello|hey|please|overall|actually)\b[\s,]+"
     r"|that (?=(?:i|we|the|my|it|they|he|she|you|there)\b))+(?=\S+ \S)"
@@ -25,20 +18,6 @@ _SPACED = re.compile(r" (?=n't\b|['’] ?(?:s|m|re|ve|ll|d)\b|[,;:])|(?<=[$(’]
 _QUOTES = re.compile(r"[\"“”`*]|''")
 _SHOUTED = re.compile(r"\b[A-Z]{5,}\b|\b(?:NOT|THE|AND|MY|NO)\b")
 _I = re.compile(r"\bi\b(?!\.)")
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A statement in the making: its wording, and for each member the clause that says it."""
-
-    text: str
-    members: Ints
-    """The first is the clause that the wording is taken from."""
-
-
-def spoken(claims: Claims, clause: int, span: Ints) -> str:
-    """A span of a clause as a statement's text."""
-    return tidied(claims.quoted(clause, span), bool(claims.clauses.traits[clause] & Trait.QUESTION))
 
 
 def tidied(span: str, question: bool = False) -> str:

@@ -9,6 +9,8 @@ from purport._runtime.arrays import Floats, Ints
 from purport._runtime.serialise import pack, unpack
 from purport.store.database import Database, listed
 
+KEPT_QUESTIONS = 32
+
 
 def clause_batches(db: Database, wanted: Ints) -> Iterator[tuple[int, Ints, Any]]:
     """Each batch that holds any of these texts: its key, its texts' numbers and their clauses."""
@@ -27,15 +29,19 @@ def keep_clauses(db: Database, numbers: Ints, clauses: Any, batch: int | None = 
     db.run("INSERT OR REPLACE INTO clauses VALUES (?, ?, ?)", *row)
 
 
-def statements(db: Database, cluster: int, mark: str) -> Any:
-    """A cluster's statements, if they were kept for the members that the mark stands for."""
-    data = db.value("SELECT data FROM statements WHERE cluster = ? AND mark = ?", cluster, mark)
+def statements(db: Database, question: str) -> Any:
+    """Those that were kept under this mark of a question, and of the texts it was put to."""
+    data = db.value("SELECT data FROM statements WHERE question = ?", question)
     with db.decoding():
         return data and unpack(data)
 
 
-def keep_statements(db: Database, cluster: int, mark: str, found: Any) -> None:
-    db.run("INSERT OR REPLACE INTO statements VALUES (?, ?, ?)", cluster, mark, pack(found))
+def keep_statements(db: Database, question: str, found: Any, lasting: bool) -> None:
+    """Only the latest are kept, beside the `lasting` one, which is the whole collection's list."""
+    db.run("DELETE FROM statements WHERE question = ? OR (lasting AND ?)", question, lasting)
+    db.run("INSERT INTO statements VALUES (NULL, ?, ?, ?)", question, lasting, pack(found))
+    old = "NOT lasting AND position <= last_insert_rowid() - ?"
+    db.run(f"DELETE FROM statements WHERE {old}", KEPT_QUESTIONS)
 
 
 def tones(db: Database) -> np.ndarray:

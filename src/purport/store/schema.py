@@ -5,8 +5,10 @@ APPLICATION_ID = 0x50525054  # "PRPT"
 VERSION = 3
 # A change to how texts become keys, vectors or a space raises this. Older files are then rebuilt.
 ANALYSIS_VERSION = 2
-# The XXH3-64 of the bundled models' files, which a test checks. A change has the same effect.
+# The XXH3-64 of the encoder and the labeller, which a test checks. A change has the same effect.
 BUNDLED_MODELS = "5691373dc628b0d3"
+# That of the entailment model, whose change outdates only the kept statements.
+ENTAILMENT_MODEL = "31d7373a37951066"
 # A page of this size holds several vectors, and so wastes little of itself.
 PAGE_SIZE = 8192
 
@@ -75,7 +77,12 @@ CREATE TABLE embeddings (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE vocabulary (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE space (part INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE clauses (batch INTEGER PRIMARY KEY, texts BLOB NOT NULL, data BLOB NOT NULL);
-CREATE TABLE statements (cluster INTEGER PRIMARY KEY, mark TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TABLE statements (
+    position INTEGER PRIMARY KEY,
+    question TEXT NOT NULL,
+    lasting INTEGER NOT NULL,
+    data BLOB NOT NULL
+);
 CREATE TABLE cells (cell INTEGER PRIMARY KEY, stamp TEXT NOT NULL, centre BLOB NOT NULL);
 CREATE TABLE vectors (slot INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE lengths (first INTEGER PRIMARY KEY, lengths BLOB NOT NULL);

@@ -42,6 +42,7 @@ class Filter(BaseModel):
     since: str | None = None
     until: str | None = None
     tone: Tone | None = None
+    says: str | None = Field(None, max_length=limits.QUERY_CHARACTERS)
     day_first: bool | None = None
 
 
@@ -65,7 +66,7 @@ class Question:
     steps: Steps
 
     def part(self) -> Reading:
-        """The documents asked for, or a `PendingError` if their tones are still to be read."""
+        """The documents asked for, or a `PendingError` if their texts are still to be read."""
 
         def read(progress: Progress) -> Reading:
             return selected(self.opened.collection, self.steps, progress)

@@ -1,6 +1,6 @@
 """`purport statements`."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +9,7 @@ from typer import Option, Typer
 from purport._runtime.progress import progress_shown
 from purport.cli import collections, options
 from purport.cli.output import note, say, say_json
+from purport.errors import counted
 
 if TYPE_CHECKING:
     from purport.collection import Statement
@@ -16,9 +17,12 @@ if TYPE_CHECKING:
 
 app = Typer()
 
-# The statements of each cluster that are printed when all are listed, and those of one alone.
-SHOWN_OF_EACH = 5
-SHOWN_OF_ONE = 20
+# The statements that are printed unless -n is given.
+SHOWN = 30
+# The quotes that are printed of the one statement that --says asks for.
+QUOTES = 10
+# Roles that find fewer documents than this may have missed other wordings.
+FEW = 20
 
 
 def _words(help: str) -> Any:
@@ -49,16 +53,19 @@ def statements(
     rows: options.Filter,
     json: options.Json = False,
 ) -> None:
-    """List what the documents say, how many say it, and a quote."""
+    """List what the documents say, how many say it, and a quote. --says counts one sentence."""
     from purport.language.notes import language_note
 
     collections.check_outputs([path], output)
-    with collections.selected(path, rows) as collection:
+    roles: dict[str, Any] = {"who": who, "did": did, "what": what, "denied": denied}
+    with collections.selected(path, replace(rows, says=None)) as collection:
         with progress_shown() as progress:
-            roles: dict[str, Any] = {"who": who, "did": did, "what": what, "denied": denied}
-            found = collection.statements(
-                cluster, n, **roles, workers=workers, scheduler=scheduler, progress=progress
-            )
+            sharing: dict[str, Any] = {
+                "workers": workers,
+                "scheduler": scheduler,
+                "progress": progress,
+            }
+            found = collection.statements(cluster, n, says=rows.says, **roles, **sharing)
         if read_as := language_note(collection.settings):
             note(read_as)
         if output:
@@ -66,23 +73,27 @@ def statements(
         if json:
             say_json(found.to_dict())
         elif not found:
-            say("No document says that." if any(roles.values()) else "There is no statement.")
+            asked = who or did or what or rows.says
+            say("No document says that." if asked else "There is no statement.")
+        elif rows.says:
+            _say_quotes(collection, found[0])
         else:
-            filtered = n is not None or who or did or what
-            shown = None if filtered else SHOWN_OF_EACH if cluster is None else SHOWN_OF_ONE
-            _say(collection, found, shown)
+            collections.say_statements(collection, shown := found[: n or SHOWN])
+            if len(found) > len(shown):
+                say(f"   ... and {len(found) - len(shown):,} more. Show them with -n.")
+        if (who or did or what) and n is None and sum(each.size for each in found) < FEW:
+            note(
+                "Roles go by words: “bank” misses a bank's name. To count in any words, give a "
+                'sentence instead, such as --says "the bank closed my account".'
+            )
 
 
-def _say(collection: "Reading", found: Iterable["Statement"], shown: int | None) -> None:
-    by_cluster: dict[int, list[Statement]] = {}
-    for each in found:
-        by_cluster.setdefault(each.cluster, []).append(each)
-    listed = (each for each in collection.clusters if each.id in by_cluster)
-    for at, cluster in enumerate(sorted(listed, key=lambda each: -each.size)):
-        if at:
-            say()
-        own = by_cluster[cluster.id]
-        collections.say_heading(cluster)
-        collections.say_statements(collection, own[:shown])
-        if shown and len(own) > shown:
-            say(f"   ... and {len(own) - shown:,} more")
+def _say_quotes(collection: "Reading", statement: "Statement") -> None:
+    """Quotes from the surest to the least sure, so that a reader can judge the count."""
+    from purport.findings.results import reposts
+
+    same = reposts(statement.size, statement.verbatim)
+    size = f"{counted(statement.size, 'document')}{same and ', '}{same}"
+    say(f"{statement.text} ({size})", bold=True)
+    for quote in statement.quotes[:: -(-statement.size // QUOTES)]:
+        say(f'   {quote.id}  "{collections.quoted(collection, quote)}"', fit=True)

@@ -99,7 +99,14 @@ ALTER TABLE clusters ADD COLUMN merged INTEGER NOT NULL DEFAULT 0;
 UPDATE clusters SET depth = 1 - depth;
 DELETE FROM meta WHERE name = 'spare_names';
 DELETE FROM tones;
-DELETE FROM statements
+DELETE FROM clauses;
+DROP TABLE statements;
+CREATE TABLE statements (
+    position INTEGER PRIMARY KEY,
+    question TEXT NOT NULL,
+    lasting INTEGER NOT NULL,
+    data BLOB NOT NULL
+)
 """
 _OLD_FIELDS = [
     ("number", "<i8"), ("cluster", "<i8"), ("score", "<f4"), ("anchor", "<i8"), ("merged", "<i8")

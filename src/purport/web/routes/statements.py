@@ -1,5 +1,6 @@
 """What the documents say, with the quotes that show it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from fastapi import APIRouter, Depends, Query
 
 from purport import collection as library
 from purport.collection.reading import Reading
+from purport.errors import InputError
 from purport.files.tabular import Listing
 from purport.web import limits
 from purport.web.reading import PENDING, Asked, Tone
@@ -43,13 +45,18 @@ class Quotation:
 
 @dataclass(frozen=True)
 class StatementDetail:
-    """`size` counts the documents that say it, and each has a quote."""
+    """`size` counts the documents that say it, and each has a quote.
+
+    Unless it is `entailed`, they are only on its subject. `verbatim` have the very same words.
+    """
 
     text: str
     size: int
     cluster: int
     denied: bool
     tone: str | None
+    entailed: bool
+    verbatim: int
     quotes: list[Quotation]
 
 
@@ -65,6 +72,7 @@ class StatementPage:
 def _chosen(
     asked: Asked,
     cluster: Within = None,
+    says: Words = None,
     who: Words = None,
     did: Words = None,
     what: Words = None,
@@ -72,7 +80,12 @@ def _chosen(
     tone: Tone | None = None,
     text: Annotated[str | None, Query(description="Only the statement with this text.")] = None,
 ) -> Listing[library.Statement]:
-    found = asked.answer("statements", cluster=cluster, who=who, did=did, what=what, denied=denied)
+    roles = {"who": who, "did": did, "what": what, "denied": denied}
+    found = asked.answer("statements", cluster=cluster, says=says, **roles)
+    if text and not any([says, who, did, what]) and all(each.text != text for each in found):
+        # A link may name a statement of other documents than these.
+        with suppress(InputError):
+            found = asked.answer("statements", cluster=cluster, says=text)
     chosen = found[:0]
     chosen.extend(each for each in found if text in (None, each.text) and tone in (None, each.tone))
     return chosen
@@ -91,13 +104,15 @@ def list_statements(
 ) -> StatementPage:
     """The `n` largest statements, each with its quotes from `start` on.
 
-    `who`, `did` and `what` go by role, and match a word's synonyms and kinds too.
+    `says` counts one English sentence, in any words. `who`, `did` and `what` go by role, and match
+    a word's synonyms and kinds too.
     """
     whole = asked.opened.collection
 
     def detail(each: library.Statement) -> StatementDetail:
         shown = [Quotation.of(whole, *quote) for quote in each.quotes[start:][:quotes]]
-        return StatementDetail(each.text, each.size, each.cluster, each.denied, each.tone, shown)
+        own = (each.text, each.size, each.cluster, each.denied, each.tone)
+        return StatementDetail(*own, each.entailed, each.verbatim, shown)
 
     documents = len({quote.id for each in found for quote in each.quotes})
     return StatementPage(len(found), documents, list(map(detail, found[:n])))

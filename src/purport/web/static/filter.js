@@ -21,12 +21,13 @@ export const DETAILS = [
 const current = () => [JSON.parse(here().values.filter ?? "{}")].flat();
 
 function written(filters) {
-  function tidy({ where = {}, date, since, until, tone }) {
+  function tidy({ where = {}, date, since, until, tone, says }) {
     const kept = Object.entries(where).filter(([, values]) => [values].flat().length);
     return {
       ...(kept.length && { where: Object.fromEntries(kept) }),
       ...((since || until) && { date, since: since || undefined, until: until || undefined }),
       ...(tone && { tone }),
+      ...(says?.trim() && { says: says.trim() }),
     };
   }
   const kept = filters.map(tidy).filter((each) => Object.keys(each).length);
@@ -50,6 +51,18 @@ export const during = ({ column }, { since, until }) => ({ date: column, since, 
 export const isFiltered = (column) =>
   current().some(
     ({ where = {} }) => Object.hasOwn(where, column) && [where[column]].flat().length === 1,
+  );
+
+export const saysField = (value) =>
+  field(
+    "Says, in any words",
+    h("input", {
+      name: "says",
+      value,
+      placeholder: "such as my card was declined",
+      maxlength: 200,
+      autocomplete: "off",
+    }),
   );
 
 const apply = (filters) => go(page.same({ filter: written(filters), page: null, group: null }));
@@ -84,6 +97,7 @@ async function choose(collection) {
     dates.length > 1 && field("Date", select(dates, filter.date, { name: "date" })),
     dates.length > 0 && h("div.pair", day("From", "since"), day("To", "until")),
     field("Tone", select(TONES, filter.tone, { name: "tone" })),
+    saysField(filter.says),
     columns.length > 0 &&
       field("Column", select([["", "Choose a column"], ...columns], first, { onchange })),
     show(first),
@@ -101,7 +115,7 @@ export function filterLine(collection) {
   if (!collection.filter) return null;
   const filters = current();
   function terms(filter, at) {
-    const { where = {}, date = "Date", since, until, tone } = filter;
+    const { where = {}, date = "Date", since, until, tone, says } = filter;
     const term = (text, rest) =>
       button(text, "close", () => apply(filters.with(at, { ...filter, ...rest })), {
         class: "chip",
@@ -116,6 +130,7 @@ export function filterLine(collection) {
       ),
       span && term(`${date}: ${span}`, { since: null, until: null }),
       tone && term(`Tone: ${tone}`, { tone: null }),
+      says && term(`Says: ${says}`, { says: null }),
     ];
   }
   const all = counted(collection.with_text, "document");

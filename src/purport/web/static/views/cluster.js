@@ -73,7 +73,10 @@ export async function clusterView(collection, values, given) {
             statementList(
               collection,
               { cluster: node.id },
-              { first: STATEMENTS, none: "No two of these documents say the same thing." },
+              {
+                first: STATEMENTS,
+                none: "No statement was found that two of these documents make.",
+              },
             ),
           ),
         documents,

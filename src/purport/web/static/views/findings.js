@@ -8,7 +8,7 @@ import { listDownload } from "../downloads.js";
 import { during, isFiltered, narrowed, withValue } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
-import { toneBadge } from "./statements.js";
+import { badges, wording } from "./statements.js";
 import { choice } from "./trends.js";
 
 const [FIRST, STATEMENTS] = [5, 3];
@@ -39,10 +39,11 @@ export async function findingsView(collection, values) {
     );
   }
   // One that was counted in a sample has more documents than it says, and so leads nowhere.
-  function said({ cluster, size: all }, { text, size, tone, read }) {
+  function said({ cluster, size: all }, statement) {
+    const { text, size, read } = statement;
     const href = read === all && page.inside(name, "statements", { cluster, text });
-    const words = h(href ? "a" : "span", { href, dir: "auto" }, text);
-    return h("li", h("span.count", number(size)), words, toneBadge(tone));
+    const words = h(href ? "a" : "span", { href, dir: "auto" }, wording(statement));
+    return h("li", h("span.count", number(size)), words, badges(statement));
   }
   function subject(finding) {
     const largest = finding.statements.slice(0, STATEMENTS);

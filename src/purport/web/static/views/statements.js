@@ -4,7 +4,7 @@ import { stepped } from "../../shared/lists.js";
 import { go, page } from "../api.js";
 import { button, clusterLink, field, heading, select, sizedLine } from "../controls.js";
 import { listDownload } from "../downloads.js";
-import { TONES } from "../filter.js";
+import { narrowed, saysField, TONES } from "../filter.js";
 import { stateOf } from "../memory.js";
 import { awaited } from "../progress.js";
 import { documentRow } from "../rows.js";
@@ -12,6 +12,9 @@ import { documentRow } from "../rows.js";
 const [MOST, QUOTES] = [200, 10];
 // Under a statement stands the first of this many quotes that is in other words.
 const TRIED = 3;
+const REPOSTS = 4;
+// Roles that find fewer documents than this may have missed other wordings.
+const FEW = 20;
 const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const ROLE = new RegExp(
   String.raw`\b(who|did|what):\s*(?!(?:who|did|what):)` +
@@ -34,13 +37,21 @@ export function rolesIn(q) {
   return { roles, other: words.join(" ") };
 }
 
-export const toneBadge = (word) => word && word !== "neutral" && h(`span.badge.${word}`, word);
+const toneBadge = (word) => word && word !== "neutral" && h(`span.badge.${word}`, word);
 
-/** The statements that `asked` (a cluster, or roles) selects. `none` is said if there are none. */
+/** A statement's words, and what a reader must know before citing its count. */
+export const wording = ({ text, entailed }) => (entailed ? text : `on the subject of “${text}”`);
+export const badges = ({ tone, size, verbatim }) => [
+  toneBadge(tone),
+  verbatim >= Math.max(size / 2, REPOSTS) &&
+    h("span.badge", `${verbatim === size ? "all" : number(verbatim)} in the very same words`),
+];
+
+/** The statements that `asked` (a cluster, a sentence, or roles) selects. `none` is said if there are none. */
 export function statementList(collection, asked, { first, none, lead }) {
   const [path, state] = ["/statements", stateOf("statements")];
 
-  function quotes({ text, cluster, size }, start = 0) {
+  function quotes({ text, size }, start = 0) {
     const row = ({ id, start, end, before, text, after }) =>
       documentRow(
         collection,
@@ -58,34 +69,32 @@ export function statementList(collection, asked, { first, none, lead }) {
       `Show ${Math.min(size - next, QUOTES)} more`,
       null,
       () => {
-        more.replaceWith(quotes({ text, cluster, size }, next));
+        more.replaceWith(quotes({ text, size }, next));
       },
       { class: "small" },
     );
     const values = { ...asked, text, start, quotes: QUOTES };
     return awaited(collection, path, values, ({ statements }) => {
-      const own = statements.find((each) => each.cluster === cluster);
-      return h("div", h("ol.rows", own?.quotes.map(row)), next < size && more);
+      return h("div", h("ol.rows", statements[0]?.quotes.map(row)), next < size && more);
     });
   }
 
   function line(statement, most) {
     const { text, size, cluster } = statement;
-    const key = `${cluster} ${text}`;
     function ontoggle() {
-      state[key] = node.open;
+      state[`said ${text}`] = node.open;
       if (node.open && node.children.length === 1) node.append(quotes(statement));
     }
     const label = [
-      h("strong", { dir: "auto" }, text),
-      toneBadge(statement.tone),
-      Number(asked.cluster) !== cluster && clusterLink(collection, cluster),
+      h("strong", { dir: "auto" }, wording(statement)),
+      badges(statement),
+      !asked.cluster && asked.cluster !== 0 && clusterLink(collection, cluster),
     ];
     const other = statement.quotes.find((each) => bare(each.text) !== bare(text));
     const below = other && h("q", { dir: "auto" }, other.text);
     const node = h(
       "details.statement",
-      { ontoggle, open: state[key] ?? !!asked.text },
+      { ontoggle, open: state[`said ${text}`] ?? !!(asked.text || asked.says) },
       sizedLine(label, size / most, h("span", number(size)), { cluster, below }),
     );
     if (node.open) ontoggle();
@@ -105,7 +114,25 @@ export function statementList(collection, asked, { first, none, lead }) {
   });
 }
 
-export function statementsView(collection, { who, did, what, denied, tone, cluster, text }) {
+export function statementsView(collection, values) {
+  const { says, who, did, what, denied, tone, cluster, text } = values;
+  const elsewhere = (more) => page.inside(collection.name, "statements", more);
+  const otherWords =
+    (who || did || what) && " Roles go by words. To count in any words, write a sentence above.";
+  const lead = ({ total, documents }) =>
+    says
+      ? [
+          `Found in ${counted(documents, "document")}. `,
+          h(
+            "a",
+            { href: elsewhere({ cluster, filter: narrowed({ says }) }) },
+            "What else they say",
+          ),
+        ]
+      : [
+          `${counted(total, "statement")}, in ${counted(documents, "document")}. Choose one to read its quotes.`,
+          documents < FEW && otherWords,
+        ];
   const role = (label, name, value, example) =>
     field(
       label,
@@ -120,7 +147,7 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
   function onsubmit(event) {
     event.preventDefault();
     const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
-    go(page.inside(collection.name, "statements", { ...Object.fromEntries(given), cluster }));
+    go(elsewhere({ ...Object.fromEntries(given), cluster }));
   }
   const stances = [
     ["", "Either"],
@@ -134,6 +161,8 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
       cluster && [", in ", clusterLink(collection, Number(cluster))],
     ]),
     collection.note && h("p.notice", collection.note),
+    !collection.note &&
+      h("form.card.says-form", { onsubmit }, saysField(says), h("button.primary", "Count")),
     !collection.note &&
       h(
         "form.card.roles-form",
@@ -153,14 +182,13 @@ export function statementsView(collection, { who, did, what, denied, tone, clust
       "section.card",
       statementList(
         collection,
-        { who, did, what, denied, tone, cluster, text },
+        { says, who, did, what, denied, tone, cluster, text },
         {
           first: 30,
           none: collection.note
             ? "There are none. Roles can be asked for only in English."
-            : "No document says that. Try filling in fewer of the boxes.",
-          lead: ({ total, documents }) =>
-            `${counted(total, "statement")}, in ${counted(documents, "document")}. Choose one to read its quotes.`,
+            : ["No document says that.", otherWords],
+          lead,
         },
       ),
     ),
