@@ -24,7 +24,7 @@ class Candidates:
     spans: list[str]
     traits: Ints
     full: Bools
-    """Whether it has a verb and a subject, or asks for something."""
+    """Whether it has a verb and a subject, or asks for something, and is not in capitals."""
     vectors: Floats
     weights: Floats
     """The documents that have it."""
@@ -61,7 +61,7 @@ def candidates_of(
     return Candidates(
         spans=distinct,
         traits=traits[first],
-        full=_full(clauses)[chosen[first]],
+        full=_full(clauses)[chosen[first]] & ~np.fromiter(map(str.isupper, distinct), bool),
         vectors=encoder.load(encoder.DEFAULT).encode(distinct),
         weights=np.bincount(span, texts.copies[row]).astype(np.float32),
         source=texts.sentences.sentence[place[first]],

@@ -30,7 +30,7 @@ PER_ROOT = 2.6
 # Of a group's densest clauses, so many are graded, and the best so many tried on so many others.
 GRADED, TRIED, TRIAL = 8, 3, 8
 # The better half of a group's wordings need this chance of telling, unless so few are found.
-TELLING, FEW = 0.6, 5
+TELLING, FEW = 0.5, 5
 # The groups that are tried for each statement that is sought.
 TRIES = 8
 # Two related statements are one if the smaller has over this share of its sentences in the larger.
@@ -125,7 +125,7 @@ class _Search:
                 break
             if np.average(self.free[group], weights=found.weights[group]) < OVERLAP:
                 continue
-            if (at := _best_wording(found, group[self.free[group]], telling)) is None:
+            if (at := _best_wording(self.texts, found, group[self.free[group]], telling)) is None:
                 continue
             rounds = self.texts.sentences.saying(wording := found.wording(at))
             draft = _Draft(wording, found.vectors[at], found.denied(at), next(rounds))
@@ -145,7 +145,7 @@ class _Search:
         self.free[counted[self.candidates.vectors[counted] @ draft.vector > RELATED]] = False
 
 
-def _best_wording(candidates: Candidates, group: Ints, telling: float) -> int | None:
+def _best_wording(texts: Texts, candidates: Candidates, group: Ints, telling: float) -> int | None:
     """If the group tells something, the typical candidate that most of a sample of it entail."""
     offered: dict[str, int] = {}
     typical = group[candidates.full[group] | (not telling)][: 2 * GRADED]
@@ -160,6 +160,8 @@ def _best_wording(candidates: Candidates, group: Ints, telling: float) -> int | 
     if len(tried) == 1:
         return offered[tried[0]]
     sample = [candidates.spans[at] for at in group[:: -(-len(group) // TRIAL)]]
+    if len(group) <= TRIED:  # Each would only be found to entail itself.
+        sample = [texts.sentences.distinct[at] for at in candidates.source[group]]
     pairs = product(entailment.pieces_of(sample), entailment.pieces_of(tried))
     shares = entailment.chances(pairs)[:, entailment.ENTAILS].reshape(-1, len(tried)).mean(axis=0)
     return offered[tried[np.argmax(shares * [priors[each] for each in tried])]]
