@@ -119,7 +119,7 @@ def test_it_says_when_nothing_differs(collection):
 
 def test_a_large_collections_statements_are_of_a_sample_and_say_so(rows, monkeypatch):
     monkeypatch.setattr(finder, "LARGE", 15_000)
-    collection = purport.cluster([row["text"] for row in rows], k=3, encoder=None)
+    collection = purport.cluster(rows.columns["text"], 3, encoder=None)
     whole = collection.statements()
     found = collection.findings()
     read = int(re.search(r"a random sample of (\d+) documents", found.notes[-1])[1])
