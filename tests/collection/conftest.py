@@ -38,7 +38,9 @@ def source(tickets_file):
 def master(source, tmp_path_factory):
     """The example tickets in enough clusters to have themes. Tests work on copies."""
     path = tmp_path_factory.mktemp("master") / "tickets.purport"
-    purport.cluster(source, k=13, encoder=None).save(path)
+    collection = purport.cluster(source, k=13, encoder=None)
+    collection.statements()  # Once, for every test that reads them.
+    collection.save(path)
     return path
 
 

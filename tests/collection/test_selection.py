@@ -132,6 +132,7 @@ def test_a_selection_follows_edits_and_gains_no_rows(collection):
 @pytest.mark.parametrize("method", ["statements", "findings"])
 def test_long_work_ends_while_another_keeps_editing(collection, path, method):
     stages = []
+    collection.remove(collection.ids[0])  # The kept statements go with it.
 
     def rename(*step):
         """From another connection, each time that the work reports."""

@@ -51,7 +51,9 @@ class Client(httpx.Client):
 @pytest.fixture(scope="session")
 def saved(tmp_path_factory, tickets_file):
     path = tmp_path_factory.mktemp("saved") / "tickets.purport"
-    purport.cluster(files.read([tickets_file], id="id"), encoder=None).save(path)
+    collection = purport.cluster(files.read([tickets_file], id="id"), encoder=None)
+    collection.statements()  # Once, for every report.
+    collection.save(path)
     return path
 
 

@@ -16,6 +16,8 @@ NORTH = {"where": {"region": ["NORTH"]}, "since": "2025-Q3"}
 
 
 def test_statements_are_labelled_by_a_job_and_come_with_their_quotes(client, folder):
+    with purport.open(folder / "tickets.purport") as collection:
+        collection.remove(collection.ids[0])  # The kept statements go with it.
     path = "/api/collections/tickets/statements"
     assert client.get(path, params={"cluster": 0}).status_code == 202
     found = client.awaited(path, cluster=0, quotes=2)["statements"]
