@@ -162,13 +162,13 @@ def quoted(collection: "Reading", quote: "Quote") -> str:
 def say_statements(collection: "Reading", found: Sequence["Statement"]) -> None:
     """Each with its size and its best quote, in columns."""
     from purport.files import printable
-    from purport.findings.results import reposts
+    from purport.findings.results import reposts, worded
 
-    def worded(each: "Statement") -> str:
-        text = each.text if each.entailed else f"on the subject of “{each.text}”"
+    def label(each: "Statement") -> str:
+        text = worded(each.text, each.entailed)
         return f"{text} ({same})" if (same := reposts(each.size, each.verbatim)) else text
 
-    texts = [printable(worded(each)) for each in found]
+    texts = [printable(label(each)) for each in found]
     width = max((len(text) for text in texts if len(text) <= STATEMENT_WIDTH), default=0)
     for text, each in zip(texts, found, strict=True):
         if len(text) > width:  # It takes a line of its own, so that the counts stay in a column.

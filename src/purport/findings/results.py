@@ -159,6 +159,11 @@ class Findings(Tabular):
         )
 
 
+def worded(text: str, entailed: bool) -> str:
+    """A statement as a list shows it, beside its count."""
+    return text if entailed else f"on the subject of “{text}”"
+
+
 def reposts(size: int, verbatim: int) -> str:
     """What a reader must know of a statement whose quotes are mostly one text, or else nothing."""
     if verbatim < max(size / 2, FEWEST):

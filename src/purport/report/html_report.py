@@ -20,6 +20,7 @@ from purport.findings.results import (
     QuotedStatement,
     excerpt,
     reposts,
+    worded,
 )
 from purport.report import chart_data, first_screen
 from purport.report.elements import Html, element, figure, page, titled
@@ -251,7 +252,7 @@ def _words(cluster: Cluster, said: tuple[QuotedStatement, ...]) -> Iterator[Html
 def _statement(said: QuotedStatement) -> Html:
     more = said.elsewhere and f"{said.elsewhere:,} more in other clusters"
     notes = "; ".join(filter(None, [reposts(said.size, said.verbatim), more or ""]))
-    text = said.text if said.entailed else f"on the subject of “{said.text}”"
+    text = worded(said.text, said.entailed)
     return _counted(said.size, text, said.tone, [each.text for each in said.quotes], notes)
 
 
